@@ -1,0 +1,187 @@
+// Unbounded integers, passed by value.
+//
+// An Int holds up to 127 bits in place, so that sums and products of 64-bit bounds allocate
+// nothing. A larger one points to immutable GMP limbs in the arena that the operation was given.
+//
+// The two infinities serve as ends of intervals. Comparison, negation, addition, multiplication
+// (0 * infinity is 0) and division by a finite number accept them; nothing else does.
+#pragma once
+
+#include "base/text.h"
+
+#include <gmp.h>
+
+__extension__ typedef __int128 Int128;
+__extension__ typedef unsigned __int128 UInt128;
+
+typedef struct {
+  uint64_t low;
+  int64_t high; // INT_INDIRECT: `low` is an infinity, or the address of a large value
+} Int;
+
+#define INT_INDIRECT INT64_MIN
+#define INT_ZERO ((Int){0, 0})
+#define INT_ONE ((Int){1, 0})
+#define INT_INFINITY ((Int){1, INT_INDIRECT})
+#define INT_MINUS_INFINITY ((Int){2, INT_INDIRECT})
+
+// The widest integer type that any reader accepts.
+enum { MAX_INTEGER_WIDTH = 1 << 16 };
+
+static inline Int int_of(int64_t value) {
+  return (Int){(uint64_t)value, value < 0 ? -1 : 0};
+}
+
+static inline Int int_of_unsigned(uint64_t value) {
+  return (Int){value, 0};
+}
+
+static inline bool int_is_finite(Int a) {
+  return a.high != INT_INDIRECT || a.low > INT_MINUS_INFINITY.low;
+}
+
+static inline bool int_fits_int64(Int a) {
+  return a.high == ((int64_t)a.low < 0 ? -1 : 0);
+}
+
+// The value of an integer that fits.
+static inline int64_t int_to_int64(Int a) {
+  return (int64_t)a.low;
+}
+
+static inline bool int_is(Int a, int64_t value) {
+  return a.low == (uint64_t)value && a.high == (value < 0 ? -1 : 0);
+}
+
+static inline Int128 int_inline_value(Int a) {
+  return (Int128)((UInt128)(uint64_t)a.high << 64 | a.low);
+}
+
+static inline Int int_inline(Int128 value) {
+  return (Int){(uint64_t)value, (int64_t)(value >> 64)};
+}
+
+// The general cases behind the inline functions below.
+int int_compare_general(Int a, Int b);
+Int int_add_general(Arena *arena, Int a, Int b);
+Int int_mul_general(Arena *arena, Int a, Int b);
+
+static inline int int_compare(Int a, Int b) {
+  if (a.high == INT_INDIRECT || b.high == INT_INDIRECT)
+    return int_compare_general(a, b);
+  Int128 x = int_inline_value(a), y = int_inline_value(b);
+  return (x > y) - (x < y);
+}
+
+static inline bool int_equal(Int a, Int b) {
+  return int_compare(a, b) == 0;
+}
+
+static inline bool int_less(Int a, Int b) {
+  return int_compare(a, b) < 0;
+}
+
+static inline bool int_at_most(Int a, Int b) {
+  return int_compare(a, b) <= 0;
+}
+
+static inline int int_sign(Int a) {
+  return int_compare(a, INT_ZERO);
+}
+
+static inline Int int_min(Int a, Int b) {
+  return int_less(b, a) ? b : a;
+}
+
+static inline Int int_max(Int a, Int b) {
+  return int_less(a, b) ? b : a;
+}
+
+// Whether `a` is so far inside the inline range that the sum of two such stays inside.
+static inline bool int_has_headroom(Int a) {
+  return a.high > INT64_MIN / 4 && a.high < INT64_MAX / 4;
+}
+
+static inline Int int_add(Arena *arena, Int a, Int b) {
+  if (int_has_headroom(a) && int_has_headroom(b))
+    return int_inline(int_inline_value(a) + int_inline_value(b));
+  return int_add_general(arena, a, b);
+}
+
+static inline Int int_mul(Arena *arena, Int a, Int b) {
+  if (int_fits_int64(a) && int_fits_int64(b))
+    return int_inline((Int128)int_to_int64(a) * int_to_int64(b));
+  return int_mul_general(arena, a, b);
+}
+
+static inline Int int_neg(Arena *arena, Int a) {
+  return int_has_headroom(a) ? int_inline(-int_inline_value(a)) : int_mul(arena, a, int_of(-1));
+}
+
+static inline Int int_sub(Arena *arena, Int a, Int b) {
+  return int_add(arena, a, int_neg(arena, b));
+}
+
+static inline Int int_plus(Arena *arena, Int a, int64_t b) {
+  return int_add(arena, a, int_of(b));
+}
+
+static inline Int int_abs(Arena *arena, Int a) {
+  return int_sign(a) < 0 ? int_neg(arena, a) : a;
+}
+
+// Division is total: a / 0 is 0 and a mod 0 is a, so that a = b * (a / b) + a mod b always.
+Int int_floordiv(Arena *arena, Int a, Int b);
+Int int_ceildiv(Arena *arena, Int a, Int b);
+Int int_truncdiv(Arena *arena, Int a, Int b);
+// Has the sign of `b`.
+Int int_mod(Arena *arena, Int a, Int b);
+bool int_divides(Arena *arena, Int divisor, Int a);
+// Never negative; gcd(0, 0) is 0.
+Int int_gcd(Arena *arena, Int a, Int b);
+// The x in [0, modulus) with a * x = 1 (mod modulus). `a` and `modulus` must be coprime.
+Int int_inverse(Arena *arena, Int a, Int modulus);
+
+Int int_pow2(Arena *arena, uint32_t exponent);
+Int int_pow(Arena *arena, Int base, uint32_t exponent);
+Int int_binomial(Arena *arena, Int n, uint32_t k);
+// The largest r with r * r <= a; 0 for a negative `a`.
+Int int_sqrt(Arena *arena, Int a);
+// The largest e with base^e <= a; 0 if a < 1 or base < 2.
+uint32_t int_log(Arena *arena, Int a, Int base);
+
+// Bits are those of two's complement, with the sign repeated for ever.
+Int int_and(Arena *arena, Int a, Int b);
+Int int_or(Arena *arena, Int a, Int b);
+Int int_xor(Arena *arena, Int a, Int b);
+// These three look at the magnitude, and give 0 for 0.
+uint32_t int_bit_length(Int a);
+uint32_t int_trailing_zeros(Int a);
+uint32_t int_popcount(Int a);
+
+static inline bool int_is_pow2(Int a) {
+  return int_is_finite(a) && int_sign(a) > 0 && int_popcount(a) == 1;
+}
+
+// How the bits of a machine integer are read.
+typedef enum { UNSIGNED, SIGNED } Signedness;
+
+// The number that the low `width` bits of `a` stand for.
+Int int_wrap(Arena *arena, Int a, uint32_t width, Signedness signedness);
+
+uint64_t int_hash(Int a);
+// The same number, kept in `arena`.
+Int int_copy(Arena *arena, Int a);
+// Reads an optional minus sign and digits in base 10, or in base 16 after "0x".
+bool int_parse(Arena *arena, Str digits, Int *result);
+void int_print(Text *text, Int a);
+
+// A read-only GMP view of `a`, which lives as long as `storage` does.
+typedef struct {
+  mpz_t number;
+  mp_limb_t limbs[2];
+} IntView;
+
+mpz_srcptr int_view(IntView *storage, Int a);
+// Takes the value of `number`, and clears it.
+Int int_take(Arena *arena, mpz_ptr number);

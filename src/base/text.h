@@ -1,0 +1,24 @@
+// A growing piece of text. `(Text){.arena = a}` is empty.
+#pragma once
+
+#include "base/str.h"
+
+typedef struct {
+  Arena *arena;
+  char *at;
+  size_t length, capacity;
+} Text;
+
+void text_add(Text *text, Str s);
+void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_number(Text *text, uint64_t number);
+// What has been written so far, with a NUL after it.
+Str text_str(Text *text);
+
+static inline void text_put(Text *text, const char *terminated) {
+  text_add(text, str_from(terminated));
+}
+
+static inline void text_char(Text *text, char c) {
+  text_add(text, (Str){&c, 1});
+}

@@ -1,0 +1,189 @@
+// The expression DAG. Nodes are immutable and hash-consed, so equal forms are equal pointers.
+//
+// There are two sorts. A node of width w > 0 is a w-bit machine integer; a node of width 0 is an
+// unbounded integer. `zext` and `sext` lift the first into the second, and `trunc` goes back. All
+// arithmetic is on unbounded integers, and machine arithmetic is its truncation. A condition is a
+// 1-bit node.
+//
+// Constructors bring their result to a normal form, and never start a proof. Every operation is
+// total: see the kinds for what division by zero and the like give.
+#pragma once
+
+#include "apint/interval.h"
+#include "base/map.h"
+#include "base/vec.h"
+
+typedef enum {
+  EXPR_CONST,     // `value`; unsigned if it has a width
+  EXPR_SYMBOL,    // an unknown of either sort, numbered `leaf`
+  EXPR_ITERATION, // {0,+,1}: the iteration that the loop numbered `leaf` has reached
+
+  EXPR_TRUNC, // the low `width` bits of an unbounded integer
+  EXPR_ZEXT,  // of a symbol; that of a truncation is a MOD, and that of a condition a SELECT
+  EXPR_SEXT,  // of a symbol or a truncation
+
+  EXPR_SUM,     // value + sum of coefficients[i] * args[i]; no argument is a sum or a constant
+  EXPR_PRODUCT, // of two or more factors, none constant
+
+  EXPR_FLOORDIV, // x / 0 is 0. A ceiling is written as a floor.
+  EXPR_MOD,      // x - y * floordiv(x, y)
+  EXPR_TRUNCDIV, // rounds towards zero; x / 0 is 0
+  EXPR_MIN,
+  EXPR_MAX,
+  EXPR_SELECT, // a condition and two unbounded integers
+
+  EXPR_BINOMIAL, // C(x, d) for a constant d >= 2
+  EXPR_POW,      // x^max(y, 0)
+  EXPR_ILOG,     // the largest e with y^e <= x; 0 if x < 1 or y < 2
+  EXPR_ISQRT,    // 0 for a negative number
+  EXPR_POPCOUNT, // 0 for a negative number
+  EXPR_CTTZ,     // the exponent of 2 in x; 0 for 0
+  EXPR_BITAND,   // on two's complement without end
+  EXPR_BITOR,
+  EXPR_BITXOR,
+
+  EXPR_NONNEGATIVE, // the conditions x >= 0,
+  EXPR_ZERO,        // x == 0,
+  EXPR_NONZERO,     // x != 0,
+  EXPR_ALL,         // and the conjunction
+  EXPR_ANY,         // and disjunction of conditions
+} ExprKind;
+
+typedef const struct ExprNode *Expr;
+typedef Vec(Expr) ExprVec;
+
+struct ExprNode {
+  ExprKind kind;
+  uint32_t width;
+  uint32_t id;    // dense within the pool, for side tables
+  uint32_t leaf;  // a leaf's number; for any other node, the highest in it, or 0
+  uint32_t size;  // nodes when written as a tree, saturating
+  uint32_t depth; // at most MAX_EXPR_DEPTH
+  uint32_t count; // of `args`
+  uint32_t kinds; // bit k is set if the node or one below it has kind k
+  uint64_t hash;  // of the structure alone
+  Int value;
+  const Int *coefficients;
+  Expr args[];
+};
+
+// Building a deeper node fails with FAILURE_LIMIT, so a walk over a node may recurse.
+enum { MAX_EXPR_DEPTH = 400 };
+
+typedef struct {
+  Arena *arena;
+  Expr *table;
+  uint32_t count, capacity;
+  Expr zero, one, never, always;
+} ExprPool;
+
+ExprPool *expr_pool_new(Arena *arena);
+
+// Leaves. Their numbers start at 1, and a symbol and a loop never share one. Operands are ordered
+// by the highest leaf in them, so leaves are best numbered in the order of their definition.
+Expr expr_const(ExprPool *pool, Int value);
+Expr expr_int(ExprPool *pool, int64_t value);
+Expr expr_symbol(ExprPool *pool, uint32_t number, uint32_t width);
+Expr expr_iteration(ExprPool *pool, uint32_t loop);
+
+// Between the sorts.
+Expr expr_trunc(ExprPool *pool, Expr x, uint32_t width);
+Expr expr_lift(ExprPool *pool, Expr machine, Signedness signedness);
+// The number that the low `width` bits of the unbounded `x` stand for: trunc, then lift.
+Expr expr_wrap(ExprPool *pool, Expr x, uint32_t width, Signedness signedness);
+
+// Arithmetic on unbounded integers.
+Expr expr_add(ExprPool *pool, Expr x, Expr y);
+Expr expr_sub(ExprPool *pool, Expr x, Expr y);
+Expr expr_neg(ExprPool *pool, Expr x);
+Expr expr_plus(ExprPool *pool, Expr x, int64_t addend);
+Expr expr_scale(ExprPool *pool, Expr x, Int factor);
+Expr expr_mul(ExprPool *pool, Expr x, Expr y);
+Expr expr_floordiv(ExprPool *pool, Expr x, Expr y);
+Expr expr_ceildiv(ExprPool *pool, Expr x, Expr y);
+Expr expr_truncdiv(ExprPool *pool, Expr x, Expr y);
+Expr expr_mod(ExprPool *pool, Expr x, Expr y);
+Expr expr_min(ExprPool *pool, Expr x, Expr y);
+Expr expr_max(ExprPool *pool, Expr x, Expr y);
+Expr expr_binomial(ExprPool *pool, Expr x, uint32_t degree);
+// ISQRT, POPCOUNT or CTTZ.
+Expr expr_unary(ExprPool *pool, ExprKind kind, Expr x);
+// POW, ILOG, BITAND, BITOR or BITXOR.
+Expr expr_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y);
+
+// Conditions on unbounded integers.
+Expr expr_le(ExprPool *pool, Expr x, Expr y);
+Expr expr_lt(ExprPool *pool, Expr x, Expr y);
+Expr expr_eq(ExprPool *pool, Expr x, Expr y);
+Expr expr_ne(ExprPool *pool, Expr x, Expr y);
+Expr expr_within(ExprPool *pool, Expr x, Interval range);
+Expr expr_not(ExprPool *pool, Expr condition);
+Expr expr_and(ExprPool *pool, Expr a, Expr b);
+Expr expr_or(ExprPool *pool, Expr a, Expr b);
+// The arms are both unbounded integers, or both conditions.
+Expr expr_select(ExprPool *pool, Expr condition, Expr then, Expr otherwise);
+
+static inline bool expr_is_const(Expr e) {
+  return e->kind == EXPR_CONST;
+}
+
+static inline bool expr_is(Expr e, int64_t value) {
+  return e->kind == EXPR_CONST && int_is(e->value, value);
+}
+
+static inline bool expr_is_leaf(Expr e) {
+  return e->kind == EXPR_SYMBOL || e->kind == EXPR_ITERATION;
+}
+
+static inline bool expr_has_kind(Expr e, ExprKind kind) {
+  return e->kinds >> kind & 1;
+}
+
+// The total order of operands. It depends on structure alone, not on what was built first.
+int expr_compare(Expr a, Expr b);
+
+// Any unbounded node, read as constant + sum of coefficient * atom, in the order of operands.
+typedef struct {
+  Int coefficient;
+  Expr atom;
+} Term;
+
+static inline uint32_t expr_term_count(Expr e) {
+  return e->kind == EXPR_SUM ? e->count : e->kind != EXPR_CONST;
+}
+
+static inline Term expr_term(Expr e, uint32_t i) {
+  return e->kind == EXPR_SUM ? (Term){e->coefficients[i], e->args[i]} : (Term){INT_ONE, e};
+}
+
+static inline Int expr_constant_term(Expr e) {
+  return e->value;
+}
+
+Int expr_coefficient(Expr e, Expr atom);
+// The greatest common divisor of the coefficients, the constant term aside.
+Int expr_content(ExprPool *pool, Expr e);
+
+// Collects a sum without making a node of each step. It points into itself, so is never copied.
+typedef struct {
+  ExprPool *pool;
+  Int constant;
+  Vec(Term) terms;
+  Term first_terms[8];
+} SumBuilder;
+
+void sum_start(SumBuilder *sum, ExprPool *pool, Int constant);
+void sum_add(SumBuilder *sum, Int factor, Expr e);
+Expr sum_finish(SumBuilder *sum);
+
+// A node that is `inner` brought into an interval by adding a multiple of `modulus`, its length:
+// a remainder by a positive constant, or either lift of a machine integer.
+typedef struct {
+  Expr inner;
+  Int modulus;
+  Interval range;
+} Wrap;
+
+bool expr_as_wrap(ExprPool *pool, Expr e, Wrap *wrap);
+// The simplest expression that is congruent to `x` modulo a positive constant.
+Expr expr_residue(ExprPool *pool, Expr x, Int modulus);

@@ -1,0 +1,62 @@
+// The control-flow graph of a region: order, dominators and natural loops. It is dropped whole
+// when an edge changes.
+#pragma once
+
+#include "ir/ir.h"
+
+typedef struct Loop Loop;
+typedef Vec(Edge *) EdgeVec;
+typedef Vec(Loop *) LoopVec;
+
+struct Loop {
+  uint32_t index; // in `Cfg.loops`; the loops inside it are those after it, up to `last_inner`
+  uint32_t last_inner;
+  uint32_t depth; // 1 for an outermost loop
+  Block *header;
+  Loop *parent;
+  EdgeVec entries, backedges;
+  EdgeVec exits;        // every edge out of it, in the order of their source blocks
+  BlockVec blocks;      // in order, the header first, those of inner loops left out
+  bool has_irreducible; // a cycle that is no natural loop lies within it
+};
+
+typedef struct {
+  uint32_t order;               // in `Cfg.blocks`, or UNREACHABLE
+  EdgeVec predecessors;         // from reachable blocks
+  Block *dominator;             // the immediate one
+  uint32_t depth, enter, leave; // in the dominator tree, and in a walk over it
+  Loop *loop;                   // the innermost
+} BlockInfo;
+
+#define UNREACHABLE UINT32_MAX
+
+typedef struct {
+  Ir *ir;
+  BlockVec blocks;      // the reachable ones, in reverse postorder
+  LoopVec loops;        // a parent before its children, siblings in the order of their headers
+  BlockVec irreducible; // one entry block of each cycle that has several
+  BlockInfo *info;      // by block id, counted from `first_id`
+  uint32_t first_id;
+} Cfg;
+
+Cfg *cfg_new(Ir *ir, Region *region);
+
+static inline BlockInfo *cfg_info(const Cfg *cfg, const Block *block) {
+  return &cfg->info[block->id - cfg->first_id];
+}
+
+// A block dominates itself. Both must be reachable.
+static inline bool cfg_dominates(const Cfg *cfg, const Block *a, const Block *b) {
+  const BlockInfo *above = cfg_info(cfg, a), *below = cfg_info(cfg, b);
+  return above->enter <= below->enter && below->leave <= above->leave;
+}
+
+// A loop encloses itself. `inner` may be NULL.
+static inline bool loop_encloses(const Loop *outer, const Loop *inner) {
+  return inner && outer->index <= inner->index && inner->index <= outer->last_inner;
+}
+
+// `block` may be NULL, as that of a constant is.
+static inline bool loop_contains(const Cfg *cfg, const Loop *loop, const Block *block) {
+  return block && loop_encloses(loop, cfg_info(cfg, block)->loop);
+}

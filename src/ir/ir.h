@@ -1,0 +1,304 @@
+// One SSA form for LLVM IR and MLIR: operations in blocks in regions, with block parameters in
+// place of phis. Everything lives in the arena of its `Ir`, and has a dense id for side tables.
+#pragma once
+
+#include "affine/map.h"
+
+typedef struct Value Value;
+typedef struct Op Op;
+typedef struct Block Block;
+typedef struct Region Region;
+typedef Vec(Value *) ValueVec;
+typedef Vec(Op *) OpVec;
+typedef Vec(Block *) BlockVec;
+
+typedef enum {
+  TYPE_OTHER,
+  TYPE_INTEGER,
+  TYPE_INDEX, // 64 bits
+  TYPE_POINTER,
+  TYPE_FLOAT,
+  TYPE_SHAPED, // a vector or a tensor
+} TypeKind;
+
+// Types are interned by their reader, and compared as pointers.
+typedef struct Type {
+  TypeKind kind;
+  uint32_t width;                   // bits of an integer, index, pointer or float
+  const struct FloatFormat *format; // of a float; NULL if it is one that we do not compute in
+  const struct Type *element;       // of a shaped type,
+  uint32_t lanes;                   // and how many it has; 0 if that is not fixed
+  Str text;                         // as the input spells it
+} Type;
+
+typedef enum {
+#define OP(code, name, traits) OP_##code,
+#include "ir/ops.def"
+#undef OP
+} OpCode;
+
+enum { OP_CODE_COUNT = OP_FIR_STORE + 1 };
+
+typedef enum {
+  TRAIT_PURE = 1 << 0,     // its results depend on its operands alone, and it has no effect
+  TRAIT_MAY_TRAP = 1 << 1, // undefined for some operands, so never run it speculatively
+  TRAIT_COMMUTATIVE = 1 << 2,
+  TRAIT_READS = 1 << 3,
+  TRAIT_WRITES = 1 << 4,
+  TRAIT_ALLOCATES = 1 << 5,
+  TRAIT_TERMINATOR = 1 << 6,
+  TRAIT_NESTED = 1 << 7,   // has just the effects of the operations in its regions
+  TRAIT_ISOLATED = 1 << 8, // its regions use no value from outside
+} Trait;
+
+typedef enum {
+  FLAG_NSW = 1 << 0,
+  FLAG_NUW = 1 << 1,
+  FLAG_EXACT = 1 << 2,
+  FLAG_DISJOINT = 1 << 3,
+  FLAG_NNEG = 1 << 4, // of a ZEXT, the operand is not negative; of an ICMP, the signs are the same
+  FLAG_INBOUNDS = 1 << 5,
+  FLAG_ORDERED = 1 << 6, // volatile or atomic
+
+  // What a CALL or an OTHER is known not to do. Without these it may do anything.
+  FLAG_NO_READ = 1 << 7,
+  FLAG_NO_WRITE = 1 << 8,
+  FLAG_ONLY_ARGUMENTS = 1 << 9, // touches only memory that its pointer operands are based on
+  FLAG_RETURNS = 1 << 10,       // comes back: it does not exit, loop for ever, or unwind by no edge
+  FLAG_RETURNS_TWICE = 1 << 11, // like setjmp
+
+  FLAG_MUST_PROGRESS = 1 << 12, // on a latch's terminator: the loop ends or has a visible effect
+  FLAG_UNSIGNED_LOOP = 1 << 13,
+  FLAG_FINAL_VALUE = 1 << 14,
+  FLAG_UNORDERED = 1 << 15,
+  FLAG_OPAQUE_CONSTANT = 1 << 16, // a CONST whose value only its `syntax` holds
+  FLAG_TERMINATOR = 1 << 17,      // an OTHER that ends its block
+  FLAG_ERASED = 1 << 18,
+
+  FASTMATH_REASSOC = 1 << 24,
+  FASTMATH_NNAN = 1 << 25,
+  FASTMATH_NINF = 1 << 26,
+  FASTMATH_NSZ = 1 << 27,
+  FASTMATH_ARCP = 1 << 28,
+  FASTMATH_CONTRACT = 1 << 29,
+  FASTMATH_AFN = 1 << 30,
+  FASTMATH_ALL = 127 << 24,
+
+  FLAGS_PURE = FLAG_NO_READ | FLAG_NO_WRITE | FLAG_RETURNS,
+} OpFlag;
+
+// Both are numbered as in MLIR's generic form.
+// clang-format off
+typedef enum {
+  CMP_EQ, CMP_NE, CMP_SLT, CMP_SLE, CMP_SGT, CMP_SGE, CMP_ULT, CMP_ULE, CMP_UGT, CMP_UGE,
+} Predicate;
+
+typedef enum {
+  FCMP_FALSE, FCMP_OEQ, FCMP_OGT, FCMP_OGE, FCMP_OLT, FCMP_OLE, FCMP_ONE, FCMP_ORD,
+  FCMP_UEQ, FCMP_UGT, FCMP_UGE, FCMP_ULT, FCMP_ULE, FCMP_UNE, FCMP_UNO, FCMP_TRUE,
+} FloatPredicate;
+// clang-format on
+
+typedef struct {
+  Str name;       // as spelled, with its `@`
+  uint64_t bytes; // 0 unless the size is certain
+  uint64_t alignment;
+  bool is_constant;
+  bool may_be_null; // extern_weak
+  bool is_alias;    // may share its memory with another global
+} Global;
+
+// What attributes and metadata promise of a value; it is poison otherwise.
+typedef struct {
+  Int first, last; // unsigned: the value is one of first, first + 1, ... last, wrapping around
+  bool has_range;
+  bool is_defined; // noundef: never poison or undef
+  bool is_noalias;
+  uint64_t alignment;
+} Promises;
+
+struct Value {
+  uint32_t id;
+  uint32_t width; // bits of an integer, index or pointer; 0 for any other type
+  const Type *type;
+  Op *def;                  // NULL for a parameter of a block,
+  Block *owner;             // which is then this one
+  uint32_t index;           // among the results or the parameters
+  uint32_t use_count;       // see ir/edit.h
+  OpVec users;              // likewise
+  Str name;                 // as spelled, with its `%` or `@`; empty if the input has none
+  const Promises *promises; // or NULL
+};
+
+typedef struct {
+  Block *from, *to;
+  ValueVec arguments; // one for each parameter of `to`
+} Edge;
+
+typedef Vec(Int) IntVec;
+
+// In a list of sizes or bounds, one that is the next of the operation's operands for that list.
+#define DYNAMIC INT64_MIN
+typedef Vec(int64_t) MixedVec;
+
+typedef struct {
+  AffineMap map, upper;
+  int64_t step;
+  struct AffineParallel *parallel;
+} AffineData;
+
+// Dimension i runs from the maximum of the next lower_groups[i] results of the lower map.
+typedef struct AffineParallel {
+  MixedVec lower_groups, upper_groups, steps;
+  MixedVec reductions; // one for each result, numbered as arith's atomic kinds are
+} AffineParallel;
+
+struct Op {
+  OpCode code;
+  uint32_t flags;
+  uint32_t id;
+  uint32_t position; // byte offset in the input
+  Block *block;      // NULL for a constant or a global of LLVM, which is defined everywhere
+  Op *previous, *next;
+  Value **operands, **results;
+  Edge *edges;
+  Region **regions;
+  uint32_t operand_count, result_count, edge_count, region_count;
+  union {
+    Int constant;
+    Predicate predicate;
+    FloatPredicate float_predicate;
+    struct {
+      OpCode code; // ADD, SUB or MUL
+      Signedness signedness;
+    } checked;
+    const Global *global;
+    uint64_t bytes;
+    struct {
+      uint32_t bytes; // 0 if not fixed
+      uint32_t tag;   // its type for type-based alias analysis, or 0
+    } access;
+    Str callee;
+    IntVec cases; // unsigned
+    MixedVec mixed;
+    AffineData *affine;
+    uint32_t reductions; // how many operands follow the step before the initial values
+  } data;
+  struct OpSyntax *syntax; // what only MLIR's reader and writer understand; NULL on new operations
+};
+
+struct Block {
+  uint32_t id;
+  uint32_t position;
+  Region *region;
+  Block *previous, *next;
+  Op *first, *last;
+  ValueVec parameters;
+  Str name; // as an operand spells it: `%5`, `%for.cond`, `^bb1`
+};
+
+struct Region {
+  Op *parent;
+  Block *first, *last;
+};
+
+// A function of LLVM, or a file of MLIR.
+typedef struct {
+  Arena *arena;
+  ExprPool *pool; // of its affine maps; NULL if there are none
+  uint32_t value_count, op_count, block_count;
+  bool tracks_uses;
+  Map integer_types;
+  const Type *index_type;
+} Ir;
+
+// A function whose body is a plain graph of blocks, without regions: what the analysis runs on.
+typedef struct Function {
+  Ir *ir;
+  Str name;     // as linked
+  Region *body; // the parameters of its first block are the function's
+  bool must_progress;
+  const struct Program *program; // or NULL
+} Function;
+
+// What a function may ask of the file around it. Safe to call from several threads at once.
+typedef struct Program {
+  void *context;
+  // A new copy, in `ir`, of a function that no other definition can replace and whose text has at
+  // most `max_lines` lines; or NULL.
+  Function *(*read_callee)(void *context, Ir *ir, Str name, uint32_t max_lines);
+  // The integer of `bytes` bytes at `offset` in a constant global, if that is known.
+  bool (*read_constant)(void *context, Arena *arena, const Global *global, uint64_t offset,
+                        uint32_t bytes, Int *value);
+  // Whether accesses with these two nonzero tags may touch the same memory.
+  bool (*tags_may_alias)(void *context, Arena *arena, uint32_t a, uint32_t b);
+} Program;
+
+Ir *ir_new(Arena *arena);
+const Type *ir_integer_type(Ir *ir, uint32_t width);
+const Type *ir_index_type(Ir *ir);
+
+// A new operation, in no block yet.
+Op *op_new(Ir *ir, OpCode code, Value *const *operands, uint32_t operand_count);
+Value *op_add_result(Ir *ir, Op *op, const Type *type);
+Region *op_add_region(Ir *ir, Op *op);
+// Adding an edge moves the operation's other edges.
+Edge *op_add_edge(Ir *ir, Op *op, Block *to);
+void edge_add_argument(Ir *ir, Op *op, Edge *edge, Value *argument);
+// Puts `op` into `block` ahead of `before`, or at the end if that is NULL.
+void op_insert(Op *op, Block *block, Op *before);
+// Takes `op` out of its block. It keeps its operands, and may be inserted elsewhere.
+void op_unlink(Op *op);
+
+Block *block_new(Ir *ir);
+Value *block_add_parameter(Ir *ir, Block *block, const Type *type);
+void block_insert(Block *block, Region *region, Block *before);
+void block_unlink(Block *block);
+
+// Notes one more use of `value`, if uses are tracked. The functions above do so themselves.
+void value_add_use(Ir *ir, Value *value, Op *user);
+
+// A constant that is in no block, as those of LLVM are. `bits` is reduced to the type's width.
+Value *ir_constant(Ir *ir, const Type *type, Int bits);
+
+const char *op_code_name(OpCode code);
+// The traits of the table, or those that the flags of a CALL or an OTHER leave.
+uint32_t op_traits(const Op *op);
+
+static inline Value *op_result(const Op *op) {
+  return op->results[0];
+}
+
+// The element of a shaped type, or the type itself.
+static inline const Type *type_scalar(const Type *type) {
+  return type->kind == TYPE_SHAPED ? type->element : type;
+}
+
+// The block that defines `value`; NULL if it is defined everywhere.
+static inline Block *value_block(const Value *value) {
+  return value->def ? value->def->block : value->owner;
+}
+
+// The operation that defines `value` if it has this code, else NULL.
+static inline Op *value_def_if(const Value *value, OpCode code) {
+  return value->def && value->def->code == code ? value->def : NULL;
+}
+
+// The bits of a constant, or of each lane of a splat; NULL for any other value.
+static inline const Int *value_constant(const Value *value) {
+  const Op *op = value_def_if(value, OP_CONST);
+  return op && !(op->flags & FLAG_OPAQUE_CONSTANT) ? &op->data.constant : NULL;
+}
+
+// The predicate that holds just when `predicate` does not, and that of the swapped operands.
+Predicate predicate_negated(Predicate predicate);
+Predicate predicate_swapped(Predicate predicate);
+
+static inline Signedness predicate_signedness(Predicate predicate) {
+  return predicate >= CMP_SLT && predicate <= CMP_SGE ? SIGNED : UNSIGNED;
+}
+
+// Neither allows the current item to be unlinked.
+#define block_each_op(op, block) for (Op *op = (block)->first; op; op = op->next)
+#define region_each_block(block, region)                                                           \
+  for (Block *block = (region)->first; block; block = block->next)
