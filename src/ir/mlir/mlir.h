@@ -1,0 +1,57 @@
+// MLIR text in and out.
+//
+// What the passes need of an operation is decoded into `Op.flags` and `Op.data`; the rest stays as
+// text in `Op.syntax` and is written back. An operation without `syntax` is written from its code,
+// flags and data alone. A replacement that shares the `syntax` of the operation that it replaces,
+// whatever its own code, keeps that one's discardable attributes and location.
+#pragma once
+
+#include "ir/ir.h"
+
+// How deep regions, types and attributes may nest. Recursion over regions relies on it.
+enum { MLIR_MAX_NESTING = 256 };
+
+// Reads and verifies a file, and returns it as an OP_MODULE. `text` must outlive `ir`, which is
+// given a pool if it has none. Terminators that the text leaves out are there in the result.
+Op *mlir_read(Ir *ir, Str text);
+// The same for the part of `text` from byte `start` on. Positions count from the start of `text`.
+Op *mlir_read_from(Ir *ir, Str text, size_t start);
+
+typedef enum { MLIR_CUSTOM, MLIR_GENERIC } MlirForm;
+
+// Fails on MLIR_GENERIC for an operation that was read in a custom form that we only carry.
+void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form);
+
+// With its dialect: `math.sqrt`.
+Str mlir_op_name(const Op *op);
+
+// Whether two operations of one code agree in all that only `syntax` holds, locations aside: the
+// name and text of an OTHER, an opaque constant, a rounding mode, discardable attributes.
+bool mlir_same_syntax(const Op *a, const Op *b);
+// Whether the operation has attributes of its own kind that are not decoded, such as the rounding
+// mode of an arith.truncf, the `no_inline` of an scf.execute_region or the mapping of an
+// scf.forall.
+bool mlir_has_properties(const Op *op);
+bool mlir_has_discardable_attributes(const Op *op);
+
+// Gives `branch`, a JUMP or BRANCH that `from` is lowered to, the location of `from` and what it
+// says of the loop (for a backedge) or of the weights of its arms (for the test of an `if`).
+void mlir_carry_loop_annotation(Ir *ir, Op *branch, const Op *from);
+void mlir_carry_branch_weights(Ir *ir, Op *branch, const Op *from);
+
+typedef struct {
+  Str file; // without quotes or escapes
+  uint32_t line, column;
+} MlirLocation;
+
+// The first `"file":line:column` in the operation's location, if it has one.
+bool mlir_op_location(Ir *ir, const Op *op, MlirLocation *location);
+
+// The type with this text, such as `f32` or `vector<4xi1>`.
+const Type *mlir_type(Ir *ir, Str text);
+// `element` in the shape of `shape` if that is a vector or a tensor, else `element` itself.
+const Type *mlir_type_like(Ir *ir, const Type *shape, const Type *element);
+
+// A memref is a TYPE_OTHER. These are its element and its sizes, DYNAMIC where the type has `?`;
+// false for any other type, and for a memref without a rank.
+bool mlir_memref_shape(const Type *type, const Type **element, MixedVec *sizes);

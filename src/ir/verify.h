@@ -1,0 +1,7 @@
+// Checks that MLIR operations have the layouts of ops.def, and that definitions dominate uses.
+#pragma once
+
+#include "ir/ir.h"
+
+// Fails, with the position of the operation at fault, unless `root` and all within it are valid.
+void ir_verify(Ir *ir, Op *root);
