@@ -1,0 +1,44 @@
+// Debug information of LLVM IR: where operations come from, and what the source calls values.
+//
+// Nothing is parsed before it is asked for, and what is missing or malformed reads as unknown.
+// Every question may be asked after `function_prepare`. Results live in the arena of the function.
+#pragma once
+
+#include "ir/cfg.h"
+#include "ir/llvm/reader.h"
+
+typedef struct LlvmDebug LlvmDebug;
+
+typedef struct SourcePlace {
+  Str file, directory;   // as the compiler wrote them, without escapes; `file` may be relative
+  uint32_t line, column; // from 1; 0 if unknown
+  Str function;          // the source name of the function whose text this is
+  const struct SourcePlace *inlined_at; // the call that brought it here, or NULL
+} SourcePlace;
+
+typedef struct {
+  Str text; // `n`, `s->len`, `v.size`, `a[3]`, `*p`; empty if unknown
+  bool knows_signedness;
+  Signedness signedness;
+} SourceName;
+
+// What the optimizer says that it did to a loop.
+typedef struct {
+  bool is_vectorized; // the vector loop, or the scalar one that finishes its work
+  bool is_unrolled;   // likewise, the unrolled loop or its remainder
+} LoopHistory;
+
+// `function` is what `llvm_read_function` gave for definition `index`. This call costs next to
+// nothing, and also serves a module without debug information.
+LlvmDebug *llvm_debug_new(LlvmReader *reader, uint32_t index, const Function *function);
+
+// These three give NULL if the place is unknown. A loop is where its statement starts.
+const SourcePlace *llvm_debug_function(LlvmDebug *debug);
+const SourcePlace *llvm_debug_op(LlvmDebug *debug, const Op *op);
+const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop);
+
+LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop);
+
+// The variable that holds `value`, or else, for a load, the source's spelling of what it reads.
+// A slot or a global has the name of the variable that lives there.
+SourceName llvm_debug_name(LlvmDebug *debug, const Value *value);
