@@ -1,0 +1,130 @@
+// Contexts: their errors, their named leaves, and what they are told to assume.
+#include "api/context.h"
+
+#include <stdlib.h>
+
+const char *scev_version(void) {
+  return "0.1.0";
+}
+
+static bool make_pool(scev_context *context) {
+  API_GUARD(context, false);
+  context->pool = expr_pool_new(&context->arena);
+  return true;
+}
+
+scev_context *scev_context_new(void) {
+  scev_context *context = calloc(1, sizeof *context);
+  if (!context)
+    return NULL;
+  context->arena.failure = &context->failure;
+  if (make_pool(context))
+    return context;
+  scev_context_free(context);
+  return NULL;
+}
+
+void scev_context_free(scev_context *context) {
+  if (!context)
+    return;
+  while (context->modules)
+    scev_module_free(context->modules);
+  arena_free(&context->arena);
+  free(context->error_text);
+  free(context);
+}
+
+const scev_error *scev_context_error(const scev_context *context) {
+  return context && context->error.kind ? &context->error : NULL;
+}
+
+Failure *context_enter(scev_context *context) {
+  context->source = (Source){0};
+  return &context->failure;
+}
+
+// The error keeps its own copy of its texts, since it may outlive the module that it is about.
+static void keep_error(scev_context *context, scev_error_kind kind, Str file, Str message) {
+  free(context->error_text);
+  char *text = context->error_text = calloc(1, message.length + file.length + 2);
+  if (!text) {
+    context->error = (scev_error){.kind = SCEV_ERROR_MEMORY, .message = "out of memory"};
+    return;
+  }
+  context->error = (scev_error){.kind = kind, .message = memcpy(text, message.at, message.length)};
+  if (file.at)
+    context->error.file = memcpy(text + message.length + 1, file.at, file.length);
+}
+
+void context_catch(scev_context *context) {
+  static const scev_error_kind kinds[] = {[FAILURE_INPUT] = SCEV_ERROR_INPUT,
+                                          [FAILURE_LIMIT] = SCEV_ERROR_LIMIT,
+                                          [FAILURE_MEMORY] = SCEV_ERROR_MEMORY};
+  const Failure *failure = &context->failure;
+  keep_error(context, kinds[failure->kind], context->source.name, str_from(failure->message));
+  if (failure->position != NO_POSITION && context->source.text.at) {
+    LineColumn place = str_locate(context->source.text, failure->position);
+    context->error.line = place.line;
+    context->error.column = place.column;
+  }
+}
+
+bool context_set_error(scev_context *context, Str message) {
+  keep_error(context, SCEV_ERROR_INPUT, (Str){0}, message);
+  return false;
+}
+
+static Expr named_leaf(scev_context *context, ExprKind kind, Str name, uint32_t width) {
+  Text key = {.arena = &context->arena};
+  text_add(&key, name);
+  text_format(&key, "%c%d %u", '\0', (int)kind, width);
+  void **slot = strmap_slot(&context->arena, &context->leaves, text_str(&key));
+  if (!*slot) {
+    vec_push(&context->arena, &context->leaf_names, (Str){key.at, name.length});
+    uint32_t number = context->leaf_names.count;
+    *slot = (void *)(kind == EXPR_SYMBOL ? expr_symbol(context->pool, number, width)
+                                         : expr_iteration(context->pool, number));
+  }
+  return *slot;
+}
+
+Expr context_symbol(scev_context *context, Str name, uint32_t width) {
+  return named_leaf(context, EXPR_SYMBOL, name, width);
+}
+
+Expr context_iteration(scev_context *context, Str name) {
+  return named_leaf(context, EXPR_ITERATION, name, 0);
+}
+
+bool scev_assume(scev_context *context, const scev_expr *condition) {
+  if (!context || !condition)
+    return false;
+  API_GUARD(context, false);
+  Expr assumed = expr_from_public(condition);
+  if (assumed->width != 1)
+    context_refuse(context, "an assumption must be a condition, such as 'n > 0'");
+  if (assumed == context->pool->never)
+    context_refuse(context, "the assumption can never hold");
+  vec_push(&context->arena, &context->assumptions, assumed);
+  return true;
+}
+
+static void add_binding(scev_context *context, Str name, Int value) {
+  vec_each (binding, &context->bindings) {
+    if (str_equal(binding->name, name)) {
+      binding->value = value;
+      return;
+    }
+  }
+  vec_push(&context->arena, &context->bindings, (Binding){str_copy(&context->arena, name), value});
+}
+
+bool scev_bind(scev_context *context, const char *name, const scev_expr *constant) {
+  if (!context || !name || !constant)
+    return false;
+  API_GUARD(context, false);
+  if (!expr_is_const(expr_from_public(constant)))
+    context_refuse(context, "the value of '%s' must be a constant", name);
+  add_binding(context, str_from(name), expr_from_public(constant)->value);
+  return true;
+}

@@ -1,0 +1,64 @@
+// What stands behind the public context, and the boundary where failures become returned errors.
+#pragma once
+
+#include "expr/expr.h"
+
+#include <scev/scev.h>
+
+// A text that positions in failures refer to.
+typedef struct {
+  Str name; // ends in a NUL
+  Str text;
+} Source;
+
+typedef struct {
+  Str name;
+  Int value;
+} Binding;
+
+struct scev_context {
+  Failure failure;
+  Arena arena;
+  Source source; // of the public call under way
+  scev_error error;
+  char *error_text; // from malloc: what `error` points into
+  scev_module *modules;
+
+  ExprPool *pool;
+  Vec(Str) leaf_names; // of the pool's leaves; that of leaf n is at n - 1
+  StrMap leaves;
+  ExprVec assumptions;
+  Vec(Binding) bindings;
+};
+
+// Opens every public function that may fail: a failure returns `failed` from it. Such functions do
+// not call each other. After it, set `context->source` if failures have positions.
+#define API_GUARD(context, failed)                                                                 \
+  if (setjmp(context_enter(context)->resume))                                                      \
+  return context_catch(context), (failed)
+
+Failure *context_enter(scev_context *context);
+void context_catch(scev_context *context);
+
+// Fails because of how a public function was called.
+#define context_refuse(context, ...)                                                               \
+  fail(&(context)->failure, FAILURE_INPUT, NO_POSITION, __VA_ARGS__)
+// Sets an error whose message may be of any length, and returns false.
+bool context_set_error(scev_context *context, Str message);
+
+// The pool's one symbol with this name and width (0 is unbounded), and its one iteration with this
+// name. The name is copied.
+Expr context_symbol(scev_context *context, Str name, uint32_t width);
+Expr context_iteration(scev_context *context, Str name);
+
+static inline Str context_leaf_name(const scev_context *context, Expr leaf) {
+  return context->leaf_names.at[leaf->leaf - 1];
+}
+
+static inline const scev_expr *expr_to_public(Expr e) {
+  return (const scev_expr *)e;
+}
+
+static inline Expr expr_from_public(const scev_expr *expr) {
+  return (Expr)expr;
+}
