@@ -1,0 +1,13 @@
+// The passes that simplify a module. Each takes any operation with regions as its root.
+#pragma once
+
+#include "canon/pattern.h"
+
+// --canonicalize
+void canonicalize(Ir *ir, Op *root);
+// --cse
+void eliminate_common_subexpressions(Ir *ir, Op *root);
+
+// Applies the patterns of `tables`, which end in NULL, until none fires. Besides, it only merges
+// constants and removes unused operations that have no regions. Returns how often a pattern fired.
+uint32_t apply_patterns(Ir *ir, Op *root, const Pattern *const *tables);
