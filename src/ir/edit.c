@@ -177,7 +177,7 @@ void value_replace(Builder *b, Value *old, Value *value) {
   old->users.count = 0;
 }
 
-static void remove_edge_uses(Builder *b, const Edge *edge) {
+static void remove_edge_uses(Builder *b, Edge *edge) {
   vec_each (argument, &edge->arguments)
     remove_use(b, *argument);
 }
