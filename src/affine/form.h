@@ -35,6 +35,7 @@ struct FormNode {
 
 // Building a deeper form fails with FAILURE_LIMIT, so a walk over a form may recurse.
 enum { MAX_FORM_DEPTH = 1000 };
+enum { DIVISION_COST = 32 };
 
 Form form_constant(ExprPool *pool, int64_t value);
 Form form_input(ExprPool *pool, uint32_t index);
@@ -45,7 +46,9 @@ Form form_new(ExprPool *pool, FormKind kind, Form left, Form right);
 Form form_substitute(ExprPool *pool, Form form, const Form *inputs);
 // Whether one factor of each product, and each divisor, is free of the first `dimensions` inputs.
 bool form_is_affine(Form form, uint32_t dimensions);
+// The same of one operation, whatever is inside its operands.
+bool form_operation_is_affine(FormKind kind, Form left, Form right, uint32_t dimensions);
 
 // A cheap form that means `e`, a number or a constraint. NULL if there is none: `e` is not affine,
-// or has a coefficient that does not fit.
+// is very large, or has a coefficient that does not fit.
 Form form_of(ExprPool *pool, Expr e, uint32_t dimensions);

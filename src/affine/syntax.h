@@ -30,3 +30,6 @@ typedef void InputWriter(void *context, Text *out, uint32_t input);
 // Writes `count` results from `first` on, with commas between them and no brackets around them.
 void affine_write_inline(Text *out, ExprPool *pool, const AffineMap *map, uint32_t first,
                          uint32_t count, InputWriter *write_input, void *context);
+
+// How an operation is spelled: "+", "floordiv", ">=".
+const char *affine_operator(FormKind kind);
