@@ -233,7 +233,7 @@ static void read_groups(Reader *reader, size_t start, const char *keyword, Inlin
   }
 }
 
-static void number_inputs(Reader *reader, const Names *names, InlineMap *result) {
+static void number_inputs(Reader *reader, Names *names, InlineMap *result) {
   Arena *arena = reader->pool->arena;
   vec_each (name, names) {
     Form input = form_input(reader->pool, result->names.count);
