@@ -349,8 +349,8 @@ static Int previous_radix(Basis *basis) {
 
 static Evaluation linearize(Arena *arena, const Op *op, const Int *operands, Int *results) {
   uint32_t digit_count = op->operand_count;
-  vec_each (entry, &op->data.mixed)
-    digit_count -= *entry == DYNAMIC;
+  for (uint32_t i = 0; i < op->data.mixed.count; i++)
+    digit_count -= op->data.mixed.at[i] == DYNAMIC;
   Basis basis = basis_from_end(op, operands);
   Int sum = INT_ZERO, weight = INT_ONE;
   for (uint32_t i = digit_count; i--;) {

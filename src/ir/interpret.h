@@ -25,8 +25,8 @@ typedef struct {
   Outcome (*call)(void *context, const Op *op, const Int *operands, Int *results);
   // Called when the parameters of the target, or of the loop's body, have their new values. The
   // body of an scf.while is its second region. Neither is called inside a callee.
-  void (*edge)(void *context, const Interpreter *interpreter, const Edge *edge);
-  void (*iteration)(void *context, const Interpreter *interpreter, const Op *loop);
+  void (*edge)(void *context, Interpreter *it, const Edge *edge);
+  void (*iteration)(void *context, Interpreter *it, const Op *loop);
   // The content of memory that the run has neither allocated nor written, 0 by default: a byte
   // behind a pointer, or an element of a memref argument. It is cut to the width that is read.
   Int (*memory)(void *context, uint64_t address);
@@ -35,20 +35,20 @@ typedef struct {
 
 // The interpreter lives in the arena of the IR, which must not change from then on. Each run
 // resets `scratch`, which must be another arena, and keeps all that it computes there.
-Interpreter *interpreter_for_function(const Function *function, Arena *scratch, Host host);
+Interpreter *it_for_function(const Function *function, Arena *scratch, Host host);
 // The same for a func.func, which may call the others of its module.
-Interpreter *interpreter_for_func(Ir *ir, const Op *func, Arena *scratch, Host host);
+Interpreter *it_for_func(Ir *ir, const Op *func, Arena *scratch, Host host);
 
 // Runs the function on one argument for each parameter, cut to its width. Entering a block takes
 // one unit of `fuel`. A memref or FIR reference is given memory of its own, and its argument is the
 // size of each dimension that the type leaves open.
-Outcome interpret(Interpreter *interpreter, const Int *arguments, uint64_t fuel);
+Outcome interpret(Interpreter *it, const Int *arguments, uint64_t fuel);
 
 // What the last run returned.
-IntVec interpreter_results(const Interpreter *interpreter);
+IntVec interpreter_results(const Interpreter *it);
 // The operation at which the last run ended.
-const Op *interpreter_last_op(const Interpreter *interpreter);
+const Op *interpreter_last_op(const Interpreter *it);
 // The value that `value`, of the function being run, was last given; POISON if none yet.
-Int interpreter_value(const Interpreter *interpreter, const Value *value);
+Int interpreter_value(Interpreter *it, const Value *value);
 // The elements of the memory that `interpret` gave to a parameter; none if it gave it no memory.
-IntVec interpreter_argument_memory(Interpreter *interpreter, const Value *parameter);
+IntVec interpreter_argument_memory(Interpreter *it, const Value *parameter);
