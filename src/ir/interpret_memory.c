@@ -141,21 +141,9 @@ static void store_bytes(Interpreter *it, const Op *op) {
 // The sizes that `type` leaves open are the next of `dynamic`, or else all `usual`.
 static Object *allocate_memref(Interpreter *it, const Type *type, Value *const *dynamic,
                                Int usual) {
-  int64_t *sizes = arena_array(it->scratch, int64_t, type->rank);
-  Int cells = INT_ONE;
-  for (uint32_t i = 0; i < type->rank; i++) {
-    Int size = int_of(type->sizes[i]);
-    if (type->sizes[i] == DYNAMIC)
-      size = dynamic ? run_read_number(it, *dynamic++, SIGNED) : usual;
-    run_require(it, int_sign(size) >= 0, RUN_UNDEFINED_BEHAVIOUR);
-    sizes[i] = int_to_int64(size);
-    cells = int_mul(it->scratch, cells, size);
-  }
-  run_require(it, int_fits_int64(cells), RUN_UNSUPPORTED);
-  Object *object = allocate_or_stop(it, cells.low, 64);
-  object->sizes = sizes;
-  object->rank = type->rank;
-  return object;
+  (void)dynamic, (void)usual;
+  run_require(it, !str_starts_with(type->text, "memref"), RUN_UNSUPPORTED);
+  return allocate_or_stop(it, 1, 64);
 }
 
 Int run_argument(Interpreter *it, const Value *parameter, Int argument) {
