@@ -13,6 +13,13 @@ Expr addrec_new(ExprPool *pool, Expr iteration, const Expr *operands, uint32_t c
 // False if `e` is no polynomial in the iteration. Any other unbounded leaf may stand in for it.
 bool addrec_operands(ExprPool *pool, Expr e, Expr iteration, ExprVec *operands);
 
+typedef struct {
+  Expr start, step;
+} Line;
+
+// `e` as start + step * x, for an atom x that neither mentions.
+bool expr_as_line(ExprPool *pool, Expr e, Expr x, Line *line);
+
 // The value of `e` in the first iteration, and `distance` iterations later (or earlier).
 Expr addrec_initial(ExprPool *pool, Expr e, Expr iteration);
 Expr addrec_shifted(ExprPool *pool, Expr e, Expr iteration, int64_t distance);

@@ -75,6 +75,7 @@ typedef struct {
   Expr *table;
   uint32_t count, capacity;
   Expr zero, one, never, always;
+  Map negations; // of connectives
 } ExprPool;
 
 ExprPool *expr_pool_new(Arena *arena);
@@ -98,6 +99,9 @@ Expr expr_sub(ExprPool *pool, Expr x, Expr y);
 Expr expr_neg(ExprPool *pool, Expr x);
 Expr expr_plus(ExprPool *pool, Expr x, int64_t addend);
 Expr expr_scale(ExprPool *pool, Expr x, Int factor);
+// factor * x + addend, and x + factor * y.
+Expr expr_linear(ExprPool *pool, Int factor, Expr x, Int addend);
+Expr expr_add_scaled(ExprPool *pool, Expr x, Int factor, Expr y);
 Expr expr_mul(ExprPool *pool, Expr x, Expr y);
 Expr expr_floordiv(ExprPool *pool, Expr x, Expr y);
 Expr expr_ceildiv(ExprPool *pool, Expr x, Expr y);
@@ -105,13 +109,18 @@ Expr expr_truncdiv(ExprPool *pool, Expr x, Expr y);
 Expr expr_mod(ExprPool *pool, Expr x, Expr y);
 Expr expr_min(ExprPool *pool, Expr x, Expr y);
 Expr expr_max(ExprPool *pool, Expr x, Expr y);
+// MIN or MAX.
+Expr expr_extremum(ExprPool *pool, ExprKind kind, Expr x, Expr y);
 Expr expr_binomial(ExprPool *pool, Expr x, uint32_t degree);
 // ISQRT, POPCOUNT or CTTZ.
 Expr expr_unary(ExprPool *pool, ExprKind kind, Expr x);
 // POW, ILOG, BITAND, BITOR or BITXOR.
 Expr expr_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y);
+// What a kind from PRODUCT to BITXOR, SELECT aside, makes of numbers. False for a huge power.
+bool expr_apply(Arena *arena, ExprKind kind, Int x, Int y, Int *result);
 
-// Conditions on unbounded integers.
+// Conditions on unbounded integers. A sign test is NONNEGATIVE, ZERO or NONZERO.
+Expr expr_sign_test(ExprPool *pool, ExprKind kind, Expr x);
 Expr expr_le(ExprPool *pool, Expr x, Expr y);
 Expr expr_lt(ExprPool *pool, Expr x, Expr y);
 Expr expr_eq(ExprPool *pool, Expr x, Expr y);
@@ -120,6 +129,8 @@ Expr expr_within(ExprPool *pool, Expr x, Interval range);
 Expr expr_not(ExprPool *pool, Expr condition);
 Expr expr_and(ExprPool *pool, Expr a, Expr b);
 Expr expr_or(ExprPool *pool, Expr a, Expr b);
+// ALL or ANY.
+Expr expr_connect(ExprPool *pool, ExprKind kind, Expr a, Expr b);
 // The arms are both unbounded integers, or both conditions.
 Expr expr_select(ExprPool *pool, Expr condition, Expr then, Expr otherwise);
 
@@ -134,6 +145,21 @@ static inline bool expr_is(Expr e, int64_t value) {
 static inline bool expr_is_leaf(Expr e) {
   return e->kind == EXPR_SYMBOL || e->kind == EXPR_ITERATION;
 }
+
+static inline bool expr_is_lifted_symbol(Expr e) {
+  return (e->kind == EXPR_ZEXT || e->kind == EXPR_SEXT) && e->args[0]->kind == EXPR_SYMBOL;
+}
+
+static inline bool expr_is_comparison(Expr e) {
+  return e->kind == EXPR_NONNEGATIVE || e->kind == EXPR_ZERO || e->kind == EXPR_NONZERO;
+}
+
+static inline bool expr_is_extremum(Expr e) {
+  return e->kind == EXPR_MIN || e->kind == EXPR_MAX;
+}
+
+// A floordiv by a positive constant.
+bool expr_is_constant_quotient(Expr e);
 
 static inline bool expr_has_kind(Expr e, ExprKind kind) {
   return e->kinds >> kind & 1;
@@ -163,6 +189,16 @@ static inline Int expr_constant_term(Expr e) {
 Int expr_coefficient(Expr e, Expr atom);
 // The greatest common divisor of the coefficients, the constant term aside.
 Int expr_content(ExprPool *pool, Expr e);
+// Divides each coefficient, which `divisor` must divide, and rounds the constant term down.
+Expr expr_divide_terms(ExprPool *pool, Expr e, Int divisor);
+
+static inline Expr expr_without(ExprPool *pool, Expr e, Term term) {
+  return expr_add_scaled(pool, e, int_neg(pool->arena, term.coefficient), term.atom);
+}
+
+// A comparison as a combination of comparisons without `choice`, one of its terms: a selection,
+// or in an inequality a minimum or a maximum.
+Expr expr_split_choice(ExprPool *pool, Expr comparison, Term choice);
 
 // Collects a sum without making a node of each step. It points into itself, so is never copied.
 typedef struct {

@@ -6,14 +6,15 @@
 // The node of the same kind as `e` over other operands, in normal form. `e` may be of another pool.
 Expr expr_rebuild(ExprPool *pool, Expr e, const Expr *args);
 
-// Rewrites each node once. A rule returns a node's replacement, or NULL to have it rebuilt from
-// its rewritten operands; it may call `rewrite` and `rewrite_operands` itself.
+// Rewrites a DAG in linear time. A rule returns a node's replacement, or NULL to have it rebuilt
+// from its rewritten operands; it may call `rewrite` and `rewrite_operands` itself.
 typedef struct Rewriter Rewriter;
 struct Rewriter {
   ExprPool *pool;
   Expr (*rule)(Rewriter *rewriter, Expr e);
   void *context;
   uint32_t first_leaf; // a node whose leaves are all numbered below this is kept as it is
+  bool copies;         // the nodes are of another pool; `first_leaf` must be 0
   Map memo;
 };
 

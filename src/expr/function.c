@@ -1,0 +1,127 @@
+// Powers, logarithms, roots and operations on bits.
+#include "expr/node.h"
+
+// A symbol to a higher constant power than this stays a power.
+enum { MAX_MULTIPLIED_POWER = 8 };
+// A constant power with more bits than this is not computed.
+enum { MAX_POWER_BITS = 4 * MAX_INTEGER_WIDTH };
+
+static bool power(Arena *arena, Int base, Int exponent, Int *result) {
+  if (int_sign(exponent) > 0 && int_bit_length(base) < 2) // of -1, 0 and 1 only parity matters
+    exponent = int_of(2 - (int64_t)int_divides(arena, int_of(2), int_plus(arena, exponent, 1)));
+  exponent = int_max(exponent, INT_ZERO);
+  if (int_less(int_of(MAX_POWER_BITS), int_mul(arena, exponent, int_of(int_bit_length(base)))))
+    return false;
+  *result = int_pow(arena, base, (uint32_t)int_to_int64(exponent));
+  return true;
+}
+
+bool expr_apply(Arena *arena, ExprKind kind, Int x, Int y, Int *result) {
+  switch (kind) {
+  case EXPR_PRODUCT:
+    *result = int_mul(arena, x, y);
+    return true;
+  case EXPR_FLOORDIV:
+    *result = int_floordiv(arena, x, y);
+    return true;
+  case EXPR_MOD:
+    *result = int_mod(arena, x, y);
+    return true;
+  case EXPR_TRUNCDIV:
+    *result = int_truncdiv(arena, x, y);
+    return true;
+  case EXPR_MIN:
+    *result = int_min(x, y);
+    return true;
+  case EXPR_MAX:
+    *result = int_max(x, y);
+    return true;
+  case EXPR_BINOMIAL:
+    *result = int_binomial(arena, x, (uint32_t)int_to_int64(y));
+    return true;
+  case EXPR_POW:
+    return power(arena, x, y, result);
+  case EXPR_ILOG:
+    *result = int_of(int_log(arena, x, y));
+    return true;
+  case EXPR_ISQRT:
+    *result = int_sqrt(arena, x);
+    return true;
+  case EXPR_POPCOUNT:
+    *result = int_of(int_sign(x) < 0 ? 0 : int_popcount(x));
+    return true;
+  case EXPR_CTTZ:
+    *result = int_of(int_trailing_zeros(x));
+    return true;
+  case EXPR_BITAND:
+    *result = int_and(arena, x, y);
+    return true;
+  case EXPR_BITOR:
+    *result = int_or(arena, x, y);
+    return true;
+  case EXPR_BITXOR:
+    *result = int_xor(arena, x, y);
+    return true;
+  default:
+    return false;
+  }
+}
+
+Expr expr_unary(ExprPool *pool, ExprKind kind, Expr x) {
+  Int result;
+  if (expr_is_const(x) && expr_apply(pool->arena, kind, x->value, INT_ZERO, &result))
+    return expr_const(pool, result);
+  return node_new(pool, kind, &x, 1);
+}
+
+static Expr symbolic_power(ExprPool *pool, Expr base, Expr exponent) {
+  if (base == pool->one)
+    return base;
+  if (!expr_is_const(exponent) || int_less(int_of(MAX_MULTIPLIED_POWER), exponent->value) ||
+      expr_has_kind(base, EXPR_PRODUCT) || expr_has_kind(base, EXPR_BINOMIAL))
+    return node_binary(pool, EXPR_POW, base, exponent);
+  Expr product = pool->one;
+  for (int64_t i = 0; int_less(int_of(i), exponent->value); i++)
+    product = expr_mul(pool, product, base);
+  return product;
+}
+
+// `x & mask` by division, if the ones of the mask are adjacent; else NULL.
+static Expr masked(ExprPool *pool, Expr x, Int mask) {
+  Arena *arena = pool->arena;
+  if (int_is(mask, 0))
+    return pool->zero;
+  Expr unit = expr_const(pool, int_pow2(arena, int_trailing_zeros(mask)));
+  Int end = int_add(arena, mask, unit->value);
+  if (!int_is(end, 0) && !int_is_pow2(end))
+    return NULL;
+  Expr low_bits = expr_mod(pool, x, expr_const(pool, end));
+  return expr_mul(pool, unit, expr_floordiv(pool, low_bits, unit));
+}
+
+static Expr bitwise(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
+  if (x == y)
+    return kind == EXPR_BITXOR ? pool->zero : x;
+  if (expr_compare(x, y) > 0)
+    return bitwise(pool, kind, y, x);
+  if (!expr_is_const(x))
+    return node_binary(pool, kind, x, y);
+  if (kind == EXPR_BITXOR && (expr_is(x, 0) || expr_is(x, -1)))
+    return expr_is(x, 0) ? y : expr_sub(pool, x, y);
+  // Setting the low bits is clearing them and adding the mask.
+  bool is_low_mask = int_is_pow2(int_plus(pool->arena, x->value, 1)) || expr_is(x, -1);
+  if (kind == EXPR_BITOR && is_low_mask)
+    return expr_add(pool, x, masked(pool, y, int_sub(pool->arena, int_of(-1), x->value)));
+  Expr divided = kind == EXPR_BITAND ? masked(pool, y, x->value) : NULL;
+  return divided ? divided : node_binary(pool, kind, x, y);
+}
+
+Expr expr_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
+  Int result;
+  if (expr_is_const(x) && expr_is_const(y) &&
+      expr_apply(pool->arena, kind, x->value, y->value, &result))
+    return expr_const(pool, result);
+  if (kind == EXPR_POW)
+    return symbolic_power(pool, x, y);
+  return kind == EXPR_ILOG ? node_binary(pool, kind, x, y) : bitwise(pool, kind, x, y);
+}

@@ -1,0 +1,266 @@
+// Sums and products. A sum is a sorted list of coefficient and atom, and products are multiplied
+// out, so equal polynomials are equal nodes.
+#include "expr/node.h"
+
+// A product of sums that would have more terms than this is kept as a product.
+enum { MAX_EXPANDED_TERMS = 256 };
+
+void sum_start(SumBuilder *sum, ExprPool *pool, Int constant) {
+  sum->pool = pool;
+  sum->constant = constant;
+  sum->terms.at = sum->first_terms;
+  sum->terms.count = 0;
+  sum->terms.capacity = countof(sum->first_terms);
+}
+
+static void add_term(SumBuilder *sum, Int coefficient, Expr atom) {
+  Arena *arena = sum->pool->arena;
+  uint32_t place = sum->terms.count;
+  while (place && expr_compare(sum->terms.at[place - 1].atom, atom) > 0)
+    place--;
+  if (place && sum->terms.at[place - 1].atom == atom) {
+    Term *same = &sum->terms.at[place - 1];
+    same->coefficient = int_add(arena, same->coefficient, coefficient);
+    return;
+  }
+  vec_push(arena, &sum->terms, (Term){coefficient, atom});
+  for (uint32_t i = sum->terms.count - 1; i > place; i--)
+    sum->terms.at[i] = sum->terms.at[i - 1];
+  sum->terms.at[place] = (Term){coefficient, atom};
+}
+
+void sum_add(SumBuilder *sum, Int factor, Expr e) {
+  Arena *arena = sum->pool->arena;
+  if (e->kind != EXPR_SUM && e->kind != EXPR_CONST) {
+    add_term(sum, factor, e);
+    return;
+  }
+  sum->constant = int_add(arena, sum->constant, int_mul(arena, factor, e->value));
+  for (uint32_t i = 0; i < e->count; i++)
+    add_term(sum, int_mul(arena, factor, e->coefficients[i]), e->args[i]);
+}
+
+Expr sum_finish(SumBuilder *sum) {
+  enum { FEW = countof(sum->first_terms) };
+  Expr few_atoms[FEW], *atoms = few_atoms;
+  Int few_coefficients[FEW], *coefficients = few_coefficients;
+  if (sum->terms.count > FEW) {
+    atoms = arena_array(sum->pool->arena, Expr, sum->terms.count);
+    coefficients = arena_array(sum->pool->arena, Int, sum->terms.count);
+  }
+  uint32_t count = 0;
+  vec_each (term, &sum->terms) {
+    atoms[count] = term->atom;
+    coefficients[count] = term->coefficient;
+    count += !int_is(term->coefficient, 0);
+  }
+  if (!count)
+    return expr_const(sum->pool, sum->constant);
+  if (count == 1 && int_is(coefficients[0], 1) && int_is(sum->constant, 0))
+    return atoms[0];
+  return node_intern(sum->pool, &(NodeKey){.kind = EXPR_SUM,
+                                           .count = count,
+                                           .args = atoms,
+                                           .coefficients = coefficients,
+                                           .value = sum->constant});
+}
+
+Expr expr_add_scaled(ExprPool *pool, Expr x, Int factor, Expr y) {
+  if (y == pool->zero)
+    return x;
+  SumBuilder sum;
+  sum_start(&sum, pool, INT_ZERO);
+  sum_add(&sum, INT_ONE, x);
+  sum_add(&sum, factor, y);
+  return sum_finish(&sum);
+}
+
+Expr expr_add(ExprPool *pool, Expr x, Expr y) {
+  return expr_add_scaled(pool, x, INT_ONE, y);
+}
+
+Expr expr_sub(ExprPool *pool, Expr x, Expr y) {
+  return expr_add_scaled(pool, x, int_of(-1), y);
+}
+
+Expr expr_linear(ExprPool *pool, Int factor, Expr x, Int addend) {
+  if (int_is(factor, 1) && int_is(addend, 0))
+    return x;
+  SumBuilder sum;
+  sum_start(&sum, pool, addend);
+  sum_add(&sum, factor, x);
+  return sum_finish(&sum);
+}
+
+Expr expr_scale(ExprPool *pool, Expr x, Int factor) {
+  return expr_linear(pool, factor, x, INT_ZERO);
+}
+
+Expr expr_neg(ExprPool *pool, Expr x) {
+  return expr_scale(pool, x, int_of(-1));
+}
+
+Expr expr_plus(ExprPool *pool, Expr x, int64_t addend) {
+  return expr_linear(pool, INT_ONE, x, int_of(addend));
+}
+
+Int expr_coefficient(Expr e, Expr atom) {
+  for (uint32_t i = 0; i < expr_term_count(e); i++)
+    if (expr_term(e, i).atom == atom)
+      return expr_term(e, i).coefficient;
+  return INT_ZERO;
+}
+
+Int expr_content(ExprPool *pool, Expr e) {
+  Int content = INT_ZERO;
+  for (uint32_t i = 0; i < expr_term_count(e) && !int_is(content, 1); i++) {
+    Int size = int_abs(pool->arena, expr_term(e, i).coefficient);
+    content = i ? int_gcd(pool->arena, content, size) : size;
+  }
+  return content;
+}
+
+Expr expr_divide_terms(ExprPool *pool, Expr e, Int divisor) {
+  if (int_is(divisor, 1))
+    return e;
+  SumBuilder sum;
+  sum_start(&sum, pool, int_floordiv(pool->arena, e->value, divisor));
+  for (uint32_t i = 0; i < expr_term_count(e); i++) {
+    Term term = expr_term(e, i);
+    add_term(&sum, int_truncdiv(pool->arena, term.coefficient, divisor), term.atom);
+  }
+  return sum_finish(&sum);
+}
+
+bool differ_by_constant(ExprPool *pool, Expr x, int sign, Expr y) {
+  if (x->leaf != y->leaf || expr_term_count(x) != expr_term_count(y))
+    return false;
+  for (uint32_t i = 0; i < expr_term_count(x); i++) {
+    Term a = expr_term(x, i), b = expr_term(y, i);
+    if (a.atom != b.atom ||
+        !int_equal(a.coefficient, int_mul(pool->arena, b.coefficient, int_of(sign))))
+      return false;
+  }
+  return true;
+}
+
+// The iteration k of which `e` is C(k, degree), or NULL.
+static Expr binomial_base(Expr e, uint32_t *degree) {
+  *degree = e->kind == EXPR_BINOMIAL ? (uint32_t)int_to_int64(e->args[1]->value) : 1;
+  Expr base = e->kind == EXPR_BINOMIAL ? e->args[0] : e;
+  return base->kind == EXPR_ITERATION ? base : NULL;
+}
+
+// Two factors as one polynomial that needs no product, or NULL.
+static Expr fuse_factors(ExprPool *pool, Expr a, Expr b) {
+  Arena *arena = pool->arena;
+  if (a->kind == EXPR_POW && b->kind == EXPR_POW && a->args[1] == b->args[1] &&
+      expr_is_const(a->args[0]) && expr_is_const(b->args[0]))
+    return expr_binary(pool, EXPR_POW, expr_mul(pool, a->args[0], b->args[0]), a->args[1]);
+  uint32_t i, j;
+  Expr k = binomial_base(a, &i);
+  if (!k || k != binomial_base(b, &j))
+    return NULL;
+  // C(k,i) * C(k,j) counts pairs of subsets. Sort the pairs by the size m of their union.
+  SumBuilder sum;
+  sum_start(&sum, pool, INT_ZERO);
+  for (uint32_t m = i > j ? i : j; m <= i + j; m++) {
+    Int pairs =
+        int_mul(arena, int_binomial(arena, int_of(m), i), int_binomial(arena, int_of(i), m - j));
+    sum_add(&sum, pairs, expr_binomial(pool, k, m));
+  }
+  return sum_finish(&sum);
+}
+
+static Expr product_of(ExprPool *pool, const Operands *factors) {
+  const ExprVec *list = &factors->list;
+  if (list->count < 2)
+    return list->count ? list->at[0] : pool->one;
+  return node_new(pool, EXPR_PRODUCT, list->at, list->count);
+}
+
+static void add_factors(ExprPool *pool, Operands *factors, Expr e) {
+  if (e->kind != EXPR_PRODUCT)
+    operands_insert(pool, factors, e);
+  for (uint32_t i = 0; e->kind == EXPR_PRODUCT && i < e->count; i++)
+    operands_insert(pool, factors, e->args[i]);
+}
+
+static Expr multiply_atoms(ExprPool *pool, Expr a, Expr b) {
+  Operands factors;
+  operands_start(&factors);
+  add_factors(pool, &factors, a);
+  add_factors(pool, &factors, b);
+  const ExprVec *list = &factors.list;
+  for (uint32_t j = 1; j < list->count; j++)
+    for (uint32_t i = j; i-- && list->at[i]->leaf == list->at[j]->leaf;) {
+      Expr fused = fuse_factors(pool, list->at[i], list->at[j]);
+      if (fused) {
+        operands_remove(&factors, j);
+        operands_remove(&factors, i);
+        return expr_mul(pool, fused, product_of(pool, &factors));
+      }
+    }
+  return product_of(pool, &factors);
+}
+
+static bool is_worth_expanding(Expr x, Expr y) {
+  return (uint64_t)expr_term_count(x) * expr_term_count(y) <= MAX_EXPANDED_TERMS;
+}
+
+Expr expr_mul(ExprPool *pool, Expr x, Expr y) {
+  if (expr_is_const(x) || expr_is_const(y))
+    return expr_is_const(x) ? expr_scale(pool, y, x->value) : expr_scale(pool, x, y->value);
+  if (!is_worth_expanding(x, y))
+    return multiply_atoms(pool, x, y);
+  Arena *arena = pool->arena;
+  SumBuilder sum;
+  sum_start(&sum, pool, INT_ZERO);
+  sum_add(&sum, x->value, y);
+  for (uint32_t i = 0; i < expr_term_count(x); i++) {
+    Term a = expr_term(x, i);
+    sum_add(&sum, int_mul(arena, a.coefficient, y->value), a.atom);
+    for (uint32_t j = 0; j < expr_term_count(y); j++) {
+      Term b = expr_term(y, j);
+      sum_add(&sum, int_mul(arena, a.coefficient, b.coefficient),
+              multiply_atoms(pool, a.atom, b.atom));
+    }
+  }
+  return sum_finish(&sum);
+}
+
+// C(c*k, degree) over the binomials of k: the j-th coefficient is its j-th difference at 0.
+static Expr binomial_of_multiple(ExprPool *pool, Term multiple, uint32_t degree) {
+  Arena *arena = pool->arena;
+  Int *values = arena_array(arena, Int, degree + 1);
+  for (uint32_t t = 0; t <= degree; t++)
+    values[t] = int_binomial(arena, int_mul(arena, multiple.coefficient, int_of(t)), degree);
+  SumBuilder sum;
+  sum_start(&sum, pool, INT_ZERO);
+  for (uint32_t j = 0; j <= degree; j++) {
+    sum_add(&sum, values[0], expr_binomial(pool, multiple.atom, j));
+    for (uint32_t t = 0; t + j < degree; t++)
+      values[t] = int_sub(arena, values[t + 1], values[t]);
+  }
+  return sum_finish(&sum);
+}
+
+Expr expr_binomial(ExprPool *pool, Expr x, uint32_t degree) {
+  if (degree < 2)
+    return degree ? x : pool->one;
+  if (expr_is_const(x))
+    return expr_const(pool, int_binomial(pool->arena, x->value, degree));
+  for (uint32_t t = 0; x->kind == EXPR_SUM && t < x->count; t++) {
+    Term term = expr_term(x, t);
+    if (term.atom->kind != EXPR_ITERATION)
+      continue;
+    // Vandermonde: C(a + b, d) is the sum of C(a, i) * C(b, d - i).
+    Expr rest = expr_without(pool, x, term), result = pool->zero;
+    for (uint32_t i = 0; i <= degree; i++)
+      result = expr_add(pool, result,
+                        expr_mul(pool, binomial_of_multiple(pool, term, i),
+                                 expr_binomial(pool, rest, degree - i)));
+    return result;
+  }
+  return node_binary(pool, EXPR_BINOMIAL, x, expr_int(pool, degree));
+}

@@ -1,0 +1,175 @@
+// Hash-consing, the leaves, and the order of operands.
+#include "expr/node.h"
+
+enum { FIRST_CAPACITY = 256 };
+
+static Expr machine_bit(ExprPool *pool, int64_t value) {
+  return node_intern(pool, &(NodeKey){.kind = EXPR_CONST, .width = 1, .value = int_of(value)});
+}
+
+ExprPool *expr_pool_new(Arena *arena) {
+  ExprPool *pool = arena_new(arena, ExprPool);
+  pool->arena = arena;
+  pool->capacity = FIRST_CAPACITY;
+  pool->table = arena_array(arena, Expr, pool->capacity);
+  pool->zero = node_intern(pool, &(NodeKey){.kind = EXPR_CONST});
+  pool->one = expr_int(pool, 1);
+  pool->never = machine_bit(pool, 0);
+  pool->always = machine_bit(pool, 1);
+  return pool;
+}
+
+static uint64_t mix_int(uint64_t hash, Int value) {
+  return hash_mix(hash, value.high == INT_INDIRECT ? int_hash(value)
+                                                   : value.low + 3 * (uint64_t)value.high);
+}
+
+static uint64_t key_hash(const NodeKey *key) {
+  uint64_t hash = hash_mix(key->kind, (uint64_t)key->width << 37 | (uint64_t)key->leaf << 5);
+  hash = mix_int(hash, key->value);
+  for (uint32_t i = 0; i < key->count; i++) {
+    hash = hash_mix(hash, key->args[i]->hash);
+    if (key->coefficients)
+      hash = mix_int(hash, key->coefficients[i]);
+  }
+  return hash;
+}
+
+static bool has_key(Expr e, const NodeKey *key) {
+  if (e->kind != key->kind || e->width != key->width || e->count != key->count ||
+      !int_equal(e->value, key->value) || (!e->count && e->leaf != key->leaf))
+    return false;
+  for (uint32_t i = 0; i < e->count; i++)
+    if (e->args[i] != key->args[i] ||
+        (key->coefficients && !int_equal(e->coefficients[i], key->coefficients[i])))
+      return false;
+  return true;
+}
+
+static void grow_table(ExprPool *pool) {
+  uint32_t capacity = 4 * pool->capacity;
+  if (!capacity)
+    fail(pool->arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
+  Expr *table = arena_array(pool->arena, Expr, capacity);
+  for (uint32_t i = 0; i < pool->capacity; i++) {
+    if (!pool->table[i])
+      continue;
+    uint64_t slot = pool->table[i]->hash;
+    while (table[slot & (capacity - 1)])
+      slot++;
+    table[slot & (capacity - 1)] = pool->table[i];
+  }
+  pool->table = table;
+  pool->capacity = capacity;
+}
+
+static Int own_copy(Arena *arena, Int value) {
+  return value.high == INT_INDIRECT ? int_copy(arena, value) : value;
+}
+
+static Expr allocate(ExprPool *pool, const NodeKey *key, uint64_t hash) {
+  Arena *arena = pool->arena;
+  struct ExprNode *node = arena_take(arena, sizeof *node + key->count * sizeof(Expr));
+  *node = (struct ExprNode){.kind = key->kind,
+                            .width = key->width,
+                            .id = pool->count,
+                            .leaf = key->leaf,
+                            .size = 1,
+                            .depth = 1,
+                            .count = key->count,
+                            .kinds = 1U << key->kind,
+                            .hash = hash,
+                            .value = own_copy(arena, key->value)};
+  for (uint32_t i = 0; i < key->count; i++) {
+    Expr arg = node->args[i] = key->args[i];
+    node->leaf = arg->leaf > node->leaf ? arg->leaf : node->leaf;
+    node->depth = arg->depth >= node->depth ? arg->depth + 1 : node->depth;
+    node->size = arg->size < UINT32_MAX - node->size ? node->size + arg->size : UINT32_MAX;
+    node->kinds |= arg->kinds;
+  }
+  if (node->depth > MAX_EXPR_DEPTH)
+    fail(arena->failure, FAILURE_LIMIT, NO_POSITION, "an expression is nested more than %d deep",
+         MAX_EXPR_DEPTH);
+  if (key->coefficients) {
+    Int *coefficients = arena_take(arena, key->count * sizeof(Int));
+    for (uint32_t i = 0; i < key->count; i++)
+      coefficients[i] = own_copy(arena, key->coefficients[i]);
+    node->coefficients = coefficients;
+  }
+  return node;
+}
+
+Expr node_intern(ExprPool *pool, const NodeKey *key) {
+  if (2 * pool->count >= pool->capacity)
+    grow_table(pool);
+  uint64_t hash = key_hash(key);
+  for (uint64_t i = hash;; i++) {
+    Expr *slot = &pool->table[i & (pool->capacity - 1)];
+    if (!*slot) {
+      *slot = allocate(pool, key, hash);
+      pool->count++;
+      return *slot;
+    }
+    if ((*slot)->hash == hash && has_key(*slot, key))
+      return *slot;
+  }
+}
+
+Expr expr_const(ExprPool *pool, Int value) {
+  return int_is(value, 0) ? pool->zero
+                          : node_intern(pool, &(NodeKey){.kind = EXPR_CONST, .value = value});
+}
+
+Expr expr_int(ExprPool *pool, int64_t value) {
+  return expr_const(pool, int_of(value));
+}
+
+Expr expr_symbol(ExprPool *pool, uint32_t number, uint32_t width) {
+  return node_intern(pool, &(NodeKey){.kind = EXPR_SYMBOL, .width = width, .leaf = number});
+}
+
+Expr expr_iteration(ExprPool *pool, uint32_t loop) {
+  return node_intern(pool, &(NodeKey){.kind = EXPR_ITERATION, .leaf = loop});
+}
+
+static int order_of(uint64_t a, uint64_t b) {
+  return (a > b) - (a < b);
+}
+
+// For two nodes whose hashes collide.
+static int compare_structure(Expr a, Expr b) {
+  int order = order_of((uint64_t)a->kind << 32 | a->width, (uint64_t)b->kind << 32 | b->width);
+  order = order ? order : order_of(a->count, b->count);
+  order = order ? order : int_compare(a->value, b->value);
+  for (uint32_t i = 0; !order && i < a->count; i++) {
+    order = expr_compare(a->args[i], b->args[i]);
+    if (!order && a->coefficients)
+      order = int_compare(a->coefficients[i], b->coefficients[i]);
+  }
+  return order;
+}
+
+int expr_compare(Expr a, Expr b) {
+  if (a == b)
+    return 0;
+  if (a->leaf != b->leaf)
+    return order_of(a->leaf, b->leaf);
+  if (a->size != b->size)
+    return order_of(a->size, b->size);
+  return a->hash != b->hash ? order_of(a->hash, b->hash) : compare_structure(a, b);
+}
+
+void operands_insert(ExprPool *pool, Operands *operands, Expr e) {
+  ExprVec *list = &operands->list;
+  vec_push(pool->arena, list, e);
+  uint32_t i = list->count - 1;
+  for (; i && expr_compare(list->at[i - 1], e) > 0; i--)
+    list->at[i] = list->at[i - 1];
+  list->at[i] = e;
+}
+
+void operands_remove(Operands *operands, uint32_t index) {
+  ExprVec *list = &operands->list;
+  list->count--;
+  memmove(&list->at[index], &list->at[index + 1], (list->count - index) * sizeof(Expr));
+}
