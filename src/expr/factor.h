@@ -4,6 +4,8 @@
 #include "expr/expr.h"
 
 bool expr_has_positive_term(Expr e);
+// The greatest common divisor of the coefficients and the constant term.
+Int expr_whole_content(ExprPool *pool, Expr e);
 
 // factor * quotient + rest
 typedef struct {
@@ -14,3 +16,14 @@ typedef struct {
 Factoring expr_collect(ExprPool *pool, Expr e, Expr factor);
 // Collects the factor that most terms share. False if no two share one.
 bool expr_factor_once(ExprPool *pool, Expr e, Factoring *result);
+
+// coefficient * the product of the factors / denominator, a division that leaves no remainder.
+typedef struct {
+  Int coefficient, denominator;
+  ExprVec factors; // equal ones stand together
+} Factorization;
+
+// Multiplies out the binomials of `e`, and splits off the linear factors that a short search finds.
+// Each iteration becomes the unbounded symbol of the same number, since its powers would turn back
+// into binomials. False if `e` is too large for this.
+bool expr_factorize(ExprPool *pool, Expr e, Factorization *result);
