@@ -25,4 +25,4 @@ void *vec_grown(Arena *arena, const void *elements, uint32_t *capacity, size_t e
 
 // Declares `item` as a pointer to each element in turn. The vector must not grow meanwhile.
 #define vec_each(item, vec)                                                                        \
-  for (__typeof__((vec)->at) item = (vec)->at; item && item != (vec)->at + (vec)->count; item++)
+  for (__typeof__(&*(vec)->at) item = (vec)->at; item && item != (vec)->at + (vec)->count; item++)
