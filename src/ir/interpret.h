@@ -35,9 +35,9 @@ typedef struct {
 
 // The interpreter lives in the arena of the IR, which must not change from then on. Each run
 // resets `scratch`, which must be another arena, and keeps all that it computes there.
-Interpreter *it_for_function(const Function *function, Arena *scratch, Host host);
+Interpreter *interpreter_for_function(const Function *function, Arena *scratch, Host host);
 // The same for a func.func, which may call the others of its module.
-Interpreter *it_for_func(Ir *ir, const Op *func, Arena *scratch, Host host);
+Interpreter *interpreter_for_func(Ir *ir, const Op *func, Arena *scratch, Host host);
 
 // Runs the function on one argument for each parameter, cut to its width. Entering a block takes
 // one unit of `fuel`. A memref or FIR reference is given memory of its own, and its argument is the
