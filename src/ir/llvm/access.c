@@ -1,0 +1,107 @@
+// Reads the instructions that allocate, read and write memory.
+#include "ir/llvm/body.h"
+
+static Value *read_address(Body *body) {
+  uint32_t position = here(&body->in);
+  Value *address = llvm_read_value_of_kind(body, TYPE_POINTER);
+  if (!address->width)
+    reject(&body->in, position, "expected one pointer, found a vector");
+  return address;
+}
+
+static void skip_orderings(Lexer *in) {
+  if (take(in, K_syncscope))
+    llvm_skip(in);
+  while (take(in, TOKEN_WORD))
+    continue;
+}
+
+static uint64_t slot_size(Body *body, LlvmType *type, const Value *count) {
+  const Int *constant = count ? value_constant(count) : &INT_ONE;
+  uint64_t bytes;
+  if (!llvm_type_measure(body->reader, &body->in, type) || !constant || constant->high ||
+      __builtin_mul_overflow(type->size, constant->low, &bytes))
+    return 0;
+  return bytes;
+}
+
+Op *llvm_read_alloca(Body *body, int keyword) {
+  (void)keyword;
+  Lexer *in = &body->in;
+  while (take(in, K_inalloca) || take(in, TOKEN_WORD))
+    continue;
+  LlvmType *type = llvm_read_value_type(body);
+  Value *count = NULL;
+  uint32_t space = 0;
+  ValueAttributes attributes = {.promises.is_defined = true, .is_dereferenceable = true};
+  while (take_operand_comma(in)) {
+    if (sees(in, K_align))
+      llvm_read_value_attributes(in, &attributes);
+    else if (sees(in, K_addrspace))
+      space = llvm_read_address_space(in, 0);
+    else
+      count = llvm_read_value_of_kind(body, TYPE_INTEGER);
+  }
+  Op *op = llvm_emit(body, OP_SLOT, 0, llvm_pointer_type(body->reader, space), &count,
+                     count && !value_constant(count));
+  op->data.bytes = slot_size(body, type, count);
+  llvm_promise(body->arena, op_result(op), &attributes, body->symbol->attributes.behaviour);
+  return op;
+}
+
+static Op *finish_access(Body *body, Op *op, LlvmType *type) {
+  uint64_t bytes = llvm_type_store_size(body->reader, &body->in, type);
+  op->data.access.bytes = bytes <= UINT32_MAX ? (uint32_t)bytes : 0;
+  if (op->flags)
+    skip_orderings(&body->in);
+  return op;
+}
+
+Op *llvm_read_load(Body *body, int keyword) {
+  (void)keyword;
+  uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
+  LlvmType *type = llvm_read_value_type(body);
+  expect(&body->in, ',');
+  Value *address = read_address(body);
+  return finish_access(body, llvm_emit(body, OP_LOAD, flags, type, &address, 1), type);
+}
+
+Op *llvm_read_store(Body *body, int keyword) {
+  (void)keyword;
+  uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
+  Value *value = llvm_read_typed_value(body);
+  expect(&body->in, ',');
+  Value *address = read_address(body);
+  Op *op = llvm_emit(body, OP_STORE, flags, NULL, (Value *[]){value, address}, 2);
+  return finish_access(body, op, type_of(value));
+}
+
+// fence, atomicrmw and cmpxchg. They order other threads' accesses, so any memory may change.
+Op *llvm_read_atomic(Body *body, int keyword) {
+  Lexer *in = &body->in;
+  uint32_t first = body->operands.count;
+  LlvmType *type = NULL;
+  if (keyword != K_fence) {
+    take(in, K_weak);
+    take(in, K_volatile);
+    if (keyword == K_atomicrmw)
+      llvm_skip(in);
+    push_operand(body, read_address(body));
+    for (int i = keyword == K_cmpxchg ? 2 : 1; i--;) {
+      expect(in, ',');
+      push_operand(body, llvm_read_typed_value(body));
+    }
+    type = type_of(vec_last(&body->operands));
+  }
+  if (keyword == K_cmpxchg)
+    type = llvm_pair_type(body->reader, type, llvm_integer_type(body->reader, 1));
+  skip_orderings(in);
+  return emit_pushed(body, OP_OTHER, FLAG_ORDERED | FLAG_RETURNS, type, first);
+}
+
+Op *llvm_read_va_arg(Body *body, int keyword) {
+  (void)keyword;
+  Value *list = read_address(body);
+  expect(&body->in, ',');
+  return llvm_emit(body, OP_OTHER, FLAG_RETURNS, llvm_read_value_type(body), &list, 1);
+}

@@ -1,0 +1,211 @@
+// Reads attributes. One that says nothing of use here is passed over, so new ones do no harm.
+#include "ir/llvm/attributes.h"
+
+static const uint16_t behaviours[TOKEN_KIND_COUNT] = {
+    [K_readnone] = NO_ACCESS,
+    [K_readonly] = NO_WRITE,
+    [K_writeonly] = NO_READ,
+    [K_argmemonly] = NO_HIDDEN_ACCESS | NO_OTHER_ACCESS,
+    [K_inaccessiblememonly] = NO_ARGUMENT_ACCESS | NO_OTHER_ACCESS,
+    [K_inaccessiblemem_or_argmemonly] = NO_OTHER_ACCESS,
+    [K_nounwind] = NO_UNWIND,
+    [K_willreturn] = WILL_RETURN,
+    [K_mustprogress] = MUST_PROGRESS,
+    [K_returns_twice] = RETURNS_TWICE,
+    [K_null_pointer_is_valid] = NULL_IS_VALID,
+};
+
+// Takes `word`, `word(...)`, `word=4`, `"key"` or `"key"="value"`.
+static void skip_attribute(Lexer *in) {
+  bool is_word = !sees(in, TOKEN_STRING), has_number = sees(in, K_align) || sees(in, K_cc);
+  llvm_next(in);
+  if (take(in, '=') || (is_word && sees(in, '(')) || has_number)
+    llvm_skip(in);
+}
+
+// What `read`, `write`, `readwrite` or `none` rules out, of all kinds of memory.
+static uint32_t read_access(Lexer *in) {
+  if (take(in, K_readwrite))
+    return 0;
+  if (take(in, K_read))
+    return NO_WRITE;
+  if (take(in, K_write))
+    return NO_READ;
+  expect(in, K_none);
+  return NO_ACCESS;
+}
+
+static uint32_t read_memory(Lexer *in) {
+  uint32_t ruled_out = NO_ACCESS;
+  expect(in, '(');
+  do {
+    Str place = in->token.text;
+    if (!take(in, TOKEN_LABEL)) {
+      ruled_out = read_access(in);
+      continue;
+    }
+    uint32_t access = read_access(in);
+    if (str_is(place, "argmem"))
+      ruled_out = (ruled_out & ~NO_ARGUMENT_ACCESS) | (access & NO_ARGUMENT_ACCESS);
+    else if (str_is(place, "inaccessiblemem") || str_starts_with(place, "target_mem"))
+      ruled_out &= access | ~NO_HIDDEN_ACCESS;
+    else
+      ruled_out &= access | ~NO_OTHER_ACCESS;
+  } while (take(in, ','));
+  expect(in, ')');
+  return ruled_out;
+}
+
+static void read_vscale_range(Lexer *in, Attributes *attributes) {
+  expect(in, '(');
+  attributes->least_vscale = (uint32_t)llvm_take_number(in, UINT32_MAX);
+  attributes->greatest_vscale =
+      take(in, ',') ? (uint32_t)llvm_take_number(in, UINT32_MAX) : attributes->least_vscale;
+  expect(in, ')');
+}
+
+static bool read_function_attribute(Lexer *in, Attributes *attributes) {
+  uint32_t behaviour = behaviours[in->token.kind];
+  attributes->behaviour |= behaviour;
+  if (take(in, K_memory))
+    attributes->behaviour |= read_memory(in);
+  else if (take(in, K_vscale_range))
+    read_vscale_range(in, attributes);
+  else if (behaviour || sees(in, TOKEN_WORD) || sees(in, TOKEN_STRING) || sees(in, K_align) ||
+           sees(in, K_preallocated))
+    skip_attribute(in);
+  else
+    return false;
+  return true;
+}
+
+// As in LLVM, a group that is not defined is empty.
+static const Attributes *group_of(LlvmReader *reader, uint64_t number) {
+  Attributes *group = map_get(&reader->groups, number);
+  if (group)
+    return group;
+  group = arena_new(reader->arena, Attributes);
+  uint32_t position = numbered_get(&reader->module->groups, number);
+  if (position) {
+    Lexer in = reader_lexer(reader, position);
+    while (!sees(&in, '}'))
+      if (!read_function_attribute(&in, group))
+        llvm_fail_expected(&in, "an attribute");
+  }
+  *map_slot(reader->arena, &reader->groups, number) = group;
+  return group;
+}
+
+void llvm_read_function_attributes(LlvmReader *reader, Lexer *in, Attributes *attributes) {
+  do {
+    for (; sees(in, TOKEN_GROUP); llvm_next(in)) {
+      const Attributes *group = group_of(reader, in->token.number);
+      uint32_t behaviour = attributes->behaviour | group->behaviour;
+      if (group->least_vscale)
+        *attributes = *group;
+      attributes->behaviour = behaviour;
+    }
+  } while (read_function_attribute(in, attributes));
+}
+
+static void read_range(Lexer *in, ValueAttributes *attributes) {
+  expect(in, '(');
+  if (!sees(in, TOKEN_INTEGER_TYPE) || in->token.number > MAX_INTEGER_WIDTH)
+    llvm_fail_expected(in, "an integer type");
+  attributes->range_width = (uint32_t)in->token.number;
+  llvm_next(in);
+  attributes->promises.first = llvm_take_integer(in);
+  expect(in, ',');
+  attributes->promises.last = int_plus(in->arena, llvm_take_integer(in), -1);
+  expect(in, ')');
+}
+
+static uint64_t read_alignment(Lexer *in) {
+  bool is_enclosed = take(in, '(');
+  uint32_t position = here(in);
+  uint64_t alignment = llvm_take_number(in, UINT64_MAX);
+  if (!alignment || (alignment & (alignment - 1)))
+    reject(in, position, "an alignment is a power of two");
+  if (is_enclosed)
+    expect(in, ')');
+  return alignment;
+}
+
+void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes) {
+  for (;;) {
+    switch (in->token.kind) {
+    case K_range:
+      llvm_next(in);
+      read_range(in, attributes);
+      continue;
+    case K_align:
+      llvm_next(in);
+      attributes->promises.alignment = read_alignment(in);
+      continue;
+    case K_dereferenceable:
+      attributes->is_dereferenceable = attributes->promises.is_defined = true;
+      break;
+    case K_noundef:
+      attributes->promises.is_defined = true;
+      break;
+    case K_nonnull:
+      attributes->is_nonnull = true;
+      break;
+    case K_noalias:
+      attributes->promises.is_noalias = true;
+      break;
+    case K_byval:
+    case K_inalloca:
+    case K_preallocated:
+      attributes->is_copied = true;
+      break;
+    case TOKEN_WORD:
+    case TOKEN_STRING:
+    case K_cc:
+    case K_returned:
+    case K_readnone:
+    case K_readonly:
+    case K_writeonly:
+      break;
+    default:
+      return;
+    }
+    skip_attribute(in);
+  }
+}
+
+void llvm_promise(Arena *arena, Value *value, const ValueAttributes *attributes,
+                  uint32_t behaviour) {
+  Promises promises = attributes->promises;
+  if (value->type->kind == TYPE_POINTER) {
+    bool null_is_valid = behaviour & NULL_IS_VALID || type_of(value)->space;
+    promises.has_range =
+        attributes->is_nonnull || (attributes->is_dereferenceable && !null_is_valid);
+    promises.first = INT_ONE;
+    promises.last = int_of(-1);
+  } else {
+    promises.has_range = value->width && value->width == attributes->range_width;
+    promises.alignment = 0;
+  }
+  if (promises.has_range) {
+    promises.first = int_copy(arena, int_wrap(arena, promises.first, value->width, UNSIGNED));
+    promises.last = int_copy(arena, int_wrap(arena, promises.last, value->width, UNSIGNED));
+  }
+  if (promises.has_range || promises.is_defined || promises.is_noalias || promises.alignment)
+    value->promises = arena_copy(arena, &promises, sizeof promises);
+}
+
+uint32_t llvm_call_flags(uint32_t behaviour, bool has_unwind_edge) {
+  uint32_t flags = behaviour & RETURNS_TWICE ? FLAG_RETURNS_TWICE : 0;
+  if ((behaviour & NO_READ) == NO_READ)
+    flags |= FLAG_NO_READ;
+  if ((behaviour & NO_WRITE) == NO_WRITE)
+    flags |= FLAG_NO_WRITE;
+  // A call that only reads hidden memory would seem to give one value while no argument changes.
+  bool watches_hidden_memory = flags & FLAG_NO_WRITE && !(behaviour & NO_HIDDEN_READ);
+  if ((behaviour & NO_OTHER_ACCESS) == NO_OTHER_ACCESS && !watches_hidden_memory)
+    flags |= FLAG_ONLY_ARGUMENTS;
+  if (behaviour & WILL_RETURN && (behaviour & NO_UNWIND || has_unwind_edge))
+    flags |= FLAG_RETURNS;
+  return flags;
+}

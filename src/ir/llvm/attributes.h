@@ -1,0 +1,48 @@
+// Attributes of functions, calls, parameters and results.
+#pragma once
+
+#include "ir/llvm/type.h"
+
+// What a function is known to do or not to do. What two sources say adds up by `|`.
+typedef enum {
+  NO_ARGUMENT_READ = 1 << 0,
+  NO_ARGUMENT_WRITE = 1 << 1,
+  NO_HIDDEN_READ = 1 << 2, // of memory that the module cannot reach
+  NO_HIDDEN_WRITE = 1 << 3,
+  NO_OTHER_READ = 1 << 4,
+  NO_OTHER_WRITE = 1 << 5,
+  NO_UNWIND = 1 << 6,
+  WILL_RETURN = 1 << 7,
+  MUST_PROGRESS = 1 << 8,
+  RETURNS_TWICE = 1 << 9,
+  NULL_IS_VALID = 1 << 10,
+
+  NO_ARGUMENT_ACCESS = NO_ARGUMENT_READ | NO_ARGUMENT_WRITE,
+  NO_HIDDEN_ACCESS = NO_HIDDEN_READ | NO_HIDDEN_WRITE,
+  NO_OTHER_ACCESS = NO_OTHER_READ | NO_OTHER_WRITE,
+  NO_READ = NO_ARGUMENT_READ | NO_HIDDEN_READ | NO_OTHER_READ,
+  NO_WRITE = NO_ARGUMENT_WRITE | NO_HIDDEN_WRITE | NO_OTHER_WRITE,
+  NO_ACCESS = NO_READ | NO_WRITE,
+} Behaviour;
+
+typedef struct {
+  uint32_t behaviour;
+  uint32_t least_vscale, greatest_vscale; // 0 where there is no bound
+} Attributes;
+
+typedef struct {
+  Promises promises;
+  uint32_t range_width;
+  bool is_nonnull, is_dereferenceable;
+  bool is_copied; // the callee gets a copy of what the pointer points to
+} ValueAttributes;
+
+// Each takes as many attributes as there are, and adds them to what is known.
+void llvm_read_function_attributes(LlvmReader *reader, Lexer *in, Attributes *attributes);
+void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes);
+
+// Gives `value` the promises that suit its type. `behaviour` is that of the function it is in.
+void llvm_promise(Arena *arena, Value *value, const ValueAttributes *attributes,
+                  uint32_t behaviour);
+// The flags of a call. One that has an edge to unwind by need not be free of unwinding to return.
+uint32_t llvm_call_flags(uint32_t behaviour, bool has_unwind_edge);

@@ -1,0 +1,154 @@
+// The state of reading one function, shared by the files that read its parts.
+#pragma once
+
+#include "ir/llvm/metadata.h"
+#include "ir/llvm/symbol.h"
+
+// A function, and the callees that are read into the same `Ir`.
+typedef struct {
+  Program program;
+  LlvmReader *reader;
+  Ir *ir;
+  Map globals; // the value of each Symbol
+} Unit;
+
+// What a local name stands for: a value or a block.
+typedef struct {
+  Value *value;
+  Block *block;
+  Str spelling;
+  uint32_t first_use;
+  bool is_defined;
+} Local;
+
+// One `[value, block]` of a phi.
+typedef struct {
+  Value *phi, *value;
+  Block *from;
+  uint32_t position;
+} Incoming;
+
+// A debug record, or a call of a debug intrinsic.
+typedef struct {
+  uint32_t position; // of the opening bracket
+  bool is_address;   // it gives the variable's address, not its value
+} DebugRecord;
+
+enum { CONSTANT_CACHE_SIZE = 64 };
+
+typedef struct {
+  Lexer in;
+  LlvmReader *reader;
+  Unit *unit;
+  Ir *ir;
+  Arena *arena;
+  const Symbol *symbol;
+  Function *function;
+  bool copies_arguments; // a parameter is `byval`
+
+  Block *block;      // where operations go; NULL inside a constant expression
+  uint32_t position; // of the instruction that is being read
+  ValueVec operands; // a stack, of operands that no operation has taken yet
+
+  Vec(Local) locals;
+  Numbered numbered; // both hold an index into `locals`, plus one
+  StrMap named;
+  uint64_t next_number;
+  uint32_t undefined_count;
+
+  Vec(Incoming) incoming;
+  Map aggregate_indices; // of each insertvalue with one index, by operation id; plus one
+  OpVec extractions;
+  Vec(DebugRecord) records;
+  Value *constants[CONSTANT_CACHE_SIZE];
+} Body;
+
+// function.c
+Body *llvm_read_body(Unit *unit, uint32_t index);
+// program.c
+Unit *llvm_unit_new(LlvmReader *reader, Ir *ir);
+
+// local.c: `name` is a local name or a label; it has the kind TOKEN_END where the input has none.
+Local *llvm_find_local(Body *body, const Token *name);
+Value *llvm_use_value(Body *body, const Token *name, LlvmType *type);
+Block *llvm_use_block(Body *body, const Token *name);
+// `*value` is the place of a result or a parameter. It may get another value, which is in use.
+void llvm_define_value(Body *body, const Token *name, Value **value);
+Block *llvm_define_block(Body *body, const Token *name);
+void llvm_check_all_defined(Body *body);
+
+// phi.c
+Value **llvm_read_phi(Body *body);
+void llvm_pass_phi_arguments(Body *body);
+
+// operand.c
+Value *llvm_read_value(Body *body, LlvmType *type);
+Value *llvm_read_typed_value(Body *body);
+// A type that values can have.
+LlvmType *llvm_read_value_type(Body *body);
+// Takes a value whose type is of this kind, or a vector of such.
+Value *llvm_read_value_of_kind(Body *body, TypeKind kind);
+Value *llvm_constant(Body *body, LlvmType *type, Int bits);
+void llvm_check_type(const Body *body, uint32_t position, const LlvmType *found,
+                     const LlvmType *expected);
+// literal.c
+Int llvm_take_float(Lexer *in, const Type *type);
+
+// An instruction's reader starts after its keyword. It gives the operation that has the name, or
+// that takes the metadata; NULL if the instruction leaves none.
+typedef Op *InstructionReader(Body *body, int keyword);
+
+// instruction.c
+Op *llvm_read_operation(Body *body);
+bool llvm_sees_constant_expression(const Lexer *in);
+uint32_t llvm_read_flags(Lexer *in);
+// arithmetic.c
+InstructionReader llvm_read_binary, llvm_read_unary, llvm_read_comparison, llvm_read_select,
+    llvm_read_cast;
+// aggregate.c
+InstructionReader llvm_read_lane_operation, llvm_read_extractvalue, llvm_read_insertvalue;
+void llvm_resolve_extractions(Body *body);
+// access.c and address.c
+InstructionReader llvm_read_alloca, llvm_read_load, llvm_read_store, llvm_read_atomic,
+    llvm_read_va_arg, llvm_read_getelementptr;
+// call.c
+InstructionReader llvm_read_call;
+// control.c
+InstructionReader llvm_read_ret, llvm_read_br, llvm_read_switch, llvm_read_indirectbr,
+    llvm_read_unreachable, llvm_read_landingpad, llvm_read_pad, llvm_read_unwinding;
+// Each takes `label %a`, or `[label %a, ...]`, and adds edges to `op`.
+void llvm_read_edge(Body *body, Op *op);
+void llvm_read_edges(Body *body, Op *op);
+
+// Appends an operation to the current block. `type` is that of its result, or NULL.
+Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type, Value *const *operands,
+              uint32_t count);
+
+static inline void push_operand(Body *body, Value *value) {
+  vec_push(body->arena, &body->operands, value);
+}
+
+// The same, with the operands that were pushed since the stack held `first`.
+static inline Op *emit_pushed(Body *body, OpCode code, uint32_t flags, LlvmType *type,
+                              uint32_t first) {
+  uint32_t count = body->operands.count - first;
+  body->operands.count = first;
+  return llvm_emit(body, code, flags, type, count ? body->operands.at + first : NULL, count);
+}
+
+// The operands of a constant expression are in brackets, which this opens.
+static inline void open_operands(Body *body) {
+  if (!body->block)
+    expect(&body->in, '(');
+}
+
+// Takes a comma, and gives whether another operand follows it rather than metadata.
+static inline bool take_operand_comma(Lexer *in) {
+  return take(in, ',') && !sees(in, TOKEN_METADATA_NAME);
+}
+
+static inline bool same_shape(const LlvmType *a, const LlvmType *b) {
+  if (a->form != FORM_VECTOR || b->form != FORM_VECTOR)
+    return a->form != FORM_VECTOR && b->form != FORM_VECTOR;
+  return a->count == b->count && a->is_scalable == b->is_scalable;
+}

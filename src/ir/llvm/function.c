@@ -1,0 +1,179 @@
+// Reads a function: its parameters, its blocks, and the names and metadata of their instructions.
+#include "ir/llvm/body.h"
+
+// A name that the input leaves out.
+static Token implicit_name(const Lexer *in) {
+  return (Token){TOKEN_END, {in->token.text.at, 0}, NO_NUMBER};
+}
+
+static Token take_name(Lexer *in, int kind) {
+  return sees(in, kind) ? expect(in, kind) : implicit_name(in);
+}
+
+// They are numbered ahead of the first block, so they wait in a block that stands in for it.
+static void read_parameters(Body *body, Block *entry) {
+  Lexer *in = &body->in;
+  expect(in, '(');
+  for (bool more = !sees(in, ')'); more && !take(in, TOKEN_ELLIPSIS); more = take(in, ',')) {
+    LlvmType *type = llvm_read_value_type(body);
+    ValueAttributes attributes = {0};
+    llvm_read_value_attributes(in, &attributes);
+    Value *parameter = block_add_parameter(body->ir, entry, &type->type);
+    llvm_promise(body->arena, parameter, &attributes, body->symbol->attributes.behaviour);
+    Token name = take_name(in, TOKEN_LOCAL);
+    llvm_define_value(body, &name, &vec_last(&entry->parameters));
+    body->copies_arguments |= attributes.is_copied;
+  }
+  expect(in, ')');
+}
+
+static void promise_by_metadata(Body *body, Value *value, uint64_t kind, Node node) {
+  ValueAttributes attributes = {0};
+  if (value->promises) {
+    attributes.promises = *value->promises;
+    attributes.is_nonnull = value->promises->has_range;
+    attributes.range_width = value->promises->has_range ? value->width : 0;
+  }
+  if (kind == K_range)
+    llvm_read_ranges(body->reader, node, &attributes);
+  if (kind == K_align) {
+    Lexer in = llvm_open_node(body->reader, node, NULL);
+    Int alignment;
+    if (llvm_take_integer_item(&in, &alignment) && !alignment.high && int_is_pow2(alignment))
+      attributes.promises.alignment = alignment.low;
+  }
+  attributes.is_nonnull |= kind == K_nonnull;
+  attributes.promises.is_defined |= kind == K_noundef;
+  llvm_promise(body->arena, value, &attributes, 0);
+}
+
+static void read_attachment(Body *body, Op *op) {
+  Token kind = expect(&body->in, TOKEN_METADATA_NAME);
+  Node node = llvm_take_node(body->reader, &body->in);
+  if (!op || !node)
+    return;
+  switch (kind.number) {
+  case K_tbaa:
+    if (op->code == OP_LOAD || op->code == OP_STORE)
+      op->data.access.tag = node;
+    break;
+  case K_range:
+  case K_nonnull:
+  case K_noundef:
+  case K_align:
+    if (op->result_count)
+      promise_by_metadata(body, op_result(op), kind.number, node);
+    break;
+  case TOKEN_WORD:
+    if (str_is(kind.text, "!llvm.loop") && body->block->last->edge_count &&
+        llvm_loop_properties(body->reader, node)->must_progress)
+      body->block->last->flags |= FLAG_MUST_PROGRESS;
+    break;
+  default:
+    break;
+  }
+}
+
+// The comma before the first of them may have been taken in the search for another operand.
+static void read_trailers(Body *body, Op *op) {
+  Lexer *in = &body->in;
+  while (take(in, ',') || sees(in, TOKEN_METADATA_NAME)) {
+    if (take(in, K_align))
+      llvm_take_number(in, UINT64_MAX);
+    else
+      read_attachment(body, op);
+  }
+}
+
+static void read_instruction(Body *body) {
+  Lexer *in = &body->in;
+  body->position = here(in);
+  Token name = take_name(in, TOKEN_LOCAL);
+  if (name.kind == TOKEN_LOCAL)
+    expect(in, '=');
+  Op *op = NULL;
+  Value **result = NULL;
+  if (take(in, K_phi)) {
+    result = llvm_read_phi(body);
+  } else {
+    op = llvm_read_operation(body);
+    result = op && op->result_count ? op->results : NULL;
+  }
+  read_trailers(body, op);
+  if (result)
+    llvm_define_value(body, &name, result);
+  else if (name.kind == TOKEN_LOCAL)
+    reject(in, body->position, "this instruction has no result to name");
+}
+
+static void read_record(Body *body) {
+  Lexer *in = &body->in;
+  bool is_address = str_starts_with(expect(in, TOKEN_RECORD).text, "#dbg_declare");
+  if (!sees(in, '('))
+    llvm_fail_expected_kind(in, '(');
+  vec_push(body->arena, &body->records, (DebugRecord){here(in), is_address});
+  llvm_skip(in);
+}
+
+static bool has_ended(const Block *block) {
+  return block->last && (block->last->flags & FLAG_TERMINATOR ||
+                         (block->last->code >= OP_JUMP && block->last->code <= OP_UNREACHABLE));
+}
+
+static void read_block(Body *body) {
+  Lexer *in = &body->in;
+  Token label = take_name(in, TOKEN_LABEL);
+  Block *block = body->block = llvm_define_block(body, &label);
+  while (!has_ended(block)) {
+    if (sees(in, TOKEN_LABEL) || sees(in, '}'))
+      reject(in, here(in), "the block '%.*s' has no terminator", STR_ARG(block->name));
+    if (sees(in, TOKEN_RECORD))
+      read_record(body);
+    else
+      read_instruction(body);
+  }
+}
+
+static void read_blocks(Body *body) {
+  Lexer *in = &body->in;
+  expect(in, '{');
+  do
+    read_block(body);
+  while (!sees(in, '}') && !sees(in, K_uselistorder));
+}
+
+Body *llvm_read_body(Unit *unit, uint32_t index) {
+  LlvmReader *reader = unit->reader;
+  Arena *arena = unit->ir->arena;
+  const LlvmDefinition *definition = llvm_definition(reader->module, index);
+  const Symbol *symbol = llvm_symbol_named(reader, definition->name);
+  Function function = {unit->ir, definition->name, arena_new(arena, Region),
+                       symbol->attributes.behaviour & (MUST_PROGRESS | WILL_RETURN),
+                       &unit->program};
+  Body *body = arena_new(arena, Body);
+  body->in = llvm_lexer(&reader->module->source, arena, symbol->parameters);
+  body->reader = reader;
+  body->unit = unit;
+  body->ir = unit->ir;
+  body->arena = arena;
+  body->symbol = symbol;
+  body->function = arena_copy(arena, &function, sizeof function);
+
+  Block signature = {0};
+  read_parameters(body, &signature);
+  body->in = lexer_at(&body->in, definition->body);
+  read_blocks(body);
+  Block *entry = body->function->body->first;
+  entry->parameters = signature.parameters;
+  vec_each (parameter, &entry->parameters)
+    (*parameter)->owner = entry;
+
+  llvm_check_all_defined(body);
+  llvm_pass_phi_arguments(body);
+  llvm_resolve_extractions(body);
+  return body;
+}
+
+Function *llvm_read_function(LlvmReader *reader, Arena *arena, uint32_t index) {
+  return llvm_read_body(llvm_unit_new(reader, ir_new(arena)), index)->function;
+}

@@ -1,0 +1,134 @@
+// The bytes of constant globals. An initializer is read once, into a list of its known pieces.
+#include "ir/llvm/body.h"
+
+typedef struct {
+  uint64_t offset, size;
+  const char *bytes; // in the order of memory; NULL if they are all zero
+} Piece;
+
+// The pieces rise by offset. Addresses, undefined values and padding lie in the gaps.
+typedef Vec(Piece) Image;
+
+typedef struct {
+  LlvmReader *reader;
+  Lexer in;
+  Image image;
+} Painter;
+
+static void add_piece(Painter *painter, Piece piece) {
+  if (piece.size)
+    vec_push(painter->reader->arena, &painter->image, piece);
+}
+
+static void paint_bits(Painter *painter, const LlvmType *type, uint64_t offset, Int bits) {
+  Arena *arena = painter->reader->arena;
+  uint32_t size = type->type.width / 8;
+  if (type->type.width % 8)
+    return;
+  bits = int_wrap(arena, bits, type->type.width, UNSIGNED);
+  char *bytes = arena_zeroed(arena, size);
+  IntView view;
+  mpz_export(bytes, NULL, -1, 1, 0, 0, int_view(&view, bits));
+  for (uint32_t i = 0; painter->reader->module->layout.is_big_endian && i < size / 2; i++) {
+    char swapped = bytes[i];
+    bytes[i] = bytes[size - 1 - i];
+    bytes[size - 1 - i] = swapped;
+  }
+  add_piece(painter, (Piece){offset, size, bytes});
+}
+
+static void paint(Painter *painter, LlvmType *type, uint64_t offset);
+
+static void paint_parts(Painter *painter, LlvmType *type, uint64_t offset) {
+  Lexer *in = &painter->in;
+  bool is_struct = type->form == FORM_STRUCT;
+  if (type->is_packed)
+    expect(in, '<');
+  expect(in, is_struct ? '{' : '[');
+  llvm_descend(in);
+  for (uint64_t i = 0; i < type->count; i++) {
+    if (i)
+      expect(in, ',');
+    LlvmType *part = llvm_type_part(painter->reader, in, type, i);
+    uint32_t position = here(in);
+    if (llvm_read_type(painter->reader, in) != part)
+      reject(in, position, "expected type %.*s", STR_ARG(part->type.text));
+    paint(painter, part, offset + (is_struct ? type->offsets[i] : i * part->size));
+  }
+  in->depth--;
+  expect(in, is_struct ? '}' : ']');
+  if (type->is_packed)
+    expect(in, '>');
+}
+
+static void paint_string(Painter *painter, const LlvmType *type, uint64_t offset) {
+  Lexer *in = &painter->in;
+  uint32_t position = here(in);
+  Token token = expect(in, TOKEN_STRING);
+  Str bytes = llvm_decoded(in->arena, &token);
+  if (bytes.length != type->size)
+    reject(in, position, "this string is no value of type %.*s", STR_ARG(type->type.text));
+  add_piece(painter, (Piece){offset, bytes.length, bytes.at});
+}
+
+static void paint(Painter *painter, LlvmType *type, uint64_t offset) {
+  Lexer *in = &painter->in;
+  bool is_aggregate = type->form == FORM_ARRAY || type->form == FORM_STRUCT;
+  if (take(in, K_zeroinitializer) || take(in, K_null))
+    add_piece(painter, (Piece){offset, llvm_type_store_size(painter->reader, in, type), NULL});
+  else if (sees(in, TOKEN_INTEGER) && type->type.kind == TYPE_INTEGER)
+    paint_bits(painter, type, offset, llvm_take_integer(in));
+  else if (sees(in, TOKEN_FLOAT) && type->type.format)
+    paint_bits(painter, type, offset, llvm_take_float(in, &type->type));
+  else if (take(in, K_c))
+    paint_string(painter, type, offset);
+  else if (is_aggregate && (sees(in, '[') || sees(in, '{') || sees(in, '<')))
+    paint_parts(painter, type, offset);
+  else
+    llvm_skip_constant(in);
+}
+
+static const Image *image_of(LlvmReader *reader, const Symbol *symbol) {
+  Image *image = map_get(&reader->images, (uintptr_t)symbol);
+  if (image)
+    return image;
+  Painter painter = {reader, reader_lexer(reader, symbol->initializer), {0}};
+  paint(&painter, symbol->type, 0);
+  image = arena_copy(reader->arena, &painter.image, sizeof *image);
+  *map_slot(reader->arena, &reader->images, (uintptr_t)symbol) = image;
+  return image;
+}
+
+// -1 if the byte is not known.
+static int byte_at(const Image *image, uint64_t offset) {
+  uint32_t low = 0, high = image->count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    const Piece *piece = &image->at[middle];
+    if (offset < piece->offset)
+      high = middle;
+    else if (offset - piece->offset >= piece->size)
+      low = middle + 1;
+    else
+      return piece->bytes ? (unsigned char)piece->bytes[offset - piece->offset] : 0;
+  }
+  return -1;
+}
+
+bool llvm_read_initializer(LlvmReader *reader, Arena *arena, const Symbol *symbol, uint64_t offset,
+                           uint32_t bytes, Int *value) {
+  uint64_t size = symbol->global.bytes;
+  if (!symbol->global.is_constant || !symbol->initializer || offset >= size ||
+      bytes > size - offset || bytes > MAX_INTEGER_WIDTH / 8)
+    return false;
+  const Image *image = image_of(reader, symbol);
+  Int sum = INT_ZERO;
+  for (uint32_t i = 0; i < bytes; i++) {
+    int byte = byte_at(image, offset + (reader->module->layout.is_big_endian ? i : bytes - 1 - i));
+    if (byte < 0)
+      return false;
+    sum = int_plus(arena, int_mul(arena, sum, int_of(256)), byte);
+  }
+  *value = sum;
+  return true;
+}

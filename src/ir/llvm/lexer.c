@@ -1,0 +1,346 @@
+// Splits LLVM IR into tokens.
+#include "ir/llvm/lexer.h"
+
+#include "ir/llvm/reader.h"
+#include "ir/llvm/scan.h"
+
+enum { FIRST_KEYWORD = TOKEN_ELLIPSIS + 1, MAX_SHORT_DIGITS = 18, MAX_QUOTED_LENGTH = 40 };
+
+static const Str spellings[] = {
+#define KEYWORD(word) {#word, sizeof #word - 1},
+#include "ir/llvm/keywords.def"
+#undef KEYWORD
+};
+
+static uint32_t word_hash(Str word) {
+  const unsigned char *at = (const unsigned char *)word.at;
+  size_t last = word.length - 1;
+  uint32_t sample = at[0] | at[last / 2] << 8 | at[last] << 16 | (uint32_t)last << 24;
+  return (sample * 0x9E3779B1U) >> 22;
+}
+
+void llvm_source_init(Source *source, Str text) {
+  *source = (Source){.text = text};
+  for (size_t i = 0; i < countof(spellings); i++) {
+    uint32_t slot = word_hash(spellings[i]);
+    while (source->keywords[slot])
+      slot = (slot + 1) % KEYWORD_SLOTS;
+    source->keywords[slot] = (uint16_t)(FIRST_KEYWORD + i);
+  }
+}
+
+static int keyword_of(const Source *source, Str word) {
+  for (uint32_t slot = word_hash(word); source->keywords[slot]; slot = (slot + 1) % KEYWORD_SLOTS)
+    if (str_equal(spellings[source->keywords[slot] - FIRST_KEYWORD], word))
+      return source->keywords[slot];
+  return TOKEN_WORD;
+}
+
+static bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+// Names are made of letters, digits and `-$._`.
+static inline const char *skip_name(const char *at, const char *end) {
+  for (;; at += CHUNK_SIZE) {
+    Chunk c = chunk_load(at, end), lower = c | 0x20;
+    Chunk is_name = ((lower >= 'a') & (lower <= 'z')) | ((c >= '-') & (c <= '9') & (c != '/')) |
+                    (c == '_') | (c == '$');
+    int length = __builtin_ctz(~chunk_bits(is_name));
+    if (length < CHUNK_SIZE)
+      return at + length;
+  }
+}
+
+static inline uint64_t number_of(const char *at, const char *end) {
+  if (at == end || end - at > MAX_SHORT_DIGITS)
+    return NO_NUMBER;
+  uint64_t number = 0;
+  for (; at < end; at++) {
+    if (!is_digit(*at))
+      return NO_NUMBER;
+    number = number * 10 + (uint64_t)(*at - '0');
+  }
+  return number;
+}
+
+const char *llvm_skip_comment(const char *at, const char *end) {
+  return scan_for(at, end, "\n\r\n\r");
+}
+
+const char *llvm_skip_string(const Lexer *in, const char *at) {
+  const char *quote = memchr(at + 1, '"', (size_t)(in->end - at - 1));
+  if (!quote)
+    reject(in, position_of(in, at), "this string never ends");
+  return quote + 1;
+}
+
+static inline void finish(Lexer *in, int kind, const char *start, const char *end) {
+  in->token.kind = kind;
+  in->token.text = (Str){start, (size_t)(end - start)};
+  in->cursor = end;
+}
+
+static inline bool finish_label(Lexer *in, const char *start, const char *end) {
+  if (end == in->end || *end != ':')
+    return false;
+  finish(in, TOKEN_LABEL, start, end);
+  in->token.number = number_of(start, end);
+  in->cursor++;
+  return true;
+}
+
+// A sigil, and then a name, a number or a string.
+static inline void lex_name(Lexer *in, int kind, const char *start) {
+  const char *end = skip_name(start + 1, in->end);
+  in->token.number = number_of(start + 1, end);
+  if (end == start + 1) {
+    if (end == in->end || *end != '"')
+      reject(in, position_of(in, start), "expected a name after '%c'", *start);
+    end = llvm_skip_string(in, end);
+  }
+  finish(in, kind, start, end);
+}
+
+static void lex_metadata(Lexer *in, const char *start) {
+  const char *end = skip_name(start + 1, in->end);
+  while (end < in->end && *end == '\\')
+    end = skip_name(end + 1, in->end);
+  finish(in, '!', start, end);
+  if (end == start + 1)
+    return;
+  in->token.number = number_of(start + 1, end);
+  in->token.kind = in->token.number == NO_NUMBER ? TOKEN_METADATA_NAME : TOKEN_METADATA;
+  if (in->token.kind == TOKEN_METADATA_NAME)
+    in->token.number =
+        (uint64_t)keyword_of(in->source, (Str){start + 1, in->token.text.length - 1});
+}
+
+static void lex_number(Lexer *in, const char *start) {
+  const char *end = skip_name(start, in->end);
+  if (finish_label(in, start, end))
+    return;
+  in->token.number = number_of(start, end);
+  finish(in, TOKEN_INTEGER, start, end);
+  if (in->token.number != NO_NUMBER)
+    return;
+  if (end < in->end && *end == '+' && (end[-1] | 0x20) == 'e')
+    finish(in, TOKEN_FLOAT, start, skip_name(end + 1, in->end));
+  else if (memchr(start, '.', in->token.text.length) || str_starts_with(in->token.text, "0x"))
+    in->token.kind = TOKEN_FLOAT;
+}
+
+// The words that no table holds: `...`, a comdat, and integers like `u0xFF`.
+static int kind_of_odd_word(Str word) {
+  if (str_is(word, "..."))
+    return TOKEN_ELLIPSIS;
+  if (str_starts_with(word, "u0x") || str_starts_with(word, "s0x"))
+    return TOKEN_INTEGER;
+  return TOKEN_WORD;
+}
+
+static inline void lex_word(Lexer *in, const char *start) {
+  const char *end = skip_name(start, in->end);
+  if (end == start)
+    reject(in, position_of(in, start), "unexpected byte 0x%02X", (unsigned char)*start);
+  if (finish_label(in, start, end))
+    return;
+  in->token.number = *start == 'i' ? number_of(start + 1, end) : NO_NUMBER;
+  finish(in, TOKEN_INTEGER_TYPE, start, end);
+  if (in->token.number == NO_NUMBER)
+    in->token.kind = keyword_of(in->source, in->token.text);
+  if (in->token.kind == TOKEN_WORD)
+    in->token.kind = kind_of_odd_word(in->token.text);
+}
+
+static void lex_string(Lexer *in, const char *start) {
+  const char *end = llvm_skip_string(in, start);
+  if (!finish_label(in, start, end))
+    finish(in, TOKEN_STRING, start, end);
+}
+
+static const char *skip_block_comment(const Lexer *in, const char *start) {
+  if (in->end - start < 2 || start[1] != '*')
+    reject(in, position_of(in, start), "unexpected '/'");
+  for (const char *at = start + 2; at + 1 < in->end; at++)
+    if (at[0] == '*' && at[1] == '/')
+      return at + 1;
+  reject(in, position_of(in, start), "this comment never ends");
+}
+
+void llvm_next(Lexer *in) {
+  const char *at = in->cursor;
+  // Most tokens follow one space or none, and this takes no branch to find out.
+  at += at < in->end && *at == ' ';
+  for (; at < in->end; at++) {
+    // clang-format off
+    switch (*at) {
+    case ' ': case '\n': case '\r': case '\t':
+      continue;
+    case ';':
+      at = llvm_skip_comment(at, in->end) - 1;
+      continue;
+    case '/':
+      at = skip_block_comment(in, at);
+      continue;
+    case ',': case '=': case '*': case '|': case ':':
+    case '(': case ')': case '[': case ']': case '{': case '}': case '<': case '>':
+      finish(in, *at, at, at + 1);
+      return;
+    case '%':
+      lex_name(in, TOKEN_LOCAL, at);
+      return;
+    case '@':
+      lex_name(in, TOKEN_GLOBAL, at);
+      return;
+    case '^':
+      lex_name(in, TOKEN_SUMMARY, at);
+      return;
+    case '$':
+      if (!finish_label(in, at, skip_name(at, in->end)))
+        lex_name(in, TOKEN_COMDAT, at);
+      return;
+    case '#':
+      lex_name(in, TOKEN_GROUP, at);
+      if (in->token.number == NO_NUMBER)
+        in->token.kind = TOKEN_RECORD;
+      return;
+    case '!':
+      lex_metadata(in, at);
+      return;
+    case '"':
+      lex_string(in, at);
+      return;
+    case '-': case '0': case '1': case '2': case '3': case '4':
+    case '5': case '6': case '7': case '8': case '9':
+      lex_number(in, at);
+      return;
+    default:
+      lex_word(in, at);
+      return;
+    }
+    // clang-format on
+  }
+  finish(in, TOKEN_END, in->end, in->end);
+}
+
+Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {
+  Lexer in = {.cursor = source->text.at + position,
+              .end = source->text.at + source->text.length,
+              .source = source,
+              .arena = arena};
+  llvm_next(&in);
+  return in;
+}
+
+static char closing_bracket(int kind) {
+  return kind == '(' ? ')' : kind == '[' ? ']' : kind == '{' ? '}' : kind == '<' ? '>' : '\0';
+}
+
+void llvm_skip(Lexer *in) {
+  if (sees(in, TOKEN_END))
+    llvm_fail_expected(in, "more");
+  char close = closing_bracket(in->token.kind);
+  const char stops[4] = {*in->token.text.at, close, '"', ';'};
+  for (size_t depth = close != 0; depth;) {
+    const char *at = scan_for(in->cursor, in->end, stops);
+    if (at == in->end)
+      reject(in, here(in), "this '%c' is never closed", stops[0]);
+    depth = depth + (*at == stops[0]) - (*at == close);
+    in->cursor = *at == '"'   ? llvm_skip_string(in, at)
+                 : *at == ';' ? llvm_skip_comment(at, in->end)
+                              : at + 1;
+  }
+  llvm_next(in);
+}
+
+void llvm_fail_expected(const Lexer *in, const char *what) {
+  if (sees(in, TOKEN_END))
+    reject(in, here(in), "expected %s, but the file ends", what);
+  Str found = in->token.text;
+  if (found.length > MAX_QUOTED_LENGTH)
+    found.length = MAX_QUOTED_LENGTH;
+  reject(in, here(in), "expected %s, found '%.*s'", what, STR_ARG(found));
+}
+
+void llvm_fail_expected_kind(const Lexer *in, int kind) {
+  static const char *const descriptions[FIRST_KEYWORD] = {
+      [TOKEN_WORD] = "a word",          [TOKEN_LOCAL] = "a local name",
+      [TOKEN_GLOBAL] = "a global name", [TOKEN_GROUP] = "an attribute group",
+      [TOKEN_STRING] = "a string",      [TOKEN_METADATA_NAME] = "a kind of metadata"};
+  Text what = {.arena = in->arena};
+  if (kind >= FIRST_KEYWORD)
+    text_format(&what, "'%s'", spellings[kind - FIRST_KEYWORD].at);
+  else if (descriptions[kind])
+    text_put(&what, descriptions[kind]);
+  else
+    text_format(&what, "'%c'", kind);
+  llvm_fail_expected(in, text_str(&what).at);
+}
+
+void llvm_descend(Lexer *in) {
+  if (++in->depth > LLVM_MAX_NESTING)
+    fail(in->arena->failure, FAILURE_LIMIT, here(in),
+         "types or constants are nested more than %d deep", LLVM_MAX_NESTING);
+}
+
+uint64_t llvm_take_number(Lexer *in, uint64_t limit) {
+  uint32_t position = here(in);
+  Int number = llvm_take_integer(in);
+  if (number.high || number.low > limit)
+    reject(in, position, "this number is out of range");
+  return number.low;
+}
+
+static Int long_integer(const Lexer *in) {
+  Str digits = in->token.text;
+  if (digits.length > MAX_INTEGER_WIDTH)
+    fail(in->arena->failure, FAILURE_LIMIT, here(in), "this integer is too long");
+  bool is_signed_hex = digits.at[0] == 's';
+  if (is_signed_hex || digits.at[0] == 'u')
+    digits = (Str){digits.at + 1, digits.length - 1};
+  Int value;
+  if (!int_parse(in->arena, digits, &value))
+    llvm_fail_expected(in, "an integer");
+  // The highest bit that is set is the sign.
+  bool is_negative = is_signed_hex && int_sign(value);
+  return is_negative ? int_wrap(in->arena, value, int_bit_length(value), SIGNED) : value;
+}
+
+Int llvm_take_integer(Lexer *in) {
+  if (!sees(in, TOKEN_INTEGER))
+    llvm_fail_expected(in, "an integer");
+  Int value = in->token.number == NO_NUMBER ? long_integer(in) : int_of_unsigned(in->token.number);
+  llvm_next(in);
+  return value;
+}
+
+static int hex_digit(char c) {
+  int lower = c | 0x20;
+  return is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+Str llvm_decoded(Arena *arena, const Token *token) {
+  Str s = token->text;
+  if (token->kind != TOKEN_STRING && token->kind != TOKEN_LABEL)
+    s = (Str){s.at + 1, s.length - 1};
+  if (s.at[0] != '"')
+    return s;
+  s = (Str){s.at + 1, s.length - 2};
+  if (!memchr(s.at, '\\', s.length))
+    return s;
+  char *bytes = arena_take(arena, s.length);
+  size_t length = 0;
+  for (size_t i = 0; i < s.length; i++) {
+    bool is_escape = s.at[i] == '\\';
+    bytes[length++] = s.at[i];
+    if (is_escape && i + 1 < s.length && s.at[i + 1] == '\\') {
+      i++;
+    } else if (is_escape && i + 2 < s.length &&
+               (hex_digit(s.at[i + 1]) | hex_digit(s.at[i + 2])) >= 0) {
+      bytes[length - 1] = (char)(hex_digit(s.at[i + 1]) * 16 + hex_digit(s.at[i + 2]));
+      i += 2;
+    }
+  }
+  return (Str){bytes, length};
+}

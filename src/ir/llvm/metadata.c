@@ -1,0 +1,101 @@
+// Walks metadata nodes, and reads those that describe loops and ranges.
+#include "ir/llvm/metadata.h"
+
+Node llvm_take_node(const LlvmReader *reader, Lexer *in) {
+  if (take(in, K_null))
+    return 0;
+  Node node = here(in);
+  if (sees(in, TOKEN_METADATA)) {
+    node = numbered_get(&reader->module->metadata, in->token.number);
+    if (!node)
+      reject(in, here(in), "'%.*s' is not defined", STR_ARG(in->token.text));
+    llvm_next(in);
+    return node;
+  }
+  take(in, K_distinct);
+  if (!take(in, '!') && !take(in, TOKEN_METADATA_NAME))
+    llvm_fail_expected(in, "metadata");
+  llvm_skip(in);
+  return node;
+}
+
+Lexer llvm_open_node(const LlvmReader *reader, Node node, Str *kind) {
+  Lexer in = reader_lexer(reader, node);
+  take(&in, K_distinct);
+  if (kind)
+    *kind = in.token.text;
+  llvm_next(&in);
+  if (!take(&in, '{') && !take(&in, '('))
+    llvm_fail_expected(&in, "a metadata node");
+  return in;
+}
+
+bool llvm_next_item(Lexer *in) {
+  while (!sees(in, ',') && !sees(in, '}') && !sees(in, ')'))
+    llvm_skip(in);
+  return take(in, ',');
+}
+
+bool llvm_take_text_item(Lexer *in, Str *text) {
+  if (!sees(in, '!') || peek(in) != TOKEN_STRING)
+    return false;
+  llvm_next(in);
+  *text = llvm_decoded(in->arena, &in->token);
+  llvm_next(in);
+  return true;
+}
+
+bool llvm_take_integer_item(Lexer *in, Int *value) {
+  if (!take(in, TOKEN_INTEGER_TYPE))
+    return false;
+  *value = int_of(sees(in, K_true));
+  if (sees(in, TOKEN_INTEGER))
+    *value = llvm_take_integer(in);
+  else if (!take(in, K_true) && !take(in, K_false))
+    return false;
+  return true;
+}
+
+static void add_loop_property(const LlvmReader *reader, Node node, LoopProperties *properties) {
+  Str kind, name;
+  Lexer in = llvm_open_node(reader, node, &kind);
+  if (str_is(kind, "!DILocation") && !properties->start)
+    properties->start = node;
+  if (!llvm_take_text_item(&in, &name))
+    return;
+  properties->must_progress |= str_is(name, "llvm.loop.mustprogress");
+  properties->is_vectorized |= str_is(name, "llvm.loop.isvectorized");
+  // Compilers also write `llvm.loop.unroll.disable` for loops that they were told to leave alone.
+  properties->is_unrolled |= str_is(name, "llvm.loop.unroll.disable");
+}
+
+const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node) {
+  LoopProperties *properties = map_get(&reader->loops, node);
+  if (properties)
+    return properties;
+  properties = arena_new(reader->arena, LoopProperties);
+  // The first item is the node itself.
+  for (Lexer in = llvm_open_node(reader, node, NULL); llvm_next_item(&in);)
+    if (sees(&in, TOKEN_METADATA) || sees(&in, TOKEN_METADATA_NAME) ||
+        (sees(&in, '!') && peek(&in) == '{'))
+      add_loop_property(reader, llvm_take_node(reader, &in), properties);
+  *map_slot(reader->arena, &reader->loops, node) = properties;
+  return properties;
+}
+
+// The ranges are apart and in order around the circle of values, so the range from the start of the
+// first to the end of the last covers them all.
+void llvm_read_ranges(const LlvmReader *reader, Node node, ValueAttributes *attributes) {
+  Lexer in = llvm_open_node(reader, node, NULL);
+  uint64_t width = in.token.number;
+  Int first, end;
+  if (!llvm_take_integer_item(&in, &first) || width > MAX_INTEGER_WIDTH)
+    llvm_fail_expected(&in, "the start of a range");
+  do {
+    if (!take(&in, ',') || !llvm_take_integer_item(&in, &end))
+      llvm_fail_expected(&in, "the end of a range");
+  } while (!sees(&in, '}'));
+  attributes->range_width = (uint32_t)width;
+  attributes->promises.first = first;
+  attributes->promises.last = int_plus(in.arena, end, -1);
+}

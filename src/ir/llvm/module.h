@@ -1,0 +1,51 @@
+// The index of a module, and what one thread has parsed of it.
+#pragma once
+
+#include "ir/llvm/layout.h"
+#include "ir/llvm/numbered.h"
+#include "ir/llvm/reader.h"
+
+#define NO_DEFINITION UINT32_MAX
+
+// Where a global name is introduced.
+typedef struct {
+  uint32_t position;   // of `define`, `declare`, or the name of a variable or an alias
+  uint32_t definition; // its index, or NO_DEFINITION
+} SymbolEntry;
+
+struct LlvmModule {
+  Source source;
+  Layout layout;
+  Str source_filename;
+  Vec(LlvmDefinition) definitions;
+  StrMap symbols;    // of SymbolEntry
+  StrMap types;      // the text after `type`
+  Numbered groups;   // positions after the opening brace
+  Numbered metadata; // positions of nodes
+};
+
+typedef struct LlvmType LlvmType;
+
+enum { COMMON_WIDTHS = 129 };
+
+struct LlvmReader {
+  Arena *arena;
+  const LlvmModule *module;
+
+  LlvmType *common_integers[COMMON_WIDTHS], *pointer;
+  Map leaf_types;
+  StrMap named_types, composite_types;
+  Vec(LlvmType *) type_stack;
+
+  StrMap symbols; // of Symbol
+  Map groups;     // of Attributes
+  Map loops;      // of LoopProperties, by the position of their node
+  Map tag_nodes;  // of TagNode, likewise
+  StrMap tag_nodes_by_text;
+  Map images; // of Image, by Symbol
+};
+
+// A lexer whose decoded names live as long as the reader.
+static inline Lexer reader_lexer(const LlvmReader *reader, uint32_t position) {
+  return llvm_lexer(&reader->module->source, reader->arena, position);
+}

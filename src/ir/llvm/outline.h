@@ -1,0 +1,16 @@
+// Finds the end of a function's body, and whether it may loop, without parsing it.
+#pragma once
+
+#include "ir/llvm/lexer.h"
+#include "ir/llvm/reader.h"
+
+// Kept from one function to the next. A zeroed one is ready.
+typedef struct {
+  StrMap labels; // of Label
+  uint32_t function;
+  uint32_t awaited; // how many labels a branch has named, and no block has yet
+  bool may_loop;
+} Outliner;
+
+// Passes over the body at which `in` stands, and completes `definition`.
+void llvm_outline(Outliner *outliner, Lexer *in, LlvmDefinition *definition);

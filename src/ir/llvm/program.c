@@ -1,0 +1,53 @@
+// Answers a function's questions about the module around it: callees, constants and aliasing.
+#include "ir/llvm/body.h"
+
+static bool has_at_most_lines(Str text, uint32_t max_lines) {
+  const char *at = text.at, *end = text.at + text.length;
+  // A text of one long line is no smaller for that.
+  enum { LONGEST_USUAL_LINE = 400 };
+  if (text.length / LONGEST_USUAL_LINE > max_lines)
+    return false;
+  for (uint32_t lines = 0; lines < max_lines; lines++, at++) {
+    at = memchr(at, '\n', (size_t)(end - at));
+    if (!at)
+      return true;
+  }
+  return false;
+}
+
+static Function *read_callee(void *context, Ir *ir, Str name, uint32_t max_lines) {
+  Unit *unit = context;
+  const LlvmModule *module = unit->reader->module;
+  const Symbol *symbol = llvm_symbol_named(unit->reader, name);
+  if (!symbol || symbol->definition == NO_DEFINITION || symbol->is_replaceable)
+    return NULL;
+  const LlvmDefinition *definition = llvm_definition(module, symbol->definition);
+  Str text = {module->source.text.at + definition->body, definition->end - definition->body};
+  if (!has_at_most_lines(text, max_lines))
+    return NULL;
+  Body *body =
+      llvm_read_body(ir == unit->ir ? unit : llvm_unit_new(unit->reader, ir), symbol->definition);
+  return body->copies_arguments ? NULL : body->function;
+}
+
+static bool read_constant(void *context, Arena *arena, const Global *global, uint64_t offset,
+                          uint32_t bytes, Int *value) {
+  const Unit *unit = context;
+  return llvm_read_initializer(unit->reader, arena, (const Symbol *)global, offset, bytes, value);
+}
+
+static bool tags_may_alias(void *context, Arena *arena, uint32_t a, uint32_t b) {
+  (void)arena;
+  const Unit *unit = context;
+  return llvm_tags_may_alias(unit->reader, a, b);
+}
+
+Unit *llvm_unit_new(LlvmReader *reader, Ir *ir) {
+  Unit *unit = arena_new(ir->arena, Unit);
+  *unit = (Unit){{unit, read_callee, read_constant, tags_may_alias}, reader, ir, {0}};
+  // So that `ir_integer_type` gives the reader's own types.
+  static const uint32_t widths[] = {1, 8, 16, 32, 64, 128};
+  for (size_t i = 0; i < countof(widths); i++)
+    *map_slot(ir->arena, &ir->integer_types, widths[i]) = llvm_integer_type(reader, widths[i]);
+  return unit;
+}

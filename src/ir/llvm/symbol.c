@@ -1,0 +1,117 @@
+// Reads the header of a global variable, an alias or a function when it is first named.
+#include "ir/llvm/symbol.h"
+
+// Takes a word that says how a symbol is linked. Gives false at any other token.
+static bool read_linkage(Lexer *in, Symbol *symbol) {
+  if (sees(in, K_extern_weak))
+    symbol->global.may_be_null = true;
+  else if (!sees(in, K_weak) && !sees(in, K_linkonce) && !sees(in, K_common) &&
+           !sees(in, K_appending) && !sees(in, K_external))
+    return false;
+  symbol->is_replaceable |= !sees(in, K_external) || symbol->definition == NO_DEFINITION;
+  llvm_next(in);
+  return true;
+}
+
+void llvm_skip_constant(Lexer *in) {
+  bool has_second_part = sees(in, K_c) || sees(in, K_dso_local_equivalent) || sees(in, K_no_cfi);
+  bool is_expression = sees(in, K_splat) || in->token.kind >= K_blockaddress;
+  if (has_second_part) {
+    llvm_next(in);
+  } else if (is_expression) {
+    while (!sees(in, '(')) {
+      take(in, K_inrange);
+      llvm_skip(in);
+    }
+  }
+  llvm_skip(in);
+}
+
+static void read_variable(LlvmReader *reader, Lexer *in, Symbol *symbol) {
+  symbol->global.name = expect(in, TOKEN_GLOBAL).text;
+  bool is_set_elsewhere = false;
+  while (!sees(in, K_global) && !sees(in, K_constant)) {
+    if (sees(in, K_alias) || sees(in, K_ifunc)) {
+      symbol->global.is_alias = true;
+      return;
+    }
+    is_set_elsewhere |= sees(in, K_externally_initialized);
+    if (!read_linkage(in, symbol))
+      llvm_skip(in);
+  }
+  symbol->global.is_constant = sees(in, K_constant);
+  llvm_next(in);
+  symbol->type = llvm_read_type(reader, in);
+  if (symbol->is_replaceable)
+    return;
+  if (llvm_type_measure(reader, in, symbol->type))
+    symbol->global.bytes = symbol->type->size;
+  symbol->initializer = is_set_elsewhere ? 0 : here(in);
+  llvm_skip_constant(in);
+  while (take(in, ',')) {
+    ValueAttributes attributes = {0};
+    llvm_read_value_attributes(in, &attributes);
+    if (attributes.promises.alignment)
+      symbol->global.alignment = attributes.promises.alignment;
+    if (take(in, K_comdat) && sees(in, '('))
+      llvm_skip(in);
+  }
+}
+
+// After the attributes come the section, the personality and the like, and then the metadata.
+static uint32_t find_subprogram(Lexer *in, uint32_t body) {
+  while (here(in) < body) {
+    bool is_found = sees(in, TOKEN_METADATA_NAME) && in->token.number == K_dbg;
+    llvm_skip(in);
+    if (is_found)
+      return here(in);
+  }
+  return 0;
+}
+
+static void read_header(LlvmReader *reader, Lexer *in, Symbol *symbol) {
+  llvm_next(in);
+  while (take(in, TOKEN_METADATA_NAME))
+    llvm_skip(in);
+  read_linkage(in, symbol);
+  llvm_read_value_attributes(in, &symbol->result);
+  symbol->type = llvm_read_type(reader, in);
+  symbol->global.name = expect(in, TOKEN_GLOBAL).text;
+  symbol->parameters = here(in);
+  llvm_skip(in);
+  llvm_read_function_attributes(reader, in, &symbol->attributes);
+  llvm_read_address_space(in, 0);
+  llvm_read_function_attributes(reader, in, &symbol->attributes);
+  if (symbol->definition != NO_DEFINITION)
+    symbol->subprogram =
+        find_subprogram(in, llvm_definition(reader->module, symbol->definition)->body);
+}
+
+const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {
+  Symbol *symbol = strmap_get(&reader->symbols, name);
+  if (symbol)
+    return symbol;
+  const SymbolEntry *entry = strmap_get(&reader->module->symbols, name);
+  // An intrinsic needs no declaration.
+  if (!entry && !str_starts_with(name, "llvm."))
+    return NULL;
+  symbol = arena_new(reader->arena, Symbol);
+  symbol->name = symbol->global.name = str_copy(reader->arena, name);
+  symbol->definition = entry ? entry->definition : NO_DEFINITION;
+  if (entry) {
+    Lexer in = reader_lexer(reader, entry->position);
+    (sees(&in, TOKEN_GLOBAL) ? read_variable : read_header)(reader, &in, symbol);
+  }
+  symbol->intrinsic = llvm_intrinsic_named(name);
+  if (symbol->intrinsic)
+    symbol->attributes.behaviour |= symbol->intrinsic->behaviour;
+  *strmap_slot(reader->arena, &reader->symbols, symbol->name) = symbol;
+  return symbol;
+}
+
+const Symbol *llvm_symbol(LlvmReader *reader, const Lexer *in) {
+  const Symbol *symbol = llvm_symbol_named(reader, llvm_decoded(in->arena, &in->token));
+  if (!symbol)
+    reject(in, here(in), "'%.*s' is not defined", STR_ARG(in->token.text));
+  return symbol;
+}
