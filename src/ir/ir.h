@@ -21,14 +21,28 @@ typedef enum {
   TYPE_SHAPED, // a vector or a tensor
 } TypeKind;
 
+// In a list of sizes or bounds, one that is the next of the operation's operands for that list.
+#define DYNAMIC INT64_MIN
+typedef Vec(int64_t) MixedVec;
+
+typedef struct {
+  enum { SHAPE_VECTOR, SHAPE_TENSOR, SHAPE_MEMREF } kind;
+  bool has_rank;
+  MixedVec sizes;    // DYNAMIC for `?`, and -n for the scalable `[n]`
+  Str before, after; // the text around the element type
+} Shape;
+
 // Types are interned by their reader, and compared as pointers.
 typedef struct Type {
   TypeKind kind;
   uint32_t width;                   // bits of an integer, index, pointer or float
   const struct FloatFormat *format; // of a float; NULL if it is one that we do not compute in
-  const struct Type *element;       // of a shaped type,
-  uint32_t lanes;                   // and how many it has; 0 if that is not fixed
-  Str text;                         // as the input spells it
+  const struct Type *element;       // of a shaped type, a memref or a reference of FIR
+  uint32_t lanes;                   // how many a shaped type has; 0 if that is not fixed
+  Str text;                         // as the input spells it; empty if only an OTHER knows it
+  const Shape *shape;               // of MLIR's vectors, tensors and memrefs
+  bool has_other_spellings;         // it may be the same type as one with another text
+  bool is_volatile;                 // a reference of FIR; loads and stores through it are ORDERED
 } Type;
 
 typedef enum {
@@ -74,6 +88,7 @@ typedef enum {
   FLAG_OPAQUE_CONSTANT = 1 << 16, // a CONST whose value only its `syntax` holds
   FLAG_TERMINATOR = 1 << 17,      // an OTHER that ends its block
   FLAG_ERASED = 1 << 18,
+  FLAG_ROUNDING = 1 << 19, // an FTRUNC with a rounding mode of its own
 
   FASTMATH_REASSOC = 1 << 24,
   FASTMATH_NNAN = 1 << 25,
@@ -128,6 +143,7 @@ struct Value {
   OpVec users;              // likewise
   Str name;                 // as spelled, with its `%` or `@`; empty if the input has none
   const Promises *promises; // or NULL
+  const Value *slot;        // the promoted stack slot that it stands for, or NULL
 };
 
 typedef struct {
@@ -136,10 +152,6 @@ typedef struct {
 } Edge;
 
 typedef Vec(Int) IntVec;
-
-// In a list of sizes or bounds, one that is the next of the operation's operands for that list.
-#define DYNAMIC INT64_MIN
-typedef Vec(int64_t) MixedVec;
 
 typedef struct {
   AffineMap map, upper;
@@ -210,6 +222,7 @@ typedef struct {
   bool tracks_uses;
   Map integer_types;
   const Type *index_type;
+  struct MlirFile *mlir; // the types and aliases of MLIR text
 } Ir;
 
 // A function whose body is a plain graph of blocks, without regions: what the analysis runs on.
@@ -232,6 +245,8 @@ typedef struct Program {
                         uint32_t bytes, Int *value);
   // Whether accesses with these two nonzero tags may touch the same memory.
   bool (*tags_may_alias)(void *context, Arena *arena, uint32_t a, uint32_t b);
+  Arena *arena;    // outlives the functions, as their types and globals do
+  StrMap *callees; // what has been learned of callees, kept in that arena
 } Program;
 
 Ir *ir_new(Arena *arena);
