@@ -30,7 +30,7 @@ typedef struct {
   bool has_rank;
   MixedVec sizes;    // DYNAMIC for `?`, and -n for the scalable `[n]`
   Str before, after; // the text around the element type
-} Shape;
+} TypeShape;
 
 // Types are interned by their reader, and compared as pointers.
 typedef struct Type {
@@ -40,7 +40,7 @@ typedef struct Type {
   const struct Type *element;       // of a shaped type, a memref or a reference of FIR
   uint32_t lanes;                   // how many a shaped type has; 0 if that is not fixed
   Str text;                         // as the input spells it; empty if only an OTHER knows it
-  const Shape *shape;               // of MLIR's vectors, tensors and memrefs
+  const TypeShape *shape;           // of MLIR's vectors, tensors and memrefs
   bool has_other_spellings;         // it may be the same type as one with another text
   bool is_volatile;                 // a reference of FIR; loads and stores through it are ORDERED
 } Type;

@@ -5,3 +5,6 @@
 
 // Fails, with the position of the operation at fault, unless `root` and all within it are valid.
 void ir_verify(Ir *ir, Op *root);
+
+// Whether two types are the same, or may be two spellings of one.
+bool types_agree(const Type *a, const Type *b);
