@@ -44,7 +44,7 @@ static bool tags_may_alias(void *context, Arena *arena, uint32_t a, uint32_t b) 
 
 Unit *llvm_unit_new(LlvmReader *reader, Ir *ir) {
   Unit *unit = arena_new(ir->arena, Unit);
-  *unit = (Unit){{unit, read_callee, read_constant, tags_may_alias}, reader, ir, {0}};
+  *unit = (Unit){{unit, read_callee, read_constant, tags_may_alias, NULL, NULL}, reader, ir, {0}};
   // So that `ir_integer_type` gives the reader's own types.
   static const uint32_t widths[] = {1, 8, 16, 32, 64, 128};
   for (size_t i = 0; i < countof(widths); i++)
