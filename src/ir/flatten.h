@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct {
   Function function;
-  Map values, places, headers; // by the id of an original value, operation, induction variable
-  Map value_origins, loop_origins;
+  Map values, places, headers;     // by the id of an original value or operation
+  Map value_origins, loop_origins; // by the id of a value or block of the copy
 } Flat;
 
 // Copies `func`, which has a body, into `arena`; the original is only read. With a locator, each

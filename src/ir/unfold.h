@@ -1,0 +1,44 @@
+// The arithmetic that affine operations and the bounds of loops stand for, built at a builder's
+// insertion point. Each function takes the operands to use in place of the operation's own.
+//
+// Divisions come out as FLOOR_SDIV, CEIL_SDIV and FLOOR_SMOD, and their divisors are positive
+// unless the operation is undefined.
+#pragma once
+
+#include "ir/build.h"
+
+// One value for each result of `map`.
+Value **unfold_map(Builder *b, const AffineMap *map, Value *const *inputs);
+// Whether all the constraints of `set` hold.
+Value *unfold_set(Builder *b, const AffineMap *set, Value *const *inputs);
+// The results of an affine.apply, min, max, linearize_index or delinearize_index; NULL for any
+// other operation.
+Value **unfold_results(Builder *b, const Op *op, Value *const *operands);
+
+typedef struct {
+  Value *lower, *upper, *step;
+} Dimension;
+
+typedef struct {
+  Vec(Dimension) dimensions; // one for each induction variable, the outermost first
+  ValueVec rest;             // the operands that follow: as a rule, the initial values
+} Bounds;
+
+// How many induction variables a counted loop has, which lead the parameters of its body.
+uint32_t counted_rank(const Op *op);
+Bounds unfold_bounds(Builder *b, const Op *op, Value *const *operands);
+
+// These include their upper bound, and count either way.
+static inline bool op_is_fortran_loop(const Op *op) {
+  return op->code == OP_FIR_DO_LOOP || op->code == OP_FIR_ITERATE_WHILE ||
+         op->code == OP_FIR_DO_CONCURRENT_LOOP;
+}
+
+static inline bool op_is_counted(const Op *op) {
+  return op->code == OP_FOR || op->code == OP_PARALLEL || op->code == OP_FORALL ||
+         op->code == OP_AFFINE_FOR || op->code == OP_AFFINE_PARALLEL || op_is_fortran_loop(op);
+}
+
+static inline Signedness loop_signedness(const Op *op) {
+  return op->flags & FLAG_UNSIGNED_LOOP ? UNSIGNED : SIGNED;
+}

@@ -1,0 +1,83 @@
+// Each question about the original is put to the analysis of its flattened copy.
+#include "scev/structured.h"
+
+#include "expr/rewrite.h"
+#include "ir/prepare.h"
+
+Structured *structured_analyze(Arena *arena, const Op *func) {
+  Structured *s = arena_new(arena, Structured);
+  s->flat = flatten(arena, func, NULL);
+  s->cfg = function_prepare(&s->flat->function);
+  s->analysis = analysis_new(&s->flat->function, s->cfg);
+  s->pool = analysis_pool(s->analysis);
+  analysis_run(s->analysis);
+  return s;
+}
+
+static const Block *if_reachable(const Structured *s, const Block *block) {
+  return block && cfg_info(s->cfg, block)->order != UNREACHABLE ? block : NULL;
+}
+
+// The block from which `at` sees `value`. Results are there only once the operation has ended.
+static const Block *viewpoint(Structured *s, const Value *value, const Op *at) {
+  const Value *copy = value->width ? flat_value(s->flat, value) : NULL;
+  if (!copy)
+    return NULL;
+  return if_reachable(s, value->def == at ? value_block(copy) : flat_place(s->flat, at));
+}
+
+Expr structured_value(Structured *s, const Value *value, Signedness signedness, const Op *at) {
+  const Block *block = viewpoint(s, value, at);
+  return block ? analysis_value_at(s->analysis, flat_value(s->flat, value), signedness, block)
+               : NULL;
+}
+
+Expr structured_truth(Structured *s, const Value *value, const Op *at) {
+  const Block *block = viewpoint(s, value, at);
+  return block ? analysis_truth_at(s->analysis, flat_value(s->flat, value), block) : NULL;
+}
+
+typedef struct {
+  Structured *s;
+  Value *const *inputs;
+  const Op *at;
+  bool is_known;
+} Application;
+
+static Expr apply_input(Rewriter *rewriter, Expr e) {
+  Application *a = rewriter->context;
+  if (e->kind != EXPR_SYMBOL)
+    return NULL;
+  Expr input = structured_value(a->s, a->inputs[e->leaf - 1], SIGNED, a->at);
+  a->is_known &= input != NULL;
+  return input ? input : rewriter->pool->zero;
+}
+
+Expr structured_applied(Structured *s, Expr e, Value *const *inputs, const Op *at) {
+  Application application = {s, inputs, at, true};
+  Rewriter rewriter = {
+      .pool = s->pool, .rule = apply_input, .context = &application, .copies = true};
+  Expr applied = rewrite(&rewriter, e);
+  return application.is_known ? applied : NULL;
+}
+
+Facts *structured_facts(Structured *s, const Op *at) {
+  const Block *block = if_reachable(s, flat_place(s->flat, at));
+  return block ? analysis_facts_at(s->analysis, block) : NULL;
+}
+
+const LoopAnswer *structured_answer(Structured *s, const Op *loop) {
+  const Block *header = if_reachable(s, flat_header(s->flat, loop));
+  const Loop *natural = header ? cfg_info(s->cfg, header)->loop : NULL;
+  return natural && natural->header == header ? analysis_answer(s->analysis, natural) : NULL;
+}
+
+Value *structured_value_of(const Structured *s, Expr symbol) {
+  const Value *copy = analysis_value_of(s->analysis, symbol);
+  return copy ? flat_original_value(s->flat, copy) : NULL;
+}
+
+Op *structured_loop_of(const Structured *s, Expr iteration) {
+  const Loop *loop = analysis_loop_of(s->analysis, iteration);
+  return loop ? flat_original_loop(s->flat, loop->header) : NULL;
+}
