@@ -3,8 +3,6 @@
 
 #include <ctype.h>
 
-typedef Vec(Str) Names;
-
 typedef struct {
   ExprPool *pool;
   Str source;
@@ -13,7 +11,7 @@ typedef struct {
   StrMap inputs; // forms by name
   // Inputs that are written in place are numbered only after a first pass has gathered them.
   bool is_inline;
-  Names dimensions, symbols;
+  InputNames dimensions, symbols;
 } Reader;
 
 #define refuse(reader, at, ...) fail((reader)->pool->arena->failure, FAILURE_INPUT, at, __VA_ARGS__)
@@ -99,7 +97,7 @@ static Form read_value(Reader *reader) {
     expect(reader, ")");
   void **slot = strmap_slot(arena, &reader->inputs, name);
   if (!*slot) {
-    Names *names = is_symbol ? &reader->symbols : &reader->dimensions;
+    InputNames *names = is_symbol ? &reader->symbols : &reader->dimensions;
     vec_push(arena, names, name);
     *slot = (void *)form_constant(reader->pool, 1);
   }
@@ -176,7 +174,7 @@ static Form read_constraint(Reader *reader) {
   return form_new(reader->pool, is_equal ? FORM_ZERO : FORM_NONNEGATIVE, high, NULL);
 }
 
-static uint32_t read_declarations(Reader *reader, uint32_t first, const char *close) {
+static uint32_t read_declarations(Reader *reader, InputNames *names, const char *close) {
   uint32_t count = 0;
   for (; more_items(reader, count, close); count++) {
     size_t start = reader->at;
@@ -184,21 +182,23 @@ static uint32_t read_declarations(Reader *reader, uint32_t first, const char *cl
     void **slot = strmap_slot(reader->pool->arena, &reader->inputs, name);
     if (*slot)
       refuse(reader, start, "'%.*s' is declared twice", STR_ARG(name));
-    *slot = (void *)form_input(reader->pool, first + count);
+    *slot = (void *)form_input(reader->pool, names->count);
+    vec_push(reader->pool->arena, names, name);
   }
   return count;
 }
 
-static AffineMap read_attribute(ExprPool *pool, Str source, size_t *position, bool is_set) {
+AffineMap affine_read_named(ExprPool *pool, Str source, size_t *position, bool is_set,
+                            InputNames *names) {
   Reader reader = {.pool = pool, .source = source, .at = *position};
   AffineMap map = {0};
   advance(&reader, 0);
   expect(&reader, is_set ? "affine_set" : "affine_map");
   expect(&reader, "<");
   expect(&reader, "(");
-  map.dimensions = reader.dimension_count = read_declarations(&reader, 0, ")");
+  map.dimensions = reader.dimension_count = read_declarations(&reader, names, ")");
   if (accept(&reader, "["))
-    map.symbols = read_declarations(&reader, map.dimensions, "]");
+    map.symbols = read_declarations(&reader, names, "]");
   expect(&reader, is_set ? ":" : "->");
   expect(&reader, "(");
   while (more_items(&reader, map.results.count, ")"))
@@ -209,11 +209,11 @@ static AffineMap read_attribute(ExprPool *pool, Str source, size_t *position, bo
 }
 
 AffineMap affine_read_map(ExprPool *pool, Str source, size_t *position) {
-  return read_attribute(pool, source, position, false);
+  return affine_read_named(pool, source, position, false, &(InputNames){0});
 }
 
 AffineMap affine_read_set(ExprPool *pool, Str source, size_t *position) {
-  return read_attribute(pool, source, position, true);
+  return affine_read_named(pool, source, position, true, &(InputNames){0});
 }
 
 static void read_groups(Reader *reader, size_t start, const char *keyword, InlineMap *result) {
@@ -233,7 +233,7 @@ static void read_groups(Reader *reader, size_t start, const char *keyword, Inlin
   }
 }
 
-static void number_inputs(Reader *reader, Names *names, InlineMap *result) {
+static void number_inputs(Reader *reader, InputNames *names, InlineMap *result) {
   Arena *arena = reader->pool->arena;
   vec_each (name, names) {
     Form input = form_input(reader->pool, result->names.count);

@@ -6,16 +6,21 @@
 
 #include "affine/map.h"
 
+typedef Vec(Str) InputNames; // slices of the source
+
 // `affine_map<(d0)[s0] -> (d0 + s0)>` and `affine_set<(d0) : (d0 >= 0)>`, keyword included.
 AffineMap affine_read_map(ExprPool *pool, Str source, size_t *position);
 AffineMap affine_read_set(ExprPool *pool, Str source, size_t *position);
+// Either of them, adding the names that the text gives its inputs to `names`.
+AffineMap affine_read_named(ExprPool *pool, Str source, size_t *position, bool is_set,
+                            InputNames *names);
 void affine_write_map(Text *out, ExprPool *pool, const AffineMap *map);
 void affine_write_set(Text *out, ExprPool *pool, const AffineMap *set);
 
 // A map whose inputs are written in place as values.
 typedef struct {
   AffineMap map;
-  Vec(Str) names;      // of the inputs, as slices of the source: `%i`, `%r#1`
+  InputNames names;    // `%i`, `%r#1`
   Vec(int64_t) groups; // how many results each item of the list gave
 } InlineMap;
 

@@ -67,14 +67,8 @@ enum { MAX_DEGREE = 8, MAX_TERMS = 24, ROOT_DISTANCE = 3 };
 
 // `e` divided by a constant, or NULL if a coefficient leaves a remainder.
 static Expr divided(ExprPool *pool, Expr e, Int divisor) {
-  Arena *arena = pool->arena;
-  if (!int_divides(arena, divisor, expr_whole_content(pool, e)))
-    return NULL;
-  SumBuilder sum;
-  sum_start(&sum, pool, int_floordiv(arena, expr_constant_term(e), divisor));
-  for (uint32_t i = 0; i < expr_term_count(e); i++)
-    sum_add(&sum, int_floordiv(arena, expr_term(e, i).coefficient, divisor), expr_term(e, i).atom);
-  return sum_finish(&sum);
+  bool is_exact = int_divides(pool->arena, divisor, expr_whole_content(pool, e));
+  return is_exact ? expr_divide_terms(pool, e, divisor) : NULL;
 }
 
 // The polynomial numerator / denominator, with no binomial among its atoms; a NULL numerator if it
@@ -213,7 +207,7 @@ static bool split_linear_factor(ExprPool *pool, Expr *e, ExprVec *factors) {
     mean = expr_add(pool, mean, p.coefficients[p.degree - 1]);
     if (expr_is_const(mean))
       return false;
-    mean = expr_floordiv(pool, mean, expr_const(pool, expr_content(pool, mean)));
+    mean = expr_divide_terms(pool, mean, expr_content(pool, mean));
     for (int distance = ROOT_DISTANCE; distance >= -ROOT_DISTANCE; distance--)
       if (try_factor(pool, e, expr_plus(pool, mean, distance), factors))
         return true;
@@ -254,4 +248,17 @@ bool expr_factorize(ExprPool *pool, Expr e, Factorization *result) {
   *result = (Factorization){int_floordiv(arena, coefficient, common),
                             int_floordiv(arena, whole.denominator, common), factors};
   return true;
+}
+
+Expr expr_whole_part(ExprPool *pool, Expr e, Expr divisor) {
+  Term lead = expr_term(divisor, expr_term_count(divisor) - 1);
+  bool is_product = lead.atom->kind == EXPR_PRODUCT;
+  for (uint32_t i = 0; i < (is_product ? lead.atom->count : 1); i++)
+    e = expr_collect(pool, e, is_product ? lead.atom->args[i] : lead.atom).quotient;
+  SumBuilder whole;
+  sum_start(&whole, pool, int_truncdiv(pool->arena, expr_constant_term(e), lead.coefficient));
+  for (uint32_t i = 0; i < expr_term_count(e); i++)
+    sum_add(&whole, int_truncdiv(pool->arena, expr_term(e, i).coefficient, lead.coefficient),
+            expr_term(e, i).atom);
+  return sum_finish(&whole);
 }

@@ -16,6 +16,9 @@ typedef struct {
 Factoring expr_collect(ExprPool *pool, Expr e, Expr factor);
 // Collects the factor that most terms share. False if no two share one.
 bool expr_factor_once(ExprPool *pool, Expr e, Factoring *result);
+// A guess at the multiple of `divisor`, which is no constant, that `e` holds: one step of long
+// division.
+Expr expr_whole_part(ExprPool *pool, Expr e, Expr divisor);
 
 // coefficient * the product of the factors / denominator, a division that leaves no remainder.
 typedef struct {

@@ -48,10 +48,6 @@ Piece *print_name(Printer *printer, Expr leaf) {
   return word(printer, LEVEL_ATOM, &text);
 }
 
-static bool is_lifted_symbol(Expr e) {
-  return (e->kind == EXPR_ZEXT || e->kind == EXPR_SEXT) && e->args[0]->kind == EXPR_SYMBOL;
-}
-
 static Signedness bare_signedness(Printer *printer, Expr symbol) {
   Reading reading = symbol->width == 1 ? READING_UNSIGNED : name_of(printer, symbol).reading;
   if (reading == READING_UNKNOWN)
@@ -60,7 +56,7 @@ static Signedness bare_signedness(Printer *printer, Expr symbol) {
 }
 
 bool print_is_bare(Printer *printer, Expr lift) {
-  return is_lifted_symbol(lift) &&
+  return expr_is_lifted_symbol(lift) &&
          (bare_signedness(printer, lift->args[0]) == SIGNED) == (lift->kind == EXPR_SEXT);
 }
 
@@ -70,7 +66,7 @@ static Expr bare_lift(Printer *printer, Expr symbol) {
 
 Expr print_bare_residue(Printer *printer, Expr x, uint32_t width) {
   ExprPool *pool = printer->pool;
-  if (is_lifted_symbol(x) && x->args[0]->width >= width)
+  if (expr_is_lifted_symbol(x) && x->args[0]->width >= width)
     return bare_lift(printer, x->args[0]);
   if (x->kind != EXPR_SUM && x->kind != EXPR_PRODUCT)
     return x;
@@ -231,7 +227,8 @@ static Piece *print_inequality(Printer *printer, Expr x) {
 static Expr with_bare_equality(Printer *printer, Expr x) {
   ExprPool *pool = printer->pool;
   Term first = expr_term(x, 0), last = expr_term(x, expr_term_count(x) - 1);
-  if (expr_term_count(x) > 2 || !is_lifted_symbol(first.atom) || !is_lifted_symbol(last.atom))
+  if (expr_term_count(x) > 2 || !expr_is_lifted_symbol(first.atom) ||
+      !expr_is_lifted_symbol(last.atom))
     return x;
   Expr a = first.atom->args[0], b = last.atom->args[0];
   Signedness lifted = first.atom->kind == EXPR_SEXT ? SIGNED : UNSIGNED;
@@ -374,7 +371,7 @@ static void survey(Printer *printer, Expr e, Map *seen, ExprVec *nodes) {
   *map_slot(printer->arena, seen, e->id) = printer;
   if (e->kind == EXPR_ITERATION)
     *map_slot(printer->arena, &printer->iterations, e->leaf) = (void *)e;
-  if (e->kind == EXPR_SEXT && is_lifted_symbol(e))
+  if (e->kind == EXPR_SEXT && expr_is_lifted_symbol(e))
     *map_slot(printer->arena, &printer->signed_leaves, e->leaf) = printer;
   for (uint32_t i = 0; i < e->count; i++)
     survey(printer, e->args[i], seen, nodes);
