@@ -21,11 +21,12 @@ struct Loop {
 };
 
 typedef struct {
-  uint32_t order;               // in `Cfg.blocks`, or UNREACHABLE
-  EdgeVec predecessors;         // from reachable blocks
-  Block *dominator;             // the immediate one
-  uint32_t depth, enter, leave; // in the dominator tree, and in a walk over it
-  Loop *loop;                   // the innermost
+  uint32_t order;        // in `Cfg.blocks`, or UNREACHABLE
+  EdgeVec predecessors;  // from reachable blocks
+  Block *dominator;      // the immediate one
+  uint32_t depth;        // in the dominator tree
+  uint32_t enter, leave; // the first and last places in `Cfg.preorder` that it dominates
+  Loop *loop;            // the innermost
 } BlockInfo;
 
 #define UNREACHABLE UINT32_MAX
@@ -33,16 +34,23 @@ typedef struct {
 typedef struct {
   Ir *ir;
   BlockVec blocks;      // the reachable ones, in reverse postorder
+  BlockVec preorder;    // the same, as a walk down the dominator tree enters them
   LoopVec loops;        // a parent before its children, siblings in the order of their headers
   BlockVec irreducible; // one entry block of each cycle that has several
   BlockInfo *info;      // by block id, counted from `first_id`
   uint32_t first_id;
+  OpVec *readings; // for `prepared_reading`: by value id, counted from `first_reading`
+  uint32_t first_reading, reading_count;
 } Cfg;
 
 Cfg *cfg_new(Ir *ir, Region *region);
 
 static inline BlockInfo *cfg_info(const Cfg *cfg, const Block *block) {
   return &cfg->info[block->id - cfg->first_id];
+}
+
+static inline bool cfg_is_reachable(const Cfg *cfg, const Block *block) {
+  return cfg_info(cfg, block)->order != UNREACHABLE;
 }
 
 // A block dominates itself. Both must be reachable.
@@ -60,3 +68,11 @@ static inline bool loop_encloses(const Loop *outer, const Loop *inner) {
 static inline bool loop_contains(const Cfg *cfg, const Loop *loop, const Block *block) {
   return block && loop_encloses(loop, cfg_info(cfg, block)->loop);
 }
+
+static inline uint32_t block_edge_count(const Block *block) {
+  return block->last ? block->last->edge_count : 0;
+}
+
+#define block_each_edge(edge, block)                                                               \
+  for (Edge *edge = block_edge_count(block) ? (block)->last->edges : NULL;                         \
+       edge && edge != (block)->last->edges + (block)->last->edge_count; edge++)

@@ -1,0 +1,156 @@
+// Orders the blocks of a region, and finds their dominators as Lengauer and Tarjan do.
+#include "ir/cfg.h"
+
+#include "ir/loops.h"
+
+// A reachable block during the search. Nodes are numbered in preorder from 1, and 0 is none.
+typedef struct {
+  Block *block;
+  uint32_t parent;
+  uint32_t edges_left;
+  uint32_t semidominator, dominator;
+  uint32_t ancestor, least;        // in the forest of finished nodes, whose paths are compressed
+  uint32_t bucket, next_in_bucket; // the nodes that it semidominates
+} Node;
+
+typedef struct {
+  Cfg *cfg;
+  Node *nodes;
+  uint32_t count;
+  uint32_t *numbers; // by block, as `Cfg.info` is
+  uint32_t *path;
+} Search;
+
+static uint32_t *number_of(const Search *search, const Block *block) {
+  return &search->numbers[block->id - search->cfg->first_id];
+}
+
+static uint32_t discover(Search *search, Block *block, uint32_t parent) {
+  uint32_t number = ++search->count;
+  search->nodes[number] = (Node){.block = block,
+                                 .parent = parent,
+                                 .edges_left = block_edge_count(block),
+                                 .semidominator = number,
+                                 .least = number};
+  return *number_of(search, block) = number;
+}
+
+// Edges are followed last to first, so that a block's first successor comes first in the order.
+static void order_blocks(Search *search, Block *entry, uint32_t block_count) {
+  Cfg *cfg = search->cfg;
+  Block **start = arena_array(cfg->ir->arena, Block *, block_count) + block_count;
+  for (uint32_t current = discover(search, entry, 0); current;) {
+    Node *node = &search->nodes[current];
+    if (!node->edges_left) {
+      *--start = node->block;
+      current = node->parent;
+      continue;
+    }
+    Block *to = node->block->last->edges[--node->edges_left].to;
+    cfg_info(cfg, to)->predecessors.capacity++;
+    if (!*number_of(search, to))
+      current = discover(search, to, current);
+  }
+  cfg->blocks = (BlockVec){start, search->count, search->count};
+}
+
+static void list_predecessors(Cfg *cfg) {
+  for (uint32_t i = 0; i < cfg->blocks.count; i++) {
+    BlockInfo *info = cfg_info(cfg, cfg->blocks.at[i]);
+    info->order = i;
+    info->predecessors.at =
+        arena_take(cfg->ir->arena, info->predecessors.capacity * sizeof(Edge *));
+  }
+  vec_each (block, &cfg->blocks)
+    block_each_edge (edge, *block)
+      vec_push(cfg->ir->arena, &cfg_info(cfg, edge->to)->predecessors, edge);
+}
+
+// The node of least semidominator on the path from `start` up to the root of its tree, exclusive.
+static uint32_t least_above(Search *search, uint32_t start) {
+  Node *nodes = search->nodes;
+  uint32_t length = 0;
+  for (uint32_t v = start; nodes[nodes[v].ancestor].ancestor; v = nodes[v].ancestor)
+    search->path[length++] = v;
+  while (length) {
+    Node *node = &nodes[search->path[--length]];
+    const Node *above = &nodes[node->ancestor];
+    if (nodes[above->least].semidominator < nodes[node->least].semidominator)
+      node->least = above->least;
+    node->ancestor = above->ancestor;
+  }
+  return nodes[start].least;
+}
+
+static void find_dominators(Search *search) {
+  Node *nodes = search->nodes;
+  for (uint32_t w = search->count; w > 1; w--) {
+    Node *node = &nodes[w], *parent = &nodes[node->parent];
+    vec_each (edge, &cfg_info(search->cfg, node->block)->predecessors) {
+      const Node *least = &nodes[least_above(search, *number_of(search, (*edge)->from))];
+      if (least->semidominator < node->semidominator)
+        node->semidominator = least->semidominator;
+    }
+    node->next_in_bucket = nodes[node->semidominator].bucket;
+    nodes[node->semidominator].bucket = w;
+    node->ancestor = node->parent;
+    for (uint32_t v = parent->bucket; v; v = nodes[v].next_in_bucket) {
+      uint32_t least = least_above(search, v);
+      nodes[v].dominator = nodes[least].semidominator < node->parent ? least : node->parent;
+    }
+    parent->bucket = 0;
+  }
+  for (Node *node = nodes + 2; node <= nodes + search->count; node++) {
+    if (node->dominator != node->semidominator)
+      node->dominator = nodes[node->dominator].dominator;
+    cfg_info(search->cfg, node->block)->dominator = nodes[node->dominator].block;
+  }
+}
+
+// `leave` first counts a block's descendants. Then it is the last number given out among them.
+static void number_dominator_tree(Cfg *cfg) {
+  for (uint32_t i = cfg->blocks.count - 1; i > 0; i--) {
+    const BlockInfo *info = cfg_info(cfg, cfg->blocks.at[i]);
+    cfg_info(cfg, info->dominator)->leave += info->leave + 1;
+  }
+  cfg->preorder = cfg->blocks;
+  cfg->preorder.at =
+      arena_copy(cfg->ir->arena, cfg->blocks.at, cfg->blocks.count * sizeof(Block *));
+  cfg_info(cfg, cfg->blocks.at[0])->leave = 0;
+  for (uint32_t i = 1; i < cfg->blocks.count; i++) {
+    BlockInfo *info = cfg_info(cfg, cfg->blocks.at[i]), *above = cfg_info(cfg, info->dominator);
+    info->depth = above->depth + 1;
+    info->enter = above->leave + 1;
+    above->leave = info->enter + info->leave;
+    info->leave = info->enter;
+    cfg->preorder.at[info->enter] = cfg->blocks.at[i];
+  }
+}
+
+Cfg *cfg_new(Ir *ir, Region *region) {
+  Cfg *cfg = arena_new(ir->arena, Cfg);
+  cfg->ir = ir;
+  if (!region->first)
+    return cfg;
+  uint32_t block_count = 0, last_id = cfg->first_id = region->first->id;
+  region_each_block (block, region) {
+    block_count++;
+    cfg->first_id = block->id < cfg->first_id ? block->id : cfg->first_id;
+    last_id = block->id > last_id ? block->id : last_id;
+  }
+  uint32_t id_count = last_id - cfg->first_id + 1;
+  cfg->info = arena_array(ir->arena, BlockInfo, id_count);
+  for (uint32_t i = 0; i < id_count; i++)
+    cfg->info[i].order = UNREACHABLE;
+
+  Search search = {.cfg = cfg,
+                   .nodes = arena_array(ir->arena, Node, block_count + 1),
+                   .numbers = arena_array(ir->arena, uint32_t, id_count),
+                   .path = arena_array(ir->arena, uint32_t, block_count)};
+  order_blocks(&search, region->first, block_count);
+  list_predecessors(cfg);
+  find_dominators(&search);
+  number_dominator_tree(cfg);
+  loops_find(cfg);
+  return cfg;
+}

@@ -1,0 +1,7 @@
+// The second half of building a `Cfg`.
+#pragma once
+
+#include "ir/cfg.h"
+
+// Fills in the loops and the irreducible cycles of a graph whose dominators are known.
+void loops_find(Cfg *cfg);

@@ -1,0 +1,68 @@
+// What the steps of `function_prepare` share.
+//
+// There are no lists of uses here. A value is replaced by making its definition an erased COPY of
+// the new one, and operands follow such copies when they are next looked at. Erased operations stay
+// in their blocks until the last step.
+#pragma once
+
+#include "ir/cfg.h"
+
+typedef struct {
+  Function *function;
+  Ir *ir;
+  Arena *arena;
+  Cfg *cfg;
+  uint32_t first_made; // the first value id that is not the input's
+  BlockVec *frontiers; // by place in `Cfg.preorder`; NULL until they are needed
+} Preparation;
+
+static inline bool op_is_erased(const Op *op) {
+  return op->flags & FLAG_ERASED;
+}
+
+static inline bool value_is_replaced(const Value *value) {
+  return value->def && value->def->code == OP_COPY && op_is_erased(value->def);
+}
+
+// Brings a use up to date, and shortens the way for the next one.
+static inline Value *use_update(Value **use) {
+  Value *current = *use;
+  while (value_is_replaced(current))
+    current = current->def->operands[0];
+  for (Value *old; (old = *use) != current; use = &old->def->operands[0])
+    *use = current;
+  return current;
+}
+
+// `op` has one result, and an operand.
+static inline void op_replace(Op *op, Value *by) {
+  op->code = OP_COPY;
+  op->flags = FLAG_ERASED;
+  op->operands[0] = by;
+  op->operand_count = 1;
+}
+
+// ir/parameters.c: the parameters that preparation adds.
+
+// Each edge to `block` gets an argument that is NULL until the caller fills it in.
+Value *parameters_add(Preparation *preparation, Block *block, const Type *type, Str name);
+// Replaces those that only ever get one other value.
+void parameters_drop_trivial(Preparation *preparation);
+// Removes those that neither `used`, by value id, nor a remaining one needs, and names the rest.
+void parameters_finish(Preparation *preparation, bool *used);
+
+// ir/ssa.c: puts one variable into SSA form, given its loads and stores in the order of
+// `Cfg.preorder`. New parameters are named after `slot`, and stand for it if `is_whole`.
+void ssa_rewrite(Preparation *preparation, Op *const *accesses, uint32_t count, const Value *slot,
+                 bool is_whole);
+
+// ir/promote.c. Whether another round may promote more, as the address of a slot was set free.
+bool promote_slots(Preparation *preparation);
+
+static inline Value **access_address(const Op *access) {
+  return &access->operands[access->code == OP_STORE];
+}
+
+static inline const Type *access_type(const Op *access) {
+  return (access->code == OP_STORE ? access->operands[0] : op_result(access))->type;
+}
