@@ -49,6 +49,10 @@ static inline BlockInfo *cfg_info(const Cfg *cfg, const Block *block) {
   return &cfg->info[block->id - cfg->first_id];
 }
 
+static inline bool cfg_has_cycle(const Cfg *cfg) {
+  return cfg->loops.count || cfg->irreducible.count;
+}
+
 static inline bool cfg_is_reachable(const Cfg *cfg, const Block *block) {
   return cfg_info(cfg, block)->order != UNREACHABLE;
 }

@@ -5,7 +5,7 @@
 // in their blocks until the last step.
 #pragma once
 
-#include "ir/cfg.h"
+#include "ir/pointers.h"
 
 typedef struct {
   Function *function;
@@ -13,6 +13,8 @@ typedef struct {
   Arena *arena;
   Cfg *cfg;
   uint32_t first_made; // the first value id that is not the input's
+  uint32_t call_depth; // how deep callees are studied
+  bool is_callee;
   BlockVec *frontiers; // by place in `Cfg.preorder`; NULL until they are needed
 } Preparation;
 
@@ -32,6 +34,12 @@ static inline Value *use_update(Value **use) {
   for (Value *old; (old = *use) != current; use = &old->def->operands[0])
     *use = current;
   return current;
+}
+
+// An erased COPY would be taken for a replacement, so the code goes too.
+static inline void op_discard(Op *op) {
+  op->code = OP_OTHER;
+  op->flags = FLAG_ERASED;
 }
 
 // `op` has one result, and an operand.
@@ -59,9 +67,19 @@ void ssa_rewrite(Preparation *preparation, Op *const *accesses, uint32_t count, 
 // ir/promote.c. Whether another round may promote more, as the address of a slot was set free.
 bool promote_slots(Preparation *preparation);
 
-static inline Value **access_address(const Op *access) {
-  return &access->operands[access->code == OP_STORE];
-}
+// Marks, by value id, the slots that the next round would not promote.
+void promote_find_stuck(Preparation *preparation, bool *is_stuck);
+
+// ir/calls.c: gives calls the flags that their callees justify, and inlines those that it can.
+// Whether there may be more to promote.
+bool calls_see_through(Preparation *preparation);
+
+// ir/lanes.c.
+void lanes_make_scalar(Preparation *preparation);
+
+// ir/prepare.c: prepares a function for the study of its effects. Every call that can be inlined
+// is, whatever it loads, so the result is not fit to be run. NULL if it calls setjmp.
+Cfg *callee_prepare(Function *function, uint32_t call_depth);
 
 static inline const Type *access_type(const Op *access) {
   return (access->code == OP_STORE ? access->operands[0] : op_result(access))->type;

@@ -1,6 +1,7 @@
 // The order of the steps of preparation, with the first, which checks the input, and the last.
 #include "ir/prepare.h"
 
+#include "ir/callee.h"
 #include "ir/preparation.h"
 
 // Each round follows one more pointer from slot to slot.
@@ -9,6 +10,7 @@ enum { MAX_PROMOTION_ROUNDS = 16 };
 typedef struct {
   const Cfg *cfg;
   bool *is_defined; // by value id, as the blocks are walked in order
+  bool has[OP_CODE_COUNT];
   bool calls_setjmp;
 } Checker;
 
@@ -28,6 +30,7 @@ static void check_block(Checker *checker, const Block *block) {
       check_use(checker, op, op->operands[i]);
     for (uint32_t i = 0; i < op->result_count; i++)
       checker->is_defined[op->results[i]->id] = true;
+    checker->has[op->code] = true;
     checker->calls_setjmp |= (op->flags & FLAG_RETURNS_TWICE) != 0;
   }
   block_each_edge (edge, block)
@@ -90,24 +93,42 @@ static void sweep(Preparation *preparation) {
   parameters_finish(preparation, used);
 }
 
-Cfg *function_prepare(Function *function) {
+static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
   Ir *ir = function->ir;
   Cfg *cfg = cfg_new(ir, function->body);
   Checker checker = {.cfg = cfg, .is_defined = arena_array(ir->arena, bool, ir->value_count)};
   vec_each (block, &cfg->blocks)
     check_block(&checker, *block);
-  if (checker.calls_setjmp || (!cfg->loops.count && !cfg->irreducible.count))
+  if (checker.calls_setjmp)
+    return is_callee ? NULL : cfg;
+  if (!is_callee && !cfg_has_cycle(cfg))
     return cfg;
 
   Preparation preparation = {.function = function,
                              .ir = ir,
                              .arena = ir->arena,
                              .cfg = cfg,
-                             .first_made = ir->value_count};
+                             .first_made = ir->value_count,
+                             .call_depth = call_depth,
+                             .is_callee = is_callee};
   cut_unreachable_edges(&preparation);
-  promote_all(&preparation);
-  sweep(&preparation);
+  if (checker.has[OP_SLOT])
+    promote_all(&preparation);
+  if (checker.has[OP_CALL] && function->program && calls_see_through(&preparation))
+    promote_all(&preparation);
+  if (checker.has[OP_EXTRACT_LANE])
+    lanes_make_scalar(&preparation);
+  if (checker.has[OP_SLOT] || checker.has[OP_CALL] || checker.has[OP_EXTRACT_LANE])
+    sweep(&preparation);
   return cfg;
+}
+
+Cfg *function_prepare(Function *function) {
+  return prepare(function, MAX_CALL_DEPTH, false);
+}
+
+Cfg *callee_prepare(Function *function, uint32_t call_depth) {
+  return prepare(function, call_depth, true);
 }
 
 const Value *prepared_reading(const Cfg *cfg, const Value *parameter, const Block *block) {

@@ -49,14 +49,13 @@ static void add_slot(Promoter *promoter, Op *op) {
 }
 
 static bool follow_offset(Promoter *promoter, Op *op, const Address *base) {
-  int64_t offset = base->offset;
+  int64_t offset = 0;
   if (op->code == OP_PTR_ADD) {
-    const Int *bytes = value_constant(use_update(&op->operands[1]));
-    if (!bytes || int_bit_length(*bytes) >= 31 || int_bit_length(*bytes) >= op->operands[1]->width)
+    use_update(&op->operands[1]);
+    if (!op_constant_offset(op, &offset))
       return false;
-    offset += int_to_int64(*bytes);
   }
-  define_address(promoter, op, base->slot, offset);
+  define_address(promoter, op, base->slot, base->offset + offset);
   vec_push(promoter->arena, &base->slot->helpers, op);
   return true;
 }
@@ -80,8 +79,7 @@ static bool note_use(Promoter *promoter, Op *op, uint32_t operand, const Address
     return true;
   case OP_COPY:
   case OP_PTR_ADD:
-    return !operand && op_result(op)->type->kind == op->operands[0]->type->kind &&
-           follow_offset(promoter, op, address);
+    return !operand && op_moves_address(op) && follow_offset(promoter, op, address);
   case OP_LIFETIME:
     vec_push(promoter->arena, &address->slot->helpers, op);
     return true;
@@ -138,15 +136,12 @@ static void promote(Promoter *promoter, Slot *slot) {
     ssa_rewrite(promoter->preparation, field->at, field->count, op_result(slot->op), is_whole);
     field->count = 0;
   }
-  // An erased COPY would be taken for a replacement.
-  vec_each (helper, &slot->helpers) {
-    (*helper)->code = OP_OTHER;
-    (*helper)->flags |= FLAG_ERASED;
-  }
+  vec_each (helper, &slot->helpers)
+    op_discard(*helper);
   slot->op->flags |= FLAG_ERASED;
 }
 
-bool promote_slots(Preparation *preparation) {
+static Promoter scan(Preparation *preparation) {
   Arena *arena = preparation->arena;
   Promoter promoter = {.preparation = preparation,
                        .arena = arena,
@@ -154,14 +149,26 @@ bool promote_slots(Preparation *preparation) {
   vec_each (block, &preparation->cfg->preorder) {
     scan_block(&promoter, *block);
     if (!promoter.slots.count)
-      return false;
+      break;
   }
+  return promoter;
+}
+
+void promote_find_stuck(Preparation *preparation, bool *is_stuck) {
+  Promoter promoter = scan(preparation);
+  vec_each (slot, &promoter.slots)
+    is_stuck[op_result((*slot)->op)->id] |= (*slot)->escapes || !divide_into_fields(*slot);
+}
+
+bool promote_slots(Preparation *preparation) {
+  Promoter promoter = scan(preparation);
   bool frees_address = false;
   vec_each (slot, &promoter.slots)
     if (!(*slot)->escapes && divide_into_fields(*slot)) {
       promote(&promoter, *slot);
       frees_address |= (*slot)->holds_address;
     }
-  parameters_drop_trivial(preparation);
+  if (promoter.slots.count)
+    parameters_drop_trivial(preparation);
   return frees_address;
 }

@@ -1,0 +1,194 @@
+// Reads a callee, prepares it, and keeps only what was learned.
+#include "ir/callee.h"
+
+#include "ir/inline.h"
+#include "ir/preparation.h"
+
+enum {
+  MAX_CALLEE_LINES = 80,
+  MAX_TOUCHES = 32,
+  NO_EFFECTS = FLAGS_PURE | FLAG_ONLY_ARGUMENTS,
+};
+
+// A study that is cut short by its depth holds for that depth alone, so that no answer depends on
+// which call was met first.
+typedef struct {
+  bool is_unreadable;
+  const Callee *by_depth[MAX_CALL_DEPTH + 1];
+} Studies;
+
+uint32_t op_effect_flags(const Op *op, const Callee *callee) {
+  uint32_t bytes;
+  switch (op->code) {
+  case OP_LOAD:
+    return op->flags & FLAG_ORDERED ? FLAG_RETURNS : NO_EFFECTS & ~FLAG_NO_READ;
+  case OP_STORE:
+  case OP_LIFETIME:
+    return op->flags & FLAG_ORDERED ? 0 : NO_EFFECTS & ~FLAG_NO_WRITE;
+  case OP_ASSUME:
+    return NO_EFFECTS;
+  case OP_GUARD:
+  case OP_ASSERT:
+    return NO_EFFECTS & ~FLAG_RETURNS;
+  case OP_CALL:
+  case OP_OTHER:
+    if (op->flags & FLAG_ORDERED)
+      return op->flags & FLAG_RETURNS;
+    if (op_fills_memory(op, &bytes))
+      return FLAG_ONLY_ARGUMENTS | FLAG_RETURNS;
+    return (op->flags & NO_EFFECTS) | (callee ? callee->flags : 0);
+  default:
+    return op_traits(op) & TRAIT_WRITES  ? FLAG_RETURNS
+           : op_traits(op) & TRAIT_READS ? FLAG_RETURNS | FLAG_NO_WRITE
+                                         : NO_EFFECTS;
+  }
+}
+
+static void add_touch(Arena *arena, TouchVec *touches, Pointer pointer, Touch touch) {
+  const Value *base = pointer.base;
+  touch.parameter = !base->def && !base->owner->previous ? base->index : NO_PARAMETER;
+  touch.is_global = value_def_if(base, OP_GLOBAL) != NULL;
+  touch.shape = pointer.shape;
+  touch.offset += pointer.offset;
+  vec_push(arena, touches, touch);
+}
+
+// The address of a variable is given to an unknown function to have it written, as for scanf.
+static void add_output_arguments(Arena *arena, TouchVec *touches, const Pointers *pointers,
+                                 const Op *call) {
+  for (uint32_t i = 0; i < call->operand_count; i++) {
+    Pointer pointer = pointers_get(pointers, call->operands[i]);
+    const Op *slot = value_def_if(pointer.base, OP_SLOT),
+             *global = value_def_if(pointer.base, OP_GLOBAL);
+    uint64_t bytes = slot ? slot->data.bytes : global ? global->data.global->bytes : 0;
+    if (bytes && bytes <= sizeof(uint64_t))
+      add_touch(arena, touches, pointer, (Touch){.is_write = true});
+  }
+}
+
+void touches_add(Arena *arena, TouchVec *touches, const Pointers *pointers, const Op *op,
+                 const Callee *callee) {
+  uint32_t bytes;
+  if (op->code == OP_LOAD || op->code == OP_STORE) {
+    Touch touch = {.bytes = op->data.access.bytes, .is_write = op->code == OP_STORE};
+    add_touch(arena, touches, pointers_get(pointers, *access_address(op)), touch);
+  } else if (op_fills_memory(op, &bytes)) {
+    Touch touch = {.bytes = bytes ? bytes : 1, .is_write = true};
+    add_touch(arena, touches, pointers_get(pointers, op->operands[0]), touch);
+  } else if (callee) {
+    vec_each (touch, &callee->touches)
+      if (touch->is_global)
+        vec_push(arena, touches, *touch);
+      else if (touch->parameter < op->operand_count)
+        add_touch(arena, touches, pointers_get(pointers, op->operands[touch->parameter]), *touch);
+  } else if (!(op_effect_flags(op, NULL) & FLAG_NO_WRITE)) {
+    add_output_arguments(arena, touches, pointers, op);
+  }
+}
+
+// The effects of `op` as a caller of its function sees them, to whom its slots are nothing.
+static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
+  uint32_t flags = op_effect_flags(op, NULL);
+  if ((flags & FLAG_NO_READ && flags & FLAG_NO_WRITE))
+    return flags | FLAG_ONLY_ARGUMENTS;
+  bool is_local = flags & FLAG_ONLY_ARGUMENTS;
+  for (uint32_t i = op->code == OP_STORE; i < op->operand_count; i++) {
+    const Value *origin = pointers_get(pointers, op->operands[i]).origin;
+    if (!value_may_be_address(op->operands[i]) || value_def_if(origin, OP_SLOT))
+      continue;
+    is_local = false;
+    if (origin->def || origin->owner->previous || origin->type->kind != TYPE_POINTER)
+      flags &= ~(uint32_t)FLAG_ONLY_ARGUMENTS;
+  }
+  return is_local ? flags | FLAG_NO_READ | FLAG_NO_WRITE : flags;
+}
+
+static void keep_touches(Arena *arena, Callee *callee, const TouchVec *touches) {
+  bool writes = !(callee->flags & FLAG_NO_WRITE);
+  vec_each (touch, touches)
+    if ((touch->is_global || touch->parameter != NO_PARAMETER) && touch->is_write == writes &&
+        callee->touches.count < MAX_TOUCHES)
+      vec_push(arena, &callee->touches, *touch);
+}
+
+static void summarize(Callee *callee, const Function *function, const Cfg *cfg, uint32_t depth) {
+  const Pointers *pointers = pointers_new(cfg);
+  TouchVec touches = {0};
+  callee->flags = cfg_has_cycle(cfg) ? NO_EFFECTS & ~FLAG_RETURNS : NO_EFFECTS;
+  vec_each (block, &cfg->blocks)
+    block_each_op (op, *block) {
+      callee->flags &= op->code == OP_FORK ? ~(uint32_t)FLAG_RETURNS : visible_flags(pointers, op);
+      touches_add(cfg->ir->arena, &touches, pointers, op, callee_of(function, op, depth));
+    }
+  keep_touches(function->program->arena, callee, &touches);
+}
+
+// NULL if it cannot be inlined.
+static Function *straightened(Arena *arena, Arena *scratch, const Function *function) {
+  Ir *ir = ir_new(arena);
+  Inliner inliner = {.ir = ir, .block = block_new(ir)};
+  vec_each (parameter, &function->body->first->parameters)
+    block_add_parameter(ir, inliner.block, (*parameter)->type);
+  const ValueVec *parameters = &inliner.block->parameters;
+  if (!inline_function(&inliner, scratch, function, parameters->at, parameters->count))
+    return NULL;
+  inline_add(&inliner, &(Op){.code = OP_RETURN}, &inliner.result, inliner.result != NULL, NULL);
+  Function *straight = arena_new(arena, Function);
+  *straight = (Function){.ir = ir, .body = arena_new(arena, Region)};
+  block_insert(inliner.block, straight->body, NULL);
+  return straight;
+}
+
+// Also takes away the edges by which they cannot unwind. Returns the height of the tree of calls.
+static uint32_t study_calls(const Function *function, uint32_t depth) {
+  uint32_t height = 0;
+  region_each_block (block, function->body)
+    block_each_op (op, block) {
+      const Callee *callee = callee_of(function, op, depth);
+      uint32_t below = callee ? callee->height : op->code == OP_CALL;
+      height = below > height ? below : height;
+      if (callee && callee->flags & FLAG_RETURNS && call_is_invoke(op)) {
+        op->next->code = OP_JUMP;
+        op->next->edge_count = 1;
+      }
+    }
+  return height + 1;
+}
+
+static const Callee *study(const Program *program, Arena *scratch, Str name, uint32_t depth) {
+  Function *function =
+      program->read_callee(program->context, ir_new(scratch), name, MAX_CALLEE_LINES);
+  if (!function)
+    return NULL;
+  function->program = program;
+  Callee *callee = arena_new(program->arena, Callee);
+  callee->height = study_calls(function, depth - 1);
+  const Cfg *cfg = callee_prepare(function, depth - 1);
+  if (!cfg)
+    return callee;
+  summarize(callee, function, cfg, depth - 1);
+  // The trial keeps what is given up out of the lasting arena.
+  if (callee->flags & FLAG_RETURNS && straightened(scratch, scratch, function))
+    callee->straight = straightened(program->arena, scratch, function);
+  return callee;
+}
+
+const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) {
+  const Program *program = caller->program;
+  if (call->code != OP_CALL || !depth || !call->data.callee.length || !program || !program->callees)
+    return NULL;
+  Studies *studies = strmap_get(program->callees, call->data.callee);
+  if (!studies) {
+    studies = arena_new(program->arena, Studies);
+    *strmap_slot(program->arena, program->callees, str_copy(program->arena, call->data.callee)) =
+        studies;
+  }
+  if (studies->is_unreadable || studies->by_depth[depth])
+    return studies->by_depth[depth];
+  const Callee *callee = study(program, caller->ir->arena, call->data.callee, depth);
+  studies->is_unreadable = !callee;
+  if (callee && callee->height <= depth)
+    for (uint32_t enough = callee->height; enough <= MAX_CALL_DEPTH; enough++)
+      studies->by_depth[enough] = callee;
+  return studies->by_depth[depth] = callee;
+}

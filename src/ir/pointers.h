@@ -1,0 +1,53 @@
+// Where each value of a function points, if it is used as an address.
+#pragma once
+
+#include "ir/cfg.h"
+
+// Two different origins of the first three kinds never overlap.
+typedef enum {
+  ORIGIN_PRIVATE,  // a slot, allocation or noalias argument that no other origin can reach
+  ORIGIN_ESCAPED,  // the same, but its address is passed on
+  ORIGIN_GLOBAL,   //
+  ORIGIN_ARGUMENT, // any other argument
+  ORIGIN_UNKNOWN,
+} OriginKind;
+
+typedef struct {
+  const Value *origin; // what it is based on, through offsets, copies and merges
+  const Value *base;   // what it is `offset` bytes from
+  int64_t offset;
+  uint64_t shape; // a hash that is equal for bases that are computed and loaded alike
+} Pointer;
+
+typedef struct Pointers Pointers;
+
+Pointers *pointers_new(const Cfg *cfg);
+Pointer pointers_get(const Pointers *pointers, const Value *value);
+OriginKind pointers_origin_kind(const Pointers *pointers, const Value *origin);
+
+// A key for maps. Several values may be the address of one global, and those share it.
+static inline uint64_t address_identity(const Value *value) {
+  const Op *global = value_def_if(value, OP_GLOBAL);
+  return global ? (uintptr_t)global->data.global : (uintptr_t)value;
+}
+
+// Whether `op` is memcpy, memmove or memset: they write `*bytes` (0 if that is not constant) at
+// their first operand, and keep no address.
+bool op_fills_memory(const Op *op, uint32_t *bytes);
+// The signed constant that a PTR_ADD adds, if it is small enough to be summed without overflow.
+bool op_constant_offset(const Op *op, int64_t *offset);
+
+static inline Value **access_address(const Op *access) {
+  return &access->operands[access->code == OP_STORE];
+}
+
+// A cast between a pointer and an integer is not one.
+static inline bool op_moves_address(const Op *op) {
+  return (op->code == OP_PTR_ADD || op->code == OP_COPY) &&
+         op_result(op)->type->kind == op->operands[0]->type->kind;
+}
+
+static inline bool value_may_be_address(const Value *value) {
+  TypeKind kind = type_scalar(value->type)->kind;
+  return kind == TYPE_POINTER || kind == TYPE_OTHER;
+}
