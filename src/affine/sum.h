@@ -1,8 +1,7 @@
-// Closed forms of sums over an iteration, and how fast they grow.
+// Closed forms of sums over an iteration.
 #pragma once
 
 #include "affine/facts.h"
-#include "expr/print.h"
 
 // The sum of `f` as `iteration` runs from 0 to `count` - 1, where the facts hold; or NULL if none
 // is found within a fixed amount of work. `count` must not be negative. Neither it nor any
