@@ -1,4 +1,4 @@
-// The passes that simplify a module. Each takes any operation with regions as its root.
+// The passes that simplify a module. The root that each takes is a module or a function.
 #pragma once
 
 #include "canon/pattern.h"

@@ -1,0 +1,224 @@
+// The patterns of scf.if and fir.if, and the inlining of regions that run just once. Unused and
+// common results are left to channels.c, and the condition within the arms to conditions.c.
+#include "canon/equivalence.h"
+#include "canon/pattern.h"
+#include "ir/mlir/mlir.h"
+#include "ir/regions.h"
+
+enum { THEN, ELSE };
+
+// Puts the operations of `block`, or none if it is NULL, in place of `op`.
+static bool replace_by_block(Builder *b, Op *op, Block *block) {
+  op_replace(b, op, block ? block_inline(b, block, NULL)->operands : NULL);
+  return true;
+}
+
+static bool only_yields(const Block *block) {
+  return !block || block->first == block->last;
+}
+
+static Value *yielded(const Op *op, uint32_t arm, uint32_t result) {
+  return op_body(op, arm)->last->operands[result];
+}
+
+static bool inline_chosen_region(Builder *b, Op *op) {
+  if (op->region_count > 1 && !value_constant(op->operands[0]))
+    return false;
+  Region *chosen = region_successors(b->ir->arena, op, NULL).at[0];
+  return replace_by_block(b, op, chosen ? chosen->first : NULL);
+}
+
+static bool inline_identical_arms(Builder *b, Op *op) {
+  Block *then = op_body(op, THEN), *otherwise = op_body(op, ELSE);
+  if (!otherwise)
+    return only_yields(then) && replace_by_block(b, op, NULL);
+  return blocks_equivalent(b->ir, then, otherwise) && replace_by_block(b, op, then);
+}
+
+static bool drop_empty_else(Builder *b, Op *op) {
+  if (op->result_count || !op_body(op, ELSE) || !only_yields(op_body(op, ELSE)))
+    return false;
+  block_erase(b, op_body(op, ELSE));
+  return true;
+}
+
+// Weights would have to be swapped too, so an `if` that has them stays.
+static bool swap_negated_arms(Builder *b, Op *op) {
+  Value *condition = negated_condition(op->operands[0]);
+  if (!condition || !op_body(op, ELSE) || mlir_has_properties(op))
+    return false;
+  Region then = {0};
+  region_move(op->regions[THEN], &then, NULL);
+  region_move(op->regions[ELSE], op->regions[THEN], NULL);
+  region_move(&then, op->regions[ELSE], NULL);
+  op_set_operand(b, op, 0, condition);
+  return true;
+}
+
+static bool yields_to_condition(Builder *b, Op *op) {
+  bool changed = false;
+  for (uint32_t i = 0; i < op->result_count; i++) {
+    Value *result = op->results[i], *condition = op->operands[0];
+    const Int *x = value_constant(yielded(op, THEN, i)), *y = value_constant(yielded(op, ELSE, i));
+    if (!result->use_count || result->type != condition->type || !x || !y || int_equal(*x, *y))
+      continue;
+    value_replace(b, result, int_is(*x, 1) ? condition : build_not(b, condition));
+    changed = true;
+  }
+  return changed;
+}
+
+static bool yields_to_select(Builder *b, Op *op) {
+  bool changed = false;
+  for (uint32_t i = 0; i < op->result_count; i++) {
+    Value *x = yielded(op, THEN, i), *y = yielded(op, ELSE, i);
+    if (!op->results[i]->use_count || value_block(x) == op_body(op, THEN) ||
+        value_block(y) == op_body(op, ELSE))
+      continue;
+    value_replace(b, op->results[i], build_select(b, op->operands[0], x, y));
+    changed = true;
+  }
+  return changed;
+}
+
+// Whether each result of `outer` is one of `inner` that is the same whichever test fails.
+static bool fail_alike(const Op *outer, const Op *inner) {
+  for (uint32_t i = 0; i < outer->result_count; i++) {
+    const Value *value = yielded(outer, THEN, i);
+    if (value->def != inner || yielded(inner, ELSE, value->index) != yielded(outer, ELSE, i))
+      return false;
+  }
+  return only_yields(op_body(outer, ELSE)) && only_yields(op_body(inner, ELSE));
+}
+
+// The conditions are joined by a select: the inner one may be poison where the outer one is false,
+// and an `and` would then be poison too.
+static bool merge_nested_ifs(Builder *b, Op *op) {
+  Op *inner = op_body(op, THEN)->first;
+  if (inner->code != op->code || inner->next->next || !fail_alike(op, inner) ||
+      mlir_has_properties(op))
+    return false;
+  op_set_operand(b, op, 0,
+                 build_select(b, op->operands[0], inner->operands[0], build_bool(b, false)));
+  builder_before(b, inner);
+  return replace_by_block(b, inner, op_body(inner, THEN));
+}
+
+// How far apart two `if`s may be, and how many results they may have, to be merged in little time.
+enum { MAX_OPS_BETWEEN = 16, MAX_MERGED_RESULTS = 128 };
+
+static bool may_run_early(const Op *op) {
+  return (op_traits(op) & (TRAIT_PURE | TRAIT_MAY_TRAP)) == TRAIT_PURE && !op->region_count;
+}
+
+// The `if` on the same or the opposite condition from which only pure operations part `op`.
+static Op *earlier_twin(const Op *op) {
+  Op *other = op->previous;
+  for (int i = 0; i < MAX_OPS_BETWEEN && other && may_run_early(other); i++)
+    other = other->previous;
+  if (!other || other->code != op->code ||
+      other->result_count + op->result_count > MAX_MERGED_RESULTS)
+    return NULL;
+  const Value *x = other->operands[0], *y = op->operands[0];
+  if (x != y && !conditions_opposite(x, y))
+    return NULL;
+  for (const Op *between = other->next; between != op; between = between->next)
+    for (uint32_t i = 0; i < between->operand_count; i++)
+      if (between->operands[i]->def == other)
+        return NULL;
+  return other;
+}
+
+// Appends `from`, which is an arm of a later `if`, to arm number `arm` of `op`.
+static void append_arm(Builder *b, Op *op, uint32_t arm, Block *from, uint32_t own_results) {
+  if (!op_body(op, arm)) {
+    builder_at_end(b, build_block(b, op->regions[arm], NULL, NULL, 0));
+    build_op(b, from->last->code, NULL, 0);
+  }
+  for (uint32_t i = 0; i < own_results; i++) {
+    OpVec users = value_users(op->results[i]);
+    vec_each (user, &users)
+      if (region_holding(from->region->parent, (*user)->block) == from->region)
+        op_replace_uses(b, *user, op->results[i], yielded(op, arm, i));
+  }
+  Op *yield = op_body(op, arm)->last;
+  builder_before(b, yield);
+  const Op *appended = block_inline(b, from, NULL);
+  for (uint32_t i = 0; i < appended->operand_count; i++)
+    op_add_operand(b, yield, appended->operands[i]);
+}
+
+static bool merge_adjacent_ifs(Builder *b, Op *op) {
+  Op *first = earlier_twin(op);
+  if (!first)
+    return false;
+  builder_before(b, first);
+  while (first->next != op)
+    op_move(b, first->next);
+  uint32_t own_results = first->result_count;
+  bool crosses = first->operands[0] != op->operands[0];
+  for (uint32_t arm = THEN; arm <= ELSE; arm++)
+    if (op_body(op, arm))
+      append_arm(b, first, arm ^ crosses, op_body(op, arm), own_results);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    value_replace(b, op->results[i], op_add_result(b->ir, first, op->results[i]->type));
+  op_erase(b, op);
+  op_changed(b, first);
+  return true;
+}
+
+static bool is_inlinable_region(const Op *op) {
+  return op->code == OP_EXECUTE_REGION && !mlir_has_properties(op);
+}
+
+static bool inline_single_block(Builder *b, Op *op) {
+  Block *body = op_body(op, 0);
+  return is_inlinable_region(op) && !body->next && body->last->code == OP_YIELD &&
+         replace_by_block(b, op, body);
+}
+
+static void inline_blocks(Builder *b, Op *op) {
+  Block *head = op->block, *rest = block_split(b, op->next);
+  for (uint32_t i = 0; i < op->result_count; i++)
+    value_replace(b, op->results[i], block_add_parameter(b->ir, rest, op->results[i]->type));
+  region_each_block (block, op->regions[0]) {
+    Op *yield = block->last;
+    if (yield->code == OP_YIELD) {
+      builder_before(b, yield);
+      build_jump(b, rest, yield->operands);
+      op_erase(b, yield);
+    }
+  }
+  builder_before(b, op);
+  build_jump(b, op_body(op, 0), NULL);
+  region_move(op->regions[0], head->region, rest);
+  op_erase(b, op);
+}
+
+// Only a function and another scf.execute_region can take several blocks. The later ones in the
+// block go first, so that no operation is moved twice.
+static bool inline_several_blocks(Builder *b, Op *op) {
+  OpCode parent = op_parent(op)->code;
+  if (!is_inlinable_region(op) || (parent != OP_FUNC && parent != OP_EXECUTE_REGION))
+    return false;
+  for (Op *later = op->block->last, *previous; !op_is_erased(op); later = previous) {
+    previous = later->previous;
+    if (later == op || (is_inlinable_region(later) && op_body(later, 0)->next))
+      inline_blocks(b, later);
+  }
+  return true;
+}
+
+const Pattern choice_patterns[] = {
+    PATTERN(inline_chosen_region, OP_IF, OP_FIR_IF, OP_INDEX_SWITCH),
+    PATTERN(inline_identical_arms, OP_IF, OP_FIR_IF),
+    PATTERN(drop_empty_else, OP_IF, OP_FIR_IF),
+    PATTERN(swap_negated_arms, OP_IF, OP_FIR_IF),
+    PATTERN(yields_to_condition, OP_IF, OP_FIR_IF),
+    PATTERN(yields_to_select, OP_IF, OP_FIR_IF),
+    PATTERN(merge_adjacent_ifs, OP_IF, OP_FIR_IF),
+    PATTERN(merge_nested_ifs, OP_IF, OP_FIR_IF),
+    PATTERN(inline_single_block, OP_EXECUTE_REGION),
+    PATTERN(inline_several_blocks, OP_EXECUTE_REGION),
+    {0},
+};

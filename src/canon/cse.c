@@ -1,0 +1,151 @@
+// Common subexpressions, found in one walk down the dominator tree.
+#include "canon/conditions.h"
+#include "canon/equivalence.h"
+#include "canon/unit.h"
+#include "ir/regions.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  Unit *unit;
+  Builder *b;
+  bool propagates;
+  uint64_t scope;  // tells apart the regions that cannot see each other's values
+  uint64_t memory; // the state of memory: two reads in one state give the same
+  uint64_t states; // how many of those there have been
+} Walk;
+
+// Operations that hash alike but differ, say in their attributes, are compared only so many times.
+enum { MAX_CANDIDATES = 32 };
+enum { EFFECTS = TRAIT_READS | TRAIT_WRITES | TRAIT_ALLOCATES };
+
+static void forget_memory(Walk *w) {
+  w->memory = ++w->states;
+}
+
+static void merge(Walk *w, Op *op, uint64_t key) {
+  ScopedTable *available = &w->unit->available;
+  const ScopedEntry *entry = scoped_find(available, key);
+  for (int i = 0; entry && i < MAX_CANDIDATES; i++, entry = scoped_find_older(available, entry)) {
+    const Op *earlier = entry->item;
+    if (ops_equivalent(w->b->ir, earlier, op)) {
+      op_replace(w->b, op, earlier->results);
+      return;
+    }
+  }
+  scoped_add(available, key, op);
+}
+
+// Each of the walk's functions returns the effects of what it has walked.
+static uint32_t walk_regions(Walk *w, Op *op);
+
+static uint32_t walk_op(Walk *w, Op *op) {
+  if (w->propagates) {
+    if (w->unit->known.entries.count)
+      conditions_apply(w->b, &w->unit->known, op);
+    conditions_learn_past(&w->unit->known, op);
+    if (op->code == OP_CONST && value_constant(op_result(op))) // the driver has merged these
+      return 0;
+  }
+  uint32_t traits = op_traits(op) | (op_has_effect(op) ? TRAIT_WRITES : 0);
+  if (op->region_count && !op_is_unit(op))
+    traits |= walk_regions(w, op);
+  if (traits & TRAIT_WRITES)
+    forget_memory(w);
+  if (op->result_count && !(traits & (TRAIT_WRITES | TRAIT_ALLOCATES | TRAIT_TERMINATOR)))
+    merge(w, op, hash_mix(op_hash(op) + w->scope, traits & TRAIT_READS ? w->memory : 0));
+  return traits & EFFECTS;
+}
+
+static uint32_t walk_block(Walk *w, Block *block) {
+  uint32_t effects = 0;
+  for (Op *op = block->first, *next; op; op = next) {
+    next = op->next;
+    effects |= walk_op(w, op);
+  }
+  return effects;
+}
+
+typedef struct {
+  uint32_t available, known;
+  uint64_t memory;
+} Mark;
+
+static Mark mark_of(const Walk *w) {
+  return (Mark){w->unit->available.entries.count, w->unit->known.entries.count, w->memory};
+}
+
+static void return_to(Walk *w, Mark mark) {
+  scoped_truncate(&w->unit->available, mark.available);
+  scoped_truncate(&w->unit->known, mark.known);
+  w->memory = mark.memory;
+}
+
+static int compare_entry(const void *a, const void *b) {
+  const BlockInfo *x = *(const BlockInfo *const *)a, *y = *(const BlockInfo *const *)b;
+  return (x->enter > y->enter) - (x->enter < y->enter);
+}
+
+// Carries what is known over the only edge into a block. The walk may have dropped cases of a
+// switch, which moves its edges, so the edge is looked for afresh.
+static void enter_block(Walk *w, const BlockInfo *info, const Block *block) {
+  if (info->predecessors.count != 1) {
+    forget_memory(w);
+    return;
+  }
+  Op *branch = info->dominator->last;
+  const Edge *edge = info->predecessors.at[0];
+  if (w->propagates && edge < branch->edges + branch->edge_count && edge->to == block)
+    conditions_learn_way(&w->unit->known, branch, (uint32_t)(edge - branch->edges));
+}
+
+static uint32_t walk_graph(Walk *w, Region *region) {
+  Arena *arena = w->b->ir->arena;
+  Cfg *cfg = remove_unreachable_blocks(w->b, region);
+  uint32_t count = cfg->blocks.count, effects = 0;
+  const BlockInfo **order = arena_array(arena, const BlockInfo *, count);
+  for (uint32_t i = 0; i < count; i++)
+    order[i] = cfg_info(cfg, cfg->blocks.at[i]);
+  qsort(order, count, sizeof *order, compare_entry);
+  Mark *at_end = arena_array(arena, Mark, count);
+  for (uint32_t i = 0; i < count; i++) {
+    Block *block = cfg->blocks.at[order[i]->order];
+    if (i) {
+      return_to(w, at_end[cfg_info(cfg, order[i]->dominator)->order]);
+      enter_block(w, order[i], block);
+    }
+    effects |= walk_block(w, block);
+    at_end[order[i]->order] = mark_of(w);
+  }
+  return effects;
+}
+
+static uint32_t walk_regions(Walk *w, Op *op) {
+  Mark outside = mark_of(w);
+  uint64_t scope = w->scope;
+  uint32_t effects = 0;
+  for (uint32_t i = 0; i < op->region_count; i++) {
+    Region *region = op->regions[i];
+    if (!region->first)
+      continue;
+    if (op_may_be_isolated(op))
+      w->scope = ++w->states;
+    // In a loop, a later write of the pass before lies between a read above it and one inside.
+    if (!op_is_choice(op) && op->code != OP_EXECUTE_REGION)
+      forget_memory(w);
+    if (w->propagates)
+      conditions_learn_way(&w->unit->known, op, i);
+    effects |= region->first->next ? walk_graph(w, region) : walk_block(w, region->first);
+    return_to(w, outside);
+  }
+  w->scope = scope;
+  return effects;
+}
+
+void merge_equal_ops(Unit *unit) {
+  walk_regions(&(Walk){.unit = unit, .b = &unit->builder}, unit->root);
+}
+
+void merge_and_propagate(Unit *unit) {
+  walk_regions(&(Walk){.unit = unit, .b = &unit->builder, .propagates = true}, unit->root);
+}

@@ -1,0 +1,177 @@
+// Dead code removal. All is taken for dead until an effect needs it, so that cycles through carried
+// values and block parameters go too, and the effects within a region are looked at only once.
+#include "canon/channels.h"
+#include "canon/unit.h"
+
+typedef struct {
+  Unit *unit;
+  Arena *arena;
+  Map entries; // by block id, the EdgeVec of the edges into it
+} Liveness;
+
+void unit_list_ops(Unit *unit) {
+  unit->ops.count = 0;
+  Op *root = unit->root;
+  for (Op *op = op_walk_next(root, root); op;) {
+    vec_push(unit->builder.ir->arena, &unit->ops, op);
+    if (op->region_count && !op_is_unit(op))
+      op = op_walk_next(op, root);
+    else
+      op = op->next ? op->next : op_walk_past(op, root);
+  }
+}
+
+static void need_op(Liveness *l, Op *op) {
+  if (id_set_add(&l->unit->live_ops, op->id))
+    vec_push(l->arena, &l->unit->pending_ops, op);
+}
+
+static void need_value(Liveness *l, Value *value) {
+  if (!id_set_add(&l->unit->live_values, value->id))
+    return;
+  if (value->def)
+    need_op(l, value->def);
+  if (!value->def || value->def->region_count)
+    vec_push(l->arena, &l->unit->pending_values, value);
+}
+
+static void need_terminators(Liveness *l, const Op *op) {
+  for (uint32_t i = 0; i < op->region_count; i++)
+    region_each_block (block, op->regions[i])
+      if (block->last && op_traits(block->last) & TRAIT_TERMINATOR)
+        need_op(l, block->last);
+}
+
+// What we cannot rewrite keeps all that it passes to another block.
+static void need_edges(Liveness *l, Op *op) {
+  for (uint32_t i = 0; i < op->edge_count; i++) {
+    vec_each (argument, &op->edges[i].arguments)
+      need_value(l, *argument);
+    vec_each (parameter, &op->edges[i].to->parameters)
+      need_value(l, *parameter);
+  }
+}
+
+static void follow_op(Liveness *l, Op *op) {
+  uint32_t own = op->operand_count - (op->region_count || !op->next ? op_sent_count(op) : 0);
+  for (uint32_t i = 0; i < own; i++)
+    need_value(l, op->operands[i]);
+  if (op->edge_count && !op_is_branch(op))
+    need_edges(l, op);
+  if (op->region_count && !op_is_unit(op))
+    need_terminators(l, op);
+  need_op(l, op_parent(op));
+}
+
+static void follow_channel(Liveness *l, Op *op, const Value *receiver) {
+  Bundle bundles[MAX_BUNDLES];
+  uint32_t total = receiver->def ? op->result_count : receiver->owner->parameters.count;
+  for (uint32_t i = op_bundles(op, bundles); i--;) {
+    const Bundle *bundle = &bundles[i];
+    bool receives = receiver->def ? bundle->has_results : bundle->block == receiver->owner;
+    if (receives && receiver->index + bundle->count >= total)
+      bundle_each_sender(sender, bundle)
+        need_value(l, channel_sent(bundle, sender, receiver->index + bundle->count - total));
+  }
+}
+
+static EdgeVec entries_of(const Liveness *l, const Block *block) {
+  const EdgeVec *entries = map_get(&l->entries, block->id);
+  return entries ? *entries : (EdgeVec){0};
+}
+
+static void follow_value(Liveness *l, const Value *value) {
+  if (value->def || !value->owner->previous) {
+    follow_channel(l, value->def ? value->def : value->owner->region->parent, value);
+    return;
+  }
+  EdgeVec entries = entries_of(l, value->owner);
+  vec_each (edge, &entries)
+    need_value(l, (*edge)->arguments.at[value->index]);
+}
+
+// Records the edges of a branch, and returns whether one leads back, as one of any cycle must.
+static bool note_edges(Liveness *l, Op *branch) {
+  bool leads_back = false;
+  id_set_add(&l->unit->passed_blocks, branch->block->id);
+  for (uint32_t i = 0; i < branch->edge_count; i++) {
+    Edge *edge = &branch->edges[i];
+    void **slot = map_slot(l->arena, &l->entries, edge->to->id);
+    EdgeVec *entries = *slot = *slot ? *slot : arena_new(l->arena, EdgeVec);
+    vec_push(l->arena, entries, edge);
+    leads_back |= id_set_has(&l->unit->passed_blocks, edge->to->id);
+  }
+  return leads_back;
+}
+
+// Not to end is an effect too.
+static bool may_not_end(const Op *op) {
+  return op->code == OP_WHILE || (op->code == OP_AFFINE_FOR && op->data.affine->step <= 0);
+}
+
+static void mark_live(Liveness *l) {
+  Unit *unit = l->unit;
+  id_set_add(&unit->live_ops, unit->root->id);
+  need_terminators(l, unit->root);
+  vec_each (item, &unit->ops) {
+    Op *op = *item;
+    if (op_is_branch(op) ? note_edges(l, op) : op_has_effect(op) || may_not_end(op))
+      need_op(l, op);
+  }
+  while (unit->pending_ops.count || unit->pending_values.count) {
+    if (unit->pending_ops.count)
+      follow_op(l, vec_pop(&unit->pending_ops));
+    else
+      follow_value(l, vec_pop(&unit->pending_values));
+  }
+}
+
+static bool is_live(const void *live_values, const Value *value) {
+  return id_set_has(live_values, value->id);
+}
+
+static void drop_dead_parameters(Liveness *l, Block *block) {
+  bool *drop = NULL;
+  vec_each (parameter, &block->parameters) {
+    if (is_live(&l->unit->live_values, *parameter))
+      continue;
+    drop = drop ? drop : arena_array(l->arena, bool, block->parameters.count);
+    drop[(*parameter)->index] = true;
+  }
+  if (!drop)
+    return;
+  EdgeVec entries = entries_of(l, block);
+  vec_each (edge, &entries)
+    edge_drop_arguments(&l->unit->builder, *edge, drop);
+  block_drop_parameters(block, 0, drop, block->parameters.count);
+}
+
+static void sweep(Liveness *l) {
+  Unit *unit = l->unit;
+  uint32_t kept = 0;
+  vec_each (item, &unit->ops) {
+    Op *op = *item;
+    if (!id_set_has(&unit->live_ops, op->id)) {
+      if (!op_is_erased(op))
+        op_erase(&unit->builder, op);
+      continue;
+    }
+    unit->ops.at[kept++] = op;
+    Bundle bundles[MAX_BUNDLES];
+    for (uint32_t i = op->region_count ? op_bundles(op, bundles) : 0; i--;)
+      bundle_drop_unneeded(&unit->builder, &bundles[i], is_live, &unit->live_values);
+    if (!op->next && op->block->previous)
+      drop_dead_parameters(l, op->block);
+  }
+  unit->ops.count = kept;
+}
+
+void remove_dead_code(Unit *unit) {
+  Liveness liveness = {.unit = unit, .arena = unit->builder.ir->arena};
+  id_set_clear(&unit->live_ops);
+  id_set_clear(&unit->live_values);
+  id_set_clear(&unit->passed_blocks);
+  unit_list_ops(unit);
+  mark_live(&liveness);
+  sweep(&liveness);
+}

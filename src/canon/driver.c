@@ -1,0 +1,226 @@
+// The passes: a worklist that applies patterns, and the rounds in which it alternates with the
+// steps that need a view of a whole function.
+#include "canon/canon.h"
+#include "canon/equivalence.h"
+#include "canon/unit.h"
+
+// Patterns run one way, so the work on a unit ends by itself. Should it not, or should a unit need
+// very many rounds, it stops after so many visits to operations.
+enum { BASE_VISITS = 20000, VISITS_PER_OP = 100 };
+
+typedef Vec(const Pattern *) PatternVec;
+
+typedef struct {
+  Unit unit;
+  PatternVec patterns[OP_CODE_COUNT];
+  OpVec changed, worklist;
+  IdSet waiting;         // the operations in the worklist
+  ScopedTable constants; // those that have been hoisted
+  int64_t visits_left;
+  uint32_t firings;
+} Driver;
+
+static Driver *driver_new(Ir *ir, Op *root) {
+  Arena *arena = ir->arena;
+  Driver *d = arena_new(arena, Driver);
+  d->unit = (Unit){.builder = {.ir = ir},
+                   .live_ops.arena = arena,
+                   .live_values.arena = arena,
+                   .passed_blocks.arena = arena,
+                   .available.arena = arena,
+                   .known.arena = arena};
+  d->waiting.arena = d->constants.arena = arena;
+  ir_track_uses(ir, root);
+  id_set_reserve(&d->unit.live_ops, ir->op_count);
+  id_set_reserve(&d->unit.live_values, ir->value_count);
+  return d;
+}
+
+static void index_patterns(Driver *d, const Pattern *const *tables) {
+  Arena *arena = d->waiting.arena;
+  id_set_reserve(&d->waiting, d->unit.builder.ir->op_count);
+  for (; *tables; tables++) {
+    for (const Pattern *pattern = *tables; pattern->name; pattern++) {
+      for (const OpCode *code = pattern->codes; code && *code != OP_OTHER; code++)
+        vec_push(arena, &d->patterns[*code], pattern);
+      for (uint32_t code = pattern->first; !pattern->codes && code <= pattern->last; code++)
+        vec_push(arena, &d->patterns[code], pattern);
+    }
+  }
+}
+
+static void enqueue(Driver *d, Op *op) {
+  if (!op_is_erased(op) && op != d->unit.root && id_set_add(&d->waiting, op->id))
+    vec_push(d->waiting.arena, &d->worklist, op);
+}
+
+// The worklist is a stack, so what changed first is visited first.
+static void enqueue_changed(Driver *d) {
+  while (d->changed.count)
+    enqueue(d, vec_pop(&d->changed));
+}
+
+static bool is_constant(const Op *op) {
+  return op->code == OP_CONST || op->code == OP_POISON;
+}
+
+// The outermost entry block whose values `op` is sure to see.
+static Block *constants_block(const Op *op) {
+  while (!op_may_be_isolated(op_parent(op)))
+    op = op_parent(op);
+  return op->block->region->first;
+}
+
+// Keeps one of each constant, at the start of its function, where it dominates every use.
+static void hoist_constant(Driver *d, Op *op) {
+  Builder *b = &d->unit.builder;
+  Block *home = constants_block(op);
+  uint64_t key = hash_mix(op_hash(op), (uintptr_t)home);
+  ScopedEntry *entry = scoped_find(&d->constants, key);
+  Op *kept = entry ? entry->item : NULL;
+  if (kept == op)
+    return;
+  if (kept && kept->block == home && ops_equivalent(b->ir, kept, op)) {
+    op_replace_with(b, op, op_result(kept));
+    op = kept;
+  } else if (entry) {
+    entry->item = op;
+  } else {
+    scoped_add(&d->constants, key, op);
+  }
+  op_unlink(op);
+  op_insert(op, home, home->first);
+}
+
+static bool is_plainly_dead(const Op *op) {
+  return op->result_count && op_is_unused(op) && !op->region_count && !op_has_effect(op) &&
+         !(op_traits(op) & TRAIT_TERMINATOR);
+}
+
+static void revisit_with_users(Builder *b, Op *op) {
+  op_changed(b, op);
+  for (uint32_t i = 0; i < op->result_count; i++) {
+    OpVec users = value_users(op->results[i]);
+    vec_each (user, &users)
+      op_changed(b, *user);
+  }
+}
+
+static void visit(Driver *d, Op *op) {
+  Builder *b = &d->unit.builder;
+  if (is_plainly_dead(op)) {
+    op_erase(b, op);
+    return;
+  }
+  if (is_constant(op)) {
+    hoist_constant(d, op);
+    return;
+  }
+  // The patterns of a structured operation look at its terminators.
+  if (!op->next)
+    op_changed(b, op_parent(op));
+  builder_before(b, op);
+  vec_each (pattern, &d->patterns[op->code]) {
+    if ((*pattern)->rewrite(b, op)) {
+      d->firings++;
+      if (!op_is_erased(op))
+        revisit_with_users(b, op);
+      return;
+    }
+  }
+}
+
+static void run_worklist(Driver *d) {
+  for (enqueue_changed(d); d->worklist.count; enqueue_changed(d)) {
+    Op *op = vec_pop(&d->worklist);
+    id_set_remove(&d->waiting, op->id);
+    if (!op_is_erased(op) && d->visits_left-- > 0)
+      visit(d, op);
+  }
+}
+
+// Fills the worklist from `unit.ops`. Constants are merged at once, the last first, which keeps
+// their order, and lets patterns compare them as pointers.
+static void start_worklist(Driver *d) {
+  OpVec *ops = &d->unit.ops;
+  d->visits_left = BASE_VISITS + (int64_t)VISITS_PER_OP * ops->count;
+  scoped_truncate(&d->constants, 0);
+  for (uint32_t i = ops->count; i--;) {
+    if (is_constant(ops->at[i]))
+      visit(d, ops->at[i]);
+    else
+      enqueue(d, ops->at[i]);
+  }
+  d->unit.builder.changed = &d->changed;
+}
+
+// Simplifies the regions of several blocks that `unit.ops` shows, the inner ones first.
+static void simplify_graphs(Unit *unit) {
+  for (uint32_t i = unit->ops.count; i--;) {
+    const Op *op = unit->ops.at[i];
+    if (!op->next && !op_is_erased(op) && !op->block->previous && op->block->next)
+      simplify_blocks(&unit->builder, op->block->region);
+  }
+}
+
+static void simplify_to_fixed_point(Driver *d) {
+  Unit *unit = &d->unit;
+  do {
+    run_worklist(d);
+    merge_and_propagate(unit);
+    remove_dead_code(unit);
+    simplify_graphs(unit);
+    d->visits_left -= 4 * (int64_t)unit->ops.count;
+  } while (d->changed.count && d->visits_left > 0);
+  d->changed.count = 0;
+}
+
+static void canonicalize_unit(Driver *d) {
+  Unit *unit = &d->unit;
+  remove_dead_code(unit);
+  start_worklist(d);
+  // Before any pattern, since in a block that cannot be reached a value may depend on itself.
+  simplify_graphs(unit);
+  simplify_to_fixed_point(d);
+}
+
+static void apply_to_unit(Driver *d) {
+  unit_list_ops(&d->unit);
+  start_worklist(d);
+  run_worklist(d);
+}
+
+static void eliminate_in_unit(Driver *d) {
+  merge_equal_ops(&d->unit);
+  remove_dead_code(&d->unit);
+}
+
+static void for_each_unit(Driver *d, Op *root, void (*pass)(Driver *)) {
+  OpVec units = {0};
+  vec_push(d->waiting.arena, &units, root);
+  for (uint32_t i = 0; i < units.count; i++) {
+    d->unit.root = units.at[i];
+    d->unit.builder = (Builder){.ir = d->unit.builder.ir};
+    pass(d);
+    vec_each (op, &d->unit.ops)
+      if (op_is_unit(*op) && !op_is_erased(*op))
+        vec_push(d->waiting.arena, &units, *op);
+  }
+}
+
+void canonicalize(Ir *ir, Op *root) {
+  Driver *d = driver_new(ir, root);
+  index_patterns(d, pattern_tables);
+  for_each_unit(d, root, canonicalize_unit);
+}
+
+void eliminate_common_subexpressions(Ir *ir, Op *root) {
+  for_each_unit(driver_new(ir, root), root, eliminate_in_unit);
+}
+
+uint32_t apply_patterns(Ir *ir, Op *root, const Pattern *const *tables) {
+  Driver *d = driver_new(ir, root);
+  index_patterns(d, tables);
+  for_each_unit(d, root, apply_to_unit);
+  return d->firings;
+}

@@ -1,0 +1,55 @@
+// The steps that the passes are made of. Each works on one unit: a function, or a module without
+// the functions and modules in it. They share their tables, so that memory is reused between units.
+#pragma once
+
+#include "canon/id_set.h"
+#include "canon/pattern.h"
+#include "canon/scoped.h"
+#include "ir/cfg.h"
+
+typedef struct {
+  Builder builder;
+  Op *root;
+  IdSet live_ops, live_values, passed_blocks;
+  OpVec ops, pending_ops;
+  ValueVec pending_values;
+  ScopedTable available; // operations, by what they compute
+  ScopedTable known;     // see conditions.h
+} Unit;
+
+static inline bool op_is_unit(const Op *op) {
+  return op->code == OP_FUNC || op->code == OP_MODULE;
+}
+
+// Whether the regions of `op` must not be given uses of values from outside. That may be so for any
+// operation that we do not know.
+static inline bool op_may_be_isolated(const Op *op) {
+  return op_is_unit(op) || op->code == OP_OTHER;
+}
+
+// Whether `op` must run even if nothing uses it, leaving aside what its regions hold.
+static inline bool op_has_effect(const Op *op) {
+  return op_traits(op) & (TRAIT_WRITES | TRAIT_ISOLATED) || op->flags & FLAG_ORDERED;
+}
+
+// Whether `op` is a terminator whose edges and their arguments we understand and may change.
+static inline bool op_is_branch(const Op *op) {
+  return op->code == OP_JUMP || op->code == OP_BRANCH || op->code == OP_SWITCH;
+}
+
+// Lists the operations of the unit in `ops`, in the order of the text.
+void unit_list_ops(Unit *unit);
+
+// Removes the operations, results, carried values and parameters that no effect depends on.
+// Afterwards `ops` lists the operations that are left.
+void remove_dead_code(Unit *unit);
+
+// Replaces operations by equal ones that dominate them.
+void merge_equal_ops(Unit *unit);
+// The same, and replaces values by the constants that dominating branches show them to be.
+void merge_and_propagate(Unit *unit);
+
+// Simplifies the graph of a region of several blocks.
+void simplify_blocks(Builder *b, Region *region);
+// Removes the blocks that cannot be reached, and returns the graph of the others.
+Cfg *remove_unreachable_blocks(Builder *b, Region *region);
