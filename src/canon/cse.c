@@ -53,7 +53,7 @@ static uint32_t walk_op(Walk *w, Op *op) {
   if (traits & TRAIT_WRITES)
     forget_memory(w);
   if (op->result_count && !(traits & (TRAIT_WRITES | TRAIT_ALLOCATES | TRAIT_TERMINATOR)))
-    merge(w, op, hash_mix(op_hash(op) + w->scope, traits & TRAIT_READS ? w->memory : 0));
+    merge(w, op, hash_mix(hash_mix(op_hash(op), w->scope), traits & TRAIT_READS ? w->memory : 0));
   return traits & EFFECTS;
 }
 

@@ -88,6 +88,8 @@ static void hoist_constant(Driver *d, Op *op) {
   } else {
     scoped_add(&d->constants, key, op);
   }
+  if (op->block != home)
+    op_changed(b, op->next);
   op_unlink(op);
   op_insert(op, home, home->first);
 }
