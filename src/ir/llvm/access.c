@@ -73,6 +73,8 @@ Op *llvm_read_store(Body *body, int keyword) {
   expect(&body->in, ',');
   Value *address = read_address(body);
   Op *op = llvm_emit(body, OP_STORE, flags, NULL, (Value *[]){value, address}, 2);
+  if (body->symbol->debug && value_def_if(address, OP_SLOT))
+    vec_push(body->arena, &body->slot_stores, (SlotStore){value, address});
   return finish_access(body, op, type_of(value));
 }
 

@@ -7,6 +7,7 @@
 // A function, and the callees that are read into the same `Ir`.
 typedef struct {
   Program program;
+  struct Body *body; // of the function
   LlvmReader *reader;
   Ir *ir;
   Map globals; // the value of each Symbol
@@ -31,12 +32,24 @@ typedef struct {
 // A debug record, or a call of a debug intrinsic.
 typedef struct {
   uint32_t position; // of the opening bracket
-  bool is_address;   // it gives the variable's address, not its value
+  Str kind;          // its name, from `dbg` on
 } DebugRecord;
+
+// The node after an instruction's `!dbg` or `!llvm.loop`.
+typedef struct {
+  uint32_t position;
+  Node node;
+} Attachment;
+
+typedef Vec(Attachment) AttachmentVec;
+
+typedef struct {
+  const Value *value, *slot;
+} SlotStore;
 
 enum { CONSTANT_CACHE_SIZE = 64 };
 
-typedef struct {
+typedef struct Body {
   Lexer in;
   LlvmReader *reader;
   Unit *unit;
@@ -59,7 +72,12 @@ typedef struct {
   Vec(Incoming) incoming;
   Map aggregate_indices; // of each insertvalue with one index, by operation id; plus one
   OpVec extractions;
+
+  // What questions about the source start from. Slot promotion is going to remove the stores.
   Vec(DebugRecord) records;
+  AttachmentVec locations, loops;
+  Vec(SlotStore) slot_stores;
+
   Value *constants[CONSTANT_CACHE_SIZE];
 } Body;
 

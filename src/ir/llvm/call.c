@@ -205,9 +205,8 @@ Op *llvm_read_call(Body *body, int keyword) {
   call.flags = llvm_read_flags(in) & FASTMATH_ALL;
   read_result(body, &call);
   if (call.callee && call.callee->intrinsic && call.callee->intrinsic->kind == INTRINSIC_DEBUG) {
-    bool is_address = !str_starts_with(call.callee->name, "llvm.dbg.value") &&
-                      !str_starts_with(call.callee->name, "llvm.dbg.assign");
-    vec_push(body->arena, &body->records, (DebugRecord){here(in), is_address});
+    Str name = call.callee->name, kind = {name.at + strlen("llvm."), name.length - strlen("llvm.")};
+    vec_push(body->arena, &body->records, (DebugRecord){here(in), kind});
   }
   read_arguments(body, &call);
   call.argument_count = body->operands.count - call.first;

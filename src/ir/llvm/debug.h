@@ -1,6 +1,6 @@
 // Debug information of LLVM IR: where operations come from, and what the source calls values.
 //
-// Nothing is parsed before it is asked for, and what is missing or malformed reads as unknown.
+// Nothing is parsed before it is asked for, so a question may fail on malformed metadata.
 // Every question may be asked after `function_prepare`. Results live in the arena of the function.
 #pragma once
 
@@ -40,5 +40,6 @@ const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop);
 LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop);
 
 // The variable that holds `value`, or else, for a load, the source's spelling of what it reads.
-// A slot or a global has the name of the variable that lives there.
+// A slot or a global has the name of the variable that lives there. The values that one variable
+// holds in turn all have its name.
 SourceName llvm_debug_name(LlvmDebug *debug, const Value *value);

@@ -10,7 +10,7 @@ static Token take_name(Lexer *in, int kind) {
   return sees(in, kind) ? expect(in, kind) : implicit_name(in);
 }
 
-// They are numbered ahead of the first block, so they wait in a block that stands in for it.
+// They are numbered ahead of the first block, so they wait in one that stands in for it.
 static void read_parameters(Body *body, Block *entry) {
   Lexer *in = &body->in;
   expect(in, '(');
@@ -47,6 +47,12 @@ static void promise_by_metadata(Body *body, Value *value, uint64_t kind, Node no
   llvm_promise(body->arena, value, &attributes, 0);
 }
 
+static void attach_loop(Body *body, Node node) {
+  vec_push(body->arena, &body->loops, (Attachment){body->position, node});
+  if (llvm_loop_properties(body->reader, node)->must_progress)
+    body->block->last->flags |= FLAG_MUST_PROGRESS;
+}
+
 static void read_attachment(Body *body, Op *op) {
   Token kind = expect(&body->in, TOKEN_METADATA_NAME);
   Node node = llvm_take_node(body->reader, &body->in);
@@ -64,10 +70,12 @@ static void read_attachment(Body *body, Op *op) {
     if (op->result_count)
       promise_by_metadata(body, op_result(op), kind.number, node);
     break;
+  case K_dbg:
+    vec_push(body->arena, &body->locations, (Attachment){body->position, node});
+    break;
   case TOKEN_WORD:
-    if (str_is(kind.text, "!llvm.loop") && body->block->last->edge_count &&
-        llvm_loop_properties(body->reader, node)->must_progress)
-      body->block->last->flags |= FLAG_MUST_PROGRESS;
+    if (str_is(kind.text, "!llvm.loop") && body->block->last->edge_count)
+      attach_loop(body, node);
     break;
   default:
     break;
@@ -108,10 +116,10 @@ static void read_instruction(Body *body) {
 
 static void read_record(Body *body) {
   Lexer *in = &body->in;
-  bool is_address = str_starts_with(expect(in, TOKEN_RECORD).text, "#dbg_declare");
+  Token name = expect(in, TOKEN_RECORD);
   if (!sees(in, '('))
     llvm_fail_expected_kind(in, '(');
-  vec_push(body->arena, &body->records, (DebugRecord){here(in), is_address});
+  vec_push(body->arena, &body->records, (DebugRecord){here(in), llvm_decoded(body->arena, &name)});
   llvm_skip(in);
 }
 
@@ -175,5 +183,7 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
 }
 
 Function *llvm_read_function(LlvmReader *reader, Arena *arena, uint32_t index) {
-  return llvm_read_body(llvm_unit_new(reader, ir_new(arena)), index)->function;
+  Unit *unit = llvm_unit_new(reader, ir_new(arena));
+  unit->body = llvm_read_body(unit, index);
+  return unit->body->function;
 }

@@ -65,8 +65,7 @@ static void add_loop_property(const LlvmReader *reader, Node node, LoopPropertie
     return;
   properties->must_progress |= str_is(name, "llvm.loop.mustprogress");
   properties->is_vectorized |= str_is(name, "llvm.loop.isvectorized");
-  // Compilers also write `llvm.loop.unroll.disable` for loops that they were told to leave alone.
-  properties->is_unrolled |= str_is(name, "llvm.loop.unroll.disable");
+  properties->forbids_unrolling |= str_is(name, "llvm.loop.unroll.disable");
 }
 
 const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node) {

@@ -18,7 +18,7 @@ bool llvm_take_text_item(Lexer *in, Str *text);
 bool llvm_take_integer_item(Lexer *in, Int *value);
 
 typedef struct {
-  bool must_progress, is_vectorized, is_unrolled;
+  bool must_progress, is_vectorized, forbids_unrolling;
   Node start; // its location
 } LoopProperties;
 

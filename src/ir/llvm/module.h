@@ -42,7 +42,9 @@ struct LlvmReader {
   Map loops;      // of LoopProperties, by the position of their node
   Map tag_nodes;  // of TagNode, likewise
   StrMap tag_nodes_by_text;
-  Map images; // of Image, by Symbol
+  Map debug_nodes; // of DebugNode, by position
+  StrMap callees;  // for `Program`
+  Map images;      // of Image, by Symbol
 };
 
 // A lexer whose decoded names live as long as the reader.

@@ -44,7 +44,14 @@ static bool tags_may_alias(void *context, Arena *arena, uint32_t a, uint32_t b) 
 
 Unit *llvm_unit_new(LlvmReader *reader, Ir *ir) {
   Unit *unit = arena_new(ir->arena, Unit);
-  *unit = (Unit){{unit, read_callee, read_constant, tags_may_alias, NULL, NULL}, reader, ir, {0}};
+  unit->program = (Program){.context = unit,
+                            .read_callee = read_callee,
+                            .read_constant = read_constant,
+                            .tags_may_alias = tags_may_alias,
+                            .arena = reader->arena,
+                            .callees = &reader->callees};
+  unit->reader = reader;
+  unit->ir = ir;
   // So that `ir_integer_type` gives the reader's own types.
   static const uint32_t widths[] = {1, 8, 16, 32, 64, 128};
   for (size_t i = 0; i < countof(widths); i++)

@@ -27,27 +27,7 @@ void llvm_skip_constant(Lexer *in) {
   llvm_skip(in);
 }
 
-static void read_variable(LlvmReader *reader, Lexer *in, Symbol *symbol) {
-  symbol->global.name = expect(in, TOKEN_GLOBAL).text;
-  bool is_set_elsewhere = false;
-  while (!sees(in, K_global) && !sees(in, K_constant)) {
-    if (sees(in, K_alias) || sees(in, K_ifunc)) {
-      symbol->global.is_alias = true;
-      return;
-    }
-    is_set_elsewhere |= sees(in, K_externally_initialized);
-    if (!read_linkage(in, symbol))
-      llvm_skip(in);
-  }
-  symbol->global.is_constant = sees(in, K_constant);
-  llvm_next(in);
-  symbol->type = llvm_read_type(reader, in);
-  if (symbol->is_replaceable)
-    return;
-  if (llvm_type_measure(reader, in, symbol->type))
-    symbol->global.bytes = symbol->type->size;
-  symbol->initializer = is_set_elsewhere ? 0 : here(in);
-  llvm_skip_constant(in);
+static void read_variable_trailers(Lexer *in, Symbol *symbol) {
   while (take(in, ',')) {
     ValueAttributes attributes = {0};
     llvm_read_value_attributes(in, &attributes);
@@ -55,7 +35,37 @@ static void read_variable(LlvmReader *reader, Lexer *in, Symbol *symbol) {
       symbol->global.alignment = attributes.promises.alignment;
     if (take(in, K_comdat) && sees(in, '('))
       llvm_skip(in);
+    if (sees(in, TOKEN_METADATA_NAME)) {
+      if (expect(in, TOKEN_METADATA_NAME).number == K_dbg)
+        symbol->debug = here(in);
+      llvm_skip(in);
+    }
   }
+}
+
+static void read_variable(LlvmReader *reader, Lexer *in, Symbol *symbol) {
+  symbol->global.name = expect(in, TOKEN_GLOBAL).text;
+  bool is_set_elsewhere = false, has_initializer = true;
+  while (!sees(in, K_global) && !sees(in, K_constant)) {
+    if (sees(in, K_alias) || sees(in, K_ifunc)) {
+      symbol->global.is_alias = true;
+      return;
+    }
+    is_set_elsewhere |= sees(in, K_externally_initialized);
+    has_initializer &= !sees(in, K_external) && !sees(in, K_extern_weak);
+    if (!read_linkage(in, symbol))
+      llvm_skip(in);
+  }
+  symbol->global.is_constant = sees(in, K_constant);
+  llvm_next(in);
+  symbol->type = llvm_read_type(reader, in);
+  if (!symbol->is_replaceable && llvm_type_measure(reader, in, symbol->type)) {
+    symbol->global.bytes = symbol->type->size;
+    symbol->initializer = is_set_elsewhere ? 0 : here(in);
+  }
+  if (has_initializer)
+    llvm_skip_constant(in);
+  read_variable_trailers(in, symbol);
 }
 
 // After the attributes come the section, the personality and the like, and then the metadata.
@@ -83,8 +93,7 @@ static void read_header(LlvmReader *reader, Lexer *in, Symbol *symbol) {
   llvm_read_address_space(in, 0);
   llvm_read_function_attributes(reader, in, &symbol->attributes);
   if (symbol->definition != NO_DEFINITION)
-    symbol->subprogram =
-        find_subprogram(in, llvm_definition(reader->module, symbol->definition)->body);
+    symbol->debug = find_subprogram(in, llvm_definition(reader->module, symbol->definition)->body);
 }
 
 const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {

@@ -8,6 +8,7 @@ typedef struct {
   Global global; // first, so that a Global leads to its Symbol
   Str name;      // as linked
   uint32_t definition;
+  uint32_t debug;      // the position of the reference after `!dbg`, or 0
   bool is_replaceable; // the linker may pick a definition that means something else
 
   LlvmType *type;       // of a variable's contents, or of a function's result
@@ -17,7 +18,6 @@ typedef struct {
   Attributes attributes;
   ValueAttributes result;
   const Intrinsic *intrinsic; // or NULL
-  uint32_t subprogram;        // the position of the reference after `!dbg`, or 0
 } Symbol;
 
 // The symbol of a global name, or of a name as linked. The first fails if there is none.

@@ -1,0 +1,114 @@
+// Where in the source a function, an operation or a loop is, and what became of a loop.
+#include "ir/llvm/description.h"
+
+// Scopes and inlined calls form chains, which only bad input closes into a ring.
+enum { MAX_CHAIN = 1024 };
+
+LlvmDebug *llvm_debug_new(LlvmReader *reader, uint32_t index, const Function *function) {
+  const Unit *unit = function->program->context;
+  LlvmDebug *debug = arena_new(function->ir->arena, LlvmDebug);
+  debug->reader = reader;
+  debug->arena = function->ir->arena;
+  debug->body = unit->body;
+  debug->symbol = llvm_symbol_named(reader, llvm_definition(reader->module, index)->name);
+  return debug;
+}
+
+// `node` is a location or a subprogram.
+static SourcePlace *place_in_scope(LlvmDebug *debug, const DebugNode *node) {
+  SourcePlace *place = arena_new(debug->arena, SourcePlace);
+  place->line = (uint32_t)node->line;
+  place->column = (uint32_t)node->column;
+  Node file = node->file;
+  for (int i = 0; i < MAX_CHAIN && node->scope && !str_is(node->kind, "!DISubprogram"); i++) {
+    node = llvm_debug_node(debug->reader, node->scope);
+    file = file ? file : node->file;
+  }
+  place->function = node->name;
+  place->file = llvm_debug_node(debug->reader, file)->filename;
+  place->directory = llvm_debug_node(debug->reader, file)->directory;
+  return place;
+}
+
+// Line 0 is how a compiler says that code has no one place.
+static const SourcePlace *place_of(LlvmDebug *debug, Node location) {
+  const DebugNode *node = llvm_debug_node(debug->reader, location);
+  if (!node->line)
+    return NULL;
+  SourcePlace *first = place_in_scope(debug, node), *last = first;
+  for (int i = 0; i < MAX_CHAIN && node->inlined_at; i++) {
+    node = llvm_debug_node(debug->reader, node->inlined_at);
+    SourcePlace *caller = place_in_scope(debug, node);
+    last->inlined_at = caller;
+    last = caller;
+  }
+  return first;
+}
+
+const SourcePlace *llvm_debug_function(LlvmDebug *debug) {
+  return place_of(debug, llvm_symbol_node(debug->reader, debug->symbol));
+}
+
+const SourcePlace *llvm_debug_op(LlvmDebug *debug, const Op *op) {
+  return place_of(debug, llvm_attached(&debug->body->locations, op->position));
+}
+
+static const LoopProperties *properties_of(LlvmDebug *debug, const Loop *loop) {
+  static const LoopProperties none;
+  vec_each (edge, &loop->backedges) {
+    Node node = llvm_attached(&debug->body->loops, (*edge)->from->last->position);
+    if (node)
+      return llvm_loop_properties(debug->reader, node);
+  }
+  return &none;
+}
+
+const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop) {
+  const SourcePlace *place = place_of(debug, properties_of(debug, loop)->start);
+  // A test is a surer guide than the first operation, which may have been moved in from elsewhere.
+  if (!place && loop->exits.count)
+    place = llvm_debug_op(debug, loop->exits.at[0]->from->last);
+  for (const Op *op = loop->header->first; op && !place; op = op->next)
+    place = llvm_debug_op(debug, op);
+  return place;
+}
+
+// The unroller forbids further unrolling of a remainder, and says nothing else of it. A compiler
+// that was told not to unroll forbids it for every loop.
+static bool is_remainder(LlvmDebug *debug, const LoopProperties *properties) {
+  if (!properties->forbids_unrolling || properties->must_progress || properties->start)
+    return false;
+  vec_each (attachment, &debug->body->loops)
+    if (!llvm_loop_properties(debug->reader, attachment->node)->forbids_unrolling)
+      return true;
+  return false;
+}
+
+// `n & -step`, or `n - (n & (step - 1))`.
+static bool is_rounded_down(const Value *bound, uint32_t step_bits) {
+  const Op *difference = value_def_if(bound, OP_SUB);
+  const Op *masking = value_def_if(difference ? difference->operands[1] : bound, OP_AND);
+  const Int *mask = masking ? value_constant(masking->operands[1]) : NULL;
+  return mask && (difference ? int_bit_length(*mask) : int_trailing_zeros(*mask)) == step_bits;
+}
+
+// The unrolled loop itself has no mark. It is known by the counter that the unroller gives it,
+// which steps by a power of two until it equals a bound that is rounded down to a multiple of that.
+static bool has_unroller_counter(const Loop *loop) {
+  const Op *branch = loop->backedges.at[0]->from->last;
+  const Op *test = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
+  const Op *next =
+      test && test->data.predicate <= CMP_NE ? value_def_if(test->operands[0], OP_ADD) : NULL;
+  const Int *step = next ? value_constant(next->operands[1]) : NULL;
+  return step && int_is_pow2(*step) && !int_is(*step, 1) &&
+         next->operands[0]->owner == loop->header &&
+         is_rounded_down(test->operands[1], int_trailing_zeros(*step));
+}
+
+LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop) {
+  const LoopProperties *properties = properties_of(debug, loop);
+  return (LoopHistory){properties->is_vectorized,
+                       is_remainder(debug, properties) ||
+                           (!properties->is_vectorized && !properties->forbids_unrolling &&
+                            has_unroller_counter(loop))};
+}

@@ -1,0 +1,96 @@
+// Reads a node of debug information, once for each reader.
+#include "ir/llvm/description.h"
+
+typedef enum { FIELD_TEXT, FIELD_NODE, FIELD_NUMBER, FIELD_FLAGS } FieldKind;
+
+#define FIELD(label, kind, member)                                                                 \
+  { {label, sizeof(label) - 1}, FIELD_##kind, offsetof(DebugNode, member) }
+
+static const struct {
+  Str label;
+  FieldKind kind;
+  size_t offset;
+} fields[] = {
+    FIELD("line", NUMBER, line),
+    FIELD("column", NUMBER, column),
+    FIELD("scope", NODE, scope),
+    FIELD("file", NODE, file),
+    FIELD("inlinedAt", NODE, inlined_at),
+    FIELD("name", TEXT, name),
+    FIELD("tag", TEXT, tag),
+    FIELD("type", NODE, type),
+    FIELD("baseType", NODE, type),
+    FIELD("elements", NODE, elements),
+    FIELD("var", NODE, variable),
+    FIELD("size", NUMBER, size),
+    FIELD("offset", NUMBER, offset),
+    FIELD("count", NUMBER, count),
+    FIELD("encoding", TEXT, encoding),
+    FIELD("filename", TEXT, filename),
+    FIELD("directory", TEXT, directory),
+    FIELD("unit", NODE, unit),
+    FIELD("language", TEXT, language),
+    FIELD("flags", FLAGS, has_no_storage),
+};
+
+static bool lists_no_storage(Lexer *in) {
+  do {
+    Str flag = in->token.text;
+    if (str_is(flag, "DIFlagStaticMember") || str_is(flag, "DIFlagBitField") ||
+        str_is(flag, "DIFlagVirtual"))
+      return true;
+  } while (take(in, TOKEN_WORD) && take(in, '|'));
+  return false;
+}
+
+static void read_field(LlvmReader *reader, Lexer *in, FieldKind kind, void *member) {
+  const Token *token = &in->token;
+  if (kind == FIELD_TEXT)
+    *(Str *)member = sees(in, TOKEN_STRING) ? llvm_decoded(in->arena, token) : token->text;
+  else if (kind == FIELD_FLAGS)
+    *(bool *)member = lists_no_storage(in);
+  else if (kind == FIELD_NUMBER && sees(in, TOKEN_INTEGER) && token->number != NO_NUMBER)
+    *(uint64_t *)member = token->number;
+  else if (kind == FIELD_NODE && (sees(in, TOKEN_METADATA) || sees(in, TOKEN_METADATA_NAME) ||
+                                  (sees(in, '!') && peek(in) == '{')))
+    *(Node *)member = llvm_take_node(reader, in);
+}
+
+const DebugNode *llvm_debug_node(LlvmReader *reader, Node node) {
+  static const DebugNode none;
+  DebugNode *result = node ? map_get(&reader->debug_nodes, node) : NULL;
+  if (result || !node)
+    return result ? result : &none;
+  result = arena_new(reader->arena, DebugNode);
+  Lexer in = llvm_open_node(reader, node, &result->kind);
+  do {
+    Str label = in.token.text;
+    if (!take(&in, TOKEN_LABEL))
+      continue;
+    for (size_t i = 0; i < countof(fields); i++)
+      if (str_equal(fields[i].label, label))
+        read_field(reader, &in, fields[i].kind, (char *)result + fields[i].offset);
+  } while (llvm_next_item(&in));
+  *map_slot(reader->arena, &reader->debug_nodes, node) = result;
+  return result;
+}
+
+Node llvm_symbol_node(LlvmReader *reader, const Symbol *symbol) {
+  if (!symbol->debug)
+    return 0;
+  Lexer in = reader_lexer(reader, symbol->debug);
+  return llvm_take_node(reader, &in);
+}
+
+Node llvm_attached(const AttachmentVec *attachments, uint32_t position) {
+  uint32_t low = 0, high = attachments->count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (attachments->at[middle].position < position)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  bool is_found = low < attachments->count && attachments->at[low].position == position;
+  return is_found ? attachments->at[low].node : 0;
+}
