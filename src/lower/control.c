@@ -1,0 +1,159 @@
+// Every question is asked before anything changes. Then each block is rebuilt from front to back,
+// so that an operation moves twice at most, however many blocks its own is split into.
+#include "lower/control.h"
+
+#include "ir/mlir/mlir.h"
+
+static Extent find_extent(Inquiry *inquiry, Arena *arena, const Op *loop, Dimension d) {
+  Signedness signedness = loop_signedness(loop);
+  Extent extent = {.span = inquire_difference(inquiry, arena, d.upper, d.lower, signedness, loop)};
+  // Any other loop has a positive step by definition.
+  extent.step = inquire_difference(op_is_fortran_loop(loop) ? inquiry : NULL, arena, d.step, NULL,
+                                   signedness, loop);
+  return extent;
+}
+
+static uint64_t extent_key(const Op *loop, uint32_t index) {
+  return op_body(loop, 0)->parameters.at[index]->id;
+}
+
+// The bounds of an scf.forall are not all values yet, so it makes do with constants.
+static void ask_about_loops(ControlLowering *l, const Op *root) {
+  Arena *arena = l->u.b.ir->arena;
+  op_each_nested(op, root) {
+    if (!op_is_counted(op) || !l->takes(op) || op->code == OP_FORALL)
+      continue;
+    Bounds bounds = unfold_bounds(&l->u.b, op, op->operands);
+    for (uint32_t i = 0; i < bounds.dimensions.count; i++) {
+      Extent extent = find_extent(l->inquiry, arena, op, bounds.dimensions.at[i]);
+      *map_slot(arena, &l->extents, extent_key(op, i)) = arena_copy(arena, &extent, sizeof extent);
+    }
+  }
+}
+
+Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
+  const Extent *known = map_get(&((ControlLowering *)u)->extents, extent_key(loop, index));
+  return known ? *known : find_extent(NULL, u->b.ir->arena, loop, dimension);
+}
+
+static bool may_hold_many_blocks(const Region *region) {
+  static const char *const prefixes[] = {"omp.", "acc.", "gpu.func", "gpu.launch", "llvm.func"};
+  const Op *op = region->parent;
+  for (size_t i = 0; op->code == OP_OTHER && i < countof(prefixes); i++)
+    if (str_starts_with(mlir_op_name(op), prefixes[i]))
+      return true;
+  return op->code == OP_FUNC || op->code == OP_EXECUTE_REGION || region->first != region->last;
+}
+
+static void lower_regions(ControlLowering *l, Op *op);
+static void emit_until(ControlLowering *l, Block *block, const Op *end);
+
+// The blocks of a region that has several are lowered where they are, and then move as they are.
+static void lower_execute_region(ControlLowering *l, Op *op) {
+  Builder *b = &l->u.b;
+  Block *entry = op_body(op, 0);
+  if (!entry->next && entry->last->code == OP_YIELD) {
+    emit_until(l, entry, entry->last);
+    op_replace(b, op, entry->last->operands);
+    return;
+  }
+  lower_regions(l, op);
+  Block *exit = unnest_block(&l->u, op->results, op->result_count);
+  build_jump(b, entry, NULL);
+  unnest_enter(&l->u, exit, op->results);
+  region_each_block (block, op->regions[0]) {
+    Op *yield = block->last;
+    if (yield->code != OP_YIELD)
+      continue;
+    builder_before(b, yield);
+    build_jump(b, exit, yield->operands);
+    op_erase(b, yield);
+  }
+  region_move(op->regions[0], exit->region, exit);
+  builder_at_end(b, exit);
+  op_erase(b, op);
+}
+
+static void lower_op(ControlLowering *l, Op *op) {
+  l->u.b.position = op->position;
+  if (op->code == OP_EXECUTE_REGION) {
+    lower_execute_region(l, op);
+    return;
+  }
+  Op *branch = unnest(&l->u, op);
+  const Op *source = op->code == OP_FIR_DO_CONCURRENT ? op_body(op, 0)->last : op;
+  if (op->code == OP_IF || op->code == OP_FIR_IF)
+    mlir_carry_branch_weights(l->u.b.ir, branch, source);
+  else if (op->code != OP_INDEX_SWITCH)
+    mlir_carry_loop_annotation(l->u.b.ir, branch, source);
+  op_erase(&l->u.b, op);
+}
+
+// Moves the operations of `block` that come before `end` to the insertion point, or lowers them.
+static void emit_until(ControlLowering *l, Block *block, const Op *end) {
+  while (block->first != end) {
+    Op *op = block->first;
+    if (op->region_count && l->takes(op)) {
+      lower_op(l, op);
+    } else {
+      op_move(&l->u.b, op);
+      lower_regions(l, op);
+    }
+  }
+}
+
+static void lower_block(ControlLowering *l, Block *block) {
+  Op *op = block->first;
+  for (; op && !(op->region_count && l->takes(op) && may_hold_many_blocks(block->region));
+       op = op->next)
+    lower_regions(l, op);
+  if (!op)
+    return;
+  Block *rest = block_split(&l->u.b, op);
+  block_unlink(rest);
+  builder_at_end(&l->u.b, block);
+  emit_until(l, rest, NULL);
+}
+
+// Leaves the insertion point as it was.
+static void lower_regions(ControlLowering *l, Op *op) {
+  if (!op->region_count)
+    return;
+  Builder outer = l->u.b;
+  for (uint32_t i = 0; i < op->region_count; i++) {
+    for (Block *block = op_body(op, i), *next; block; block = next) {
+      next = block->next;
+      lower_block(l, block);
+    }
+  }
+  l->u.b = outer;
+}
+
+static Value *const *own_operands(Unnester *u, const Op *op) {
+  (void)u;
+  return op->operands;
+}
+
+static const Type *own_type(Unnester *u, const Type *type) {
+  (void)u;
+  return type;
+}
+
+static void replace(Unnester *u, Value *original, Value *value) {
+  value_replace(&u->b, original, value);
+}
+
+static void move_body(Unnester *u, Block *block) {
+  ControlLowering *l = (ControlLowering *)u;
+  if (l->starts_body && op_is_counted(block->region->parent))
+    l->starts_body(u, block->region->parent);
+  emit_until(l, block, block->last);
+}
+
+void lower_control(ControlLowering *lowering, Op *root) {
+  Unnester *u = &lowering->u;
+  *u = (Unnester){u->b, own_operands, own_type, replace, move_body, u->course};
+  ir_track_uses(u->b.ir, root);
+  ask_about_loops(lowering, root);
+  lower_regions(lowering, root);
+}

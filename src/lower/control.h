@@ -1,0 +1,26 @@
+// The walk that lowers the structured operations of one dialect to cf.
+#pragma once
+
+#include "ir/unnest.h"
+#include "lower/inquiry.h"
+
+// What is known of one dimension of a loop, as ranges.
+typedef struct {
+  Interval span; // the upper bound less the lower
+  Interval step;
+} Extent;
+
+typedef struct {
+  Unnester u; // first, so that its callbacks find the rest; the dialect sets `course`
+  bool (*takes)(const Op *op);
+  // Called for each loop that is taken, ahead of its body; or NULL.
+  void (*starts_body)(Unnester *u, Op *loop);
+  Inquiry *inquiry; // or NULL
+  Map extents;
+} ControlLowering;
+
+// Operations stay where they are if the region that holds them may have only one block.
+void lower_control(ControlLowering *lowering, Op *root);
+
+// For `course`.
+Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension dimension);

@@ -1,0 +1,106 @@
+// The loops and branches of FIR to cf.
+//
+// A loop over the whole range of its type has one trip more than the type can count. So it is
+// backedges that are counted down: once the loop is known to run there are |ub - lb| / |step| of
+// them, which is exact in unsigned arithmetic for any bounds.
+#include "lower/control.h"
+#include "lower/lower.h"
+
+typedef struct {
+  ControlLowering control; // first, so that its callbacks find the options
+  FirOptions options;
+} FirLowering;
+
+static bool takes(const Op *op) {
+  if (op->code == OP_FIR_DO_CONCURRENT)
+    op = op_body(op, 0)->last;
+  if (op->code == OP_FIR_DO_CONCURRENT_LOOP)
+    return op_body(op, 0)->parameters.count == counted_rank(op);
+  return op->code == OP_FIR_IF || op_is_fortran_loop(op);
+}
+
+// 0 if it is not known.
+static int sign_of(Interval range) {
+  return int_sign(range.low) > 0 ? 1 : int_sign(range.high) < 0 ? -1 : 0;
+}
+
+static bool is_known_to_run(Extent extent) {
+  int sign = sign_of(extent.step);
+  return sign > 0 ? int_sign(extent.span.low) >= 0 : sign < 0 && int_sign(extent.span.high) <= 0;
+}
+
+// The same values from the least to the greatest; the step is to be read as unsigned.
+static Dimension ascending(Builder *b, Dimension d, Interval step) {
+  int sign = sign_of(step);
+  if (sign > 0)
+    return d;
+  if (sign < 0 && interval_is_point(step))
+    return (Dimension){d.upper, d.lower,
+                       build_constant(b, d.step->type, int_neg(b->ir->arena, step.low))};
+  Value *zero = build_integer(b, d.step->type, 0);
+  Dimension reversed = {d.upper, d.lower, build_binary(b, OP_SUB, zero, d.step, 0)};
+  if (sign < 0)
+    return reversed;
+  Value *falls = build_compare(b, CMP_SLT, d.step, zero);
+  d.lower = build_select(b, falls, reversed.lower, reversed.upper);
+  d.upper = build_select(b, falls, reversed.upper, reversed.lower);
+  d.step = build_select(b, falls, reversed.step, d.step);
+  return d;
+}
+
+static void count_constant(Builder *b, Course *course, Extent extent) {
+  Int backedges = int_floordiv(b->ir->arena, extent.span.low, extent.step.low);
+  course->countdown = build_constant(b, course->step->type, int_max(backedges, INT_ZERO));
+  course->guard = int_sign(backedges) < 0 ? build_bool(b, false) : NULL;
+}
+
+static void count_at_run_time(Builder *b, Course *course, const Op *loop, Dimension d,
+                              Extent extent) {
+  Dimension up = ascending(b, d, extent.step);
+  if (!is_known_to_run(extent))
+    course->guard = build_compare(b, CMP_SLE, up.lower, up.upper);
+  if (loop->code == OP_FIR_ITERATE_WHILE) { // which has no trips with a step of 0
+    Value *moves = build_compare(b, CMP_NE, d.step, course->limit);
+    course->guard = build_binary(b, OP_AND, course->guard, moves, 0);
+    up.step = build_binary(b, OP_UMAX, up.step, build_integer(b, d.step->type, 1), 0);
+  }
+  course->countdown = build_binary(b, OP_SUB, up.upper, up.lower, 0);
+  if (!interval_is_point(extent.step) || !int_is(int_abs(b->ir->arena, extent.step.low), 1))
+    course->countdown = build_binary(b, OP_UDIV, course->countdown, up.step, 0);
+}
+
+static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension d) {
+  Builder *b = &u->b;
+  FirOptions options = ((FirLowering *)u)->options;
+  Extent extent = lowering_extent(u, loop, index, d);
+  Course c = {.start = d.lower, .step = d.step, .step_flags = options.without_nsw ? 0 : FLAG_NSW};
+  if (loop->code == OP_FIR_ITERATE_WHILE && sign_of(extent.step)) {
+    c.predicate = sign_of(extent.step) > 0 ? CMP_SLE : CMP_SGE;
+    c.limit = d.upper;
+    c.tests_last = is_known_to_run(extent);
+    return c;
+  }
+  c.predicate = CMP_NE;
+  c.limit = build_integer(b, d.step->type, 0);
+  c.tests_last = true;
+  if (interval_is_point(extent.span) && interval_is_point(extent.step) && sign_of(extent.step))
+    count_constant(b, &c, extent);
+  else
+    count_at_run_time(b, &c, loop, d, extent);
+  if (options.always_execute_loop_body && loop->code == OP_FIR_DO_LOOP && c.guard) {
+    c.countdown = build_select(b, c.guard, c.countdown, c.limit);
+    c.guard = NULL;
+  }
+  return c;
+}
+
+// Either option changes what a loop means, so that the analysis does not apply.
+void lower_fir(Ir *ir, Op *root, Arena *scratch, FirOptions options) {
+  Inquiry inquiry = {.scratch = scratch};
+  bool is_standard = !options.always_execute_loop_body && !options.without_nsw;
+  FirLowering lowering = {{.u = {.b.ir = ir, .course = course},
+                           .takes = takes,
+                           .inquiry = is_standard ? &inquiry : NULL},
+                          options};
+  lower_control(&lowering.control, root);
+}
