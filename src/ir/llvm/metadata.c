@@ -98,3 +98,22 @@ void llvm_read_ranges(const LlvmReader *reader, Node node, ValueAttributes *attr
   attributes->promises.first = first;
   attributes->promises.last = int_plus(in.arena, end, -1);
 }
+
+static bool is_interposition_flag(const LlvmReader *reader, Node flag) {
+  Lexer in = llvm_open_node(reader, flag, NULL);
+  Str name;
+  Int value;
+  return llvm_next_item(&in) && llvm_take_text_item(&in, &name) &&
+         str_is(name, "SemanticInterposition") && llvm_next_item(&in) &&
+         llvm_take_integer_item(&in, &value) && !int_is(value, 0);
+}
+
+bool llvm_allows_interposition(LlvmReader *reader) {
+  if (!reader->has_read_flags && reader->module->flags) {
+    Lexer in = llvm_open_node(reader, reader->module->flags, NULL);
+    for (bool more = sees(&in, TOKEN_METADATA); more; more = llvm_next_item(&in))
+      reader->allows_interposition |= is_interposition_flag(reader, llvm_take_node(reader, &in));
+  }
+  reader->has_read_flags = true;
+  return reader->allows_interposition;
+}

@@ -188,6 +188,8 @@ static void index_metadata(Indexer *x) {
   expect(in, '=');
   if (name.kind == TOKEN_METADATA)
     add_node(x, &name, in->token.text.at);
+  else if (str_is(name.text, "!llvm.module.flags"))
+    x->module->flags = here(in);
   take(in, K_distinct);
   if (!take(in, TOKEN_METADATA_NAME))
     expect(in, '!');

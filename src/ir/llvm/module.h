@@ -17,6 +17,7 @@ struct LlvmModule {
   Source source;
   Layout layout;
   Str source_filename;
+  uint32_t flags; // the position of the node `!llvm.module.flags`, or 0
   Vec(LlvmDefinition) definitions;
   StrMap symbols;    // of SymbolEntry
   StrMap types;      // the text after `type`
@@ -31,6 +32,7 @@ enum { COMMON_WIDTHS = 129 };
 struct LlvmReader {
   Arena *arena;
   const LlvmModule *module;
+  bool has_read_flags, allows_interposition;
 
   LlvmType *common_integers[COMMON_WIDTHS], *pointer;
   Map leaf_types;

@@ -1,16 +1,23 @@
 // Reads the header of a global variable, an alias or a function when it is first named.
 #include "ir/llvm/symbol.h"
 
-// Takes a word that says how a symbol is linked. Gives false at any other token.
-static bool read_linkage(Lexer *in, Symbol *symbol) {
-  if (sees(in, K_extern_weak))
-    symbol->global.may_be_null = true;
-  else if (!sees(in, K_weak) && !sees(in, K_linkonce) && !sees(in, K_common) &&
-           !sees(in, K_appending) && !sees(in, K_external))
-    return false;
-  symbol->is_replaceable |= !sees(in, K_external) || symbol->definition == NO_DEFINITION;
-  llvm_next(in);
-  return true;
+#include "ir/llvm/metadata.h"
+
+// Takes the words that say how a symbol is linked. Gives whether it is only declared.
+static bool read_linkage(LlvmReader *reader, Lexer *in, Symbol *symbol) {
+  symbol->global.may_be_null = take(in, K_extern_weak);
+  bool is_declared = symbol->global.may_be_null || take(in, K_external);
+  bool is_weak =
+      take(in, K_weak) || take(in, K_linkonce) || take(in, K_common) || take(in, K_appending);
+  bool is_local = false;
+  // An unknown word with brackets after it is an attribute.
+  while ((in->token.kind >= K_private && in->token.kind <= K_protected) ||
+         (sees(in, TOKEN_WORD) && peek(in) != '(')) {
+    is_local |= !sees(in, TOKEN_WORD);
+    llvm_next(in);
+  }
+  symbol->is_replaceable = is_weak || (!is_local && llvm_allows_interposition(reader));
+  return is_declared;
 }
 
 void llvm_skip_constant(Lexer *in) {
@@ -45,21 +52,20 @@ static void read_variable_trailers(Lexer *in, Symbol *symbol) {
 
 static void read_variable(LlvmReader *reader, Lexer *in, Symbol *symbol) {
   symbol->global.name = expect(in, TOKEN_GLOBAL).text;
-  bool is_set_elsewhere = false, has_initializer = true;
+  expect(in, '=');
+  bool is_set_elsewhere = false, has_initializer = !read_linkage(reader, in, symbol);
   while (!sees(in, K_global) && !sees(in, K_constant)) {
     if (sees(in, K_alias) || sees(in, K_ifunc)) {
       symbol->global.is_alias = true;
       return;
     }
     is_set_elsewhere |= sees(in, K_externally_initialized);
-    has_initializer &= !sees(in, K_external) && !sees(in, K_extern_weak);
-    if (!read_linkage(in, symbol))
-      llvm_skip(in);
+    llvm_skip(in);
   }
   symbol->global.is_constant = sees(in, K_constant);
   llvm_next(in);
   symbol->type = llvm_read_type(reader, in);
-  if (!symbol->is_replaceable && llvm_type_measure(reader, in, symbol->type)) {
+  if (has_initializer && !symbol->is_replaceable && llvm_type_measure(reader, in, symbol->type)) {
     symbol->global.bytes = symbol->type->size;
     symbol->initializer = is_set_elsewhere ? 0 : here(in);
   }
@@ -83,7 +89,7 @@ static void read_header(LlvmReader *reader, Lexer *in, Symbol *symbol) {
   llvm_next(in);
   while (take(in, TOKEN_METADATA_NAME))
     llvm_skip(in);
-  read_linkage(in, symbol);
+  read_linkage(reader, in, symbol);
   llvm_read_value_attributes(in, &symbol->result);
   symbol->type = llvm_read_type(reader, in);
   symbol->global.name = expect(in, TOKEN_GLOBAL).text;
