@@ -1,0 +1,168 @@
+// The custom forms of arith and ub.
+#include "ir/mlir/reader.h"
+#include "ir/mlir/writer.h"
+
+// `%a, %b flags {attributes} : type`, of which it returns the type.
+static const Type *read_up_to_type(Reader *r, Op *op, uint32_t operands) {
+  for (uint32_t i = 0; i < operands; i++) {
+    if (i)
+      mlir_expect(r, ",");
+    mlir_read_operand(r, NULL);
+  }
+  mlir_read_flags(r, op);
+  mlir_read_attributes(r);
+  return mlir_read_colon_type(r);
+}
+
+// The same, for operands that all have that type.
+static const Type *read_alike(Reader *r, Op *op, uint32_t operands) {
+  const Type *type = read_up_to_type(r, op, operands);
+  mlir_type_operands(r, 0, type);
+  return type;
+}
+
+static void write_alike(Writer *w, const Op *op) {
+  mlir_emit(w, " $V", operands_from(op, 0));
+  mlir_write_flags(w, op);
+  mlir_emit(w, "$A : $t", op, op->operands[0]->type);
+}
+
+// arith.constant 1 : i32
+static void read_constant(Reader *r, Op *op) {
+  r->draft->seen |= HAS(VALUE);
+  mlir_read_attributes(r);
+  mlir_read_constant(r, op);
+}
+
+static void write_constant(Writer *w, const Op *op) {
+  mlir_emit(w, "$A ", op);
+  mlir_write_constant(w, op);
+}
+
+const CustomForm mlir_constant_form = {read_constant, write_constant, NULL};
+
+// ub.poison : i32
+static void read_poison(Reader *r, Op *op) {
+  mlir_read_attributes(r);
+  if (mlir_accept(r, "<")) {
+    mlir_expect(r, "#ub.poison");
+    mlir_expect(r, ">");
+  }
+  op_add_result(r->ir, op, mlir_read_colon_type(r));
+}
+
+static void write_poison(Writer *w, const Op *op) {
+  mlir_emit(w, "$A : $t", op, op_result(op)->type);
+}
+
+const CustomForm mlir_poison_form = {read_poison, write_poison, NULL};
+
+// arith.negf %a : f32
+static void read_unary(Reader *r, Op *op) {
+  op_add_result(r->ir, op, read_alike(r, op, 1));
+}
+
+const CustomForm mlir_unary_form = {read_unary, write_alike, NULL};
+
+// arith.addi %a, %b overflow<nsw> : i32
+static void read_binary(Reader *r, Op *op) {
+  op_add_result(r->ir, op, read_alike(r, op, 2));
+}
+
+const CustomForm mlir_binary_form = {read_binary, write_alike, NULL};
+
+// arith.addui_extended %a, %b : i32, i1
+static void read_carry(Reader *r, Op *op) {
+  read_binary(r, op);
+  mlir_expect(r, ",");
+  op_add_result(r->ir, op, mlir_read_type(r));
+}
+
+static void write_carry(Writer *w, const Op *op) {
+  write_alike(w, op);
+  mlir_emit(w, ", $t", op->results[1]->type);
+}
+
+const CustomForm mlir_carry_form = {read_carry, write_carry, NULL};
+
+// arith.mulsi_extended %a, %b : i32
+static void read_product(Reader *r, Op *op) {
+  read_binary(r, op);
+  op_add_result(r->ir, op, op_result(op)->type);
+}
+
+const CustomForm mlir_product_form = {read_product, write_alike, NULL};
+
+// arith.cmpi slt, %a, %b : i32
+static const char *const predicates[] = {"eq",  "ne",  "slt", "sle", "sgt", "sge",
+                                         "ult", "ule", "ugt", "uge", NULL};
+static const char *const float_predicates[] = {"false", "oeq", "ogt", "oge",  "olt", "ole",
+                                               "one",   "ord", "ueq", "ugt",  "uge", "ult",
+                                               "ule",   "une", "uno", "true", NULL};
+
+static void read_compare(Reader *r, Op *op) {
+  if (op->code == OP_ICMP)
+    op->data.predicate = (Predicate)mlir_read_choice(r, predicates, "a predicate such as 'slt'");
+  else
+    op->data.float_predicate =
+        (FloatPredicate)mlir_read_choice(r, float_predicates, "a predicate such as 'olt'");
+  mlir_expect(r, ",");
+  op_add_result(r->ir, op, mlir_type_like(r->ir, read_alike(r, op, 2), ir_integer_type(r->ir, 1)));
+}
+
+static void write_compare(Writer *w, const Op *op) {
+  mlir_emit(w, " $z,",
+            op->code == OP_ICMP ? predicates[op->data.predicate]
+                                : float_predicates[op->data.float_predicate]);
+  write_alike(w, op);
+}
+
+const CustomForm mlir_compare_form = {read_compare, write_compare, NULL};
+
+// arith.select %c, %a, %b : vector<4xi1>, vector<4xi32>
+static void read_select(Reader *r, Op *op) {
+  const Type *type = read_up_to_type(r, op, 3), *condition = ir_integer_type(r->ir, 1);
+  if (mlir_accept(r, ",")) {
+    condition = type;
+    type = mlir_read_type(r);
+  }
+  mlir_type_operand(r, 0, condition);
+  mlir_type_operands(r, 1, type);
+  op_add_result(r->ir, op, type);
+}
+
+static void write_select(Writer *w, const Op *op) {
+  mlir_emit(w, " $V$A : ", operands_from(op, 0), op);
+  if (op->operands[0]->type->kind == TYPE_SHAPED)
+    mlir_emit(w, "$t, ", op->operands[0]->type);
+  mlir_emit(w, "$t", op_result(op)->type);
+}
+
+const CustomForm mlir_select_form = {read_select, write_select, NULL};
+
+// arith.extsi %a : i8 to i32
+static void read_cast(Reader *r, Op *op) {
+  read_alike(r, op, 1);
+  mlir_expect(r, "to");
+  op_add_result(r->ir, op, mlir_read_type(r));
+}
+
+static void write_cast(Writer *w, const Op *op) {
+  write_alike(w, op);
+  mlir_emit(w, " to $t", op_result(op)->type);
+}
+
+// A cast of a memref is no arithmetic, so the passes get it as an OTHER.
+static void finish_cast(Reader *r, Op *op) {
+  if (r->draft->syntax.text.length)
+    op->flags |= FLAG_ROUNDING;
+  const TypeShape *shape = op->result_count ? op_result(op)->type->shape : NULL;
+  if (!shape || shape->kind != SHAPE_MEMREF || op->region_count || op->edge_count ||
+      (op->code != OP_BITCAST && op->code != OP_INDEX_CAST && op->code != OP_INDEX_CAST_UNSIGNED))
+    return;
+  r->draft->syntax.name = str_from(op_code_name(op->code));
+  op->code = OP_OTHER;
+  op->flags |= FLAGS_PURE;
+}
+
+const CustomForm mlir_cast_form = {read_cast, write_cast, finish_cast};

@@ -1,0 +1,267 @@
+// Operations in a custom form that we do not know. Their text is carried, with holes where it names
+// values, blocks and regions. Without the grammar, such an operation ends where, outside of all
+// brackets, something follows that can only start another one.
+#include "ir/mlir/reader.h"
+#include "ir/mlir/writer.h"
+
+// A value that the text names: a use, unless a region follows that it turns out to belong to.
+typedef struct {
+  Str spelling;
+  size_t hole; // in the text
+  bool is_assigned;
+} Mention;
+
+typedef struct {
+  Text text;
+  Vec(Mention) mentions; // since the last region
+  uint32_t depth;
+  bool needs_more; // the last token cannot end an operation
+} Carrier;
+
+#define ADVICE "; write the input with --mlir-print-op-generic"
+
+// ---- Looking ahead ----
+
+static char char_after(const Reader *r, size_t end) {
+  return mlir_char(r, mlir_after_blanks(r, end));
+}
+
+static bool starts_line(const Reader *r) {
+  return memchr(r->text.at + r->end, '\n', r->at - r->end) ||
+         memchr(r->text.at + r->end, '\r', r->at - r->end);
+}
+
+static bool is_operation_word(const Reader *r, size_t position) {
+  char first = mlir_char(r, position);
+  Str word = {r->text.at + position, mlir_after_word(r, position) - position};
+  return first >= 'a' && first <= 'z' &&
+         (memchr(word.at, '.', word.length) ||
+          mlir_is_among(word, "return call call_indirect module yield unrealized_conversion_cast"));
+}
+
+// `"name"(%x` or `"name"()`
+static bool is_generic_start(Reader *r, size_t position) {
+  if (mlir_char(r, position) != '"')
+    return false;
+  size_t open = mlir_after_blanks(r, mlir_after_string(r, position));
+  char inside = char_after(r, open + 1);
+  return mlir_char(r, open) == '(' && (inside == '%' || inside == ')');
+}
+
+// `%a, %b:2 = name`
+static bool sees_results(const Reader *r) {
+  size_t i = r->at;
+  while (mlir_char(r, i) == '%') {
+    i = mlir_after_blanks(r, mlir_after_name(r, i));
+    if (mlir_char(r, i) == ':' && mlir_is_digit(char_after(r, i + 1)))
+      i = mlir_after_blanks(r, mlir_after_word(r, mlir_after_blanks(r, i + 1)));
+    char separator = mlir_char(r, i);
+    i = mlir_after_blanks(r, i + 1);
+    if (separator == '=')
+      return mlir_char(r, i) == '"' || is_operation_word(r, i) ||
+             (starts_line(r) && mlir_is_letter(mlir_char(r, i)));
+    if (separator != ',')
+      break;
+  }
+  return false;
+}
+
+static bool sees_label(Reader *r) {
+  size_t i = mlir_after_blanks(r, mlir_after_name(r, r->at));
+  if (mlir_char(r, i) == '(')
+    i = mlir_after_blanks(r, mlir_after_group(r, i));
+  // A successor may have the operation's type after it.
+  char next = char_after(r, i + 1);
+  return mlir_char(r, i) == ':' &&
+         (starts_line(r) || next == '%' || next == '"' ||
+          is_operation_word(r, mlir_after_blanks(r, i + 1)));
+}
+
+static bool is_at_end(Reader *r, const Carrier *c) {
+  char next = mlir_peek(r);
+  if (!next || (!c->depth && (next == '}' || mlir_sees(r, "{-#"))))
+    return true;
+  if (c->depth || c->needs_more)
+    return false;
+  bool may_start = c->text.length || starts_line(r);
+  switch (next) {
+  case '%':
+    return sees_results(r);
+  case '^':
+    return sees_label(r);
+  case '#':
+  case '!':
+    return !r->scope->outer && starts_line(r) && char_after(r, mlir_after_name(r, r->at)) == '=';
+  case '"':
+    return may_start && is_generic_start(r, r->at);
+  default:
+    return (mlir_sees(r, "loc") && char_after(r, r->at + 3) == '(') ||
+           (may_start && is_operation_word(r, r->at));
+  }
+}
+
+// Braces that hold just one word are carried as text, whichever they are.
+static bool sees_region(Reader *r) {
+  size_t first = mlir_after_blanks(r, r->at + 1);
+  char c = mlir_char(r, first);
+  if (c == '%' || c == '^' || c == '"')
+    return c != '"' || is_generic_start(r, first);
+  char after_word = char_after(r, mlir_after_word(r, first));
+  bool is_on_new_line = memchr(r->text.at + r->at, '\n', first - r->at);
+  return (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(c))) &&
+         !strchr(is_on_new_line ? "=,}" : "=,}{", after_word);
+}
+
+// ---- Reading ----
+
+static void add_hole(Carrier *c, Hole hole) {
+  text_add(&c->text, (Str){(char[]){'\0', (char)hole}, 2});
+}
+
+static void read_mention(Reader *r, Carrier *c) {
+  Mention mention = {.spelling = mlir_read_value_spelling(r), .hole = c->text.length + 1};
+  mention.is_assigned = mlir_peek(r) == '=' && !mlir_sees(r, "==");
+  vec_push(r->arena, &c->mentions, mention);
+  add_hole(c, HOLE_OPERAND);
+}
+
+// Ahead of a region without a label, a name that is assigned to or not yet defined is a parameter.
+static void read_region(Reader *r, Op *op, Carrier *c) {
+  bool has_label = char_after(r, r->at + 1) == '^';
+  ParameterVec parameters = {0};
+  StrVec guesses = {0};
+  vec_each(mention, &c->mentions) {
+    Str name = mention->spelling;
+    if (has_label || memchr(name.at, '#', name.length) ||
+        (!mention->is_assigned && mlir_is_visible(r, name))) {
+      mlir_add_operand(r, name, NULL);
+      continue;
+    }
+    c->text.at[mention->hole] = HOLE_PARAMETER;
+    vec_push(r->arena, &parameters,
+             (Parameter){.name = name,
+                         .type = mlir_unknown_type(r),
+                         .position = (size_t)(name.at - r->text.at)});
+    if (!mention->is_assigned)
+      vec_push(r->arena, &guesses, name);
+  }
+  c->mentions.count = 0;
+  mlir_read_region(r, op, &parameters);
+  vec_each(name, &guesses) mlir_note_guess(r, *name, (size_t)(name->at - r->text.at));
+  add_hole(c, HOLE_REGION);
+}
+
+// Angle brackets hold types and attributes, and are taken whole.
+static void read_angles(Reader *r, Carrier *c) {
+  size_t start = r->at, end = mlir_after_group(r, start);
+  for (size_t i = start; i < end; i = r->text.at[i] == '"' ? mlir_after_string(r, i) : mlir_after_blanks(r, i + 1))
+    if (r->text.at[i] == '%')
+      mlir_refuse(r, i, "cannot follow a value between angle brackets" ADVICE);
+  mlir_take(r, end);
+  text_add(&c->text, mlir_text_since(r, start));
+}
+
+static void read_punctuation(Reader *r, Carrier *c) {
+  char next = mlir_peek(r);
+  if (next < '!' || next > '~' || (!c->depth && strchr(")]", next)))
+    mlir_expected(r, "an operation");
+  c->depth += strchr("([{", next) ? 1 : strchr(")]}", next) ? -1 : 0;
+  if (next == ':' && !c->depth)
+    r->draft->last_colon = r->at;
+  bool is_pair = mlir_sees(r, "->") || mlir_sees(r, "<=");
+  c->needs_more = is_pair || strchr(",:=", next);
+  text_add(&c->text, mlir_take(r, r->at + 1 + is_pair));
+}
+
+static void read_token(Reader *r, Op *op, Carrier *c) {
+  char next = mlir_peek(r);
+  c->needs_more = false;
+  if (next == '{' && sees_region(r)) {
+    read_region(r, op, c);
+    return;
+  }
+  if (r->at > r->end)
+    text_char(&c->text, ' ');
+  if (next == '%') {
+    read_mention(r, c);
+  } else if (next == '^') {
+    mlir_read_edge(r, op);
+    add_hole(c, HOLE_EDGE);
+  } else if (next == '"') {
+    text_add(&c->text, mlir_take(r, mlir_after_string(r, r->at)));
+  } else if (next == '<' && !mlir_sees(r, "<=")) {
+    read_angles(r, c);
+  } else if (mlir_sees(r, "memref") && mlir_char(r, r->at + strlen("memref")) == '<') {
+    text_add(&c->text, mlir_read_type(r)->text); // in the spelling of today
+  } else if (mlir_is_word_char(next) || strchr("#!@", next)) {
+    text_add(&c->text, mlir_take(r, mlir_after_word(r, r->at + 1)));
+  } else {
+    read_punctuation(r, c);
+  }
+}
+
+static void read_carried(Reader *r, Op *op) {
+  Carrier c = {.text = {.arena = r->arena}};
+  while (!is_at_end(r, &c))
+    read_token(r, op, &c);
+  if (c.depth || c.needs_more)
+    mlir_expected(r, "the rest of the operation");
+  vec_each(mention, &c.mentions) mlir_add_operand(r, mention->spelling, NULL);
+  while (op->result_count < r->draft->named_results)
+    op_add_result(r->ir, op, mlir_unknown_type(r));
+  r->draft->syntax.is_carried = true;
+  r->draft->syntax.text = text_str(&c.text);
+}
+
+static void finish_carried(Reader *r, Op *op) {
+  if (op->region_count || op->edge_count || !op->result_count || !mlir_is_pure(r->draft->syntax.name))
+    return;
+  op->flags |= FLAGS_PURE;
+  if (r->draft->syntax.is_carried)
+    vec_push(r->arena, &r->pure_carried, op);
+}
+
+// The text alone decides the types of the results. The first pass gathers what their uses showed
+// in the first operation with each text, and the second hands that out.
+void mlir_share_types(Reader *r) {
+  StrMap by_name = {0};
+  for (int pass = 0; pass < 2; pass++) {
+    vec_each(item, &r->pure_carried) {
+      Op *op = *item;
+      void **texts = strmap_slot(r->arena, &by_name, op->syntax->name);
+      *texts = *texts ? *texts : arena_new(r->arena, StrMap);
+      void **slot = strmap_slot(r->arena, *texts, op->syntax->text);
+      const Op *first = *slot = *slot ? *slot : op;
+      for (uint32_t i = 0; i < op->result_count && first->result_count == op->result_count; i++) {
+        Value *to = (pass ? op : first)->results[i], *from = (pass ? first : op)->results[i];
+        if (!to->type->text.length)
+          mlir_retype(to, from->type);
+      }
+    }
+  }
+}
+
+// ---- Writing ----
+
+static void write_carried(Writer *w, const Op *op) {
+  uint32_t operand = 0, edge = 0, region = 0, parameter = 0;
+  for (const char *at = op->syntax->text.at, *end = at + op->syntax->text.length;; at += 2) {
+    Str piece = str_from(at);
+    text_add(w->out, piece);
+    at += piece.length;
+    if (at == end)
+      return;
+    if (at[1] == HOLE_OPERAND) {
+      mlir_emit(w, "$v", op->operands[operand++]);
+    } else if (at[1] == HOLE_EDGE) {
+      mlir_emit(w, "$e", &op->edges[edge++]);
+    } else if (at[1] == HOLE_PARAMETER) {
+      mlir_emit(w, "$v", op->regions[region]->first->parameters.at[parameter++]);
+    } else {
+      mlir_write_region(w, op->regions[region++], parameter ? REGION_BOUND : REGION_WHOLE);
+      parameter = 0;
+    }
+  }
+}
+
+const CustomForm mlir_carried_form = {read_carried, write_carried, finish_carried};

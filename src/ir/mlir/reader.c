@@ -1,0 +1,346 @@
+// Reads the structure of a file: operations in either form, blocks and regions.
+#include "ir/mlir/reader.h"
+#include "ir/verify.h"
+
+typedef struct {
+  Str name;
+  size_t position;
+  uint32_t count;
+} ResultGroup;
+typedef Vec(ResultGroup) ResultGroups;
+
+// A carried operation has as many results as its text names.
+enum { MAX_NAMED_RESULTS = 1 << 16 };
+
+// ---- The generic form ----
+
+// Moves the next `count` operands, from `*next` on, to an edge.
+static void move_to_edge(Reader *r, Op *op, Edge *edge, uint32_t *next, int64_t count) {
+  if (count < 0 || count > r->uses.count - *next)
+    mlir_refuse(r, op->position, "the operand segment sizes do not fit the operands");
+  while (count--)
+    edge_add_argument(r->ir, op, edge, r->uses.at[(*next)++].value);
+}
+
+// The generic form of a branch lists the arguments of its edges among its operands.
+static void split_edge_arguments(Reader *r, Op *op) {
+  const Draft *draft = r->draft;
+  uint32_t kept = op->code != OP_JUMP && mlir_operand_count(r), next = draft->first_use + kept;
+  if (op->code != OP_JUMP && draft->segments.count != 3)
+    mlir_refuse(r, op->position, "'%s' needs three operandSegmentSizes", op_code_name(op->code));
+  for (uint32_t i = 0; i < op->edge_count; i++) {
+    int64_t count = op->code == OP_JUMP                ? r->uses.count - next
+                    : !i                               ? draft->segments.at[1]
+                    : op->code == OP_BRANCH            ? draft->segments.at[2]
+                    : i <= draft->case_segments.count ? draft->case_segments.at[i - 1]
+                                                       : -1;
+    move_to_edge(r, op, &op->edges[i], &next, count);
+  }
+  if (next != r->uses.count)
+    mlir_refuse(r, op->position, "the operand segment sizes do not fit the operands");
+  r->uses.count = draft->first_use + kept;
+}
+
+static void read_generic(Reader *r, Op *op) {
+  mlir_read_operand_list(r, "()", NULL);
+  if (mlir_peek(r) == '[')
+    mlir_each_item(r, "[]") op_add_edge(r->ir, op, mlir_read_block_name(r));
+  mlir_read_properties(r);
+  if (mlir_peek(r) == '(')
+    mlir_each_item(r, "()") mlir_read_region(r, op, NULL);
+  mlir_read_attributes(r);
+  mlir_require_properties(r, op);
+  mlir_read_operation_type(r, op);
+  if (op->code == OP_JUMP || op->code == OP_BRANCH || op->code == OP_SWITCH)
+    split_edge_arguments(r, op);
+}
+
+// ---- Operations ----
+
+static ResultGroups read_result_names(Reader *r, uint32_t *total) {
+  ResultGroups groups = {0};
+  if (mlir_peek(r) != '%')
+    return groups;
+  do {
+    size_t position = r->at;
+    Str name = mlir_read_value_name(r);
+    int64_t count = mlir_accept(r, ":") ? mlir_read_int64(r) : 1;
+    if (count < 1 || count > MAX_NAMED_RESULTS - *total)
+      mlir_refuse(r, position, "an operation may name 1 to %d results", MAX_NAMED_RESULTS);
+    vec_push(r->arena, &groups, (ResultGroup){name, position, (uint32_t)count});
+    *total += (uint32_t)count;
+  } while (mlir_accept(r, ","));
+  mlir_expect(r, "=");
+  return groups;
+}
+
+// A name without a dot is in the default dialect of the operation around it. That of a carried
+// operation is not known, so there the name stays as it is.
+static OpCode find_code(Reader *r, Str *name, bool is_generic) {
+  const SyntaxRow *row = strmap_get(&r->codes, *name);
+  if (!memchr(name->at, '.', name->length)) {
+    const Op *parent = r->scope->region->parent;
+    if (is_generic || parent->code == OP_OTHER)
+      return OP_OTHER;
+    if (str_is(*name, "unrealized_conversion_cast"))
+      *name = STR("builtin.unrealized_conversion_cast");
+    else if (mlir_is_among(*name, "constant call_indirect"))
+      *name = str_is(*name, "constant") ? STR("func.constant") : STR("func.call_indirect");
+    else if (!row)
+      mlir_refuse(r, (size_t)(name->at - r->text.at), "unknown operation '%.*s'%s", STR_ARG(*name),
+                  mlir_is_among(*name, "define declare target source_filename")
+                      ? "; this looks like LLVM IR, not MLIR"
+                      : "");
+  }
+  return row ? (OpCode)(row - mlir_syntax) : OP_OTHER;
+}
+
+static void prepare_data(Reader *r, Op *op, Str name) {
+  OpSyntax *syntax = &r->draft->syntax;
+  PropertySet decoded = mlir_syntax[op->code].decoded;
+  if (decoded & (HAS(MAP) | HAS(SET) | HAS(LOWER_MAP) | HAS(LOWER_MAPS)))
+    op->data.affine = arena_new(r->arena, AffineData);
+  if (op->code == OP_AFFINE_PARALLEL)
+    op->data.affine->parallel = arena_new(r->arena, AffineParallel);
+  if (op->code == OP_FUNC)
+    syntax->signature = arena_new(r->arena, Signature);
+  if (op->code == OP_FIR_DO_LOOP || op->code == OP_FIR_DO_CONCURRENT_LOOP)
+    syntax->clauses = arena_new(r->arena, Clauses);
+  if (op->code == OP_OTHER)
+    syntax->name = name;
+}
+
+static void take_operands(Reader *r, Op *op) {
+  op->operand_count = mlir_operand_count(r);
+  op->operands = arena_take(r->arena, op->operand_count * sizeof(Value *));
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    op->operands[i] = r->uses.at[r->draft->first_use + i].value;
+}
+
+static void check_segments(Reader *r, const Op *op) {
+  const MixedVec *given = &r->draft->segments;
+  if (!given->count)
+    return;
+  MixedVec actual = mlir_segments(r->arena, op);
+  if (given->count != actual.count || memcmp(given->at, actual.at, actual.count * sizeof(int64_t)))
+    mlir_refuse(r, op->position, "the groups of operands do not fit this '%s'",
+                op_code_name(op->code));
+}
+
+static void keep_syntax(Reader *r, Op *op) {
+  OpSyntax *syntax = &r->draft->syntax;
+  syntax->code = op->code;
+  if (op->code == OP_OTHER || syntax->is_carried || syntax->attributes.count ||
+      syntax->location.length || syntax->name.length || syntax->text.length ||
+      syntax->properties.count || syntax->signature || syntax->weights.count ||
+      syntax->clauses)
+    op->syntax = arena_copy(r->arena, syntax, sizeof *syntax);
+}
+
+static void name_results(Reader *r, Op *op, const ResultGroups *groups) {
+  if (groups->count && r->draft->named_results != op->result_count)
+    mlir_refuse(r, op->position, "%u results are named, but '%.*s' has %u", r->draft->named_results,
+                STR_ARG(mlir_op_name(op)), op->result_count);
+  Value **next = op->results;
+  vec_each(group, groups) {
+    mlir_define(r, group->name, group->position, next, group->count);
+    next += group->count;
+  }
+}
+
+static void read_operation(Reader *r, Block *block) {
+  Draft draft = {.first_use = r->uses.count}, *outer = r->draft;
+  ResultGroups groups = read_result_names(r, &draft.named_results);
+  size_t position = r->at;
+  bool is_generic = mlir_peek(r) == '"';
+  Str name = is_generic ? mlir_read_string(r) : mlir_read_word(r, "an operation");
+  if (!name.length)
+    mlir_refuse(r, position, "an operation needs a name");
+  Op *op = draft.op = op_new(r->ir, find_code(r, &name, is_generic), NULL, 0);
+  op->position = (uint32_t)position;
+  op_insert(op, block, NULL);
+
+  r->draft = &draft;
+  prepare_data(r, op, name);
+  const CustomForm *form = mlir_syntax[op->code].form;
+  (is_generic ? read_generic : form->read)(r, op);
+  draft.syntax.location = mlir_read_location(r);
+  take_operands(r, op);
+  if (form->finish)
+    form->finish(r, op);
+  keep_syntax(r, op);
+  check_segments(r, op);
+  name_results(r, op, &groups);
+  r->uses.count = draft.first_use;
+  r->draft = outer;
+}
+
+// ---- Blocks and regions ----
+
+static void add_parameters(Reader *r, Block *block, const ParameterVec *parameters) {
+  vec_each(parameter, parameters) block_add_parameter(r->ir, block, parameter->type);
+  for (uint32_t i = 0; i < parameters->count; i++) {
+    const Parameter *parameter = &parameters->at[i];
+    mlir_define(r, parameter->name, parameter->position, &block->parameters.at[i], 1);
+    if (parameter->location.length)
+      *map_slot(r->arena, &r->file->parameter_locations, block->parameters.at[i]->id) =
+          arena_copy(r->arena, &parameter->location, sizeof(Str));
+  }
+}
+
+static void read_label(Reader *r, Region *region) {
+  size_t position = r->at;
+  Block *block = mlir_read_block_name(r);
+  if (block->region)
+    mlir_refuse(r, position, "the block '%.*s' is defined twice", STR_ARG(block->name));
+  block->position = (uint32_t)position;
+  block_insert(block, region, NULL);
+  ParameterVec parameters = {0};
+  if (mlir_peek(r) == '(') {
+    mlir_each_item(r, "()") {
+      mlir_read_parameter(r, &parameters, NULL);
+      vec_last(&parameters).type = mlir_read_colon_type(r);
+      vec_last(&parameters).location = mlir_read_location(r);
+    }
+  }
+  mlir_expect(r, ":");
+  add_parameters(r, block, &parameters);
+}
+
+Block *mlir_add_block(Reader *r, Region *region) {
+  Block *block = block_new(r->ir);
+  block->position = (uint32_t)r->at;
+  block_insert(block, region, NULL);
+  return block;
+}
+
+// Which of its operands a generic OTHER passes along an edge is not known, so the arguments are
+// values that nothing is known of.
+static void fill_edges(Reader *r, Op *op) {
+  for (Edge *edge = op->edges; edge < op->edges + op->edge_count; edge++) {
+    vec_each(parameter, &edge->to->parameters) {
+      Op *source = op_new(r->ir, OP_OTHER, NULL, 0);
+      edge_add_argument(r->ir, op, edge, op_add_result(r->ir, source, (*parameter)->type));
+    }
+  }
+}
+
+// An unknown operation that ends a block is its terminator, unless the block needs none.
+static void mark_terminators(Reader *r, const Region *region) {
+  OpCode parent = region->parent->code;
+  if (parent == OP_MODULE || parent == OP_IN_PARALLEL || parent == OP_FIR_DO_CONCURRENT_LOOP)
+    return;
+  region_each_block(block, region) {
+    Op *last = block->last;
+    if (!last || last->code != OP_OTHER || last->flags & FLAGS_PURE)
+      continue;
+    last->flags |= FLAG_TERMINATOR;
+    if (!last->syntax->is_carried && last->edge_count)
+      fill_edges(r, last);
+  }
+}
+
+static Region *read_blocks(Reader *r, Op *op, const ParameterVec *parameters) {
+  mlir_enter(r);
+  mlir_expect(r, "{");
+  Region *region = op_add_region(r->ir, op);
+  Scope scope;
+  mlir_open_scope(r, &scope, region);
+  if (parameters && parameters->count) {
+    if (mlir_peek(r) == '^')
+      mlir_refuse(r, r->at, "the first block has no label when the operation names its arguments");
+    add_parameters(r, mlir_add_block(r, region), parameters);
+  }
+  while (!mlir_accept(r, "}")) {
+    if (mlir_peek(r) == '^')
+      read_label(r, region);
+    else if (r->at == r->text.length)
+      mlir_expected(r, "'}'");
+    else
+      read_operation(r, region->last ? region->last : mlir_add_block(r, region));
+  }
+  mlir_close_scope(r);
+  mlir_leave(r);
+  return region;
+}
+
+Region *mlir_read_region(Reader *r, Op *op, const ParameterVec *parameters) {
+  Region *region = read_blocks(r, op, parameters);
+  mark_terminators(r, region);
+  return region;
+}
+
+void mlir_read_body(Reader *r, Op *op, const ParameterVec *parameters, OpCode terminator) {
+  Region *region = read_blocks(r, op, parameters);
+  Block *block = region->last ? region->last : mlir_add_block(r, region);
+  if (block->last && op_traits(block->last) & TRAIT_TERMINATOR)
+    return;
+  Op *end = op_new(r->ir, terminator, NULL, 0);
+  end->position = (uint32_t)r->end - 1;
+  op_insert(end, block, NULL);
+  if (terminator == OP_IN_PARALLEL)
+    mlir_add_block(r, op_add_region(r->ir, end));
+}
+
+// ---- Files ----
+
+static void read_resources(Reader *r) {
+  size_t start = r->at;
+  mlir_take(r, mlir_after_group(r, start));
+  vec_push(r->arena, &r->file->resources, mlir_text_since(r, start));
+}
+
+static Op *read_top_level(Reader *r) {
+  Op *module = op_new(r->ir, OP_MODULE, NULL, 0);
+  Block *body = mlir_add_block(r, op_add_region(r->ir, module));
+  Scope scope;
+  mlir_open_scope(r, &scope, body->region);
+  while (r->at < r->text.length) {
+    // The module that the output puts around the operations counts as a level of nesting.
+    r->depth = !mlir_sees(r, "module") && !mlir_sees(r, "builtin.module") &&
+               !mlir_sees(r, "\"builtin.module\"");
+    if (mlir_peek(r) == '#' || mlir_peek(r) == '!')
+      mlir_read_alias_definition(r);
+    else if (mlir_sees(r, "{-#"))
+      read_resources(r);
+    else
+      read_operation(r, body);
+  }
+  mlir_close_scope(r);
+  if (body->first && body->first == body->last && body->first->code == OP_MODULE) {
+    module = body->first;
+    op_unlink(module);
+  }
+  return module;
+}
+
+static void check_is_text(Reader *r, size_t start) {
+  Str text = {r->text.at + start, r->text.length - start};
+  if (r->text.length > INT32_MAX)
+    fail(r->arena->failure, FAILURE_LIMIT, NO_POSITION, "the input may have at most 2 GiB");
+  if (str_starts_with(text, "ML\xefR"))
+    mlir_refuse(r, start, "this is MLIR bytecode; mlir-opt turns it into text");
+  if (str_starts_with(text, "\xff\xfe") || str_starts_with(text, "\xfe\xff"))
+    mlir_refuse(r, start, "this is UTF-16; save it as UTF-8");
+  const char *nul = text.length ? memchr(text.at, '\0', text.length) : NULL;
+  if (nul)
+    mlir_refuse(r, (size_t)(nul - r->text.at), "a NUL byte: the input is not text");
+}
+
+Op *mlir_read_from(Ir *ir, Str text, size_t start) {
+  start = start ? start : text.length - str_without_byte_order_mark(text).length;
+  Reader r = mlir_reader(ir, text, start);
+  check_is_text(&r, start);
+  if (!ir->pool)
+    ir->pool = expr_pool_new(ir->arena);
+  mlir_index_names(r.arena, &r.codes);
+  Op *module = read_top_level(&r);
+  mlir_share_types(&r);
+  ir_verify(ir, module);
+  mlir_check_symbols(ir, module);
+  return module;
+}
+
+Op *mlir_read(Ir *ir, Str text) {
+  return mlir_read_from(ir, text, 0);
+}

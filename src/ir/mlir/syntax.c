@@ -1,0 +1,146 @@
+// What passes and reports may ask of the text that an operation keeps.
+#include "ir/mlir/reader.h"
+
+static const OpSyntax no_syntax;
+
+MlirFile *mlir_file(Ir *ir) {
+  if (!ir->mlir)
+    ir->mlir = arena_new(ir->arena, MlirFile);
+  return ir->mlir;
+}
+
+static const OpSyntax *any_syntax(const Op *op) {
+  return op->syntax ? op->syntax : &no_syntax;
+}
+
+const OpSyntax *mlir_own_syntax(const Op *op) {
+  return op->syntax && op->syntax->code == op->code ? op->syntax : &no_syntax;
+}
+
+const Clauses *mlir_clauses(const Op *op) {
+  static const Clauses none;
+  const Clauses *clauses = mlir_own_syntax(op)->clauses;
+  return clauses ? clauses : &none;
+}
+
+Str mlir_op_name(const Op *op) {
+  const char *name = op_code_name(op->code);
+  return name ? str_from(name) : mlir_own_syntax(op)->name;
+}
+
+static bool same_attributes(const AttributeVec *a, const AttributeVec *b) {
+  if (a->count != b->count)
+    return false;
+  for (uint32_t i = 0; i < a->count; i++)
+    if (!str_equal(a->at[i].name, b->at[i].name) || !str_equal(a->at[i].value, b->at[i].value))
+      return false;
+  return true;
+}
+
+// A constant that was folded keeps no text, even if it shares the syntax of an opaque one.
+static Str own_text(const Op *op) {
+  return op->code == OP_CONST && !(op->flags & FLAG_OPAQUE_CONSTANT) ? (Str){0}
+                                                                     : mlir_own_syntax(op)->text;
+}
+
+bool mlir_same_syntax(const Op *a, const Op *b) {
+  const OpSyntax *x = mlir_own_syntax(a), *y = mlir_own_syntax(b);
+  return x->is_carried == y->is_carried && str_equal(x->name, y->name) &&
+         str_equal(own_text(a), own_text(b)) && same_attributes(&x->properties, &y->properties) &&
+         same_attributes(&any_syntax(a)->attributes, &any_syntax(b)->attributes);
+}
+
+bool mlir_has_properties(const Op *op) {
+  const OpSyntax *syntax = mlir_own_syntax(op);
+  return syntax->properties.count || syntax->weights.count || op->flags & FLAG_ROUNDING;
+}
+
+bool mlir_has_discardable_attributes(const Op *op) {
+  return any_syntax(op)->attributes.count;
+}
+
+// A syntax that `branch` shares with no other operation, with the location of `from`.
+static OpSyntax *private_syntax(Ir *ir, Op *branch, const Op *from) {
+  OpSyntax *syntax = arena_copy(ir->arena, mlir_own_syntax(branch), sizeof(OpSyntax));
+  syntax->code = branch->code;
+  syntax->location = from->syntax->location;
+  syntax->attributes = any_syntax(branch)->attributes;
+  syntax->attributes.capacity = syntax->attributes.count;
+  return branch->syntax = syntax;
+}
+
+// FIR has the annotation as a property; on a loop of scf, it is any attribute of the llvm dialect.
+void mlir_carry_loop_annotation(Ir *ir, Op *branch, const Op *from) {
+  if (!from->syntax)
+    return;
+  OpSyntax *syntax = private_syntax(ir, branch, from);
+  vec_each(property, &mlir_own_syntax(from)->properties) {
+    if (str_is(property->name, "loopAnnotation"))
+      vec_push(ir->arena, &syntax->attributes, (Attribute){STR("loop_annotation"), property->value});
+  }
+  vec_each(attribute, &from->syntax->attributes) {
+    const Alias *alias = strmap_get(&mlir_file(ir)->aliases, attribute->value);
+    if (str_starts_with(alias ? alias->text : attribute->value, "#llvm."))
+      vec_push(ir->arena, &syntax->attributes, *attribute);
+  }
+}
+
+void mlir_carry_branch_weights(Ir *ir, Op *branch, const Op *from) {
+  if (from->syntax)
+    private_syntax(ir, branch, from)->weights = mlir_own_syntax(from)->weights;
+}
+
+static Str unescaped(Arena *arena, Str string) {
+  Text text = {.arena = arena};
+  for (size_t i = 0; i < string.length; i++) {
+    char c = string.at[i];
+    Int byte;
+    if (c == '\\' && i + 2 < string.length &&
+        int_parse(arena, (Str){(char[]){'0', 'x', string.at[i + 1], string.at[i + 2]}, 4}, &byte)) {
+      c = (char)byte.low;
+      i += 2;
+    } else if (c == '\\') {
+      c = string.at[++i];
+      c = (char)(c == 'n' ? '\n' : c == 't' ? '\t' : c);
+    }
+    text_char(&text, c);
+  }
+  return text_str(&text);
+}
+
+// The digits after a colon, or 0.
+static uint32_t read_coordinate(Reader *r) {
+  uint32_t number = 0;
+  if (mlir_accept(r, ":"))
+    for (; mlir_is_digit(mlir_peek(r)); r->at++)
+      number = 10 * number + (uint32_t)(mlir_peek(r) - '0');
+  return number;
+}
+
+// `*budget` bounds the aliases that are followed, as locations may share them without end.
+static bool find_location(Ir *ir, Str text, uint32_t *budget, MlirLocation *location) {
+  Reader r = mlir_reader(ir, text, 0);
+  while (mlir_peek(&r)) {
+    if (mlir_peek(&r) == '"') {
+      Str file = mlir_read_string(&r);
+      location->line = read_coordinate(&r);
+      location->column = read_coordinate(&r);
+      if (location->line) {
+        location->file = unescaped(ir->arena, file);
+        return true;
+      }
+    } else if (mlir_peek(&r) == '#') {
+      const Alias *alias = strmap_get(&r.file->aliases, mlir_take(&r, mlir_after_name(&r, r.at)));
+      if (alias && str_starts_with(alias->text, "loc") && *budget && (--*budget, find_location(ir, alias->text, budget, location)))
+        return true;
+    } else {
+      mlir_take(&r, r.at + 1);
+    }
+  }
+  return false;
+}
+
+bool mlir_op_location(Ir *ir, const Op *op, MlirLocation *location) {
+  uint32_t budget = MLIR_MAX_NESTING;
+  return find_location(ir, any_syntax(op)->location, &budget, location);
+}

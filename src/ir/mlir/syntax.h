@@ -1,0 +1,154 @@
+// What the reader and the writer share: the table of syntax, and the text that they keep.
+#pragma once
+
+#include "ir/mlir/mlir.h"
+#include "ir/values.h"
+
+typedef struct Reader Reader;
+typedef struct Writer Writer;
+typedef Vec(const Type *) TypeVec;
+typedef Vec(Str) StrVec;
+
+typedef struct {
+  Str name, value; // a unit attribute has no value
+} Attribute;
+typedef Vec(Attribute) AttributeVec;
+
+typedef struct {
+  TypeVec inputs, results;
+  StrVec input_attributes, result_attributes; // a dictionary each, or none at all
+} Signature;
+
+// What a loop of FIR says of each of its local and reduction variables.
+typedef struct Clauses {
+  StrVec local_symbols, reduction_symbols, reduction_kinds;
+  MixedVec is_by_reference;
+} Clauses;
+
+// In the text of a carried operation, a NUL and one of these stand for the next of that kind.
+typedef enum {
+  HOLE_OPERAND = 'o',
+  HOLE_EDGE = 'e',
+  HOLE_PARAMETER = 'p', // of the next region
+  HOLE_REGION = 'r',
+} Hole;
+
+typedef struct OpSyntax {
+  AttributeVec attributes; // the discardable ones
+  Str location;            // `loc(...)`
+
+  OpCode code;             // the rest holds only for an operation that still has this code
+  bool is_carried;         // `text` is its custom form, after the name
+  Str name;                // of an OTHER; the symbol of a module
+  Str text;                // or an opaque constant, a message, a visibility, a rounding mode
+  AttributeVec properties; // those that are not decoded
+  Signature *signature;
+  MixedVec weights; // of the arms of a branch
+  struct Clauses *clauses;
+} OpSyntax;
+
+typedef struct {
+  Str name, text;   // the name has its `#` or `!`
+  uint32_t index;   // in the order of the input
+  size_t position;  // of the text
+  const Type *type; // NULL for an attribute
+} Alias;
+
+typedef struct MlirFile {
+  StrMap types; // by spelling, and by a key that does not depend on the spelling
+  StrMap aliases;
+  Vec(Alias *) alias_list;
+  Map parameter_locations; // Str *, by value id
+  StrVec resources;        // the `{-# ... #-}` sections
+} MlirFile;
+
+// The attributes that are decoded, one bit each. properties.c has a row for each.
+typedef enum {
+  PROPERTY_OVERFLOW,
+  PROPERTY_EXACT,
+  PROPERTY_FASTMATH,
+  PROPERTY_ROUNDING,
+  PROPERTY_PREDICATE,
+  PROPERTY_VALUE,
+  PROPERTY_POISON,
+  PROPERTY_CALLEE,
+  PROPERTY_SYMBOL,
+  PROPERTY_VISIBILITY,
+  PROPERTY_SIGNATURE,
+  PROPERTY_INPUT_ATTRIBUTES,
+  PROPERTY_RESULT_ATTRIBUTES,
+  PROPERTY_MESSAGE,
+  PROPERTY_BRANCH_WEIGHTS,
+  PROPERTY_REGION_WEIGHTS,
+  PROPERTY_CASES,
+  PROPERTY_CASE_VALUES,
+  PROPERTY_CASE_SEGMENTS,
+  PROPERTY_SEGMENTS,
+  PROPERTY_UNSIGNED,
+  PROPERTY_STATIC_LOWER,
+  PROPERTY_STATIC_UPPER,
+  PROPERTY_STATIC_STEP,
+  PROPERTY_MAP,
+  PROPERTY_SET,
+  PROPERTY_LOWER_MAP,
+  PROPERTY_UPPER_MAP,
+  PROPERTY_STEP,
+  PROPERTY_LOWER_MAPS,
+  PROPERTY_UPPER_MAPS,
+  PROPERTY_LOWER_GROUPS,
+  PROPERTY_UPPER_GROUPS,
+  PROPERTY_STEPS,
+  PROPERTY_REDUCTIONS,
+  PROPERTY_BASIS,
+  PROPERTY_DISJOINT,
+  PROPERTY_FINAL_VALUE,
+  PROPERTY_UNORDERED,
+  PROPERTY_REDUCTION_KINDS,
+  PROPERTY_CONCURRENT_KINDS,
+  PROPERTY_REDUCTION_SYMBOLS,
+  PROPERTY_LOCAL_SYMBOLS,
+  PROPERTY_BY_REFERENCE,
+} Property;
+
+typedef uint64_t PropertySet;
+#define HAS(property) ((PropertySet)1 << PROPERTY_##property)
+
+// The text of an operation after its name.
+typedef struct {
+  void (*read)(Reader *r, Op *op);
+  void (*write)(Writer *w, const Op *op); // NULL if the text is carried
+  void (*finish)(Reader *r, Op *op);      // runs after either form is read; may be NULL
+} CustomForm;
+
+typedef struct {
+  const CustomForm *form;
+  PropertySet decoded;
+  const char *kept; // the names of its other inherent attributes, with spaces between; or NULL
+} SyntaxRow;
+
+extern const SyntaxRow mlir_syntax[OP_CODE_COUNT];
+
+extern const CustomForm mlir_constant_form, mlir_poison_form, mlir_unary_form, mlir_binary_form,
+    mlir_carry_form, mlir_product_form, mlir_compare_form, mlir_select_form, mlir_cast_form,
+    mlir_module_form, mlir_function_form, mlir_call_form, mlir_return_form, mlir_jump_form,
+    mlir_branch_form, mlir_switch_form, mlir_assert_form, mlir_for_form, mlir_if_form,
+    mlir_while_form, mlir_condition_form, mlir_index_switch_form, mlir_one_region_form,
+    mlir_parallel_form, mlir_reduce_form, mlir_forall_form, mlir_apply_form, mlir_affine_for_form,
+    mlir_affine_parallel_form, mlir_affine_if_form, mlir_linearize_form, mlir_delinearize_form,
+    mlir_alloc_form, mlir_one_operand_form, mlir_access_form, mlir_dim_form, mlir_do_loop_form,
+    mlir_iterate_form, mlir_fir_result_form, mlir_convert_form, mlir_fir_access_form,
+    mlir_alloca_form, mlir_declare_form, mlir_concurrent_loop_form, mlir_carried_form;
+
+MlirFile *mlir_file(Ir *ir);
+// The part of an operation's syntax that is about its own kind; an empty one if there is none.
+const OpSyntax *mlir_own_syntax(const Op *op);
+const Clauses *mlir_clauses(const Op *op);
+// Fills `codes` with the row of each operation, by every name that it has had.
+void mlir_index_names(Arena *arena, StrMap *codes);
+// Whether an operation without a row is known to have no effects.
+bool mlir_is_pure(Str name);
+// Whether `word` is one of `words`, which have spaces between them and may be NULL.
+bool mlir_is_among(Str word, const char *words);
+
+// The sizes of the groups of operands that the generic form states.
+MixedVec mlir_segments(Arena *arena, const Op *op);

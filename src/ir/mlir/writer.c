@@ -1,0 +1,352 @@
+// Writes the structure of a file: operations in either form, blocks and regions.
+#include "ir/mlir/writer.h"
+#include "ir/mlir/reader.h"
+
+#include <stdarg.h>
+
+// ---- Pieces ----
+
+void mlir_write_separator(Writer *w, uint32_t index) {
+  if (index)
+    text_put(w->out, ", ");
+}
+
+void mlir_new_line(Writer *w) {
+  static const char line[] = "\n                                ";
+  text_char(w->out, '\n');
+  for (size_t left = 2 * (size_t)w->indent, piece; left; left -= piece) {
+    piece = left < sizeof line - 2 ? left : sizeof line - 2;
+    text_add(w->out, (Str){line + 1, piece});
+  }
+}
+
+static void write_value(Writer *w, const Value *value) {
+  mlir_write_name(w->out, &w->names, value);
+  if (value->def && value->def->result_count > 1) {
+    text_char(w->out, '#');
+    text_number(w->out, value->index);
+  }
+}
+
+static void write_values(Writer *w, Values values) {
+  for (uint32_t i = 0; i < values.count; i++) {
+    mlir_write_separator(w, i);
+    write_value(w, values.at[i]);
+  }
+}
+
+static void write_types(Writer *w, Values values) {
+  for (uint32_t i = 0; i < values.count; i++) {
+    mlir_write_separator(w, i);
+    text_add(w->out, values.at[i]->type->text);
+  }
+}
+
+void mlir_write_result_type(Writer *w, const Type *type) {
+  mlir_emit(w, str_starts_with(type->text, "(") ? "($t)" : "$t", type);
+}
+
+static void write_result_types(Writer *w, Values values) {
+  if (values.count == 1)
+    mlir_write_result_type(w, values.at[0]->type);
+  else
+    mlir_emit(w, "($T)", values);
+}
+
+static void write_number(Writer *w, int64_t number) {
+  if (number < 0)
+    text_char(w->out, '-');
+  text_number(w->out, number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+static void write_numbers(Writer *w, MixedVec numbers) {
+  for (uint32_t i = 0; i < numbers.count; i++) {
+    mlir_write_separator(w, i);
+    write_number(w, numbers.at[i]);
+  }
+}
+
+static void write_symbol(Writer *w, Str name) {
+  bool is_bare = name.length && mlir_is_letter(name.at[0]);
+  for (size_t i = 0; i < name.length; i++)
+    is_bare &= mlir_is_word_char(name.at[i]);
+  mlir_emit(w, is_bare ? "@$s" : "@\"$s\"", name);
+}
+
+static void write_edge(Writer *w, const Edge *edge) {
+  Values arguments = {edge->arguments.at, edge->arguments.count};
+  mlir_emit(w, arguments.count ? "$b($L)" : "$b", edge->to, arguments);
+}
+
+static uint32_t write_entries(Writer *w, const AttributeVec *attributes, uint32_t written) {
+  vec_each(attribute, attributes) {
+    mlir_write_separator(w, written++);
+    mlir_emit(w, attribute->value.length ? "$s = $s" : "$s", attribute->name, attribute->value);
+  }
+  return written;
+}
+
+static void write_dictionary(Writer *w, const Op *op, char directive) {
+  if (!op->syntax)
+    return;
+  const AttributeVec *properties = directive == 'D' ? &(AttributeVec){0} : &mlir_own_syntax(op)->properties;
+  if (!properties->count && !op->syntax->attributes.count)
+    return;
+  text_put(w->out, directive == 'K' ? " attributes {" : " {");
+  write_entries(w, &op->syntax->attributes, write_entries(w, properties, 0));
+  text_char(w->out, '}');
+}
+
+static void write_directive(Writer *w, char directive, va_list *arguments) {
+  switch (directive) {
+  case 'v':
+    write_value(w, va_arg(*arguments, const Value *));
+    break;
+  case 't':
+    text_add(w->out, va_arg(*arguments, const Type *)->text);
+    break;
+  case 's':
+    text_add(w->out, va_arg(*arguments, Str));
+    break;
+  case 'z':
+    text_put(w->out, va_arg(*arguments, const char *));
+    break;
+  case 'd':
+    write_number(w, va_arg(*arguments, int64_t));
+    break;
+  case 'b':
+    text_put(w->out, "^bb");
+    text_number(w->out, w->names.blocks[va_arg(*arguments, const Block *)->id]);
+    break;
+  case 'e':
+    write_edge(w, va_arg(*arguments, const Edge *));
+    break;
+  case 'V':
+    write_values(w, va_arg(*arguments, Values));
+    break;
+  case 'T':
+    write_types(w, va_arg(*arguments, Values));
+    break;
+  case 'R':
+    write_result_types(w, va_arg(*arguments, Values));
+    break;
+  case 'L': {
+    Values values = va_arg(*arguments, Values);
+    mlir_emit(w, "$V : $T", values, values);
+    break;
+  }
+  case 'N':
+    write_numbers(w, va_arg(*arguments, MixedVec));
+    break;
+  case '@':
+    write_symbol(w, va_arg(*arguments, Str));
+    break;
+  case 'F': {
+    const Op *op = va_arg(*arguments, const Op *);
+    mlir_emit(w, " : ($T) -> $R", operands_from(op, 0), results_of(op));
+    break;
+  }
+  default:
+    write_dictionary(w, va_arg(*arguments, const Op *), directive);
+  }
+}
+
+void mlir_emit(Writer *w, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  while (*format) {
+    size_t length = 0;
+    while (format[length] && format[length] != '$')
+      length++;
+    if (length)
+      text_add(w->out, (Str){format, length});
+    else
+      write_directive(w, format[1], &arguments);
+    format += length ? length : 2;
+  }
+  va_end(arguments);
+}
+
+void mlir_write_assignments(Writer *w, Values parameters, Values operands) {
+  text_char(w->out, '(');
+  for (uint32_t i = 0; i < parameters.count; i++) {
+    mlir_write_separator(w, i);
+    mlir_emit(w, "$v = $v", parameters.at[i], operands.at[i]);
+  }
+  text_char(w->out, ')');
+}
+
+void mlir_write_mixed(Writer *w, const int64_t *items, uint32_t count, Value *const **operand) {
+  text_char(w->out, '(');
+  for (uint32_t i = 0; i < count; i++) {
+    mlir_write_separator(w, i);
+    if (items[i] == DYNAMIC)
+      write_value(w, *(*operand)++);
+    else
+      write_number(w, items[i]);
+  }
+  text_char(w->out, ')');
+}
+
+void mlir_write_parameter(Writer *w, const Value *parameter, Str attributes) {
+  mlir_emit(w, attributes.length ? "$v: $t $s" : "$v: $t", parameter, parameter->type, attributes);
+  const Str *location = map_get(&mlir_file(w->ir)->parameter_locations, parameter->id);
+  if (location)
+    mlir_emit(w, " $s", *location);
+}
+
+// ---- Operations ----
+
+// The operands, and after them what a known branch passes along its edges.
+static Values generic_operands(Writer *w, const Op *op) {
+  if (!op->edge_count || op->code == OP_OTHER)
+    return operands_from(op, 0);
+  ValueVec all = {0};
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    vec_push(w->ir->arena, &all, op->operands[i]);
+  for (uint32_t i = 0; i < op->edge_count; i++)
+    vec_each(argument, &op->edges[i].arguments) vec_push(w->ir->arena, &all, *argument);
+  return (Values){all.at, all.count};
+}
+
+static void write_generic_properties(Writer *w, const Op *op) {
+  size_t start = w->out->length;
+  text_put(w->out, " <{");
+  uint32_t count = mlir_write_properties(w, op);
+  if (op->code == OP_FIR_ALLOCA && !mlir_own_syntax(op)->properties.count)
+    mlir_emit(w, "in_type = $t, operandSegmentSizes = array<i32: 0, $d>",
+              op_result(op)->type->element, (int64_t)op->operand_count);
+  else if (!write_entries(w, &mlir_own_syntax(op)->properties, count))
+    w->out->length = start;
+  if (w->out->length > start)
+    text_put(w->out, "}>");
+}
+
+static void write_block_list(Writer *w, const Region *region, unsigned style);
+
+static void write_generic(Writer *w, const Op *op) {
+  Values operands = generic_operands(w, op);
+  mlir_emit(w, "\"$s\"($V)", mlir_op_name(op), operands);
+  for (uint32_t i = 0; i < op->edge_count; i++)
+    mlir_emit(w, "$z$b$z", i ? ", " : "[", op->edges[i].to, i + 1 == op->edge_count ? "]" : "");
+  write_generic_properties(w, op);
+  for (uint32_t i = 0; i < op->region_count; i++) {
+    text_put(w->out, i ? ", " : " (");
+    write_block_list(w, op->regions[i], REGION_WHOLE);
+  }
+  if (op->region_count)
+    text_char(w->out, ')');
+  mlir_emit(w, "$D : ($T) -> $R", op, operands, results_of(op));
+}
+
+// The default dialect is func directly within a function, and builtin within a module.
+static Str custom_name(const Op *op) {
+  OpCode parent = op->block ? op->block->region->parent->code : OP_MODULE;
+  if (parent == OP_FUNC && (op->code == OP_RETURN || op->code == OP_CALL))
+    return op->code == OP_RETURN ? STR("return") : STR("call");
+  return parent == OP_MODULE && op->code == OP_MODULE ? STR("module") : mlir_op_name(op);
+}
+
+static void write_operation(Writer *w, const Op *op) {
+  if (op->result_count) {
+    mlir_write_name(w->out, &w->names, op_result(op));
+    mlir_emit(w, op->result_count > 1 ? ":$d = " : " = ", (int64_t)op->result_count);
+  }
+  bool is_carried = mlir_own_syntax(op)->is_carried;
+  const CustomForm *form = is_carried ? &mlir_carried_form : mlir_syntax[op->code].form;
+  if (is_carried && w->form == MLIR_GENERIC)
+    fail(w->ir->arena->failure, FAILURE_INPUT, op->position,
+         "cannot write '%.*s' in generic form, as its custom form is only carried; give the input "
+         "in generic form",
+         STR_ARG(mlir_op_name(op)));
+  if (is_carried || (w->form == MLIR_CUSTOM && op->code != OP_OTHER && form->write)) {
+    text_add(w->out, custom_name(op));
+    form->write(w, op);
+  } else {
+    write_generic(w, op);
+  }
+  if (op->syntax && op->syntax->location.length)
+    mlir_emit(w, " $s", op->syntax->location);
+}
+
+// ---- Blocks and regions ----
+
+static bool says_nothing(const Op *terminator) {
+  return terminator->code != OP_OTHER && !terminator->operand_count && !terminator->syntax &&
+         (!terminator->region_count || !terminator->regions[0]->first->first);
+}
+
+static void write_label(Writer *w, const Block *block) {
+  mlir_new_line(w);
+  mlir_emit(w, "$b", block);
+  for (uint32_t i = 0; i < block->parameters.count; i++) {
+    text_put(w->out, i ? ", " : "(");
+    mlir_write_parameter(w, block->parameters.at[i], (Str){0});
+  }
+  text_put(w->out, block->parameters.count ? "):" : ":");
+}
+
+static void write_block_list(Writer *w, const Region *region, unsigned style) {
+  text_char(w->out, '{');
+  region_each_block(block, region) {
+    if (block->previous || (!(style & REGION_BOUND) && (block->parameters.count || !block->first)))
+      write_label(w, block);
+    w->indent++;
+    block_each_op(op, block) {
+      if (!op->next && style & REGION_IMPLICIT && says_nothing(op))
+        break;
+      mlir_new_line(w);
+      write_operation(w, op);
+    }
+    w->indent--;
+  }
+  mlir_new_line(w);
+  text_char(w->out, '}');
+}
+
+void mlir_write_region(Writer *w, const Region *region, unsigned style) {
+  text_char(w->out, ' ');
+  write_block_list(w, region, style);
+}
+
+// ---- Files ----
+
+static void mark_aliases(Ir *ir, Str text, bool *is_used) {
+  Reader r = mlir_reader(ir, text, 0);
+  for (size_t i = 0; i < text.length; i++) {
+    if (text.at[i] != '#' && text.at[i] != '!')
+      continue;
+    const Alias *alias = strmap_get(&r.file->aliases, (Str){text.at + i, mlir_after_name(&r, i) - i});
+    if (alias)
+      is_used[alias->index] = true;
+  }
+}
+
+// Writes the aliases that `body` needs. Each refers only to earlier ones.
+static void write_aliases(Writer *w, Str body) {
+  const MlirFile *file = mlir_file(w->ir);
+  bool *is_used = arena_array(w->ir->arena, bool, file->alias_list.count);
+  mark_aliases(w->ir, body, is_used);
+  for (uint32_t i = file->alias_list.count; i--;)
+    if (is_used[i])
+      mark_aliases(w->ir, file->alias_list.at[i]->text, is_used);
+  vec_each(alias, &file->alias_list) {
+    if (is_used[(*alias)->index])
+      mlir_emit(w, "$s = $s\n", (*alias)->name, (*alias)->text);
+  }
+}
+
+void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
+  const MlirFile *file = mlir_file(ir);
+  Text body = {.arena = out->arena};
+  Writer w = {.ir = ir, .out = file->alias_list.count ? &body : out, .form = form};
+  w.names = mlir_choose_names(ir, module, form);
+  write_operation(&w, module);
+  text_char(w.out, '\n');
+  vec_each(section, &file->resources) mlir_emit(&w, "$s\n", *section);
+  if (w.out == out)
+    return;
+  w.out = out;
+  write_aliases(&w, text_str(&body));
+  text_add(out, text_str(&body));
+}
