@@ -171,10 +171,10 @@ static Expr exact_quotient(ExprPool *pool, Expr e, Expr linear) {
   return carry == pool->zero ? quotient : NULL;
 }
 
-// `e` without its constant factor, signed so that it starts with a positive term.
+// `e` without its constant factor, signed as in n - 1 and 10 - n.
 static Expr primitive(ExprPool *pool, Expr e, Int *constant_factor) {
   *constant_factor = expr_whole_content(pool, e);
-  if (!expr_has_positive_term(e) && int_sign(expr_constant_term(e)) <= 0)
+  if (!expr_has_positive_term(e) && int_at_most(expr_constant_term(e), expr_content(pool, e)))
     *constant_factor = int_neg(pool->arena, *constant_factor);
   return e == pool->zero ? e : divided(pool, e, *constant_factor);
 }

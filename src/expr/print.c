@@ -152,6 +152,14 @@ static Piece *print_if_absolute(Printer *printer, Expr x, Expr negated) {
   return piece_shorter(call(printer, "abs(", &x, 1), call(printer, "abs(", &negated, 1));
 }
 
+// The operands of a commutative node, which start with its constant if it has one.
+static const Expr *constant_last(Printer *printer, Expr e) {
+  Expr *operands = arena_array(printer->arena, Expr, e->count);
+  for (uint32_t i = 0; i < e->count; i++)
+    operands[i] = e->args[(i + expr_is_const(e->args[0])) % e->count];
+  return operands;
+}
+
 // max(0, n), but min(n, 8).
 static Piece *print_extremum(Printer *printer, Expr e) {
   bool is_max = e->kind == EXPR_MAX;
@@ -159,12 +167,8 @@ static Piece *print_extremum(Printer *printer, Expr e) {
       is_max && e->count == 2 ? print_if_absolute(printer, e->args[0], e->args[1]) : NULL;
   if (absolute)
     return absolute;
-  ExprVec operands = {0};
-  for (int pass = 0; pass < 2; pass++)
-    for (uint32_t i = 0; i < e->count; i++)
-      if ((expr_is_const(e->args[i]) == is_max) == (pass == 0))
-        vec_push(printer->arena, &operands, e->args[i]);
-  return call(printer, is_max ? "max(" : "min(", operands.at, operands.count);
+  return call(printer, is_max ? "max(" : "min(", is_max ? e->args : constant_last(printer, e),
+              e->count);
 }
 
 static Piece *print_select(Printer *printer, Expr e) {
@@ -249,7 +253,7 @@ static Piece *print_equality(Printer *printer, Expr e) {
   ExprPool *pool = printer->pool;
   const char *relation = e->kind == EXPR_ZERO ? " == " : " != ";
   Expr x = with_bare_equality(printer, e->args[0]);
-  if (!expr_has_positive_term(x) || int_sign(expr_term(x, 0).coefficient) < 0)
+  if (int_sign(expr_term(x, 0).coefficient) < 0)
     x = expr_neg(pool, x);
   // Whether a remainder is 0 does not depend on its sign, so C's operator says it too.
   if (x->kind == EXPR_MOD)
@@ -261,6 +265,8 @@ static Piece *print_equality(Printer *printer, Expr e) {
     return piece_add(piece_new(printer->arena, LEVEL_POWER),
                      (x == atom) == (e->kind == EXPR_ZERO) ? "!" : "", print_node(printer, atom),
                      LEVEL_ATOM);
+  if (int_sign(expr_constant_term(x)) > 0 && expr_has_positive_term(expr_neg(pool, x)))
+    x = expr_neg(pool, x);
   Sides sides = sides_of(pool, x);
   return compare(printer, sides.positive, INT_ZERO, relation, sides.negative,
                  int_neg(printer->arena, expr_constant_term(x)));
@@ -342,11 +348,13 @@ static Piece *print_plain(Printer *printer, Expr e) {
   case EXPR_NONZERO:
     return print_equality(printer, e);
   default:
-    if (spellings[e->kind].level == LEVEL_ATOM)
-      return call(printer, spellings[e->kind].text, e->args, e->count);
-    return list(printer, piece_new(printer->arena, spellings[e->kind].level),
-                spellings[e->kind].text, e->args, e->count, spellings[e->kind].operands);
+    break;
   }
+  const Expr *operands = e->kind >= EXPR_BITAND ? constant_last(printer, e) : e->args;
+  if (spellings[e->kind].level == LEVEL_ATOM)
+    return call(printer, spellings[e->kind].text, operands, e->count);
+  return list(printer, piece_new(printer->arena, spellings[e->kind].level), spellings[e->kind].text,
+              operands, e->count, spellings[e->kind].operands);
 }
 
 Piece *print_node(Printer *printer, Expr e) {

@@ -1,0 +1,29 @@
+// The patterns of the affine dialect.
+#pragma once
+
+#include "affine/facts.h"
+#include "canon/pattern.h"
+
+extern const Pattern affine_map_patterns[], affine_control_patterns[], affine_index_patterns[];
+
+// --affine-simplify-structures: these patterns alone.
+void simplify_affine_structures(Ir *ir, Op *root);
+
+// What enclosing loops and guards, and the operations that define them, say about some values.
+typedef struct {
+  ExprPool *pool;
+  Facts *facts;
+  ValueVec values; // value i is the symbol of input i
+  uint32_t described;
+} Surroundings;
+
+// The facts at `op` about `inputs`, which are taken for the inputs of a map.
+Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_t count);
+// A result of another map in terms of the same symbols; the facts then cover its operands too.
+Expr surroundings_apply(Surroundings *s, Expr e, Value *const *operands);
+
+// The loop whose induction variable `value` is, or NULL.
+Op *induction_loop(const Value *value);
+
+// A new affine.apply, affine.min or affine.max.
+Value *build_map(Builder *b, OpCode code, AffineMap map, Value *const *operands);

@@ -1,0 +1,298 @@
+// Brings the maps of every affine operation to their simplest: composed with the operations that
+// give their operands, simplified by what is known there, and without needless results or operands.
+#include "affine/transform.h"
+#include "canon/affine.h"
+#include "canon/canon.h"
+
+enum { MAX_MERGED_RESULTS = 32 };
+
+// A map with its operands, and what is made of its results.
+typedef struct {
+  const Op *user;
+  AffineMap map;
+  Value *const *operands;
+  OpCode combination; // AFFINE_MIN or AFFINE_MAX of each group, AFFINE_IF, or else AFFINE_APPLY
+  MixedVec groups;    // how many results each has; none for one group of all
+} Applied;
+
+// ---- Composition ----
+
+// Each value once, as a symbol if it is used as one anywhere.
+typedef struct {
+  ValueVec values;
+  Map symbols, forms; // by value
+} Inputs;
+
+static bool is_affine_variable(const Value *value) {
+  const Op *loop = induction_loop(value);
+  return loop && (loop->code == OP_AFFINE_FOR || loop->code == OP_AFFINE_PARALLEL);
+}
+
+static bool is_top_level(const Value *value) {
+  const Block *block = value_block(value);
+  return block && block->region->parent && block->region->parent->code == OP_FUNC;
+}
+
+// Loops, guards and subscripts take valid dimensions and symbols only; the others take any index.
+static bool is_strict(const Op *op) {
+  return op->code < OP_AFFINE_APPLY || op->code > OP_AFFINE_MAX;
+}
+
+// Whether the operands of `inner` are sure to be valid wherever its result is. An operation that
+// we do not know may open a new scope, in which all that it defines is a symbol.
+static bool may_move_operands(const Op *inner, const Op *user) {
+  const Op *parent = op_parent(inner);
+  bool may_be_scope = is_strict(user) && parent && parent->code == OP_OTHER;
+  for (uint32_t i = 0; may_be_scope && i < inner->operand_count; i++)
+    if (value_block(inner->operands[i]) != inner->block && !is_top_level(inner->operands[i]))
+      return false;
+  return true;
+}
+
+// The constant that may stand in a form for `value`, or NULL.
+static Form constant_form(ExprPool *pool, const Value *value) {
+  const Int *bits = value_constant(value);
+  return bits ? form_of(pool, expr_const(pool, int_wrap(pool->arena, *bits, 64, SIGNED)), 0) : NULL;
+}
+
+static void note_input(Ir *ir, Inputs *inputs, Value *value, bool is_symbol) {
+  if (constant_form(ir->pool, value))
+    return;
+  void **seen = map_slot(ir->arena, &inputs->forms, value->id);
+  if (!*seen)
+    vec_push(ir->arena, &inputs->values, value);
+  *seen = value;
+  if (is_symbol && !is_affine_variable(value))
+    *map_slot(ir->arena, &inputs->symbols, value->id) = value;
+}
+
+// The operands of a valid symbol are valid symbols, so they take its role if `user` demands one.
+static void note_operands(Ir *ir, Inputs *inputs, const Op *inner, const Op *user, bool as_symbol) {
+  for (uint32_t i = 0; i < inner->operand_count; i++)
+    note_input(ir, inputs, inner->operands[i],
+               i >= inner->data.affine->map.dimensions ||
+                   (as_symbol && (is_strict(user) || is_top_level(inner->operands[i]))));
+}
+
+// Numbers the inputs, dimensions first, and gives `applied` them and no results.
+static void number_inputs(Ir *ir, Inputs *inputs, Applied *applied) {
+  ValueVec operands = {0};
+  applied->map = (AffineMap){0};
+  for (int symbols = 0; symbols < 2; symbols++)
+    vec_each (value, &inputs->values) {
+      if ((map_get(&inputs->symbols, (*value)->id) != NULL) != symbols)
+        continue;
+      Form form = form_input(ir->pool, operands.count);
+      *map_slot(ir->arena, &inputs->forms, (*value)->id) = (void *)form;
+      vec_push(ir->arena, &operands, *value);
+      ++*(symbols ? &applied->map.symbols : &applied->map.dimensions);
+    }
+  applied->operands = operands.at;
+}
+
+static Form *input_forms(Ir *ir, const Inputs *inputs, Value *const *values, uint32_t count) {
+  Form *forms = arena_array(ir->arena, Form, count);
+  for (uint32_t i = 0; i < count; i++) {
+    forms[i] = map_get(&inputs->forms, values[i]->id);
+    forms[i] = forms[i] ? forms[i] : constant_form(ir->pool, values[i]);
+  }
+  return forms;
+}
+
+// Folds constant operands in and merges equal ones. With `inner`, an affine.apply, min or max, its
+// operands become operands too, and `*inner_map` is its map over them all. The result of an
+// affine.apply is replaced by that. Changes nothing if the outcome would be no affine map.
+static bool regather(Ir *ir, Applied *applied, const Op *inner, AffineMap *inner_map) {
+  const Applied old = *applied;
+  uint32_t count = affine_map_inputs(&old.map);
+  Inputs inputs = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    bool is_inner = inner && old.operands[i]->def == inner, is_symbol = i >= old.map.dimensions;
+    if (is_inner)
+      note_operands(ir, &inputs, inner, old.user, is_symbol);
+    if (!is_inner || inner->code != OP_AFFINE_APPLY)
+      note_input(ir, &inputs, old.operands[i], is_symbol);
+  }
+  Applied next = old;
+  number_inputs(ir, &inputs, &next);
+  uint32_t dimensions = next.map.dimensions, symbols = next.map.symbols;
+  if (inner && !affine_map_compose(ir->pool, &inner->data.affine->map,
+                                   input_forms(ir, &inputs, inner->operands, inner->operand_count),
+                                   dimensions, symbols, inner_map))
+    return false;
+  if (inner && inner->code == OP_AFFINE_APPLY)
+    *map_slot(ir->arena, &inputs.forms, op_result(inner)->id) = (void *)inner_map->forms.at[0];
+  if (!affine_map_compose(ir->pool, &old.map, input_forms(ir, &inputs, old.operands, count),
+                          dimensions, symbols, &next.map))
+    return false;
+  *applied = next;
+  return true;
+}
+
+static void compose_applies(Ir *ir, Applied *applied) {
+  const Applied old = *applied;
+  for (uint32_t i = 0; i < affine_map_inputs(&old.map); i++) {
+    const Op *inner = value_def_if(old.operands[i], OP_AFFINE_APPLY);
+    if (inner && may_move_operands(inner, old.user))
+      regather(ir, applied, inner, &(AffineMap){0});
+  }
+}
+
+// min(a, min(b, c)) is min(a, b, c).
+static void merge_extrema(Ir *ir, Applied *applied) {
+  bool is_extremum = applied->combination == OP_AFFINE_MIN || applied->combination == OP_AFFINE_MAX;
+  for (uint32_t i = applied->map.results.count; is_extremum && !applied->groups.count && i--;) {
+    Expr result = applied->map.results.at[i];
+    const Op *inner = result->kind == EXPR_SYMBOL
+                          ? value_def_if(applied->operands[result->leaf - 1], applied->combination)
+                          : NULL;
+    AffineMap inner_map;
+    if (!inner || !may_move_operands(inner, applied->user) ||
+        applied->map.results.count + inner->data.affine->map.results.count > MAX_MERGED_RESULTS ||
+        !regather(ir, applied, inner, &inner_map))
+      continue;
+    for (uint32_t j = 0; j < applied->map.results.count; j++)
+      if (j != i)
+        affine_map_add(ir->pool, &inner_map, applied->map.forms.at[j]);
+    applied->map = inner_map;
+    return;
+  }
+}
+
+// ---- Simplification ----
+
+static void prune_groups(Ir *ir, Facts *facts, Applied *applied) {
+  ExprKind kind = applied->combination == OP_AFFINE_MIN ? EXPR_MIN : EXPR_MAX;
+  const AffineMap map = applied->map;
+  const MixedVec groups = applied->groups;
+  applied->map = (AffineMap){.dimensions = map.dimensions, .symbols = map.symbols};
+  applied->groups = (MixedVec){0};
+  if (!groups.count)
+    affine_map_prune(facts, &map, 0, map.results.count, kind, &applied->map);
+  for (uint32_t i = 0, first = 0; i < groups.count; first += (uint32_t)groups.at[i++]) {
+    uint32_t before = applied->map.results.count;
+    affine_map_prune(facts, &map, first, (uint32_t)groups.at[i], kind, &applied->map);
+    vec_push(ir->arena, &applied->groups, applied->map.results.count - before);
+  }
+}
+
+static void simplify(Ir *ir, Applied *applied) {
+  AffineMap *map = &applied->map;
+  bool is_set = applied->combination == OP_AFFINE_IF;
+  bool has_rivals = !is_set && applied->combination != OP_AFFINE_APPLY &&
+                    map->results.count > (applied->groups.count ? applied->groups.count : 1);
+  if (!is_set && !has_rivals && affine_map_cost(ir->pool, map) < DIVISION_COST) {
+    affine_map_simplify(ir->pool, NULL, map);
+    return;
+  }
+  Facts *facts =
+      surroundings_of(ir, applied->user, applied->operands, affine_map_inputs(map)).facts;
+  affine_map_assume_defined(facts, map);
+  if (is_set)
+    affine_set_simplify(facts, map);
+  else
+    affine_map_simplify(ir->pool, facts, map);
+  if (has_rivals)
+    prune_groups(ir, facts, applied);
+}
+
+// Appends the operands that are left to `operands`. False if at most the spelling has changed.
+static bool improve(Ir *ir, Applied *applied, ValueVec *operands) {
+  const Applied old = *applied;
+  regather(ir, applied, NULL, NULL);
+  compose_applies(ir, applied);
+  merge_extrema(ir, applied);
+  simplify(ir, applied);
+  uint32_t count = affine_map_inputs(&applied->map), kept = 0;
+  const bool *is_kept = affine_map_drop_unused(ir->pool, &applied->map);
+  bool is_same = affine_map_equal(&old.map, &applied->map);
+  for (uint32_t i = 0; i < count; i++)
+    if (is_kept[i]) {
+      vec_push(ir->arena, operands, applied->operands[i]);
+      is_same = is_same && old.operands[kept++] == applied->operands[i];
+    }
+  return !is_same || affine_map_cost(ir->pool, &applied->map) < affine_map_cost(ir->pool, &old.map);
+}
+
+static bool improve_maps(Builder *b, Op *op) {
+  Ir *ir = b->ir;
+  bool is_parallel = op->code == OP_AFFINE_PARALLEL,
+       is_loop = is_parallel || op->code == OP_AFFINE_FOR;
+  bool is_access = op->code == OP_AFFINE_LOAD || op->code == OP_AFFINE_STORE;
+  AffineData *data = arena_copy(ir->arena, op->data.affine, sizeof *data);
+  if (is_parallel)
+    data->parallel = arena_copy(ir->arena, data->parallel, sizeof *data->parallel);
+  ValueVec operands = {0};
+  uint32_t next = 0;
+  for (; is_access && next < (op->code == OP_AFFINE_LOAD ? 1U : 2U); next++)
+    vec_push(ir->arena, &operands, op->operands[next]);
+  bool is_changed = false;
+  for (int upper = 0; upper <= is_loop; upper++) {
+    AffineMap *map = upper ? &data->upper : &data->map;
+    MixedVec none = {0}, *groups = &none;
+    if (is_parallel)
+      groups = upper ? &data->parallel->upper_groups : &data->parallel->lower_groups;
+    OpCode bound = upper ? OP_AFFINE_MIN : OP_AFFINE_MAX;
+    Applied applied = {op, *map, op->operands + next,
+                       is_loop     ? bound
+                       : is_access ? OP_AFFINE_APPLY
+                                   : op->code,
+                       *groups};
+    next += affine_map_inputs(map);
+    is_changed |= improve(ir, &applied, &operands);
+    *map = applied.map, *groups = applied.groups;
+  }
+  op->data.affine = data;
+  if (!is_changed)
+    return false;
+  for (; next < op->operand_count; next++)
+    vec_push(ir->arena, &operands, op->operands[next]);
+  op_set_operands(b, op, operands.at, operands.count);
+  op_changed(b, op);
+  for (uint32_t i = 0; !is_strict(op) && i < op_result(op)->users.count; i++)
+    op_changed(b, op_result(op)->users.at[i]);
+  return true;
+}
+
+// ---- Operations with one result ----
+
+Value *build_map(Builder *b, OpCode code, AffineMap map, Value *const *operands) {
+  Value *result = build_value(b, code, ir_index_type(b->ir), operands, affine_map_inputs(&map));
+  result->def->data.affine =
+      arena_copy(b->ir->arena, &(AffineData){.map = map}, sizeof(AffineData));
+  return result;
+}
+
+static bool fold_trivial_map(Builder *b, Op *op) {
+  const AffineMap *map = &op->data.affine->map;
+  if (map->results.count != 1)
+    return false;
+  Expr result = map->results.at[0];
+  if (result->kind == EXPR_SYMBOL)
+    return op_replace_with(b, op, op->operands[result->leaf - 1]);
+  if (expr_is_const(result) && int_fits_int64(result->value))
+    return op_replace_with(b, op, build_index(b, int_to_int64(result->value)));
+  if (op->code == OP_AFFINE_APPLY)
+    return false;
+  // Unlike an affine.min, an affine.apply may not have a loop's variable among its symbols.
+  for (uint32_t i = map->dimensions; i < op->operand_count; i++)
+    if (!is_top_level(op->operands[i]) &&
+        (op->operands[i]->def || is_affine_variable(op->operands[i])))
+      return false;
+  Value *apply = build_map(b, OP_AFFINE_APPLY, *map, op->operands);
+  apply->def->syntax = op->syntax;
+  return op_replace_with(b, op, apply);
+}
+
+const Pattern affine_map_patterns[] = {
+    PATTERN(improve_maps, OP_AFFINE_APPLY, OP_AFFINE_MIN, OP_AFFINE_MAX, OP_AFFINE_FOR,
+            OP_AFFINE_IF, OP_AFFINE_PARALLEL, OP_AFFINE_LOAD, OP_AFFINE_STORE),
+    PATTERN_RANGE(fold_trivial_map, OP_AFFINE_APPLY, OP_AFFINE_MAX),
+    {0},
+};
+
+void simplify_affine_structures(Ir *ir, Op *root) {
+  static const Pattern *const tables[] = {affine_map_patterns, affine_control_patterns,
+                                          affine_index_patterns, NULL};
+  apply_patterns(ir, root, tables);
+}
