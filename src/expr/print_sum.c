@@ -93,6 +93,7 @@ static void consider_roundings(Printer *printer, Quotient *best, Quotient way, E
   }
   if (ceiled) {
     way.piece = rounded(printer, "ceil(", ceiled, divisor);
+    way.length += strlen("floor") - strlen("ceil");
     consider(best, way);
   }
 }
@@ -109,7 +110,7 @@ static void add_floor(Printer *printer, Addends *sum, Term term) {
   for (int takes = may_take; takes >= 0; takes--) {
     Int taken = takes ? int_floordiv(arena, sum->constant, term.coefficient) : INT_ZERO;
     for (int negated = 0; negated < 2; negated++) {
-      // A change of sign must gain more than the letter that ceil saves over floor.
+      // A change of sign must gain something.
       Quotient way = {NULL, negated, takes,
                       negated + (negated != (int_sign(term.coefficient) < 0))};
       way.length += has_constant && !takes ? constant_length + LENGTH_OF_PLUS : 0;
