@@ -110,9 +110,9 @@ static void add_floor(Printer *printer, Addends *sum, Term term) {
   for (int takes = may_take; takes >= 0; takes--) {
     Int taken = takes ? int_floordiv(arena, sum->constant, term.coefficient) : INT_ZERO;
     for (int negated = 0; negated < 2; negated++) {
-      // A change of sign must gain something.
+      // A change of sign must gain something, and being added is a gain.
       Quotient way = {NULL, negated, takes,
-                      negated + (negated != (int_sign(term.coefficient) < 0))};
+                      negated + 2 * (negated != (int_sign(term.coefficient) < 0))};
       way.length += has_constant && !takes ? constant_length + LENGTH_OF_PLUS : 0;
       consider_roundings(printer, &best, way, expr_add(pool, x, expr_scale(pool, divisor, taken)),
                          divisor);
