@@ -166,7 +166,7 @@ static void copy_structured(Flattener *f, Op *op) {
     op = op_body(op, 0)->last;
   if (op->code == OP_WHILE)
     note_header(f, op, branch->edges[0].to, (Str){0});
-  for (uint32_t i = 0; op_is_counted(op) && i < counted_rank(op); i++) {
+  for (uint32_t i = 0; op_is_counted_loop(op) && i < counted_rank(op); i++) {
     Value *variable = flat_value(f->flat, op_body(op, 0)->parameters.at[i]);
     note_header(f, op, variable->owner, variable->name);
   }

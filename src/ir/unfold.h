@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ir/build.h"
+#include "ir/regions.h"
 
 // One value for each result of `map`.
 Value **unfold_map(Builder *b, const AffineMap *map, Value *const *inputs);
@@ -32,11 +33,6 @@ Bounds unfold_bounds(Builder *b, const Op *op, Value *const *operands);
 static inline bool op_is_fortran_loop(const Op *op) {
   return op->code == OP_FIR_DO_LOOP || op->code == OP_FIR_ITERATE_WHILE ||
          op->code == OP_FIR_DO_CONCURRENT_LOOP;
-}
-
-static inline bool op_is_counted(const Op *op) {
-  return op->code == OP_FOR || op->code == OP_PARALLEL || op->code == OP_FORALL ||
-         op->code == OP_AFFINE_FOR || op->code == OP_AFFINE_PARALLEL || op_is_fortran_loop(op);
 }
 
 static inline Signedness loop_signedness(const Op *op) {

@@ -243,7 +243,7 @@ static Op *(*const unnesters[OP_CODE_COUNT])(Unnester *, const Op *) = {
 };
 
 bool op_can_be_unnested(const Op *op) {
-  return unnesters[op->code] || op_is_counted(op);
+  return unnesters[op->code] || op_is_counted_loop(op);
 }
 
 Op *unnest(Unnester *u, const Op *op) {

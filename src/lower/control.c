@@ -21,7 +21,7 @@ static uint64_t extent_key(const Op *loop, uint32_t index) {
 static void ask_about_loops(ControlLowering *l, const Op *root) {
   Arena *arena = l->u.b.ir->arena;
   op_each_nested(op, root) {
-    if (!op_is_counted(op) || !l->takes(op) || op->code == OP_FORALL)
+    if (!op_is_counted_loop(op) || !l->takes(op) || op->code == OP_FORALL)
       continue;
     Bounds bounds = unfold_bounds(&l->u.b, op, op->operands);
     for (uint32_t i = 0; i < bounds.dimensions.count; i++) {
@@ -145,7 +145,7 @@ static void replace(Unnester *u, Value *original, Value *value) {
 
 static void move_body(Unnester *u, Block *block) {
   ControlLowering *l = (ControlLowering *)u;
-  if (l->starts_body && op_is_counted(block->region->parent))
+  if (l->starts_body && op_is_counted_loop(block->region->parent))
     l->starts_body(u, block->region->parent);
   emit_until(l, block, block->last);
 }

@@ -1,0 +1,290 @@
+// What the analysis does to loops: those of no trip or one, closed forms, and counted scf.while.
+#include "canon/round.h"
+#include "canon/unit.h"
+#include "ir/unfold.h"
+
+// A loop that may have more trips than this is worth so many more operations than it has.
+enum { LONG_LOOP_TRIPS = 64, LONG_LOOP_ALLOWANCE = 12 };
+
+// The backedges of a loop if they rest on nothing, else NULL.
+static Expr exact_count(Round *r, const Op *loop) {
+  const Claim *exact = &structured_answer(r->s, loop)->exact;
+  return claim_is_unconditional(exact) && !exact->invariant.count ? exact->count : NULL;
+}
+
+static uint32_t carried_count(const Op *loop) {
+  return loop->result_count - (loop->flags & FLAG_FINAL_VALUE ? 1 : 0);
+}
+
+// What a loop starts with or yields for the result with this index: the last operands of `op`.
+static Value *passed_for(const Op *loop, const Op *op, uint32_t result) {
+  return op->operands[op->operand_count - (loop->result_count - result)];
+}
+
+// ---- No trip or one ----
+
+// Gives the outermost dimension constant bounds, from which the patterns see how short it is.
+static void pin_bounds(Builder *b, Op *loop, bool runs) {
+  uint32_t rank = counted_rank(loop);
+  Value *lower = loop->operands[0], *step = loop->operands[(size_t)2 * rank];
+  value_replace(b, op_body(loop, 0)->parameters.at[0], lower);
+  if (loop->flags & FLAG_FINAL_VALUE)
+    value_replace(b, op_result(loop), runs ? build_binary(b, OP_ADD, lower, step, 0) : lower);
+  int64_t bounds[] = {0, runs - op_is_fortran_loop(loop), 1};
+  for (uint32_t i = 0; i < countof(bounds); i++)
+    op_set_operand(b, loop, i * rank, build_integer(b, lower->type, bounds[i]));
+}
+
+static bool has_constant_bounds(const Op *loop) {
+  return value_constant(loop->operands[0]) && value_constant(loop->operands[counted_rank(loop)]) &&
+         value_constant(loop->operands[(size_t)2 * counted_rank(loop)]);
+}
+
+bool pin_short_loop(Round *r, Op *loop) {
+  Expr count = exact_count(r, loop);
+  if (!count)
+    return false;
+  Facts *facts = structured_facts(r->s, loop);
+  Int most = structured_answer(r->s, loop)->max;
+  bool runs = int_sign(most) > 0;
+  if (int_less(INT_ONE, most) ||
+      (runs && !facts_prove(facts, expr_eq(r->s->pool, count, r->s->pool->one))))
+    return false;
+  if (loop->code == OP_FOR || loop->code == OP_PARALLEL || loop->code == OP_FIR_DO_LOOP) {
+    if (has_constant_bounds(loop) || loop->operands[0]->width == 1)
+      return false;
+    pin_bounds(r->b, loop, runs);
+    return true;
+  }
+  if (runs || loop->code == OP_FIR_DO_CONCURRENT_LOOP ||
+      (loop->code == OP_AFFINE_PARALLEL && loop->result_count))
+    return false;
+  for (uint32_t i = 0; i < loop->result_count; i++)
+    value_replace(r->b, loop->results[i],
+                  i + carried_count(loop) < loop->result_count ? loop->operands[0]
+                                                               : passed_for(loop, loop, i));
+  op_erase(r->b, loop);
+  return true;
+}
+
+// ---- Closed forms ----
+
+// The cost of a loop that does nothing but give its results, and surely ends; 0 for any other.
+static uint32_t removable_cost(const Op *loop) {
+  uint32_t cost = OP_COST;
+  op_each_nested(op, loop) {
+    if (op_has_effect(op) || op->code == OP_WHILE || op->edge_count)
+      return 0;
+    cost += op->next ? op_cost(op) : 0;
+  }
+  return cost;
+}
+
+static Value *parameter_for(const Op *loop, uint32_t result) {
+  const ValueVec *parameters = &op_body(loop, 0)->parameters;
+  return parameters->at[parameters->count - (loop->result_count - result)];
+}
+
+// Whether poison that a carried value starts with stays in it for good.
+static bool keeps_poison(const Op *loop, uint32_t result) {
+  Sources sources = {.count = 0};
+  sources_add(&sources, passed_for(loop, op_body(loop, 0)->last, result), false);
+  return sources_hold(&sources, parameter_for(loop, result));
+}
+
+// The sources of a result however often the loop runs; or, with `runs`, if it does at all.
+static OfferVec result_offers(Round *r, const Op *loop, uint32_t result, bool runs) {
+  Sources sources = {.count = 0};
+  uint32_t first = loop->result_count - carried_count(loop);
+  if (runs && result >= first)
+    sources_add(&sources, passed_for(loop, op_body(loop, 0)->last, result), false);
+  for (uint32_t i = first; i < loop->result_count; i++)
+    if ((i == result || sources_hold(&sources, parameter_for(loop, i))) && keeps_poison(loop, i))
+      sources_add(&sources, passed_for(loop, loop, i), false);
+  for (uint32_t i = 0; i + carried_count(loop) < loop->operand_count; i++)
+    sources_add(&sources, loop->operands[i], false);
+  // The loop may be all that keeps a division from trapping.
+  memset(sources.is_divisor, 0, sizeof sources.is_divisor);
+  if (loop->code == OP_FOR && loop_signedness(loop) == SIGNED)
+    sources_add(&sources, loop->operands[BOUND_STEP], true);
+  return sources_offered(r, &sources, loop);
+}
+
+// What the body reads may be poison where the loop does not run, so a closed form that needs it is
+// selected only if it does.
+static Value *closed_form(Round *r, const Op *loop, uint32_t index, Expr count) {
+  ExprPool *pool = r->s->pool;
+  const Value *result = loop->results[index];
+  Expr meaning = value_is_signless(result) ? structured_value(r->s, result, SIGNED, loop) : NULL;
+  if (!meaning)
+    return NULL;
+  OfferVec always = result_offers(r, loop, index, false), run = result_offers(r, loop, index, true);
+  Expr step = loop->code == OP_FOR
+                  ? structured_value(r->s, loop->operands[BOUND_STEP], loop_signedness(loop), loop)
+                  : NULL;
+  Facts *facts = structured_facts(r->s, loop);
+  uint32_t mark = facts_mark(facts);
+  if (step)
+    facts_assume(facts, expr_lt(pool, pool->zero, step));
+  Expr runs = facts_simplify(facts, expr_lt(pool, pool->zero, count));
+  Value *value = expand(r->b, facts, runs == pool->always ? run : always,
+                        facts_simplify(facts, meaning), result->type);
+  if (!value && runs != pool->always && index + carried_count(loop) >= loop->result_count) {
+    Value *condition = expand(r->b, facts, always, runs, op_body(loop, 0)->parameters.at[0]->type);
+    facts_assume(facts, runs);
+    if (condition)
+      value = expand(r->b, facts, run, facts_simplify(facts, meaning), result->type);
+    if (value)
+      value = build_select(r->b, condition, value, passed_for(loop, loop, index));
+  }
+  facts_release(facts, mark);
+  return value;
+}
+
+bool close_loop(Round *r, Op *loop) {
+  bool is_sequential =
+      loop->code == OP_FOR || loop->code == OP_AFFINE_FOR || loop->code == OP_FIR_DO_LOOP;
+  Expr count = is_sequential && !op_is_unused(loop) ? exact_count(r, loop) : NULL;
+  uint32_t allowed = count ? removable_cost(loop) : 0;
+  if (!allowed)
+    return false;
+  if (int_less(int_of(LONG_LOOP_TRIPS), structured_answer(r->s, loop)->max))
+    allowed += LONG_LOOP_ALLOWANCE * OP_COST;
+  const Op *mark = expansion_mark(r->b);
+  Value **values = arena_array(r->scratch, Value *, loop->result_count);
+  for (uint32_t i = 0; i < loop->result_count; i++) {
+    if (!loop->results[i]->use_count)
+      continue;
+    values[i] = closed_form(r, loop, i, count);
+    if (!values[i] || expansion_cost(r->b, mark) / OP_COST > allowed / OP_COST) {
+      expansion_undo(r->b, mark);
+      return false;
+    }
+  }
+  op_replace(r->b, loop, values);
+  return true;
+}
+
+// ---- scf.while to scf.for ----
+
+// The cost of a first region that only tests, and passes on what it was given; 0 for any other.
+static uint32_t test_cost(const Block *before) {
+  uint32_t cost = OP_COST;
+  for (const Op *op = before->first; op->next; op = op->next) {
+    if (!(op_traits(op) & TRAIT_PURE) || op->region_count)
+      return 0;
+    cost += op_cost(op);
+  }
+  for (uint32_t i = 1; i < before->last->operand_count; i++)
+    if (before->last->operands[i]->def && value_block(before->last->operands[i]) == before)
+      return 0;
+  return cost;
+}
+
+typedef struct {
+  Dimension bounds;
+  Signedness signedness;
+  const Value *counter; // the parameter that the induction variable replaces, or NULL
+} Counting;
+
+// The addition of a constant by which `counter` goes round, or NULL.
+static const Op *increment_of(const Op *loop, const Value *counter) {
+  const Block *after = op_body(loop, 1);
+  const Op *add = value_def_if(after->last->operands[counter->index], OP_ADD);
+  if (!add || add->operands[0]->owner != after || !value_constant(add->operands[1]))
+    return NULL;
+  return op_body(loop, 0)->last->operands[add->operands[0]->index + 1] == counter ? add : NULL;
+}
+
+// Whether a loop from the start of `counter` up to `limit` has `count` trips, and no overflow.
+static bool counts_up(Round *r, const Op *loop, Expr count, Counting *c, Value *limit) {
+  ExprPool *pool = r->s->pool;
+  const Op *add = c->counter->owner == op_body(loop, 0) ? increment_of(loop, c->counter) : NULL;
+  if (!add || value_is_inside(limit, loop))
+    return false;
+  c->bounds = (Dimension){loop->operands[c->counter->index], limit, add->operands[1]};
+  Expr lower = structured_value(r->s, c->bounds.lower, c->signedness, loop);
+  Expr upper = structured_value(r->s, limit, c->signedness, loop);
+  Int step = int_wrap(r->scratch, *value_constant(c->bounds.step), limit->width, c->signedness);
+  if (!lower || !upper || int_sign(step) <= 0 || value_is_inside(c->bounds.step, loop))
+    return false;
+  Facts *facts = structured_facts(r->s, loop);
+  Expr trips = expr_ceildiv(pool, expr_sub(pool, upper, lower), expr_const(pool, step));
+  trips = facts_simplify(facts, expr_max(pool, pool->zero, trips));
+  Interval room = interval_of_type(r->scratch, limit->width, c->signedness);
+  return facts_prove(facts, expr_eq(pool, trips, facts_simplify(facts, count))) &&
+         (add->flags & (c->signedness == SIGNED ? FLAG_NSW : FLAG_NUW) ||
+          facts_prove(facts, expr_within(pool, expr_add_scaled(pool, lower, step, trips), room)));
+}
+
+static bool counts_by_own_variable(Round *r, const Op *loop, Expr count, Counting *c) {
+  const Op *test = op_body(loop, 0)->last->operands[0]->def;
+  c->signedness = test->data.predicate >= CMP_ULT ? UNSIGNED : SIGNED;
+  for (uint32_t side = 0; side < 2; side++) {
+    c->counter = test->operands[side];
+    if (counts_up(r, loop, count, c, test->operands[1 - side]))
+      return true;
+  }
+  return false;
+}
+
+// The first test always runs, so neither it nor the initial values that it reads are poison.
+static bool counts_from_zero(Round *r, const Op *loop, Expr count, Counting *c) {
+  const Block *before = op_body(loop, 0);
+  const Type *type = before->last->operands[0]->def->operands[0]->type;
+  Sources sources = {.count = 0};
+  sources_add(&sources, before->last->operands[0], false);
+  for (uint32_t i = 0; i < loop->operand_count; i++)
+    if (sources_hold(&sources, before->parameters.at[i]))
+      sources_add(&sources, loop->operands[i], false);
+  OfferVec offers = sources_offered(r, &sources, loop);
+  Facts *facts = structured_facts(r->s, loop);
+  uint32_t bits = int_bit_length(structured_answer(r->s, loop)->max);
+  if (bits > type->width)
+    return false;
+  const Op *mark = expansion_mark(r->b);
+  Value *upper = expand(r->b, facts, offers, count, type);
+  if (!upper || expansion_cost(r->b, mark) / OP_COST > test_cost(before) / OP_COST) {
+    expansion_undo(r->b, mark);
+    return false;
+  }
+  *c = (Counting){.signedness = bits < type->width ? SIGNED : UNSIGNED};
+  c->bounds = (Dimension){build_integer(r->b, type, 0), upper, build_integer(r->b, type, 1)};
+  return true;
+}
+
+// The new loop carries all that the old one did, and the patterns drop what is then unused.
+static void replace_by_for(Builder *b, Op *loop, Counting c) {
+  Op *counted = build_for(b, c.bounds.lower, c.bounds.upper, c.bounds.step, loop->operands,
+                          loop->operand_count);
+  counted->flags = c.signedness == UNSIGNED ? FLAG_UNSIGNED_LOOP : 0;
+  counted->syntax = loop->syntax;
+  Block *before = op_body(loop, 0), *after = op_body(loop, 1), *body = op_body(counted, 0);
+  for (uint32_t i = 0; i < loop->result_count; i++) {
+    Value *passed = before->last->operands[i + 1], *inside = passed, *outside = passed;
+    if (passed->owner == before) {
+      inside = body->parameters.at[passed == c.counter ? 0 : passed->index + 1];
+      outside = counted->results[passed->index];
+    }
+    value_replace(b, after->parameters.at[i], inside);
+    value_replace(b, loop->results[i], outside);
+  }
+  builder_at_end(b, body);
+  while (after->first)
+    op_move(b, after->first);
+  op_erase(b, loop);
+}
+
+bool count_while(Round *r, Op *loop) {
+  const Block *before = op_body(loop, 0);
+  const Op *test = value_def_if(before->last->operands[0], OP_ICMP);
+  Expr count =
+      test && test->operands[0]->width > 1 && test_cost(before) ? exact_count(r, loop) : NULL;
+  Counting counting;
+  if (!count || !int_is_finite(structured_answer(r->s, loop)->max) ||
+      !(counts_by_own_variable(r, loop, count, &counting) ||
+        counts_from_zero(r, loop, count, &counting)))
+    return false;
+  replace_by_for(r->b, loop, counting);
+  return true;
+}

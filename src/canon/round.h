@@ -1,0 +1,47 @@
+// What the parts of one round of canon/analyzed.h share.
+//
+// The analysis says what a value is unless it is poison. So a value may only be computed anew from
+// its sources: values that are poison only if it is too, or if the program is undefined.
+#pragma once
+
+#include "lower/expand.h"
+#include "scev/structured.h"
+
+typedef struct {
+  Builder *b;
+  Arena *scratch;
+  Structured *s;
+} Round;
+
+// An integer or index that arith can compute with, unlike an si32 or a ui32.
+bool value_is_signless(const Value *value);
+bool op_is_scalar_arithmetic(const Op *op);
+
+// Sources in the order in which they were found, up to a fixed number.
+enum { MAX_SOURCES = 32 };
+
+typedef struct {
+  Value *values[MAX_SOURCES];
+  bool is_divisor[MAX_SOURCES]; // no poison, and safe to divide by
+  uint32_t count;
+} Sources;
+
+// Adds `value` and its own sources.
+void sources_add(Sources *sources, Value *value, bool is_divisor);
+bool sources_hold(const Sources *sources, const Value *value);
+// Those that are in scope ahead of `at`, with their meanings there.
+OfferVec sources_offered(Round *r, const Sources *sources, const Op *at);
+
+// An integer as `at` sees it, or an i1 as a condition; NULL if nothing can be said.
+Expr round_meaning(Round *r, const Value *value, const Op *at);
+
+// A constant costs nothing, and a division a little more than any other operation.
+enum { OP_COST = 4 };
+uint32_t op_cost(const Op *op);
+// Of the operations that have been built since the mark.
+uint32_t expansion_cost(const Builder *b, const Op *mark);
+
+// Each of these returns whether it changed anything.
+bool pin_short_loop(Round *r, Op *loop);
+bool close_loop(Round *r, Op *loop);
+bool count_while(Round *r, Op *loop);
