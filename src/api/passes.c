@@ -1,0 +1,139 @@
+// The public interface to the passes over MLIR, and to its writer.
+#include "api/module.h"
+#include "canon/affine.h"
+#include "canon/canon.h"
+#include "ir/mlir/mlir.h"
+#include "ir/verify.h"
+#include "lower/lower.h"
+
+// The options that change what a pass does. The others that MLIR has only steer its driver, and
+// are accepted.
+typedef enum { ALWAYS_EXECUTE = 1 << 0, SET_NSW = 1 << 1 } Setting;
+
+typedef struct {
+  const char *name;
+  Setting setting; // or 0
+} Option;
+
+typedef struct {
+  const char *name;
+  void (*simplify)(Ir *ir, Op *root); // a pass has one of these three
+  void (*lower)(Ir *ir, Op *root, Arena *scratch);
+  void (*lower_with)(Ir *ir, Op *root, Arena *scratch, FirOptions options);
+  Option options[5]; // ends in one without a name
+} Pass;
+
+static const Pass passes[] = {
+    {"canonicalize", .simplify = canonicalize,
+     .options = {{"top-down", 0}, {"max-iterations", 0}, {"region-simplify", 0}, {"test-convergence", 0}}},
+    {"cse", .simplify = eliminate_common_subexpressions},
+    {"affine-simplify-structures", .simplify = simplify_affine_structures},
+    {"lower-affine", .lower = lower_affine},
+    {"convert-scf-to-cf", .lower = lower_scf, .options = {{"allow-pattern-rollback", 0}}},
+    {"cfg-conversion", .lower_with = lower_fir,
+     .options = {{"always-execute-loop-body", ALWAYS_EXECUTE}, {"set-nsw", SET_NSW}}},
+};
+
+#define BLANKS " \t\r\n"
+
+const char *scev_pass_name(size_t index) {
+  return index < countof(passes) ? passes[index].name : NULL;
+}
+
+// Takes the text up to one of `stops`.
+static Str take_until(const char **at, const char *stops) {
+  Str text = {*at, strcspn(*at, stops)};
+  *at += text.length;
+  return text;
+}
+
+static const Pass *find_pass(scev_module *module, Str name) {
+  Text known = {.arena = &module->arena};
+  for (const Pass *pass = passes; pass < passes + countof(passes); pass++) {
+    if (str_is(name, pass->name))
+      return pass;
+    text_format(&known, "%s%s", pass == passes ? "" : ", ", pass->name);
+  }
+  context_refuse(module->context, "unknown pass '%.*s'; there are %s", STR_ARG(name), text_str(&known).at);
+}
+
+static bool read_boolean(scev_context *context, Str name, Str value) {
+  bool is_true = str_is(value, "true") || str_is(value, "1");
+  if (!is_true && !str_is(value, "false") && !str_is(value, "0"))
+    context_refuse(context, "'%.*s' must be true or false, not '%.*s'", STR_ARG(name), STR_ARG(value));
+  return is_true;
+}
+
+// `name=value name`, up to the closing brace.
+static unsigned read_options(scev_context *context, const Pass *pass, const char **at, unsigned settings) {
+  while (*(*at += strspn(*at, BLANKS ",")) && **at != '}') {
+    Str name = take_until(at, "=,}" BLANKS), value = STR("true");
+    if (**at == '=') {
+      ++*at;
+      value = take_until(at, ",}" BLANKS);
+    }
+    const Option *option = pass->options;
+    while (option->name && !str_is(name, option->name))
+      option++;
+    if (!option->name)
+      context_refuse(context, "the pass '%s' has no option '%.*s'", pass->name, STR_ARG(name));
+    if (option->setting)
+      settings = read_boolean(context, name, value) ? settings | option->setting : settings & ~option->setting;
+  }
+  if (*(*at)++ != '}')
+    context_refuse(context, "the options of '%s' need a closing brace", pass->name);
+  return settings;
+}
+
+static void require_mlir(const scev_module *module) {
+  if (!module->root)
+    context_refuse(module->context, module->llvm ? "this needs MLIR, but the module is LLVM IR"
+                                                 : "a pass has failed on this module");
+}
+
+static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
+  Ir *ir = module->ir;
+  Op *root = module->root;
+  module->root = NULL; // for as long as it may be half rewritten
+  if (!ir->tracks_uses)
+    ir_track_uses(ir, root);
+  if (pass->simplify)
+    pass->simplify(ir, root);
+  else if (pass->lower)
+    pass->lower(ir, root, &module->scratch);
+  else
+    pass->lower_with(ir, root, &module->scratch,
+                     (FirOptions){.always_execute_loop_body = settings & ALWAYS_EXECUTE,
+                                  .without_nsw = !(settings & SET_NSW)});
+  ir_verify(ir, root);
+  module->root = root;
+}
+
+bool scev_module_run_pass(scev_module *module, const char *pass) {
+  if (!module || !pass)
+    return false;
+  MODULE_GUARD(module, false);
+  require_mlir(module);
+  const char *at = pass + strspn(pass, BLANKS);
+  const Pass *found = find_pass(module, take_until(&at, "{" BLANKS));
+  at += strspn(at, BLANKS);
+  unsigned settings = SET_NSW;
+  if (*at == '{') {
+    at++;
+    settings = read_options(module->context, found, &at, settings);
+  }
+  if (at[strspn(at, BLANKS)])
+    context_refuse(module->context, "expected one pass, but '%s' follows '%s'", at, found->name);
+  run_pass(module, found, settings);
+  return true;
+}
+
+const char *scev_module_write(scev_module *module, unsigned flags) {
+  if (!module)
+    return NULL;
+  MODULE_GUARD(module, NULL);
+  require_mlir(module);
+  Text text = {.arena = &module->arena};
+  mlir_write(&text, module->ir, module->root, flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM);
+  return text_str(&text).at;
+}

@@ -1,0 +1,236 @@
+// scev-opt: reads MLIR, runs passes on it, and writes it back.
+#include "tools/scev-opt/pipeline.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: scev-opt [PASS...] [OPTION...] [FILE]\n"
+    "Reads MLIR or FIR from FILE or standard input, runs the passes in the order\n"
+    "given, and writes the result. Flags take one dash or two.\n"
+    "\n"
+    "Passes:\n"
+    "  --canonicalize                fold, simplify, and remove what is dead\n"
+    "  --cse                         compute equal expressions once\n"
+    "  --affine-simplify-structures  simplify affine maps and sets\n"
+    "  --lower-affine                lower affine to arith, scf and memref\n"
+    "  --convert-scf-to-cf           lower scf to cf\n"
+    "  --cfg-conversion[=OPTIONS]    lower the loops and branches of FIR to cf;\n"
+    "                                always-execute-loop-body=true, set-nsw=false\n"
+    "  -p, --pass-pipeline=PIPELINE  passes in MLIR's nested notation\n"
+    "\n"
+    "Options:\n"
+    "  -o FILE                       write to FILE, whole or not at all\n"
+    "  --mlir-print-op-generic       write every operation in generic form\n"
+    "  --split-input-file[=MARKER]   treat the parts between '// -----' lines apart\n"
+    "  --allow-unregistered-dialect  always on: unknown operations are carried along\n"
+    "  --help, --version\n"
+    "\n"
+    "Examples:\n"
+    "  scev-opt --canonicalize --cse kernel.mlir\n"
+    "  scev-opt --lower-affine --convert-scf-to-cf kernel.mlir -o lowered.mlir\n"
+    "  scev-opt -p 'builtin.module(func.func(canonicalize, cse))' kernel.mlir\n"
+    "  flang -fc1 -emit-fir solver.f90 -o - | scev-opt --cfg-conversion\n"
+    "\n"
+    "Exit status: 0 done, 1 bad input or output that cannot be written, 2 bad usage.\n";
+
+typedef struct {
+  const char *input, *output;
+  const char *marker; // NULL unless the input is split
+  unsigned write_flags;
+  bool is_answered; // by --help or --version
+  Pipeline pipeline;
+} Command;
+
+// ---- The command line ----
+
+enum { OPTION_VERSION = 256, OPTION_GENERIC, OPTION_SPLIT, OPTION_ALWAYS_ON, OPTION_PASS };
+
+static const struct option fixed_options[] = {
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"o", required_argument, NULL, 'o'},
+    {"p", required_argument, NULL, 'p'},
+    {"pass-pipeline", required_argument, NULL, 'p'},
+    {"mlir-print-op-generic", no_argument, NULL, OPTION_GENERIC},
+    {"split-input-file", optional_argument, NULL, OPTION_SPLIT},
+    {"allow-unregistered-dialect", no_argument, NULL, OPTION_ALWAYS_ON},
+    {"mlir-print-debuginfo", no_argument, NULL, OPTION_ALWAYS_ON},
+    {"mlir-disable-threading", no_argument, NULL, OPTION_ALWAYS_ON},
+    {"verify-each", no_argument, NULL, OPTION_ALWAYS_ON},
+};
+
+static struct option *all_options(void) {
+  size_t fixed = sizeof fixed_options / sizeof *fixed_options, passes = 0;
+  while (scev_pass_name(passes))
+    passes++;
+  struct option *options = cli_checked(calloc(fixed + passes + 1, sizeof *options));
+  memcpy(options, fixed_options, sizeof fixed_options);
+  for (size_t i = 0; i < passes; i++)
+    options[fixed + i] = (struct option){scev_pass_name(i), optional_argument, NULL, OPTION_PASS + (int)i};
+  return options;
+}
+
+static Status answer(Command *command, const char *text) {
+  command->is_answered = true;
+  return cli_write(NULL, text, strlen(text)) ? STATUS_DONE : STATUS_FAILED;
+}
+
+static Status take_option(Command *command, int option, const char *spelling) {
+  char version[64];
+  switch (option) {
+  case 'h':
+    return answer(command, help);
+  case OPTION_VERSION:
+    snprintf(version, sizeof version, "scev-opt %s\n", scev_version());
+    return answer(command, version);
+  case 'p':
+    return pipeline_add_text(&command->pipeline, optarg);
+  case ':':
+    return cli_usage_error("'%s' needs an argument", spelling);
+  case '?':
+    return cli_usage_error("unknown option '%s'", spelling);
+  case 'o':
+    command->output = optarg;
+    break;
+  case OPTION_GENERIC:
+    command->write_flags |= SCEV_WRITE_GENERIC;
+    break;
+  case OPTION_SPLIT:
+    command->marker = optarg && *optarg ? optarg : "// -----";
+    break;
+  case OPTION_ALWAYS_ON:
+    break;
+  default:
+    pipeline_add_pass(&command->pipeline, scev_pass_name((size_t)option - OPTION_PASS), optarg);
+  }
+  return STATUS_DONE;
+}
+
+static Status read_command(Command *command, int count, char **words) {
+  struct option *options = all_options();
+  Status status = STATUS_DONE;
+  for (int option; !status && !command->is_answered &&
+                   (option = getopt_long_only(count, words, ":", options, NULL)) != -1;)
+    status = take_option(command, option, words[optind - 1]);
+  free(options);
+  if (status || command->is_answered)
+    return status;
+  if (count - optind > 1)
+    return cli_usage_error("expected one input, but '%s' follows '%s'", words[optind + 1], words[optind]);
+  if (optind == count && isatty(STDIN_FILENO))
+    return cli_usage_error("no input: name a file, or '-' for what you type");
+  command->input = optind < count ? words[optind] : "-";
+  return STATUS_DONE;
+}
+
+// A wrong pass or option shows on an empty module, before any input is read.
+static Status try_pipeline(scev_context *context, const Pipeline *pipeline) {
+  scev_module *module = scev_module_read(context, SCEV_MLIR, "", "", 0);
+  bool is_valid = pipeline_run(pipeline, module);
+  scev_module_free(module);
+  if (is_valid)
+    return STATUS_DONE;
+  const scev_error *error = scev_context_error(context);
+  return error->kind == SCEV_ERROR_INPUT ? cli_usage_error("%s", error->message)
+                                         : cli_library_error(context);
+}
+
+// ---- The work ----
+
+typedef struct {
+  const char *at;
+  size_t length;
+  unsigned lines_before;
+} Part;
+
+static void append(Bytes *output, const char *text) {
+  size_t length = strlen(text);
+  output->at = cli_checked(realloc(output->at, output->length + length + 1));
+  memcpy(output->at + output->length, text, length + 1);
+  output->length += length;
+}
+
+// Its lines are counted from the start of the whole input.
+static Status report(const scev_context *context, const char *name, Part part) {
+  const scev_error *error = scev_context_error(context);
+  if (!error->line)
+    return cli_error(name, "%s", error->message);
+  size_t size = strlen(name) + sizeof ":4294967295:4294967295";
+  char *place = cli_checked(malloc(size));
+  snprintf(place, size, "%s:%u:%u", name, part.lines_before + error->line, error->column);
+  cli_error(place, "%s", error->message);
+  free(place);
+  return STATUS_FAILED;
+}
+
+static Status transform(scev_context *context, const Command *command, Part part, Bytes *output) {
+  const char *name = strcmp(command->input, "-") ? command->input : "<stdin>";
+  scev_module *module = scev_module_read(context, SCEV_MLIR, name, part.at, part.length);
+  const char *text = pipeline_run(&command->pipeline, module)
+                         ? scev_module_write(module, command->write_flags)
+                         : NULL;
+  if (text)
+    append(output, text);
+  scev_module_free(module);
+  return text ? STATUS_DONE : report(context, name, part);
+}
+
+static bool is_marker(const char *line, const char *marker) {
+  line += strspn(line, " \t");
+  size_t length = strlen(marker);
+  return !strncmp(line, marker, length) && strchr("\n", line[length + strspn(line + length, " \t\r")]);
+}
+
+// A part that fails does not stop the others.
+static Status transform_parts(scev_context *context, const Command *command, Bytes input,
+                              Bytes *output) {
+  Status status = STATUS_DONE;
+  Part part = {.at = input.at};
+  const char *end = input.at + input.length;
+  unsigned lines = 0;
+  for (const char *line = input.at, *next; command->marker && line < end; line = next) {
+    next = memchr(line, '\n', (size_t)(end - line));
+    next = next ? next + 1 : end;
+    lines++;
+    if (!is_marker(line, command->marker))
+      continue;
+    part.length = (size_t)(line - part.at);
+    status |= transform(context, command, part, output);
+    append(output, command->marker);
+    append(output, "\n");
+    part = (Part){.at = next, .lines_before = lines};
+  }
+  part.length = (size_t)(end - part.at);
+  return status | transform(context, command, part, output);
+}
+
+static Status run(scev_context *context, const Command *command) {
+  Status status = context ? try_pipeline(context, &command->pipeline) : cli_library_error(NULL);
+  Bytes input, output = {0};
+  if (status || !cli_read_file(command->input, &input))
+    return status ? status : STATUS_FAILED;
+  status = transform_parts(context, command, input, &output);
+  // After a failure, the parts that did work are shown, but no file is replaced by them.
+  bool is_to_file = command->output && strcmp(command->output, "-") != 0;
+  if (output.length && !(status && is_to_file) && !cli_write(command->output, output.at, output.length))
+    status = STATUS_FAILED;
+  free(input.at);
+  free(output.at);
+  return status;
+}
+
+int main(int count, char **words) {
+  cli_start("scev-opt");
+  Command command = {0};
+  Status status = read_command(&command, count, words);
+  if (!status && !command.is_answered) {
+    scev_context *context = scev_context_new();
+    status = run(context, &command);
+    scev_context_free(context);
+  }
+  pipeline_free(&command.pipeline);
+  return (int)status;
+}
