@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/context.h"
+#include "api/file.h"
 #include "ir/ir.h"
 
 struct scev_module {
@@ -9,10 +10,12 @@ struct scev_module {
   scev_module *previous, *next;
   Arena arena;
   Source source;
-  size_t mapped_bytes; // 0 unless the text is a mapped file
+  File file;
   double read_seconds;
-  struct LlvmModule *llvm; // one of these two is set
-  struct MlirModule *mlir;
+  const struct LlvmModule *llvm; // NULL for MLIR, which has the rest
+  Ir *ir;
+  Op *root;      // NULL once a pass has failed
+  Arena scratch; // for the passes
 };
 
 // Like API_GUARD, with positions that refer to the module's text.
