@@ -23,6 +23,8 @@ ExprPool *facts_pool(const Facts *facts);
 
 uint32_t facts_mark(const Facts *facts);
 void facts_assume(Facts *facts, Expr condition);
+// Assumes the condition in simplified form, which later simplified expressions will match.
+void facts_learn(Facts *facts, Expr condition);
 // Forgets all that was assumed since the mark.
 void facts_release(Facts *facts, uint32_t mark);
 // To be called when the oracle's answers change.
@@ -38,7 +40,13 @@ Int facts_upper_bound(Facts *facts, Expr e);
 // The largest constant known to divide `e`; 0 if `e` is 0.
 Int facts_divisor(Facts *facts, Expr e);
 bool facts_prove(Facts *facts, Expr condition);
+bool facts_prove_at_least(Facts *facts, Expr e, Int bound);
 
 // An equal expression without the wraps, minima, selections, remainders and comparisons that the
 // facts decide.
 Expr facts_simplify(Facts *facts, Expr e);
+// The same where `condition` holds too; NULL if it is found never to.
+Expr facts_simplify_assuming(Facts *facts, Expr condition, Expr e);
+
+// The steps taken so far, for clients that keep to a budget.
+uint64_t facts_work(const Facts *facts);

@@ -196,6 +196,10 @@ static inline Expr expr_without(ExprPool *pool, Expr e, Term term) {
   return expr_add_scaled(pool, e, int_neg(pool->arena, term.coefficient), term.atom);
 }
 
+static inline Expr expr_without_constant(ExprPool *pool, Expr e) {
+  return expr_linear(pool, INT_ONE, e, int_neg(pool->arena, e->value));
+}
+
 // A comparison as a combination of comparisons without `choice`, one of its terms: a selection,
 // or in an inequality a minimum or a maximum.
 Expr expr_split_choice(ExprPool *pool, Expr comparison, Term choice);

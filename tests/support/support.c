@@ -21,6 +21,11 @@ Arena *test_arena_unarmed(void) {
   return &made->arena;
 }
 
+uint64_t test_rounds(uint64_t usual) {
+  const char *effort = getenv("SCEV_TEST_EFFORT");
+  return effort ? usual * strtoull(effort, NULL, 10) : usual;
+}
+
 uint64_t random_next(Random *random) {
   uint64_t z = random->state += 0x9E3779B97F4A7C15U;
   z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;

@@ -23,6 +23,16 @@ Arena *test_arena_unarmed(void);
     }                                                                                              \
   } while (0)
 
+// Like cr_assert, but quick enough for an inner loop: nothing is done unless it fails.
+#define check(condition, ...)                                                                      \
+  do {                                                                                             \
+    if (!(condition))                                                                              \
+      cr_assert_fail(__VA_ARGS__);                                                                 \
+  } while (0)
+
+// How many cases a seeded test tries: `usual`, times the number in SCEV_TEST_EFFORT if that is set.
+uint64_t test_rounds(uint64_t usual);
+
 typedef struct {
   uint64_t state; // the seed, at first
 } Random;

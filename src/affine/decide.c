@@ -1,0 +1,298 @@
+// Simplification under facts: each rule replaces a node by a plainer one where a proof allows.
+#include "affine/known.h"
+#include "expr/rewrite.h"
+
+enum {
+  MAX_NESTING = MAX_EXPR_DEPTH, // expanding a leaf may uncover another, and so on
+  MAX_CASE_SIZE = 300,          // the arms of a larger selection are simplified without its test
+  MAX_PEELED_EXPONENT = 64,
+};
+
+static bool is_natural(Facts *facts, Expr e) {
+  return facts_prove_at_least(facts, e, INT_ZERO);
+}
+
+static bool is_at_most(Facts *facts, Expr x, Expr y) {
+  return is_natural(facts, expr_sub(facts->pool, y, x));
+}
+
+typedef struct {
+  Facts *facts;
+  Int modulus;
+  Signedness preferred;
+} Relifting;
+
+// Of the two lifts of a symbol, which are congruent, the one with the narrower range.
+static Expr relift(Rewriter *rewriter, Expr e) {
+  const Relifting *how = rewriter->context;
+  Arena *arena = rewriter->pool->arena;
+  if (e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT)
+    return NULL;
+  if (e->kind != EXPR_ZEXT || !int_divides(arena, how->modulus, int_pow2(arena, e->args[0]->width)))
+    return e;
+  Expr twin = lifted_twin(rewriter->pool, e);
+  int order = int_compare(wrapped_of(arena, facts_range(how->facts, twin)).span,
+                          wrapped_of(arena, facts_range(how->facts, e)).span);
+  return order < 0 || (order == 0 && how->preferred == SIGNED) ? twin : e;
+}
+
+// `inner` shifted into the range of the wrap, if all its values need the same shift; else NULL.
+static Expr shifted_into_range(Facts *facts, Expr inner, const Wrap *wrap) {
+  Arena *arena = facts->arena;
+  Interval range = facts_range(facts, inner);
+  Int low = range.low;
+  Int laps = int_floordiv(arena, int_sub(arena, low, wrap->range.low), wrap->modulus);
+  Int shift = int_mul(arena, laps, wrap->modulus);
+  if (!int_is_finite(low) || int_less(int_add(arena, wrap->range.high, shift), range.high)) {
+    low = facts_lower_bound(facts, inner);
+    if (!int_is_finite(low))
+      return NULL;
+    laps = int_floordiv(arena, int_sub(arena, low, wrap->range.low), wrap->modulus);
+    shift = int_mul(arena, laps, wrap->modulus);
+    if (!facts_prove_at_least(facts, expr_neg(facts->pool, inner),
+                              int_neg(arena, int_add(arena, wrap->range.high, shift))))
+      return NULL;
+  }
+  return expr_linear(facts->pool, INT_ONE, inner, int_neg(arena, shift));
+}
+
+static Expr without_wrap(Facts *facts, const Wrap *wrap) {
+  Signedness own = int_sign(wrap->range.low) < 0 ? SIGNED : UNSIGNED;
+  Expr tried = NULL;
+  for (int attempt = 0; attempt < 2; attempt++) {
+    Relifting how = {facts, wrap->modulus, attempt ? !own : own};
+    Expr inner = rewrite(&(Rewriter){facts->pool, relift, &how, .first_leaf = 1}, wrap->inner);
+    Expr result = inner == tried ? NULL : shifted_into_range(facts, inner, wrap);
+    if (result)
+      return result;
+    tried = inner;
+  }
+  return NULL;
+}
+
+// (x + c) mod m as x mod m + c, where what is known of the former shows that it does not wrap.
+static Expr with_constant_outside(Facts *facts, Expr e, const Wrap *wrap) {
+  Expr key = int_is(wrap->inner->value, 0) ? NULL : wrap_key(facts->pool, e, wrap);
+  if (!key || key->width || !facts_known(facts, key))
+    return NULL;
+  return shifted_into_range(facts, expr_linear(facts->pool, INT_ONE, key, wrap->inner->value), wrap);
+}
+
+static Expr decide_wrap(Facts *facts, Expr e, const Wrap *wrap) {
+  Expr result = without_wrap(facts, wrap);
+  if (!result)
+    result = with_constant_outside(facts, e, wrap);
+  if (!result && e->kind == EXPR_SEXT && is_natural(facts, e))
+    result = expr_mod(facts->pool, wrap->inner, expr_const(facts->pool, wrap->modulus));
+  return result ? result : e;
+}
+
+// c * floor(x / c) is x - x mod c, which is shorter where x cancels or the remainder is known.
+static Expr decide_sum(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  for (uint32_t i = 0; expr_has_kind(e, EXPR_FLOORDIV) && i < e->count; i++) {
+    Term term = expr_term(e, i);
+    if (!expr_is_constant_quotient(term.atom))
+      continue;
+    Expr x = term.atom->args[0], c = term.atom->args[1];
+    if (!int_divides(facts->arena, c->value, term.coefficient))
+      continue;
+    Expr multiple = expr_sub(pool, x, facts_simplify(facts, expr_mod(pool, x, c)));
+    Expr other = expr_add_scaled(pool, expr_without(pool, e, term),
+                                 int_truncdiv(facts->arena, term.coefficient, c->value), multiple);
+    other = facts_merge_lifts(facts, other);
+    if (other->size < e->size)
+      return other;
+  }
+  return facts_merge_lifts(facts, e);
+}
+
+static Expr decide_division(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  Expr x = e->args[0], y = e->args[1];
+  if (e->kind == EXPR_TRUNCDIV) {
+    if (!is_natural(facts, y))
+      return e;
+    if (is_natural(facts, x))
+      return expr_floordiv(pool, x, y);
+    return is_natural(facts, expr_neg(pool, x)) ? expr_ceildiv(pool, x, y) : e;
+  }
+  if (expr_is_const(y)) { // the constant term, which is below y, cannot carry into a multiple of y
+    Expr varying = expr_without_constant(pool, x);
+    bool is_multiple = varying != x && int_divides(facts->arena, y->value, facts_divisor(facts, varying));
+    return is_multiple ? expr_floordiv(pool, varying, y) : e;
+  }
+  if (is_natural(facts, x) && is_at_most(facts, expr_plus(pool, x, 1), y))
+    return e->kind == EXPR_MOD ? x : pool->zero;
+  return e;
+}
+
+static Expr decide_extremum(Facts *facts, Expr e) {
+  enum { MAX_COMPARED = 8 };
+  bool is_dropped[MAX_COMPARED] = {0};
+  if (e->count > MAX_COMPARED)
+    return e;
+  Expr result = NULL;
+  for (uint32_t i = 0; i < e->count; i++) {
+    for (uint32_t j = 0; j < e->count && !is_dropped[i]; j++)
+      is_dropped[i] = j != i && !is_dropped[j] &&
+                      is_at_most(facts, e->args[e->kind == EXPR_MIN ? j : i],
+                                 e->args[e->kind == EXPR_MIN ? i : j]);
+    if (!is_dropped[i])
+      result = result ? expr_extremum(facts->pool, e->kind, result, e->args[i]) : e->args[i];
+  }
+  return result;
+}
+
+static Expr decide_bitwise(Facts *facts, Expr e) {
+  Arena *arena = facts->arena;
+  KnownBits bits[2] = {facts_bits(facts, e->args[0]), facts_bits(facts, e->args[1])};
+  if (int_is(int_and(arena, bits[0].possible, bits[1].possible), 0))
+    return e->kind == EXPR_BITAND ? facts->pool->zero : expr_add(facts->pool, e->args[0], e->args[1]);
+  for (uint32_t i = 0; i < 2; i++) {
+    Expr part = e->args[i], whole = e->args[1 - i];
+    if (int_equal(int_and(arena, bits[i].possible, bits[1 - i].certain), bits[i].possible))
+      return e->kind == EXPR_BITAND  ? part
+             : e->kind == EXPR_BITOR ? whole
+                                     : expr_sub(facts->pool, whole, part);
+  }
+  return e;
+}
+
+// b^(x + c) is b^c * b^x, where neither exponent is negative.
+static Expr decide_power(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  Expr base = e->args[0], rest = expr_without_constant(pool, e->args[1]);
+  Int constant = e->args[1]->value;
+  if (!expr_is_const(base) ||
+      !interval_contains((Interval){INT_ONE, int_of(MAX_PEELED_EXPONENT)}, constant) ||
+      !is_natural(facts, rest))
+    return e;
+  return expr_mul(pool, expr_binary(pool, EXPR_POW, base, expr_const(pool, constant)),
+                  expr_binary(pool, EXPR_POW, base, rest));
+}
+
+static Expr decide_condition(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  if (expr_is_comparison(e) && facts_prove(facts, e))
+    return pool->always;
+  Expr opposite = facts->stack.count || expr_is_comparison(e) ? expr_not(pool, e) : pool->never;
+  bool fails = expr_is_comparison(e) ? facts_prove(facts, opposite)
+                                     : int_is(facts_range(facts, opposite).low, 1);
+  return fails ? pool->never : e;
+}
+
+// For a node whose operands are simplified.
+static Expr decide(Facts *facts, Expr e) {
+  Wrap wrap;
+  if (expr_as_wrap(facts->pool, e, &wrap))
+    return decide_wrap(facts, e, &wrap);
+  switch (e->kind) {
+  case EXPR_SUM:
+    return decide_sum(facts, e);
+  case EXPR_FLOORDIV:
+  case EXPR_MOD:
+  case EXPR_TRUNCDIV:
+    return decide_division(facts, e);
+  case EXPR_MIN:
+  case EXPR_MAX:
+    return decide_extremum(facts, e);
+  case EXPR_BITAND:
+  case EXPR_BITOR:
+  case EXPR_BITXOR:
+    return decide_bitwise(facts, e);
+  case EXPR_POW:
+    return decide_power(facts, e);
+  default:
+    return e->kind >= EXPR_NONNEGATIVE ? decide_condition(facts, e) : e;
+  }
+}
+
+Expr facts_simplify_assuming(Facts *facts, Expr condition, Expr e) {
+  uint32_t mark = facts_mark(facts);
+  facts_assume(facts, condition);
+  Expr result = facts->contradiction ? NULL : facts_simplify(facts, e);
+  facts_release(facts, mark);
+  return result;
+}
+
+static Expr simplify_select(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  Expr condition = facts_simplify(facts, e->args[0]);
+  if (expr_is_const(condition))
+    return facts_simplify(facts, e->args[condition == pool->always ? 1 : 2]);
+  Expr arms[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    Expr arm = e->args[i + 1];
+    arms[i] = expr_is_const(arm) || e->size > MAX_CASE_SIZE
+                  ? facts_simplify(facts, arm)
+                  : facts_simplify_assuming(facts, i ? expr_not(pool, condition) : condition, arm);
+  }
+  if (!arms[0] || !arms[1]) // one case cannot arise
+    return arms[0] ? arms[0] : arms[1] ? arms[1] : e;
+  return expr_select(pool, condition, arms[0], arms[1]);
+}
+
+static Expr simplify_rule(Rewriter *rewriter, Expr e) {
+  return facts_simplify(rewriter->context, e);
+}
+
+static Expr with_simple_operands(Facts *facts, Expr e) {
+  if (e->kind == EXPR_SEXT) { // the truncation is no node to simplify on its own
+    Expr inner = e->args[0]->args[0], simple = facts_simplify(facts, inner);
+    return simple == inner ? e : expr_wrap(facts->pool, simple, e->args[0]->width, SIGNED);
+  }
+  return rewrite_operands(&(Rewriter){facts->pool, simplify_rule, .context = facts}, e);
+}
+
+Expr facts_simplify_operands(Facts *facts, Expr condition) {
+  return expr_is_comparison(condition) ? with_simple_operands(facts, condition)
+                                       : facts_simplify(facts, condition);
+}
+
+static Expr simplify_once(Facts *facts, Expr e) {
+  const LeafOracle *oracle = &facts->oracle;
+  if (e->kind == EXPR_SYMBOL && e->width)
+    return e;
+  bool is_atom = expr_is_leaf(e) || expr_is_lifted_symbol(e);
+  Expr next = e;
+  if (is_atom) {
+    next = oracle->expand ? oracle->expand(oracle->context, e) : NULL;
+    next = next ? next : e;
+  } else if (e->kind == EXPR_SELECT) {
+    next = simplify_select(facts, e);
+    if (next->kind == EXPR_SELECT)
+      return next;
+  } else {
+    next = with_simple_operands(facts, e);
+  }
+  if (next != e)
+    return facts_simplify(facts, next);
+  Interval range = facts_range(facts, e);
+  if (interval_is_point(range) && e->kind != EXPR_TRUNC)
+    return !e->width              ? expr_const(facts->pool, range.low)
+           : int_is(range.low, 0) ? facts->pool->never
+                                  : facts->pool->always;
+  next = is_atom ? e : decide(facts, e);
+  return next == e ? e : facts_simplify(facts, next);
+}
+
+static Expr remember(Facts *facts, Expr e, Expr simple) {
+  NodeNotes *notes = facts_notes(facts, e);
+  notes->simple_epoch = facts->epoch;
+  return notes->simple = simple;
+}
+
+Expr facts_simplify(Facts *facts, Expr e) {
+  if (expr_is_const(e) || facts->nesting >= MAX_NESTING)
+    return e;
+  const NodeNotes *notes = facts_notes(facts, e);
+  if (notes->simple_epoch == facts->epoch)
+    return notes->simple;
+  remember(facts, e, e); // so that rules which lead back here end
+  facts->nesting++;
+  facts->work++;
+  Expr simple = simplify_once(facts, e);
+  facts->nesting--;
+  return remember(facts, e, simple);
+}

@@ -1,0 +1,279 @@
+// The stack of facts, and how a condition is broken up and indexed by the atoms that it mentions.
+#include "affine/known.h"
+
+// Larger conditions are only noted as true, and longer sums do not narrow their terms' ranges.
+enum { MAX_ANALYZED_SIZE = 120, MAX_PROPAGATED_TERMS = 3 };
+
+Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
+  Facts *facts = arena_new(pool->arena, Facts);
+  *facts = (Facts){pool, pool->arena, oracle, .epoch = 1, .last_epoch = 1};
+  return facts;
+}
+
+ExprPool *facts_pool(const Facts *facts) {
+  return facts->pool;
+}
+
+uint64_t facts_work(const Facts *facts) {
+  return facts->work;
+}
+
+void facts_grow_notes(Facts *facts) {
+  uint32_t count = 2 * facts->pool->count + 64;
+  NodeNotes *notes = arena_array(facts->arena, NodeNotes, count);
+  if (facts->note_count)
+    memcpy(notes, facts->notes, facts->note_count * sizeof *notes);
+  facts->notes = notes;
+  facts->note_count = count;
+}
+
+uint32_t facts_mark(const Facts *facts) {
+  return facts->stack.count;
+}
+
+void facts_release(Facts *facts, uint32_t mark) {
+  while (facts->stack.count > mark) {
+    const Known *known = &vec_pop(&facts->stack);
+    facts->notes[known->subject->id].known = known->hidden;
+    facts->epoch = known->epoch;
+  }
+  if (facts->epoch < facts->oldest_valid_epoch)
+    facts->epoch = ++facts->last_epoch;
+  if (facts->contradiction > mark)
+    facts->contradiction = 0;
+}
+
+void facts_refresh(Facts *facts) {
+  facts->epoch = facts->oldest_valid_epoch = ++facts->last_epoch;
+}
+
+bool facts_are_contradictory(const Facts *facts) {
+  return facts->contradiction != 0;
+}
+
+// A new record of `subject`, to be added to at once.
+static Known *record(Facts *facts, Expr subject) {
+  const Known *old = facts_known(facts, subject);
+  Known known = old ? *old : (Known){subject, .range = INTERVAL_ALL, .divisor = INT_ONE};
+  known.hidden = facts->notes[subject->id].known;
+  known.epoch = facts->epoch;
+  vec_push(facts->arena, &facts->stack, known);
+  facts->notes[subject->id].known = facts->stack.count;
+  facts->epoch = ++facts->last_epoch;
+  facts->work++;
+  return &vec_last(&facts->stack);
+}
+
+static void contradict(Facts *facts) {
+  if (facts->contradiction)
+    return;
+  record(facts, facts->pool->never);
+  facts->contradiction = facts->stack.count;
+}
+
+Expr wrap_key(ExprPool *pool, Expr e, const Wrap *wrap) {
+  if (expr_is_lifted_symbol(e))
+    return e->args[0];
+  Expr key = e;
+  if (e->kind != EXPR_MOD || !int_is(wrap->inner->value, 0))
+    key = expr_mod(pool, expr_without_constant(pool, wrap->inner), expr_const(pool, wrap->modulus));
+  bool is_whole_symbol = key->kind == EXPR_ZEXT && int_is_pow2(wrap->modulus) &&
+                         int_bit_length(wrap->modulus) == key->args[0]->width + 1;
+  if (is_whole_symbol)
+    return key->args[0];
+  return key->kind == EXPR_MOD && int_equal(key->args[1]->value, wrap->modulus) ? key : NULL;
+}
+
+// The wrap `atom` has one of these values.
+static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, WrappedRange values) {
+  Expr key = wrap_key(facts->pool, atom, wrap);
+  if (!key)
+    return;
+  values.first = int_sub(facts->arena, values.first, wrap->inner->value);
+  const Known *old = facts_known(facts, key);
+  if (old && old->has_residues &&
+      !wrapped_meet(facts->arena, old->residues, values, wrap->modulus, &values)) {
+    contradict(facts);
+    return;
+  }
+  Known *known = record(facts, key);
+  known->has_residues = true;
+  known->residues = values;
+}
+
+static void restrict_range(Facts *facts, Expr atom, Interval range) {
+  Interval old = facts_range(facts, atom);
+  if (interval_within(old, range))
+    return;
+  range = interval_meet(old, range);
+  if (interval_is_empty(range)) {
+    contradict(facts);
+    return;
+  }
+  record(facts, atom)->range = range;
+  Wrap wrap;
+  if (expr_as_wrap(facts->pool, atom, &wrap))
+    restrict_residues(facts, atom, &wrap, wrapped_of(facts->arena, range));
+  else if (atom->kind == EXPR_TRUNCDIV && int_sign(range.low) > 0 && expr_is_const(atom->args[1]))
+    facts_assume(facts, expr_le(facts->pool, expr_scale(facts->pool, atom->args[1], range.low),
+                                atom->args[0]));
+}
+
+// From e >= 0: each term is at least minus the most that the others can be.
+static void narrow_terms(Facts *facts, Expr e) {
+  Arena *arena = facts->arena;
+  uint32_t count = expr_term_count(e);
+  Int most[MAX_PROPAGATED_TERMS];
+  for (uint32_t i = 0; i < count; i++) {
+    Term term = expr_term(e, i);
+    most[i] = interval_scale(arena, facts_range(facts, term.atom), term.coefficient).high;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    Term term = expr_term(e, i);
+    Int others = e->value;
+    for (uint32_t j = 0; j < count; j++)
+      others = j == i ? others : int_add(arena, others, most[j]);
+    if (!int_is_finite(others))
+      continue;
+    Int bound = int_floordiv(arena, others, int_abs(arena, term.coefficient));
+    restrict_range(facts, term.atom,
+                   int_sign(term.coefficient) > 0 ? (Interval){int_neg(arena, bound), INT_INFINITY}
+                                                  : (Interval){INT_MINUS_INFINITY, bound});
+  }
+}
+
+static void add_relation(Facts *facts, Expr e) {
+  for (uint32_t i = 0; i < e->count; i++) {
+    Known *known = record(facts, e->args[i]);
+    known->older_relation = known->hidden;
+    known->relation = e;
+  }
+}
+
+static void assume_nonnegative(Facts *facts, Expr condition) {
+  ExprPool *pool = facts->pool;
+  Expr e = condition->args[0];
+  if (expr_term_count(e) > 1)
+    add_relation(facts, e);
+  if (expr_term_count(e) <= MAX_PROPAGATED_TERMS)
+    narrow_terms(facts, e);
+  for (uint32_t i = expr_term_count(e); i--;) {
+    Term term = expr_term(e, i);
+    if (expr_is_extremum(term.atom) || term.atom->kind == EXPR_SELECT) {
+      if (expr_term_count(e) <= MAX_PROPAGATED_TERMS)
+        facts_learn(facts, expr_split_choice(pool, condition, term));
+      break;
+    }
+  }
+}
+
+static void add_divisor(Facts *facts, Expr e, Int divisor) {
+  Arena *arena = facts->arena;
+  Known *known = record(facts, e);
+  Int common = int_gcd(arena, known->divisor, divisor);
+  known->divisor = int_mul(arena, known->divisor, int_truncdiv(arena, divisor, common));
+}
+
+static void assume_multiple(Facts *facts, Expr x, Int divisor) {
+  add_divisor(facts, x, divisor);
+  if (x->kind == EXPR_SUM)
+    add_divisor(facts, expr_neg(facts->pool, x), divisor);
+  if (expr_is_lifted_symbol(x))
+    add_divisor(facts, lifted_twin(facts->pool, x),
+                int_gcd(facts->arena, divisor, int_pow2(facts->arena, x->args[0]->width)));
+}
+
+static void assume_zero(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  facts_assume(facts, expr_le(pool, pool->zero, e));
+  facts_assume(facts, expr_le(pool, e, pool->zero));
+  if (e->kind == EXPR_MOD && expr_is_const(e->args[1]))
+    assume_multiple(facts, e->args[0], e->args[1]->value);
+}
+
+static void assume_nonzero(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  Wrap wrap;
+  Expr atom = expr_term(e, 0).atom;
+  Int excluded = int_neg(facts->arena, e->value);
+  if (expr_term_count(e) == 1 && expr_as_wrap(pool, atom, &wrap) &&
+      interval_contains(wrap.range, excluded))
+    restrict_residues(facts, atom, &wrap,
+                      (WrappedRange){int_plus(facts->arena, excluded, 1),
+                                     int_plus(facts->arena, wrap.modulus, -2)});
+  if (facts_prove_at_least(facts, e, INT_ZERO))
+    facts_assume(facts, expr_lt(pool, pool->zero, e));
+  else if (facts_prove_at_least(facts, expr_neg(pool, e), INT_ZERO))
+    facts_assume(facts, expr_lt(pool, e, pool->zero));
+}
+
+// x == y, or x != y, of two symbols of one width says the same under their other lifts.
+static Expr with_other_lifts(ExprPool *pool, Expr condition) {
+  Expr e = condition->args[0];
+  if (e->kind != EXPR_SUM || e->count != 2 || !expr_is_lifted_symbol(e->args[0]) ||
+      !expr_is_lifted_symbol(e->args[1]) || e->args[0]->kind != e->args[1]->kind ||
+      e->args[0]->args[0]->width != e->args[1]->args[0]->width ||
+      e != expr_sub(pool, e->args[1], e->args[0]))
+    return pool->always;
+  return expr_sign_test(pool, condition->kind,
+                        expr_sub(pool, lifted_twin(pool, e->args[1]), lifted_twin(pool, e->args[0])));
+}
+
+// Where every alternative bounds the same atom, as the cases of a switch do, it is in their hull.
+static void assume_alternatives(Facts *facts, Expr any) {
+  for (uint32_t i = 0; i < any->count; i++)
+    if (any->args[i]->leaf != any->leaf)
+      return;
+  Expr first = any->args[0]->kind == EXPR_ALL ? any->args[0]->args[0] : any->args[0];
+  if (!expr_is_comparison(first) || expr_term_count(first->args[0]) != 1)
+    return;
+  Expr atom = expr_term(first->args[0], 0).atom;
+  Interval hull = {INT_INFINITY, INT_MINUS_INFINITY};
+  for (uint32_t i = 0; i < any->count; i++) {
+    uint32_t mark = facts_mark(facts);
+    facts_assume(facts, any->args[i]);
+    if (!facts->contradiction)
+      hull = interval_hull(hull, facts_range(facts, atom));
+    facts_release(facts, mark);
+  }
+  restrict_range(facts, atom, hull);
+}
+
+void facts_assume(Facts *facts, Expr condition) {
+  ExprPool *pool = facts->pool;
+  if (facts->contradiction || condition == pool->always)
+    return;
+  if (condition->kind == EXPR_SYMBOL || condition->kind == EXPR_TRUNC)
+    condition = expr_and(pool, condition, condition);
+  // A bound of one atom needs no record of its own, since the atom's range decides it.
+  bool is_bound = condition->kind == EXPR_NONNEGATIVE && expr_term_count(condition->args[0]) == 1;
+  Interval truth = facts_range(facts, condition);
+  if (int_is(truth.high, 0))
+    contradict(facts);
+  if (interval_is_point(truth))
+    return;
+  if (!is_bound)
+    record(facts, condition)->range = (Interval){INT_ONE, INT_ONE};
+  if (condition->kind == EXPR_ALL) {
+    for (uint32_t i = 0; i < condition->count; i++)
+      facts_assume(facts, condition->args[i]);
+  } else if (condition->size > MAX_ANALYZED_SIZE) {
+    return;
+  } else if (condition->kind == EXPR_NONNEGATIVE) {
+    assume_nonnegative(facts, condition);
+  } else if (condition->kind == EXPR_ANY) {
+    assume_alternatives(facts, condition);
+  } else {
+    (condition->kind == EXPR_ZERO ? assume_zero : assume_nonzero)(facts, condition->args[0]);
+    facts_assume(facts, with_other_lifts(pool, condition));
+  }
+}
+
+void facts_learn(Facts *facts, Expr condition) {
+  if (condition->kind != EXPR_ALL) {
+    facts_assume(facts, facts_simplify_operands(facts, condition));
+    return;
+  }
+  for (uint32_t i = 0; i < condition->count; i++)
+    facts_learn(facts, condition->args[i]);
+}

@@ -1,0 +1,76 @@
+// The inside of `Facts`, shared by the files that record facts, bound, prove and simplify.
+#pragma once
+
+#include "affine/facts.h"
+#include "apint/bits.h"
+#include "apint/range.h"
+
+// All that is assumed of one node. A newer record of the node repeats and hides the older one.
+typedef struct {
+  Expr subject;
+  uint32_t hidden;    // the record that this one hides; records count from 1
+  uint32_t epoch;     // of the facts before this record was made
+  Interval range;     // [1, 1] for a condition that holds
+  Int divisor;
+  bool has_residues;  // for the key of a wrap: where its value lies modulo the modulus
+  WrappedRange residues;
+  Expr relation;           // the newest sum known to be >= 0 that has the subject as a term
+  uint32_t older_relation; // the record that has the one before
+} Known;
+
+// Results are kept with the epoch, that is the state of the stack, in which they were found.
+typedef struct {
+  uint32_t known;
+  uint32_t range_epoch, simple_epoch;
+  Expr simple;
+  Interval range;
+} NodeNotes;
+
+struct Facts {
+  ExprPool *pool;
+  Arena *arena;
+  LeafOracle oracle;
+  Vec(Known) stack;
+  NodeNotes *notes; // by node id
+  uint32_t note_count;
+  uint32_t epoch, last_epoch, oldest_valid_epoch;
+  uint32_t contradiction; // the height of the stack once one was found, or 0
+  uint32_t nesting;       // of simplifications under way
+  uint32_t steps_left;    // in the proof under way
+  uint32_t proofs;        // under way
+  uint64_t work;
+};
+
+void facts_grow_notes(Facts *facts);
+
+// Valid until the next node is made.
+static inline NodeNotes *facts_notes(Facts *facts, Expr e) {
+  if (e->id >= facts->note_count)
+    facts_grow_notes(facts);
+  return &facts->notes[e->id];
+}
+
+// NULL if nothing is assumed. Valid until the next assumption.
+static inline const Known *facts_known(Facts *facts, Expr e) {
+  uint32_t record = facts_notes(facts, e)->known;
+  return record ? &facts->stack.at[record - 1] : NULL;
+}
+
+// Wraps of x, x + 1 and so on by one modulus share their knowledge. This is the node that holds it,
+// if there is one.
+Expr wrap_key(ExprPool *pool, Expr e, const Wrap *wrap);
+
+// The other lift of a lifted symbol.
+static inline Expr lifted_twin(ExprPool *pool, Expr lifted) {
+  return expr_lift(pool, lifted->args[0], lifted->kind == EXPR_ZEXT ? SIGNED : UNSIGNED);
+}
+
+// Whether the two lifts of the symbol are known to be equal.
+bool facts_lifts_agree(Facts *facts, Expr lifted);
+// A sum with such lifts as one term.
+Expr facts_merge_lifts(Facts *facts, Expr e);
+// The range of a node of a kind from FLOORDIV to BITXOR, given those of its operands.
+Interval function_range(Facts *facts, Expr e, Interval x, Interval y);
+KnownBits facts_bits(Facts *facts, Expr e);
+// `condition` with simplified operands, and without an attempt to decide its comparisons.
+Expr facts_simplify_operands(Facts *facts, Expr condition);

@@ -1,0 +1,106 @@
+#include "expr/addrec.h"
+#include "expr/rewrite.h"
+#include "support/recipe.h"
+
+Test(expr, the_normal_form_keeps_every_value) {
+  TEST_ARENA(arena);
+  for (uint64_t seed = 0; seed < test_rounds(6000); seed++) {
+    arena_reset(arena);
+    Kitchen kitchen;
+    kitchen_start(&kitchen, arena, seed);
+    Recipe recipe = (seed % 2 ? recipe_integer : recipe_condition)(&kitchen, 1 + (int)(seed / 2 % 4));
+    for (int point = 0; point < RECIPE_POINTS; point++)
+      check(int_equal(kitchen_value(&kitchen, recipe.e, point), recipe.values[point]),
+            "seed %lu: %s", seed, expr_debug_text(kitchen.pool, recipe.e));
+  }
+}
+
+Test(expr, substituting_every_leaf_gives_the_value) {
+  TEST_ARENA(arena);
+  for (uint64_t seed = 0; seed < test_rounds(1500); seed++) {
+    arena_reset(arena);
+    Kitchen kitchen;
+    kitchen_start(&kitchen, arena, seed);
+    Recipe recipe = recipe_integer(&kitchen, 4);
+    Expr e = recipe.e;
+    for (int i = 0; i < RECIPE_LEAVES; i++) {
+      Expr leaf = kitchen.leaves[i], value = expr_int(kitchen.pool, kitchen.points[0][i]);
+      e = expr_replace(kitchen.pool, e, leaf,
+                       leaf->width ? expr_trunc(kitchen.pool, value, leaf->width) : value);
+    }
+    check(e == expr_const(kitchen.pool, recipe.values[0]), "seed %lu", seed);
+  }
+}
+
+Test(expr, the_form_does_not_depend_on_what_was_built_before) {
+  TEST_ARENA(arena);
+  for (uint64_t seed = 0; seed < 300; seed++) {
+    arena_reset(arena);
+    Kitchen fresh, used;
+    kitchen_start(&fresh, arena, seed);
+    kitchen_start(&used, arena, seed);
+    used.random.state++;
+    recipe_integer(&used, 4);
+    used.random = fresh.random;
+    check(recipe_integer(&fresh, 4).e->hash == recipe_integer(&used, 4).e->hash, "seed %lu", seed);
+  }
+}
+
+Test(expr, equal_polynomials_are_one_node) {
+  TEST_ARENA(arena);
+  ExprPool *pool = expr_pool_new(arena);
+  Expr a = expr_symbol(pool, 1, 0), b = expr_symbol(pool, 2, 0);
+  cr_assert_eq(expr_mul(pool, expr_add(pool, a, b), expr_sub(pool, a, b)),
+               expr_sub(pool, expr_mul(pool, a, a), expr_mul(pool, b, b)));
+}
+
+Test(expr, machine_arithmetic_cancels_across_casts) {
+  TEST_ARENA(arena);
+  ExprPool *pool = expr_pool_new(arena);
+  Expr x = expr_symbol(pool, 1, 8);
+  Expr up = expr_wrap(pool, expr_plus(pool, expr_lift(pool, x, SIGNED), 200), 8, UNSIGNED);
+  cr_assert_eq(expr_trunc(pool, expr_plus(pool, up, 56), 8), x);
+}
+
+Test(expr, too_deep_a_node_is_refused) {
+  TEST_ARENA(arena);
+  ExprPool *pool = expr_pool_new(arena);
+  Expr e = expr_symbol(pool, 1, 0);
+  while (e->depth < MAX_EXPR_DEPTH)
+    e = expr_unary(pool, EXPR_ISQRT, e);
+  Expr deepest = e;
+  expect_failure(arena, expr_unary(pool, EXPR_ISQRT, deepest));
+  cr_assert_eq(arena->failure->kind, FAILURE_LIMIT);
+}
+
+static Expr recurrence(ExprPool *pool, Expr k, const int64_t *numbers, uint32_t count) {
+  Expr operands[8];
+  for (uint32_t i = 0; i < count; i++)
+    operands[i] = expr_int(pool, numbers[i]);
+  return addrec_new(pool, k, operands, count);
+}
+
+Test(addrec, sums_and_products_are_recurrences) {
+  TEST_ARENA(arena);
+  ExprPool *pool = expr_pool_new(arena);
+  Expr k = expr_iteration(pool, 1), i = recurrence(pool, k, (int64_t[]){1, 1}, 2);
+  Expr cube = expr_mul(pool, i, expr_mul(pool, i, i));
+  cr_assert_eq(cube, recurrence(pool, k, (int64_t[]){1, 7, 12, 6}, 4));
+  cr_assert_eq(expr_add(pool, cube, i), recurrence(pool, k, (int64_t[]){2, 8, 12, 6}, 4));
+  cr_assert_eq(addrec_shifted(pool, cube, k, 1), recurrence(pool, k, (int64_t[]){8, 19, 18, 6}, 4));
+  cr_assert(expr_is(expr_replace(pool, cube, k, expr_int(pool, 9)), 1000));
+  cr_assert(expr_is(addrec_initial(pool, cube, k), 1));
+}
+
+Test(addrec, operands_come_back_as_they_went_in) {
+  TEST_ARENA(arena);
+  ExprPool *pool = expr_pool_new(arena);
+  Expr k = expr_iteration(pool, 9), given[6];
+  for (uint32_t i = 0; i < countof(given); i++)
+    given[i] = expr_plus(pool, expr_symbol(pool, i + 1, 0), i);
+  ExprVec found = {0};
+  cr_assert(addrec_operands(pool, addrec_new(pool, k, given, countof(given)), k, &found));
+  cr_assert_eq(found.count, countof(given));
+  cr_assert_arr_eq(found.at, given, sizeof given);
+  cr_assert_not(addrec_operands(pool, expr_floordiv(pool, k, expr_int(pool, 2)), k, &found));
+}
