@@ -15,18 +15,19 @@ static void check_conclusions(Kitchen *kitchen, Facts *facts, const Recipe *give
     if (int_is(given->values[point], 0))
       continue;
     Int value = x.values[point];
-    const char *fault = facts_are_contradictory(facts)                   ? "contradiction"
-                        : !interval_contains(range, value)               ? "range"
-                        : !interval_contains(bounds, value)              ? "bounds"
-                        : !int_divides(arena, divisor, value)            ? "divisor"
-                        : is_proved && int_is(goal.values[point], 0)     ? "proof"
-                                                                         : NULL;
-    check(!fault, "seed %lu: wrong %s of %s, or of %s, given %s", seed, fault, TEXT(x.e),
-          TEXT(goal.e), TEXT(given->e));
-    check(int_equal(kitchen_value(kitchen, simple, point), value), "seed %lu: %s is not %s given %s",
-          seed, TEXT(x.e), TEXT(simple), TEXT(given->e));
-    check(int_equal(kitchen_value(kitchen, simple_goal, point), goal.values[point]),
-          "seed %lu: %s is not %s given %s", seed, TEXT(goal.e), TEXT(simple_goal), TEXT(given->e));
+    const char *fault = facts_are_contradictory(facts)               ? "contradiction"
+                        : !interval_contains(range, value)           ? "range"
+                        : !interval_contains(bounds, value)          ? "bounds"
+                        : !int_divides(arena, divisor, value)        ? "divisor"
+                        : is_proved && int_is(goal.values[point], 0) ? "proof"
+                                                                     : NULL;
+    require(!fault, "seed %lu: wrong %s of %s, or of %s, given %s", seed, fault, TEXT(x.e),
+            TEXT(goal.e), TEXT(given->e));
+    require(int_equal(kitchen_value(kitchen, simple, point), value),
+            "seed %lu: %s is not %s given %s", seed, TEXT(x.e), TEXT(simple), TEXT(given->e));
+    require(int_equal(kitchen_value(kitchen, simple_goal, point), goal.values[point]),
+            "seed %lu: %s is not %s given %s", seed, TEXT(goal.e), TEXT(simple_goal),
+            TEXT(given->e));
   }
 }
 

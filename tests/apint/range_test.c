@@ -17,16 +17,17 @@ Test(wrapped_range, a_meet_holds_what_both_hold) {
   for (int a = 0; a < MODULUS * MODULUS; a++)
     for (int b = 0; b < MODULUS * MODULUS; b++) {
       WrappedRange meet;
-      bool meets = wrapped_meet(arena, numbered_range(a), numbered_range(b), int_of(MODULUS), &meet);
+      bool meets =
+          wrapped_meet(arena, numbered_range(a), numbered_range(b), int_of(MODULUS), &meet);
       bool shares = false;
       for (int x = 0; x < MODULUS; x++) {
         shares |= has(a, x) && has(b, x);
-        check(!has(a, x) || !has(b, x) ||
-                  (meets && wrapped_contains(arena, meet, int_of(MODULUS), int_of(x))),
-              "%d %d %d", a, b, x);
+        require(!has(a, x) || !has(b, x) ||
+                    (meets && wrapped_contains(arena, meet, int_of(MODULUS), int_of(x))),
+                "%d %d %d", a, b, x);
       }
-      check(meets == shares, "%d %d", a, b);
-      check(!meets || int_to_int64(meet.span) <= (a < b ? a : b) / MODULUS, "%d %d", a, b);
+      require(meets == shares, "%d %d", a, b);
+      require(!meets || int_to_int64(meet.span) <= (a < b ? a : b) / MODULUS, "%d %d", a, b);
     }
 }
 
@@ -42,7 +43,7 @@ Test(wrapped_range, clipping_is_exact) {
           last--;
         Interval clipped = wrapped_clip(arena, numbered_range(a), int_of(MODULUS),
                                         (Interval){int_of(low), int_of(high)});
-        check(int_is(clipped.low, first) && int_is(clipped.high, last), "%d %d %d", a, low, high);
+        require(int_is(clipped.low, first) && int_is(clipped.high, last), "%d %d %d", a, low, high);
       }
 }
 
@@ -57,7 +58,7 @@ Test(wrapped_range, the_first_hit_is_the_first) {
         Int k;
         bool hits = wrapped_first_hit(arena, numbered_range(a), int_of(MODULUS), int_of(start),
                                       int_of(step), &k);
-        check(hits ? int_is(k, expected) : expected == MODULUS, "%d %d %d", a, start, step);
+        require(hits ? int_is(k, expected) : expected == MODULUS, "%d %d %d", a, start, step);
       }
 }
 
@@ -81,10 +82,10 @@ Test(known_bits, operations_cover_every_result) {
     Int results[] = {int_and(arena, values[0], values[1]), int_or(arena, values[0], values[1]),
                      int_xor(arena, values[0], values[1])};
     for (int i = 0; i < 3; i++)
-      check(int_equal(int_and(arena, results[i], known[i].certain), known[i].certain) &&
-                int_equal(int_and(arena, results[i], known[i].possible), results[i]) &&
-                interval_contains(bits_range(known[i]), results[i]),
-            "round %d", round);
+      require(int_equal(int_and(arena, results[i], known[i].certain), known[i].certain) &&
+                  int_equal(int_and(arena, results[i], known[i].possible), results[i]) &&
+                  interval_contains(bits_range(known[i]), results[i]),
+              "round %d", round);
     arena_reset(arena);
   }
 }

@@ -8,10 +8,11 @@ Test(expr, the_normal_form_keeps_every_value) {
     arena_reset(arena);
     Kitchen kitchen;
     kitchen_start(&kitchen, arena, seed);
-    Recipe recipe = (seed % 2 ? recipe_integer : recipe_condition)(&kitchen, 1 + (int)(seed / 2 % 4));
+    Recipe recipe =
+        (seed % 2 ? recipe_integer : recipe_condition)(&kitchen, 1 + (int)(seed / 2 % 4));
     for (int point = 0; point < RECIPE_POINTS; point++)
-      check(int_equal(kitchen_value(&kitchen, recipe.e, point), recipe.values[point]),
-            "seed %lu: %s", seed, expr_debug_text(kitchen.pool, recipe.e));
+      require(int_equal(kitchen_value(&kitchen, recipe.e, point), recipe.values[point]),
+              "seed %lu: %s", seed, expr_debug_text(kitchen.pool, recipe.e));
   }
 }
 
@@ -28,7 +29,7 @@ Test(expr, substituting_every_leaf_gives_the_value) {
       e = expr_replace(kitchen.pool, e, leaf,
                        leaf->width ? expr_trunc(kitchen.pool, value, leaf->width) : value);
     }
-    check(e == expr_const(kitchen.pool, recipe.values[0]), "seed %lu", seed);
+    require(e == expr_const(kitchen.pool, recipe.values[0]), "seed %lu", seed);
   }
 }
 
@@ -42,7 +43,8 @@ Test(expr, the_form_does_not_depend_on_what_was_built_before) {
     used.random.state++;
     recipe_integer(&used, 4);
     used.random = fresh.random;
-    check(recipe_integer(&fresh, 4).e->hash == recipe_integer(&used, 4).e->hash, "seed %lu", seed);
+    require(recipe_integer(&fresh, 4).e->hash == recipe_integer(&used, 4).e->hash, "seed %lu",
+            seed);
   }
 }
 
@@ -62,13 +64,15 @@ Test(expr, machine_arithmetic_cancels_across_casts) {
   cr_assert_eq(expr_trunc(pool, expr_plus(pool, up, 56), 8), x);
 }
 
+static Expr nested_roots(ExprPool *pool, uint32_t depth) {
+  return depth == 1 ? expr_symbol(pool, 1, 0)
+                    : expr_unary(pool, EXPR_ISQRT, nested_roots(pool, depth - 1));
+}
+
 Test(expr, too_deep_a_node_is_refused) {
   TEST_ARENA(arena);
   ExprPool *pool = expr_pool_new(arena);
-  Expr e = expr_symbol(pool, 1, 0);
-  while (e->depth < MAX_EXPR_DEPTH)
-    e = expr_unary(pool, EXPR_ISQRT, e);
-  Expr deepest = e;
+  Expr deepest = nested_roots(pool, MAX_EXPR_DEPTH);
   expect_failure(arena, expr_unary(pool, EXPR_ISQRT, deepest));
   cr_assert_eq(arena->failure->kind, FAILURE_LIMIT);
 }

@@ -33,7 +33,8 @@ static Recipe leaf(Kitchen *kitchen) {
     recipe.e = expr_lift(kitchen->pool, recipe.e, signedness);
   for (int point = 0; point < RECIPE_POINTS; point++) {
     int64_t bits = kitchen->points[point][which];
-    recipe.values[point] = int_of(is_machine && signedness == SIGNED && bits > 7 ? bits - 16 : bits);
+    recipe.values[point] =
+        int_of(is_machine && signedness == SIGNED && bits > 7 ? bits - 16 : bits);
   }
   return recipe;
 }
@@ -69,8 +70,9 @@ static Recipe applied(Kitchen *kitchen, ExprKind kind, Recipe x, Recipe y) {
   struct ExprNode shape = {.kind = kind, .count = is_unary ? 1 : 2};
   x.e = expr_rebuild(kitchen->pool, &shape, (Expr[]){x.e, y.e});
   for (int point = 0; point < RECIPE_POINTS; point++)
-    check(expr_apply(kitchen->pool->arena, kind, x.values[point], y.values[point],
-                         &x.values[point]), "a power is too large");
+    require(
+        expr_apply(kitchen->pool->arena, kind, x.values[point], y.values[point], &x.values[point]),
+        "a power is too large");
   return x;
 }
 
@@ -95,7 +97,8 @@ Recipe recipe_integer(Kitchen *kitchen, int depth) {
   ExprKind kind = kinds[roll(kitchen, 0, countof(kinds) - 1)];
   if (kind == EXPR_POW)
     return applied(kitchen, kind, constant(kitchen, roll(kitchen, -1, 3)), wrapped(kitchen, x));
-  return applied(kitchen, kind, x, kind == EXPR_BINOMIAL ? constant(kitchen, roll(kitchen, 2, 3)) : y);
+  return applied(kitchen, kind, x,
+                 kind == EXPR_BINOMIAL ? constant(kitchen, roll(kitchen, 2, 3)) : y);
 }
 
 Recipe recipe_condition(Kitchen *kitchen, int depth) {

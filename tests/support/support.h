@@ -23,8 +23,8 @@ Arena *test_arena_unarmed(void);
     }                                                                                              \
   } while (0)
 
-// Like cr_assert, but quick enough for an inner loop: nothing is done unless it fails.
-#define check(condition, ...)                                                                      \
+// Like cr_assert with a message, but quick enough for an inner loop.
+#define require(condition, ...)                                                                    \
   do {                                                                                             \
     if (!(condition))                                                                              \
       cr_assert_fail(__VA_ARGS__);                                                                 \
