@@ -21,7 +21,7 @@ static uint64_t extent_key(const Op *loop, uint32_t index) {
 static void ask_about_loops(ControlLowering *l, const Op *root) {
   Arena *arena = l->u.b.ir->arena;
   op_each_nested(op, root) {
-    if (!op_is_counted_loop(op) || !l->takes(op) || op->code == OP_FORALL)
+    if (!op_is_counted_loop(op) || !l->takes(l, op) || op->code == OP_FORALL)
       continue;
     Bounds bounds = unfold_bounds(&l->u.b, op, op->operands);
     for (uint32_t i = 0; i < bounds.dimensions.count; i++) {
@@ -93,7 +93,7 @@ static void lower_op(ControlLowering *l, Op *op) {
 static void emit_until(ControlLowering *l, Block *block, const Op *end) {
   while (block->first != end) {
     Op *op = block->first;
-    if (op->region_count && l->takes(op)) {
+    if (op->region_count && l->takes(l, op)) {
       lower_op(l, op);
     } else {
       op_move(&l->u.b, op);
@@ -104,7 +104,7 @@ static void emit_until(ControlLowering *l, Block *block, const Op *end) {
 
 static void lower_block(ControlLowering *l, Block *block) {
   Op *op = block->first;
-  for (; op && !(op->region_count && l->takes(op) && may_hold_many_blocks(block->region));
+  for (; op && !(op->region_count && l->takes(l, op) && may_hold_many_blocks(block->region));
        op = op->next)
     lower_regions(l, op);
   if (!op)

@@ -10,14 +10,15 @@ typedef struct {
   Interval step;
 } Extent;
 
-typedef struct {
+typedef struct ControlLowering ControlLowering;
+struct ControlLowering {
   Unnester u; // first, so that its callbacks find the rest; the dialect sets `course`
-  bool (*takes)(const Op *op);
+  bool (*takes)(const ControlLowering *lowering, const Op *op);
   // Called for each loop that is taken, ahead of its body; or NULL.
   void (*starts_body)(Unnester *u, Op *loop);
   Inquiry *inquiry; // or NULL
   Map extents;
-} ControlLowering;
+};
 
 // Operations stay where they are if the region that holds them may have only one block.
 void lower_control(ControlLowering *lowering, Op *root);

@@ -3,20 +3,59 @@
 // A loop over the whole range of its type has one trip more than the type can count. So it is
 // backedges that are counted down: once the loop is known to run there are |ub - lb| / |step| of
 // them, which is exact in unsigned arithmetic for any bounds.
+#include "ir/mlir/locals.h"
 #include "lower/control.h"
 #include "lower/lower.h"
 
 typedef struct {
-  ControlLowering control; // first, so that its callbacks find the options
+  ControlLowering control; // first, so that its callbacks find the rest
   FirOptions options;
+  StrMap locals;
 } FirLowering;
 
-static bool takes(const Op *op) {
+static bool takes(const ControlLowering *l, const Op *op) {
   if (op->code == OP_FIR_DO_CONCURRENT)
     op = op_body(op, 0)->last;
-  if (op->code == OP_FIR_DO_CONCURRENT_LOOP)
-    return op_body(op, 0)->parameters.count == counted_rank(op);
+  LocalRecipe recipe;
+  for (uint32_t i = 0; op->code == OP_FIR_DO_CONCURRENT_LOOP && i < mlir_local_count(op); i++)
+    if (!mlir_local_recipe(&((const FirLowering *)l)->locals, op, i, &recipe))
+      return false;
   return op->code == OP_FIR_IF || op_is_fortran_loop(op);
+}
+
+// Copies a block of a recipe to the insertion point, and returns the local variable after it.
+static Value *follow(Builder *b, const Block *block, Value *outer, Value *local) {
+  if (!block)
+    return local;
+  CloneMap map = {0};
+  clone_map_set(b->ir, &map, block->parameters.at[0], outer);
+  clone_map_set(b->ir, &map, vec_last(&block->parameters), local);
+  for (const Op *op = block->first; op->next; op = op->next)
+    op_clone(b, op, &map);
+  return block->last->operand_count ? clone_map_get(&map, block->last->operands[0]) : local;
+}
+
+// Each iteration makes its local variables anew. They run in turn, so a reduction needs no copy.
+static void make_variables(Unnester *u, Op *loop) {
+  if (loop->code != OP_FIR_DO_CONCURRENT_LOOP)
+    return;
+  Block *body = op_body(loop, 0);
+  uint32_t rank = counted_rank(loop);
+  Builder start = u->b, end = u->b;
+  builder_at_start(&start, body);
+  for (uint32_t i = 0; rank + i < body->parameters.count; i++) {
+    Value *outer = loop->operands[3 * rank + i], *variable = outer;
+    LocalRecipe recipe;
+    if (i < mlir_local_count(loop) &&
+        mlir_local_recipe(&((FirLowering *)u)->locals, loop, i, &recipe)) {
+      variable = build_value(&start, OP_FIR_ALLOCA, outer->type, NULL, 0);
+      variable = follow(&start, recipe.init, outer, variable);
+      variable = follow(&start, recipe.copy, outer, variable);
+      builder_before(&end, body->last);
+      follow(&end, recipe.dealloc, outer, variable);
+    }
+    value_replace(&u->b, body->parameters.at[rank + i], variable);
+  }
 }
 
 // 0 if it is not known.
@@ -98,9 +137,11 @@ static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension d) {
 void lower_fir(Ir *ir, Op *root, Arena *scratch, FirOptions options) {
   Inquiry inquiry = {.scratch = scratch};
   bool is_standard = !options.always_execute_loop_body && !options.without_nsw;
-  FirLowering lowering = {{.u = {.b.ir = ir, .course = course},
-                           .takes = takes,
-                           .inquiry = is_standard ? &inquiry : NULL},
-                          options};
+  FirLowering lowering = {.control = {.u = {.b.ir = ir, .course = course},
+                                      .takes = takes,
+                                      .starts_body = make_variables,
+                                      .inquiry = is_standard ? &inquiry : NULL},
+                          .options = options,
+                          .locals = mlir_index_locals(ir->arena, root)};
   lower_control(&lowering.control, root);
 }

@@ -3,7 +3,8 @@
 #include "lower/lower.h"
 
 // An scf.forall with results shares tensors, which blocks and branches cannot express.
-static bool takes(const Op *op) {
+static bool takes(const ControlLowering *l, const Op *op) {
+  (void)l;
   return op->code == OP_FOR || op->code == OP_IF || op->code == OP_WHILE ||
          op->code == OP_INDEX_SWITCH || op->code == OP_EXECUTE_REGION || op->code == OP_PARALLEL ||
          (op->code == OP_FORALL && !op->result_count);
