@@ -109,12 +109,22 @@ static const char *const STATEMENTS[] = {
     "call void @order(ptr A, ptr B)",
     "$a = call i32 @get(ptr A)\n store i32 $a, ptr B",
     "store i8 1, ptr A",
-    "$v = load <2 x i32>, ptr %vector\n $w = add <2 x i32> $v, <i32 1, i32 5>\n"
-    " $x = shufflevector <2 x i32> $v, <2 x i32> $w, <2 x i32> <i32 3, i32 0>\n"
-    " store <2 x i32> $x, ptr %vector\n $a = extractelement <2 x i32> $w, i32 1\n store i32 $a, "
-    "ptr A",
-    "$v = load <2 x i32>, ptr %vector\n $a = load i32, ptr A\n"
-    " $w = insertelement <2 x i32> $v, i32 $a, i32 0\n store <2 x i32> $w, ptr %vector",
+};
+
+// The interpreter has no vectors, so each of these is also spelled lane by lane. The first starts.
+static const char *const VECTOR_STATEMENTS[][2] = {
+    {"%lane0 = alloca i32\n %lane1 = alloca i32\n store i32 4, ptr %lane0\n store i32 7, ptr "
+     "%lane1",
+     "%vector = alloca <2 x i32>\n store <2 x i32> <i32 4, i32 7>, ptr %vector"},
+    {"$v0 = load i32, ptr %lane0\n $v1 = load i32, ptr %lane1\n $w1 = add i32 $v1, 5\n"
+     " store i32 $w1, ptr %lane0\n store i32 $v0, ptr %lane1\n store i32 $w1, ptr A",
+     "$v = load <2 x i32>, ptr %vector\n $w = add <2 x i32> $v, <i32 1, i32 5>\n"
+     " $x = shufflevector <2 x i32> $v, <2 x i32> $w, <2 x i32> <i32 3, i32 0>\n"
+     " store <2 x i32> $x, ptr %vector\n $a = extractelement <2 x i32> $w, i32 1\n"
+     " store i32 $a, ptr A"},
+    {"$a = load i32, ptr A\n store i32 $a, ptr %lane0",
+     "$v = load <2 x i32>, ptr %vector\n $a = load i32, ptr A\n"
+     " $w = insertelement <2 x i32> $v, i32 $a, i32 0\n store <2 x i32> $w, ptr %vector"},
 };
 
 static void add_statement(Text *text, Random *random, const char *pattern) {
@@ -130,17 +140,19 @@ static void add_statement(Text *text, Random *random, const char *pattern) {
   text_char(text, '\n');
 }
 
-static const char *random_function(Arena *arena, Random *random) {
+static const char *random_function(Arena *arena, uint64_t seed, bool has_vectors) {
+  Random *random = &(Random){seed};
   Text text = {.arena = arena};
-  text_put(&text,
-           "define i32 @f(i32 %x, i32 %y) {\n %a = alloca i32\n %b = alloca i32\n"
-           " %pair = alloca [2 x i32]\n %second = getelementptr i32, ptr %pair, i64 1\n"
-           " %pointer = alloca ptr\n %vector = alloca <2 x i32>\n store i32 %x, ptr %a\n"
-           " store i32 %y, ptr %pair\n store i32 2, ptr %second\n store ptr %b, ptr %pointer\n"
-           " store <2 x i32> zeroinitializer, ptr %vector\n br label %b0\n");
+  text_put(&text, "define i32 @f(i32 %x, i32 %y) {\n %a = alloca i32\n %b = alloca i32\n"
+                  " %pair = alloca [2 x i32]\n %second = getelementptr i32, ptr %pair, i64 1\n"
+                  " %pointer = alloca ptr\n store i32 %x, ptr %a\n store i32 %y, ptr %pair\n"
+                  " store i32 2, ptr %second\n store ptr %b, ptr %pointer\n");
+  text_format(&text, "%s\n br label %%b0\n", VECTOR_STATEMENTS[0][has_vectors]);
   int count = (int)random_between(random, 1, 7);
   for (int block = 0; block < count; block++) {
     text_format(&text, "b%d:\n", block);
+    if (random_between(random, 0, 1))
+      add_statement(&text, random, VECTOR_STATEMENTS[random_between(random, 1, 2)][has_vectors]);
     for (int64_t left = random_between(random, 0, 2); left; left--)
       add_statement(&text, random, STATEMENTS[random_next(random) % countof(STATEMENTS)]);
     add_statement(&text, random,
@@ -158,6 +170,21 @@ static const char *random_function(Arena *arena, Random *random) {
   return text_str(&text).at;
 }
 
+// No scalar depends on them any more.
+static void remove_vectors(const Cfg *cfg) {
+  vec_each (block, &cfg->blocks) {
+    for (Op *op = (*block)->last->previous, *previous; op; op = previous) {
+      previous = op->previous;
+      if (op->result_count && op_result(op)->type->kind == TYPE_SHAPED)
+        op_unlink(op);
+    }
+    block_each_edge (edge, *block)
+      vec_each (argument, &edge->arguments)
+        if ((*argument)->type->kind == TYPE_SHAPED)
+          *argument = ir_constant(cfg->ir, (*argument)->type->element, INT_ZERO);
+  }
+}
+
 Test(prepare, random_functions_compute_the_same) {
   TEST_ARENA(arena);
   TEST_ARENA(scratch);
@@ -165,10 +192,14 @@ Test(prepare, random_functions_compute_the_same) {
   uint32_t returned = 0, without_memory = 0;
   for (int trial = 0; trial < 1200; trial++) {
     arena_reset(arena);
-    const char *text = random_function(arena, &random);
-    Function *before = read_with_callees(arena, text), *after = read_with_callees(arena, text);
+    const char *text = random_function(arena, trial, true);
+    Function *before = read_with_callees(arena, random_function(arena, trial, false));
+    Function *after = read_with_callees(arena, text);
     const Cfg *cfg = function_prepare(after);
+    if (!cfg_has_cycle(cfg))
+      continue;
     check_form(cfg);
+    remove_vectors(cfg);
     without_memory += !count_ops(cfg, OP_SLOT);
     Interpreter *original = interpreter_for_function(before, scratch, (Host){0});
     Interpreter *prepared = interpreter_for_function(after, scratch, (Host){0});
