@@ -1,0 +1,92 @@
+// What all operations of arith have in common: constants, poison and identity elements.
+#include "canon/arith.h"
+
+enum { MAX_OPERANDS = 3, MAX_RESULTS = 2 };
+
+// What is undefined, or poison whatever the flags, stays as it is.
+static bool fold_constants(Builder *b, Op *op) {
+  Int operands[MAX_OPERANDS], results[MAX_RESULTS];
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    if (!value_constant(op->operands[i]))
+      return false;
+    operands[i] = *value_constant(op->operands[i]);
+  }
+  if (!evaluate_plainly(b, op, operands, results))
+    return false;
+  Value *constants[MAX_RESULTS];
+  for (uint32_t i = 0; i < op->result_count; i++)
+    constants[i] = build_constant(b, op->results[i]->type, results[i]);
+  op_replace(b, op, constants);
+  return true;
+}
+
+// A select takes poison from its condition alone. Division by poison is undefined, and stays.
+static bool spread_poison(Builder *b, Op *op) {
+  bool heeds_first_alone = op->code == OP_SELECT || op_traits(op) & TRAIT_MAY_TRAP;
+  if (!value_def_if(op->operands[0], OP_POISON) &&
+      (heeds_first_alone || !value_def_if(op->operands[op->operand_count - 1], OP_POISON)))
+    return false;
+  Value *poisons[MAX_RESULTS];
+  for (uint32_t i = 0; i < op->result_count; i++)
+    poisons[i] = build_poison(b, op->results[i]->type);
+  op_replace(b, op, poisons);
+  return true;
+}
+
+// Other patterns then look for a constant on the right alone.
+static bool move_constant_right(Builder *b, Op *op) {
+  if (!(op_traits(op) & TRAIT_COMMUTATIVE) || !value_def_if(op->operands[0], OP_CONST) ||
+      value_def_if(op->operands[1], OP_CONST))
+    return false;
+  return op_become_binary(b, op, op->code, op->flags, op->operands[1], op->operands[0]);
+}
+
+static bool drop_identity(Builder *b, Op *op) {
+  const Int *right = op->operand_count == 2 ? value_constant(op->operands[1]) : NULL;
+  Int identity;
+  if (!right || has_only_constants(op) ||
+      !op_right_identity(b->ir->arena, op->code, type_scalar(op_result(op)->type), &identity))
+    return false;
+  return int_equal(*right, identity) && op_replace_with(b, op, op->operands[0]);
+}
+
+static const Op *select_of_constants(const Value *value) {
+  const Op *select = value_def_if(value, OP_SELECT);
+  return select && value_constant(select->operands[1]) && value_constant(select->operands[2])
+             ? select
+             : NULL;
+}
+
+// f(select(c, k, l)) is select(c, f(k), f(l)), for constants k and l.
+static bool fold_through_select(Builder *b, Op *op) {
+  const Op *select = NULL;
+  Int if_true[MAX_OPERANDS], if_false[MAX_OPERANDS], true_result, false_result;
+  if (op->result_count != 1 || op->code == OP_SELECT)
+    return false;
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    const Int *constant = value_constant(op->operands[i]);
+    if (!constant) {
+      select = select ? NULL : select_of_constants(op->operands[i]);
+      if (!select)
+        return false;
+    }
+    if_true[i] = constant ? *constant : *value_constant(select->operands[1]);
+    if_false[i] = constant ? *constant : *value_constant(select->operands[2]);
+  }
+  if (!select || !evaluate_plainly(b, op, if_true, &true_result) ||
+      !evaluate_plainly(b, op, if_false, &false_result))
+    return false;
+  const Type *type = op_result(op)->type;
+  Value *operands[] = {select->operands[0], build_constant(b, type, true_result),
+                       build_constant(b, type, false_result)};
+  return op_replace_with(b, op, build_value(b, OP_SELECT, type, operands, 3));
+}
+
+const Pattern arith_fold_patterns[] = {
+    PATTERN_RANGE(fold_constants, OP_ADD, OP_FPTOUI),
+    PATTERN_RANGE(spread_poison, OP_ADD, OP_FPTOUI),
+    PATTERN_RANGE(move_constant_right, OP_ADD, OP_FMAXNUM),
+    PATTERN_RANGE(drop_identity, OP_ADD, OP_FMAXNUM),
+    PATTERN_RANGE(fold_through_select, OP_ADD, OP_FPTOUI),
+    {0},
+};
