@@ -16,12 +16,12 @@ static const Rule float_rules[] = {
     {0},
 };
 
-static bool cancel_floats(Builder *b, Op *op) {
-  return apply_rules(b, op, float_rules);
-}
-
 static const FloatFormat *format_of(const Value *value) {
   return type_scalar(value->type)->format;
+}
+
+static bool cancel_floats(Builder *b, Op *op) {
+  return format_of(op_result(op)) && apply_rules(b, op, float_rules);
 }
 
 static bool has_flags(const Op *op, uint32_t flags) {
@@ -90,7 +90,8 @@ static bool convert_before_extension(Builder *b, Op *op) {
       type_scalar(resize.source->type)->kind == TYPE_INDEX ||
       (resize.signedness == SIGNED && op->code == OP_UITOFP))
     return false;
-  return op_become(b, op, resize.signedness == SIGNED ? OP_SITOFP : OP_UITOFP, 0, &resize.source, 1);
+  return op_become(b, op, resize.signedness == SIGNED ? OP_SITOFP : OP_UITOFP, 0, &resize.source,
+                   1);
 }
 
 // A float that is exactly an integer may be skipped. Were it rounded, that would round twice.

@@ -1,4 +1,4 @@
-// Matching shapes by backtracking. The recursion is as deep as a rule is large.
+// Matching trees by backtracking. The recursion is as deep as a rule is large.
 #include "canon/rule.h"
 
 enum { VARIABLE_COUNT = 4 };
@@ -10,7 +10,7 @@ typedef struct {
 
 // What is still to be matched.
 typedef struct Goal {
-  const Shape *shape;
+  const Tree *tree;
   Value *value;
   const struct Goal *next;
 } Goal;
@@ -19,29 +19,29 @@ static bool reach(Match *match, const Goal *goal);
 
 static bool reach_operands(Match *match, const Goal *goal, uint32_t swap) {
   const Op *op = goal->value->def;
-  Goal operands[countof(goal->shape->operands)];
+  Goal operands[countof(goal->tree->operands)];
   const Goal *rest = goal->next;
   for (uint32_t i = op->operand_count; i--; rest = &operands[i])
-    operands[i] = (Goal){goal->shape->operands[i], op->operands[i ^ swap], rest};
+    operands[i] = (Goal){goal->tree->operands[i], op->operands[i ^ swap], rest};
   return reach(match, rest);
 }
 
-static bool is_instance(const Shape *shape, const Op *op) {
-  return op && op->code <= OP_FPTOUI && shape->codes >> op->code & 1 &&
-         (op->flags & shape->flags) == shape->flags;
+static bool is_instance(const Tree *tree, const Op *op) {
+  return op && op->code <= OP_FPTOUI && tree->codes >> op->code & 1 &&
+         (op->flags & tree->flags) == tree->flags;
 }
 
 static bool reach(Match *match, const Goal *goal) {
   if (!goal)
     return true;
-  const Shape *shape = goal->shape;
-  if (shape->kind == SHAPE_NUMBER)
-    return is_number(match->b, goal->value, shape->number) && reach(match, goal->next);
-  if (shape->kind == SHAPE_OPERATION)
-    return is_instance(shape, goal->value->def) &&
+  const Tree *tree = goal->tree;
+  if (tree->kind == TREE_NUMBER)
+    return is_number(match->b, goal->value, tree->number) && reach(match, goal->next);
+  if (tree->kind == TREE_OPERATION)
+    return is_instance(tree, goal->value->def) &&
            (reach_operands(match, goal, 0) ||
             (op_traits(goal->value->def) & TRAIT_COMMUTATIVE && reach_operands(match, goal, 1)));
-  Value **variable = &match->variables[shape->number];
+  Value **variable = &match->variables[tree->number];
   if (*variable)
     return *variable == goal->value && reach(match, goal->next);
   *variable = goal->value;
@@ -51,13 +51,13 @@ static bool reach(Match *match, const Goal *goal) {
   return false;
 }
 
-static Value *leaf_value(const Match *match, const Shape *leaf, const Op *op) {
-  return leaf->kind == SHAPE_VARIABLE ? match->variables[leaf->number]
-                                      : build_integer(match->b, op_result(op)->type, leaf->number);
+static Value *leaf_value(const Match *match, const Tree *leaf, const Op *op) {
+  return leaf->kind == TREE_VARIABLE ? match->variables[leaf->number]
+                                     : build_integer(match->b, op_result(op)->type, leaf->number);
 }
 
-static bool replace(const Match *match, const Shape *to, Op *op) {
-  if (to->kind != SHAPE_OPERATION)
+static bool replace(const Match *match, const Tree *to, Op *op) {
+  if (to->kind != TREE_OPERATION)
     return op_replace_with(match->b, op, leaf_value(match, to, op));
   Value *operands[countof(to->operands)];
   uint32_t count = 0;

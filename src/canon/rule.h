@@ -1,4 +1,4 @@
-// Rewrites that are nothing but a shape of operations and its replacement, written as table rows:
+// Rewrites that are nothing but a tree of operations and its replacement, written as table rows:
 //
 //     {ADD(SUB(X, Y), Y), X}
 //
@@ -8,35 +8,37 @@
 
 #include "canon/arith.h"
 
-typedef enum { SHAPE_VARIABLE, SHAPE_NUMBER, SHAPE_OPERATION } ShapeKind;
+typedef enum { TREE_VARIABLE, TREE_NUMBER, TREE_OPERATION } TreeKind;
 
-typedef struct Shape {
-  ShapeKind kind;
+typedef struct Tree {
+  TreeKind kind;
   int number;     // of a variable, or the constant itself
   uint64_t codes; // a bit for each code that matches; in a replacement, just one
   uint32_t flags; // those that it must have
-  const struct Shape *operands[3];
-} Shape;
+  const struct Tree *operands[3];
+} Tree;
 
-_Static_assert(OP_FPTOUI < 64, "each code of arith has a bit in Shape.codes");
+_Static_assert(OP_FPTOUI < 64, "each code of arith has a bit in Tree.codes");
 
 typedef struct {
-  const Shape *from, *to;
+  const Tree *from, *to;
 } Rule;
 
 // Applies the first of `rules`, which end in `{0}`, that matches `op`.
 bool apply_rules(Builder *b, Op *op, const Rule *rules);
 
-#define X (&(const Shape){.kind = SHAPE_VARIABLE, .number = 0})
-#define Y (&(const Shape){.kind = SHAPE_VARIABLE, .number = 1})
-#define Z (&(const Shape){.kind = SHAPE_VARIABLE, .number = 2})
-#define W (&(const Shape){.kind = SHAPE_VARIABLE, .number = 3})
-#define NUMBER(n) (&(const Shape){.kind = SHAPE_NUMBER, .number = (n)})
+#define X (&(const Tree){.kind = TREE_VARIABLE, .number = 0})
+#define Y (&(const Tree){.kind = TREE_VARIABLE, .number = 1})
+#define Z (&(const Tree){.kind = TREE_VARIABLE, .number = 2})
+#define W (&(const Tree){.kind = TREE_VARIABLE, .number = 3})
+#define NUMBER(n) (&(const Tree){.kind = TREE_NUMBER, .number = (n)})
 
 #define CODE(name) ((uint64_t)1 << OP_##name)
 #define FLAGGED(code_set, flag_set, ...)                                                           \
-  (&(const Shape){                                                                                 \
-      .kind = SHAPE_OPERATION, .codes = (code_set), .flags = (flag_set), .operands = {__VA_ARGS__}})
+  (&(const Tree){.kind = TREE_OPERATION,                                                           \
+                 .codes = (code_set),                                                              \
+                 .flags = (flag_set),                                                              \
+                 .operands = {__VA_ARGS__}})
 #define ANY(code_set, ...) FLAGGED(code_set, 0, __VA_ARGS__)
 
 #define ADD(x, y) ANY(CODE(ADD), x, y)

@@ -249,6 +249,9 @@ static Int float_operation(Arena *arena, const Op *op, const Int *operands) {
   if ((!from->format && !is_integer(from)) || (!to->format && !is_integer(to)))
     return NOT_MODELLED;
   Int result = float_result(arena, op, operands);
+  if (op->flags & FLAG_ROUNDING &&
+      !int_equal(float_convert(arena, to->format, from->format, result), operands[0]))
+    return NOT_MODELLED;
   for (uint32_t i = 0; i < op->operand_count; i++)
     if (is_ruled_out(op, from, operands[i]))
       return POISON;

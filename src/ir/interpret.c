@@ -132,6 +132,14 @@ static const Callee *find_callee(Interpreter *it, Str name) {
   return callee;
 }
 
+// A call of LLVM may have another type than its callee.
+static void require_alike(Interpreter *it, Value *const *a, uint32_t a_count, Value *const *b,
+                          uint32_t b_count) {
+  run_require(it, a_count == b_count, RUN_UNSUPPORTED);
+  for (uint32_t i = 0; i < a_count; i++)
+    run_require(it, a[i]->type->width == b[i]->type->width, RUN_UNSUPPORTED);
+}
+
 static void run_call(Interpreter *it, const Op *op) {
   const Callee *callee = find_callee(it, op->data.callee);
   if (!callee->body) {
@@ -139,14 +147,14 @@ static void run_call(Interpreter *it, const Op *op) {
     return;
   }
   const ValueVec *parameters = &callee->body->first->parameters;
-  run_require(it, parameters->count == op->operand_count, RUN_UNSUPPORTED);
+  require_alike(it, parameters->at, parameters->count, op->operands, op->operand_count);
   const Int *arguments = read_all(it, op->operands, op->operand_count, 0);
   Int *caller = it->run.values;
   it->run.values = new_frame(it, callee->ir);
   write_all(it, parameters->at, parameters->count, arguments);
   IntVec results = run_body(it, callee->body);
   it->run.values = caller;
-  run_require(it, results.count == op->result_count, RUN_UNSUPPORTED);
+  require_alike(it, it->run.op->operands, results.count, op->results, op->result_count);
   write_all(it, op->results, results.count, results.at);
 }
 

@@ -138,17 +138,32 @@ static void store_bytes(Interpreter *it, const Op *op) {
   }
 }
 
-// The sizes that `type` leaves open are the next of `dynamic`, or else all `usual`.
+// A reference of FIR is a memref of rank 0. The sizes that `type` leaves open are the next of
+// `dynamic`, or else all `usual`.
 static Object *allocate_memref(Interpreter *it, const Type *type, Value *const *dynamic,
                                Int usual) {
-  (void)dynamic, (void)usual;
-  run_require(it, !str_starts_with(type->text, "memref"), RUN_UNSUPPORTED);
-  return allocate_or_stop(it, 1, 64);
+  run_require(it, !type->shape || type->shape->has_rank, RUN_UNSUPPORTED);
+  MixedVec declared = type->shape ? type->shape->sizes : (MixedVec){0};
+  int64_t *sizes = arena_array(it->scratch, int64_t, declared.count);
+  Int cells = INT_ONE;
+  for (uint32_t i = 0; i < declared.count; i++) {
+    Int size = int_of(declared.at[i]);
+    if (declared.at[i] == DYNAMIC)
+      size = dynamic ? run_read_number(it, *dynamic++, SIGNED) : usual;
+    run_require(it, int_sign(size) >= 0, RUN_UNDEFINED_BEHAVIOUR);
+    sizes[i] = int_to_int64(size);
+    cells = int_mul(it->scratch, cells, size);
+  }
+  run_require(it, int_fits_int64(cells), RUN_UNSUPPORTED);
+  Object *object = allocate_or_stop(it, cells.low, 64);
+  object->sizes = sizes;
+  object->rank = declared.count;
+  return object;
 }
 
 Int run_argument(Interpreter *it, const Value *parameter, Int argument) {
   const Type *type = parameter->type;
-  if (type->kind != TYPE_OTHER || !(type->element || str_starts_with(type->text, "!fir.ref<")))
+  if (type->kind != TYPE_OTHER || !type->element)
     return run_fit(it, type, argument);
   Object *object = allocate_memref(it, type, NULL, argument);
   object->parameter = parameter;
@@ -160,8 +175,7 @@ IntVec interpreter_argument_memory(Interpreter *it, const Value *parameter) {
   vec_each (object, &it->run.memory.objects)
     for (uint64_t i = 0; object->parameter == parameter && i < object->size; i++) {
       Int content = read_cell(it, object, object->base + i);
-      const Type *element = parameter->type->element;
-      vec_push(it->scratch, &elements, element ? run_fit(it, element, content) : content);
+      vec_push(it->scratch, &elements, run_fit(it, parameter->type->element, content));
     }
   return elements;
 }
