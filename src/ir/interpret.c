@@ -104,6 +104,10 @@ static IntVec run_body(Interpreter *it, const Region *body) {
 }
 
 static void call_host(Interpreter *it, const Op *op) {
+  // An aggregate of LLVM needs no value: its reader has made operations of the parts that it knows.
+  if (!it->host.call && op_traits(op) & TRAIT_PURE && op->result_count == 1 &&
+      op_result(op)->type->kind == TYPE_OTHER)
+    return;
   run_require(it, it->host.call && !op->region_count, RUN_UNSUPPORTED);
   Int *operands = read_all(it, op->operands, op->operand_count, op->result_count);
   Int *results = memset(operands + op->operand_count, 0, op->result_count * sizeof(Int));
