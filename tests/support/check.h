@@ -1,10 +1,6 @@
-// An assertion for inner loops: unlike Criterion's own, it costs nothing while it holds.
+// A `require` whose message is its own condition.
 #pragma once
 
 #include "support/support.h"
 
-#define check(condition)                                                                           \
-  do {                                                                                             \
-    if (!(condition))                                                                              \
-      cr_assert_fail("%s", #condition);                                                            \
-  } while (0)
+#define check(condition) require(condition, "%s", #condition)
