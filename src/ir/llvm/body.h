@@ -91,8 +91,8 @@ Local *llvm_find_local(Body *body, const Token *name);
 Value *llvm_use_value(Body *body, const Token *name, LlvmType *type);
 Block *llvm_use_block(Body *body, const Token *name);
 // `*value` is the place of a result or a parameter. It may get another value, which is in use.
-void llvm_define_value(Body *body, const Token *name, Value **value);
-Block *llvm_define_block(Body *body, const Token *name);
+void llvm_define_value(Body *body, Token *name, Value **value);
+Block *llvm_define_block(Body *body, Token *name);
 void llvm_check_all_defined(Body *body);
 
 // phi.c

@@ -1,6 +1,8 @@
 // Reads a function: its parameters, its blocks, and the names and metadata of their instructions.
 #include "ir/llvm/body.h"
 
+enum { USUAL_BYTES_PER_NAME = 40 };
+
 // A name that the input leaves out.
 static Token implicit_name(const Lexer *in) {
   return (Token){TOKEN_END, {in->token.text.at, 0}, NO_NUMBER};
@@ -53,43 +55,36 @@ static void attach_loop(Body *body, Node node) {
     body->block->last->flags |= FLAG_MUST_PROGRESS;
 }
 
-static void read_attachment(Body *body, Op *op) {
-  Token kind = expect(&body->in, TOKEN_METADATA_NAME);
+// `kind` is the keyword of the attachment's name.
+static void read_attachment(Body *body, Op *op, uint64_t kind) {
   Node node = llvm_take_node(body->reader, &body->in);
   if (!op || !node)
     return;
-  switch (kind.number) {
-  case K_tbaa:
-    if (op->code == OP_LOAD || op->code == OP_STORE)
-      op->data.access.tag = node;
-    break;
-  case K_range:
-  case K_nonnull:
-  case K_noundef:
-  case K_align:
-    if (op->result_count)
-      promise_by_metadata(body, op_result(op), kind.number, node);
-    break;
-  case K_dbg:
+  bool is_promise = kind == K_range || kind == K_nonnull || kind == K_noundef || kind == K_align;
+  if (kind == K_dbg)
     vec_push(body->arena, &body->locations, (Attachment){body->position, node});
-    break;
-  case TOKEN_WORD:
-    if (str_is(kind.text, "!llvm.loop") && body->block->last->edge_count)
-      attach_loop(body, node);
-    break;
-  default:
-    break;
-  }
+  else if (kind == K_tbaa && (op->code == OP_LOAD || op->code == OP_STORE))
+    op->data.access.tag = node;
+  else if (kind == K_llvm_loop && body->block->last->edge_count)
+    attach_loop(body, node);
+  else if (is_promise && op->result_count)
+    promise_by_metadata(body, op_result(op), kind, node);
 }
 
 // The comma before the first of them may have been taken in the search for another operand.
 static void read_trailers(Body *body, Op *op) {
   Lexer *in = &body->in;
+  if (take_phrase(in, ", align "))
+    llvm_take_number(in, UINT64_MAX);
+  if (take_phrase(in, ", !dbg "))
+    read_attachment(body, op, K_dbg);
+  if (take_phrase(in, ", !tbaa "))
+    read_attachment(body, op, K_tbaa);
   while (take(in, ',') || sees(in, TOKEN_METADATA_NAME)) {
     if (take(in, K_align))
       llvm_take_number(in, UINT64_MAX);
     else
-      read_attachment(body, op);
+      read_attachment(body, op, expect(in, TOKEN_METADATA_NAME).number);
   }
 }
 
@@ -166,6 +161,10 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
   body->arena = arena;
   body->symbol = symbol;
   body->function = arena_copy(arena, &function, sizeof function);
+
+  // Growing this step by step would touch twice the memory.
+  body->locals.capacity = (definition->end - definition->body) / USUAL_BYTES_PER_NAME + 1;
+  body->locals.at = arena_take(arena, body->locals.capacity * sizeof(Local));
 
   Block signature = {0};
   read_parameters(body, &signature);

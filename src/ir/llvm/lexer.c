@@ -10,30 +10,54 @@ static const Str spellings[] = {
 #define KEYWORD(word) {#word, sizeof #word - 1},
 #include "ir/llvm/keywords.def"
 #undef KEYWORD
+    {"llvm.loop", sizeof "llvm.loop" - 1},
 };
 
-static uint32_t word_hash(Str word) {
-  const unsigned char *at = (const unsigned char *)word.at;
-  size_t last = word.length - 1;
-  uint32_t sample = at[0] | at[last / 2] << 8 | at[last] << 16 | (uint32_t)last << 24;
-  return (sample * 0x9E3779B1U) >> 22;
+// The first `length` bytes of a chunk, which are 16 at most.
+static inline Chunk chunk_start(Chunk chunk, size_t length) {
+  static const char mask[2 * CHUNK_SIZE] = {-1, -1, -1, -1, -1, -1, -1, -1,
+                                            -1, -1, -1, -1, -1, -1, -1, -1};
+  return chunk & chunk_at(mask + CHUNK_SIZE - length);
 }
 
-void llvm_source_init(Source *source, Str text) {
-  *source = (Source){.text = text};
-  for (size_t i = 0; i < countof(spellings); i++) {
-    uint32_t slot = word_hash(spellings[i]);
-    while (source->keywords[slot])
-      slot = (slot + 1) % KEYWORD_SLOTS;
-    source->keywords[slot] = (uint16_t)(FIRST_KEYWORD + i);
+// The slot of the word that starts so, or else the free one where it would be. The first sixteen
+// bytes tell the keywords apart.
+static inline const KeywordSlot *slot_of(const Source *source, Chunk start) {
+  uint64_t hash;
+  memcpy(&hash, &start, sizeof hash);
+  for (hash = (hash * 0x9E3779B97F4A7C15U) >> 40;; hash++) {
+    const KeywordSlot *slot = &source->keywords[hash % KEYWORD_SLOTS];
+    if (chunk_bits(chunk_at(slot->start) == start) == 0xFFFF || !slot->kind)
+      return slot;
   }
 }
 
+static const KeywordSlot *slot_of_word(const Source *source, Str word) {
+  return slot_of(source, chunk_load(word.at, word.at + word.length));
+}
+
+static void add_keyword(Source *source, Str word, int kind, int width) {
+  KeywordSlot *slot = (KeywordSlot *)slot_of_word(source, word);
+  *slot = (KeywordSlot){.kind = (uint16_t)kind, .width = (uint16_t)width};
+  memcpy(slot->start, word.at, word.length < SHORT_WORD ? word.length : SHORT_WORD);
+}
+
+// The commonest words go in first, so that they are found at the first try.
+void llvm_source_init(Source *source, Str text) {
+  source->text = text;
+  add_keyword(source, STR("i1"), TOKEN_INTEGER_TYPE, 1);
+  add_keyword(source, STR("i8"), TOKEN_INTEGER_TYPE, 8);
+  add_keyword(source, STR("i16"), TOKEN_INTEGER_TYPE, 16);
+  add_keyword(source, STR("i32"), TOKEN_INTEGER_TYPE, 32);
+  add_keyword(source, STR("i64"), TOKEN_INTEGER_TYPE, 64);
+  for (int i = 0; i < (int)countof(spellings); i++)
+    add_keyword(source, spellings[i], FIRST_KEYWORD + i, 0);
+}
+
 static int keyword_of(const Source *source, Str word) {
-  for (uint32_t slot = word_hash(word); source->keywords[slot]; slot = (slot + 1) % KEYWORD_SLOTS)
-    if (str_equal(spellings[source->keywords[slot] - FIRST_KEYWORD], word))
-      return source->keywords[slot];
-  return TOKEN_WORD;
+  int kind = slot_of_word(source, word)->kind;
+  return kind >= FIRST_KEYWORD && str_equal(spellings[kind - FIRST_KEYWORD], word) ? kind
+                                                                                   : TOKEN_WORD;
 }
 
 static bool is_digit(char c) {
@@ -41,15 +65,16 @@ static bool is_digit(char c) {
 }
 
 // Names are made of letters, digits and `-$._`.
-static inline const char *skip_name(const char *at, const char *end) {
-  for (;; at += CHUNK_SIZE) {
-    Chunk c = chunk_load(at, end), lower = c | 0x20;
-    Chunk is_name = ((lower >= 'a') & (lower <= 'z')) | ((c >= '-') & (c <= '9') & (c != '/')) |
-                    (c == '_') | (c == '$');
-    int length = __builtin_ctz(~chunk_bits(is_name));
-    if (length < CHUNK_SIZE)
-      return at + length;
-  }
+static inline size_t name_length(Chunk c) {
+  Chunk is_name = chunk_between(c | 0x20, 'a', 'z') | (chunk_between(c, '-', '9') & (c != '/')) |
+                  (c == '_') | (c == '$');
+  return (size_t)__builtin_ctz(~chunk_bits(is_name));
+}
+
+static const char *skip_name(const char *at, const char *end) {
+  for (size_t length = CHUNK_SIZE; length == CHUNK_SIZE; at += length)
+    length = name_length(chunk_load(at, end));
+  return at;
 }
 
 static inline uint64_t number_of(const char *at, const char *end) {
@@ -168,14 +193,14 @@ static const char *skip_block_comment(const Lexer *in, const char *start) {
   reject(in, position_of(in, start), "this comment never ends");
 }
 
-void llvm_next(Lexer *in) {
-  const char *at = in->cursor;
-  // Most tokens follow one space or none, and this takes no branch to find out.
-  at += at < in->end && *at == ' ';
+__attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
   for (; at < in->end; at++) {
     // clang-format off
     switch (*at) {
-    case ' ': case '\n': case '\r': case '\t':
+    case ' ': // a long run of them comes after each label
+      at += __builtin_ctz(~chunk_bits(chunk_load(at, in->end) == ' ')) - 1;
+      continue;
+    case '\n': case '\r': case '\t':
       continue;
     case ';':
       at = llvm_skip_comment(at, in->end) - 1;
@@ -222,6 +247,69 @@ void llvm_next(Lexer *in) {
     // clang-format on
   }
   finish(in, TOKEN_END, in->end, in->end);
+}
+
+// What follows is a short cut for the tokens that most of a file is made of: it gives what
+// `lex_anything` would, or false. It may look this far ahead.
+enum { LOOKAHEAD = 3 * CHUNK_SIZE };
+
+static inline bool lex_short_number(Lexer *in, int kind, const char *start, const char *digits) {
+  const uint64_t enders = 1ULL << '\n' | 1ULL << ' ' | 1ULL << ')' | 1ULL << ',';
+  int count = scan_digits(digits, &in->token.number);
+  unsigned char after = (unsigned char)digits[count];
+  finish(in, kind, start, digits + count);
+  return count && after < 64 && enders >> after & 1;
+}
+
+static inline bool lex_short_local(Lexer *in, const char *start) {
+  if (is_digit(start[1]))
+    return lex_short_number(in, TOKEN_LOCAL, start, start + 1);
+  size_t length = name_length(chunk_at(start + 1));
+  if (length == CHUNK_SIZE)
+    length += name_length(chunk_at(start + 1 + CHUNK_SIZE));
+  in->token.number = NO_NUMBER;
+  finish(in, TOKEN_LOCAL, start, start + 1 + length);
+  return length && length < 2 * CHUNK_SIZE;
+}
+
+static inline bool lex_short_keyword(Lexer *in, const char *start) {
+  Chunk chunk = chunk_at(start);
+  size_t length = name_length(chunk);
+  const KeywordSlot *slot = slot_of(in->source, chunk_start(chunk, length));
+  in->token.number = slot->width;
+  finish(in, slot->kind, start, start + length);
+  return slot->kind && length < CHUNK_SIZE && start[length] != ':';
+}
+
+static inline bool lex_short(Lexer *in, const char *at) {
+  if (*at >= 'a' && *at <= 'z')
+    return lex_short_keyword(in, at);
+  if (*at == '%')
+    return lex_short_local(in, at);
+  if (is_digit(*at))
+    return lex_short_number(in, TOKEN_INTEGER, at, at);
+  if (*at == '!')
+    return lex_short_number(in, TOKEN_METADATA, at, at + 1);
+  finish(in, *at, at, at + 1);
+  return *at == '=' || *at == '(' || *at == ')' || *at == '[' || *at == ']';
+}
+
+void llvm_next(Lexer *in) {
+  const char *at = in->cursor;
+  if (in->end - at < LOOKAHEAD) {
+    lex_anything(in, at);
+    return;
+  }
+  if (*at == ',') {
+    finish(in, ',', at, at + 1);
+    return;
+  }
+  if (*at == ' ')
+    at++;
+  else if (!memcmp(at, "\n  ", 3))
+    at += 3;
+  if (!lex_short(in, at))
+    lex_anything(in, at);
 }
 
 Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {

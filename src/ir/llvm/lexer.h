@@ -24,6 +24,7 @@ typedef enum {
 #define KEYWORD(word) K_##word,
 #include "ir/llvm/keywords.def"
 #undef KEYWORD
+  K_llvm_loop, // spelled with a dot
   TOKEN_KIND_COUNT,
 } TokenKind;
 
@@ -36,12 +37,18 @@ typedef struct {
   uint64_t number;
 } Token;
 
-enum { KEYWORD_SLOTS = 1024 };
+enum { KEYWORD_SLOTS = 512, SHORT_WORD = 16 };
+
+typedef struct {
+  char start[SHORT_WORD]; // padded with zeros
+  uint16_t kind;          // TOKEN_END in a free slot
+  uint16_t width;         // of an integer type
+} KeywordSlot;
 
 // The text of a module, and a hash table of the keywords.
 typedef struct {
   Str text;
-  uint16_t keywords[KEYWORD_SLOTS];
+  KeywordSlot keywords[KEYWORD_SLOTS];
 } Source;
 
 typedef struct {
@@ -97,6 +104,17 @@ static inline bool sees(const Lexer *in, int kind) {
 static inline bool take(Lexer *in, int kind) {
   if (!sees(in, kind))
     return false;
+  llvm_next(in);
+  return true;
+}
+
+// Takes several tokens at once if they are spelled just so. `phrase` ends in a space.
+static inline bool take_phrase(Lexer *in, const char *phrase) {
+  const char *at = in->token.text.at;
+  size_t length = strlen(phrase);
+  if ((size_t)(in->end - at) < length || memcmp(at, phrase, length) != 0)
+    return false;
+  in->cursor = at + length;
   llvm_next(in);
   return true;
 }

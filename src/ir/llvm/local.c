@@ -12,21 +12,34 @@ Local *llvm_find_local(Body *body, const Token *name) {
   return entry ? &body->locals.at[entry - 1] : NULL;
 }
 
-// Valid until the next name is added.
-static inline Local *local_of(Body *body, const Token *name) {
-  Local *local = llvm_find_local(body, name);
-  if (local)
-    return local;
+static inline uint32_t add_local(Body *body, const Token *name) {
   Str spelling = name->kind == TOKEN_LOCAL ? name->text : (Str){0};
   vec_push(body->arena, &body->locals,
            (Local){.spelling = spelling, .first_use = position_of_name(body, name)});
-  uintptr_t entry = body->locals.count;
-  if (name->number != NO_NUMBER)
-    numbered_set(body->arena, &body->numbered, name->number, (uint32_t)entry);
-  else
-    *strmap_slot(body->arena, &body->named, llvm_decoded(body->arena, name)) = (void *)entry;
   body->undefined_count++;
-  return &vec_last(&body->locals);
+  return body->locals.count;
+}
+
+static uint32_t named_entry(Body *body, const Token *name) {
+  void **slot = strmap_slot(body->arena, &body->named, llvm_decoded(body->arena, name));
+  if (!*slot)
+    *slot = (void *)(uintptr_t)add_local(body, name);
+  return (uint32_t)(uintptr_t)*slot;
+}
+
+static uint32_t add_numbered(Body *body, const Token *name) {
+  uint32_t entry = add_local(body, name);
+  numbered_set(body->arena, &body->numbered, name->number, entry);
+  return entry;
+}
+
+// Valid until the next name is added.
+static inline Local *local_of(Body *body, const Token *name) {
+  uint32_t entry = name->number == NO_NUMBER ? named_entry(body, name)
+                                             : numbered_get(&body->numbered, name->number);
+  if (!entry)
+    entry = add_numbered(body, name);
+  return &body->locals.at[entry - 1];
 }
 
 static _Noreturn void fail_at_name(const Body *body, const Token *name, const Local *local,
@@ -79,25 +92,24 @@ static Str spell(Arena *arena, const Token *name) {
 }
 
 // What has no name takes the next number. Numbers may leave gaps, but never go back.
-static Local *define(Body *body, const Token *given) {
-  Token name = *given;
-  if (name.kind == TOKEN_END)
-    name.number = body->next_number;
-  Local *local = local_of(body, &name);
+static inline Local *define(Body *body, Token *name) {
+  if (name->kind == TOKEN_END)
+    name->number = body->next_number;
+  Local *local = local_of(body, name);
   if (!local->spelling.length)
-    local->spelling = spell(body->arena, &name);
+    local->spelling = spell(body->arena, name);
   if (local->is_defined)
-    fail_at_name(body, &name, local, "is defined twice");
-  if (name.number < body->next_number)
-    fail_at_name(body, &name, local, "is out of order: numbers must rise");
-  if (name.number != NO_NUMBER)
-    body->next_number = name.number + 1;
+    fail_at_name(body, name, local, "is defined twice");
+  if (name->number < body->next_number)
+    fail_at_name(body, name, local, "is out of order: numbers must rise");
+  if (name->number != NO_NUMBER)
+    body->next_number = name->number + 1;
   local->is_defined = true;
   body->undefined_count--;
   return local;
 }
 
-void llvm_define_value(Body *body, const Token *name, Value **value) {
+void llvm_define_value(Body *body, Token *name, Value **value) {
   Local *local = define(body, name);
   if (local->block)
     fail_at_name(body, name, local, "is a value, but is used as a block");
@@ -110,7 +122,7 @@ void llvm_define_value(Body *body, const Token *name, Value **value) {
   local->value = *value;
 }
 
-Block *llvm_define_block(Body *body, const Token *name) {
+Block *llvm_define_block(Body *body, Token *name) {
   Block *block = block_of(body, name, define(body, name));
   block->position = position_of_name(body, name);
   block_insert(block, body->function->body, NULL);

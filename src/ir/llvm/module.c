@@ -158,13 +158,12 @@ static void add_node(Indexer *x, const Token *name, const char *node) {
 // Metadata can be most of a file. This passes over lines that are plainly `!N = node`, with more
 // metadata on the next line, and leaves every other one to the lexer.
 static void index_plain_nodes(Indexer *x) {
-  enum { MAX_DIGITS = 9, SHORTEST_LINE = 32 };
+  enum { SHORTEST_LINE = 32 };
   const char *line = x->in.token.text.at, *end = x->in.end;
   while (end - line > SHORTEST_LINE) {
-    Token name = {.text = {line, 1}};
-    const char *at = line + 1;
-    for (; *at >= '0' && *at <= '9' && at - line <= MAX_DIGITS; at++, name.text.length++)
-      name.number = name.number * 10 + (uint64_t)(*at - '0');
+    Token name;
+    const char *at = line + 1 + scan_digits(line + 1, &name.number);
+    name.text = (Str){line, (size_t)(at - line)};
     if (at == line + 1 || memcmp(at, " = ", 3) != 0)
       break;
     const char *stop = scan_for(at + 3, end, "\n=@;");

@@ -18,8 +18,11 @@ static Op *emit_unplaced(Body *body, OpCode code, LlvmType *type) {
 
 // Equal constants are mostly one value, which saves time and memory, but nothing relies on that.
 Value *llvm_constant(Body *body, LlvmType *type, Int bits) {
-  bits = int_wrap(body->arena, bits, scalar_of(type)->type.width, UNSIGNED);
-  uint64_t hash = hash_mix(type->type.width, bits.high ? 0 : bits.low);
+  uint32_t width = scalar_of(type)->type.width;
+  bits = width <= 64 && bits.high != INT_INDIRECT
+             ? int_of_unsigned(bits.low & UINT64_MAX >> (64 - width))
+             : int_wrap(body->arena, bits, width, UNSIGNED);
+  uint64_t hash = hash_mix(width, bits.high ? 0 : bits.low);
   Value **cached = &body->constants[hash % CONSTANT_CACHE_SIZE];
   if (!*cached || type_of(*cached) != type || !int_equal((*cached)->def->data.constant, bits)) {
     Op *op = emit_unplaced(body, OP_CONST, type);

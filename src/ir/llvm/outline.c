@@ -4,23 +4,24 @@
 
 #include "ir/llvm/scan.h"
 
-typedef struct {
-  uint32_t function; // the last one that mentioned it
-  bool is_defined;
-} Label;
-
+// The state of a label is twice the last function that mentioned it, plus one once it is defined.
 static void note_label(Outliner *outliner, Arena *arena, Str name, bool is_definition) {
-  void **slot = strmap_slot(arena, &outliner->labels, name);
-  if (!*slot)
-    *slot = arena_new(arena, Label);
-  Label *label = *slot;
-  if (label->function != outliner->function)
+  uint64_t number = 0;
+  uint32_t state, next = 2 * outliner->function + is_definition;
+  if (outliner->end - name.at >= 8 && (size_t)scan_digits(name.at, &number) == name.length) {
+    state = numbered_get(&outliner->numbered, number);
+    numbered_set(arena, &outliner->numbered, number, next);
+  } else {
+    void **slot = strmap_slot(arena, &outliner->named, name);
+    state = (uint32_t)(uintptr_t)*slot;
+    *slot = (void *)(uintptr_t)next;
+  }
+  if (state / 2 != outliner->function)
     outliner->awaited += !is_definition;
-  else if (label->is_defined)
+  else if (state % 2)
     outliner->may_loop = true;
   else
     outliner->awaited -= is_definition;
-  *label = (Label){outliner->function, is_definition};
 }
 
 static bool is_separator(char c) {
@@ -52,19 +53,23 @@ static void note_use(Outliner *outliner, const Lexer *in, const char *word) {
     note_label(outliner, in->arena, (Str){name.at + 1, name.length - 1}, false);
 }
 
-static const char *next_stop(const char *at, const char *end, bool wants_labels) {
-  for (; at < end; at += CHUNK_SIZE) {
-    Chunk c = chunk_load(at, end);
-    Chunk stops = (c == '{') | (c == '}') | (c == '"') | (c == ';') | (c == '/');
-    if (wants_labels)
-      stops |= (c == ':') | ((c == 'l') & (chunk_load(at + 2, end) == 'b'));
-    uint32_t bits = chunk_bits(stops);
+// `after` is the chunk two bytes further on.
+static inline uint32_t stops_in(Chunk c, Chunk after, bool wants_labels) {
+  Chunk stops = (c == '{') | (c == '}') | (c == '"') | (c == '/');
+  return chunk_bits(wants_labels ? stops | ((c | 1) == ';') | ((c == 'l') & (after == 'b'))
+                                 : stops | (c == ';'));
+}
+
+static inline const char *next_stop(const char *at, const char *end, bool wants_labels) {
+  for (; end - at >= 3 * CHUNK_SIZE; at += 2 * CHUNK_SIZE) {
+    const char *second = at + CHUNK_SIZE;
+    uint32_t bits = stops_in(chunk_at(at), chunk_at(at + 2), wants_labels) |
+                    stops_in(chunk_at(second), chunk_at(second + 2), wants_labels) << CHUNK_SIZE;
     if (bits)
       return at + __builtin_ctz(bits);
-    if (end - at <= CHUNK_SIZE)
-      break;
   }
-  return end;
+  // Near the end of the file, every byte is a stop.
+  return at;
 }
 
 // Takes in what starts at `at`, and gives where that ends.
@@ -88,10 +93,14 @@ static const char *pass_stop(Outliner *outliner, const Lexer *in, const char *at
 }
 
 void llvm_outline(Outliner *outliner, Lexer *in, LlvmDefinition *definition) {
-  *outliner = (Outliner){.labels = outliner->labels, .function = outliner->function + 1};
+  outliner->end = in->end;
+  outliner->function++;
+  outliner->awaited = 0;
+  outliner->may_loop = false;
   definition->body = here(in);
   for (size_t depth = 1; depth;) {
-    const char *at = next_stop(in->cursor, in->end, !outliner->may_loop);
+    const char *at = outliner->may_loop ? next_stop(in->cursor, in->end, false)
+                                        : next_stop(in->cursor, in->end, true);
     if (at == in->end)
       reject(in, position_of(in, at), "the file ends inside the function '%.*s'",
              STR_ARG(definition->name));

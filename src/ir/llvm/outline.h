@@ -2,11 +2,14 @@
 #pragma once
 
 #include "ir/llvm/lexer.h"
+#include "ir/llvm/numbered.h"
 #include "ir/llvm/reader.h"
 
 // Kept from one function to the next. A zeroed one is ready.
 typedef struct {
-  StrMap labels; // of Label
+  Numbered numbered; // the states of labels
+  StrMap named;
+  const char *end;
   uint32_t function;
   uint32_t awaited; // how many labels a branch has named, and no block has yet
   bool may_loop;

@@ -13,18 +13,51 @@ enum { CHUNK_SIZE = 16 };
 // Comparing a chunk with a byte gives a chunk whose lanes are -1 or 0.
 typedef signed char Chunk __attribute__((vector_size(CHUNK_SIZE)));
 
+__attribute__((cold, noinline, unused)) static Chunk chunk_load_last(const char *at,
+                                                                     const char *end) {
+  Chunk chunk = {0};
+  for (int i = 0; i < end - at; i++)
+    chunk[i] = (signed char)at[i];
+  return chunk;
+}
+
+static inline Chunk chunk_at(const char *at) {
+  Chunk chunk;
+  memcpy(&chunk, at, CHUNK_SIZE);
+  return chunk;
+}
+
 // What lies at or beyond `end` reads as 0.
 static inline Chunk chunk_load(const char *at, const char *end) {
-  Chunk chunk;
-  if (__builtin_expect(end - at >= CHUNK_SIZE, 1)) {
-    memcpy(&chunk, at, CHUNK_SIZE);
-    return chunk;
-  }
-  char padded[CHUNK_SIZE] = {0};
-  for (int i = 0; i < end - at; i++)
-    padded[i] = at[i];
-  memcpy(&chunk, padded, CHUNK_SIZE);
-  return chunk;
+  return end - at >= CHUNK_SIZE ? chunk_at(at) : chunk_load_last(at, end);
+}
+
+// Eight bytes, the first of them lowest.
+static inline uint64_t word_at(const char *at) {
+  uint64_t word;
+  memcpy(&word, at, sizeof word);
+  return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
+// Reads up to seven digits without a branch, and gives how many there are: 0 if there are more.
+// Eight bytes must be there.
+static inline int scan_digits(const char *at, uint64_t *number) {
+  const uint64_t ones = 0x0101010101010101;
+  uint64_t digits = word_at(at) ^ ones * '0';
+  uint64_t others = ((digits + ones * (0x80 - 10)) | digits) & ones * 0x80;
+  int count = others ? __builtin_ctzll(others) / 8 : 0;
+  // Neighbours are joined into numbers of two digits, then four, then eight.
+  digits = digits << 8 << (56 - 8 * count);
+  digits = (digits * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+  digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+  *number = (digits * (UINT64_C(10000) << 32 | 1)) >> 32;
+  return count;
+}
+
+// Shifting the range to the lowest signed bytes makes it one comparison.
+static inline Chunk chunk_between(Chunk c, char first, char last) {
+  typedef unsigned char Bytes __attribute__((vector_size(CHUNK_SIZE)));
+  return (Chunk)((Bytes)c + (unsigned char)(128 - first)) < (signed char)(last - first - 127);
 }
 
 // Bit i is set if lane i of a comparison is.
@@ -39,15 +72,20 @@ static inline uint32_t chunk_bits(Chunk matches) {
 #endif
 }
 
+static inline uint32_t chunk_find(Chunk c, const char bytes[4]) {
+  return chunk_bits((c == (signed char)bytes[0]) | (c == (signed char)bytes[1]) |
+                    (c == (signed char)bytes[2]) | (c == (signed char)bytes[3]));
+}
+
 // The first of these four bytes at or after `at`, or `end`.
 static inline const char *scan_for(const char *at, const char *end, const char bytes[4]) {
-  for (;; at += CHUNK_SIZE) {
-    Chunk c = chunk_load(at, end);
-    uint32_t bits = chunk_bits((c == (signed char)bytes[0]) | (c == (signed char)bytes[1]) |
-                               (c == (signed char)bytes[2]) | (c == (signed char)bytes[3]));
+  for (; end - at >= 2 * CHUNK_SIZE; at += 2 * CHUNK_SIZE) {
+    uint32_t bits = chunk_find(chunk_at(at), bytes) | chunk_find(chunk_at(at + CHUNK_SIZE), bytes)
+                                                          << CHUNK_SIZE;
     if (bits)
       return at + __builtin_ctz(bits);
-    if (end - at <= CHUNK_SIZE)
-      return end;
   }
+  while (at < end && !memchr(bytes, *at, 4))
+    at++;
+  return at;
 }

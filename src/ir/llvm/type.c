@@ -247,7 +247,7 @@ uint32_t llvm_read_address_space(Lexer *in, uint32_t otherwise) {
   return space;
 }
 
-static LlvmType *read_base_type(LlvmReader *reader, Lexer *in) {
+__attribute__((noinline)) static LlvmType *read_base_type(LlvmReader *reader, Lexer *in) {
   if (sees(in, TOKEN_INTEGER_TYPE))
     return read_integer(reader, in);
   if (take(in, K_ptr))
@@ -268,8 +268,8 @@ static LlvmType *read_base_type(LlvmReader *reader, Lexer *in) {
   return type;
 }
 
-LlvmType *llvm_read_type(LlvmReader *reader, Lexer *in) {
-  LlvmType *type = read_base_type(reader, in);
+__attribute__((noinline)) static LlvmType *read_suffixes(LlvmReader *reader, Lexer *in,
+                                                         LlvmType *type) {
   for (;;) {
     if (sees(in, '*') || sees(in, K_addrspace)) {
       type = llvm_pointer_type(reader, llvm_read_address_space(in, 0));
@@ -281,6 +281,19 @@ LlvmType *llvm_read_type(LlvmReader *reader, Lexer *in) {
       return type;
     }
   }
+}
+
+LlvmType *llvm_read_type(LlvmReader *reader, Lexer *in) {
+  LlvmType *type = sees(in, K_ptr) ? reader->pointer : NULL;
+  if (sees(in, TOKEN_INTEGER_TYPE) && in->token.number < COMMON_WIDTHS)
+    type = reader->common_integers[in->token.number];
+  if (!type)
+    return read_suffixes(reader, in, read_base_type(reader, in));
+  llvm_next(in);
+  if (type == reader->pointer && sees(in, K_addrspace))
+    type = llvm_pointer_type(reader, llvm_read_address_space(in, 0));
+  bool has_suffix = sees(in, '*') || sees(in, K_addrspace) || sees(in, '(');
+  return has_suffix ? read_suffixes(reader, in, type) : type;
 }
 
 static void read_body(LlvmReader *reader, Lexer *in, LlvmType *type) {
