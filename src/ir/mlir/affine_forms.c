@@ -17,7 +17,8 @@ static void read_inputs(Reader *r, const AffineMap *map) {
 }
 
 static void write_inputs(Writer *w, Values inputs, uint32_t dimensions) {
-  mlir_emit(w, inputs.count > dimensions ? "($V)[$V]" : "($V)", values_between(inputs, 0, dimensions),
+  mlir_emit(w, inputs.count > dimensions ? "($V)[$V]" : "($V)",
+            values_between(inputs, 0, dimensions),
             values_between(inputs, dimensions, inputs.count));
 }
 
@@ -35,7 +36,8 @@ static void write_applied_map(Writer *w, const AffineMap *map, Values inputs) {
 // Takes the text up to `end`, which `list` was read from.
 static AffineMap take_inline(Reader *r, const InlineMap *list, size_t end) {
   mlir_take(r, end);
-  vec_each(name, &list->names) mlir_add_operand(r, *name, ir_index_type(r->ir));
+  vec_each (name, &list->names)
+    mlir_add_operand(r, *name, ir_index_type(r->ir));
   return list->map;
 }
 
@@ -53,6 +55,33 @@ static void write_input(void *context, Text *out, uint32_t input) {
 static void write_inline(Writer *w, const AffineMap *map, uint32_t first, uint32_t count,
                          Value *const *inputs) {
   affine_write_inline(w->out, w->ir->pool, map, first, count, write_input, &(Inputs){w, inputs});
+}
+
+bool mlir_has_inline_map(const Op *op) {
+  return op->code == OP_AFFINE_LOAD || op->code == OP_AFFINE_STORE ||
+         op->code == OP_AFFINE_PARALLEL ||
+         (op->code == OP_OTHER && str_starts_with(mlir_op_name(op), "affine."));
+}
+
+// In place, one value cannot be both a dimension and a symbol.
+static bool has_distinct_kinds(const AffineMap *map, Value *const *inputs) {
+  enum { MOST_PAIRS = 1 << 12 };
+  if ((uint64_t)map->dimensions * map->symbols > MOST_PAIRS)
+    return false;
+  for (uint32_t i = 0; i < map->dimensions; i++)
+    for (uint32_t j = map->dimensions; j < affine_map_inputs(map); j++)
+      if (inputs[i] == inputs[j])
+        return false;
+  return true;
+}
+
+bool mlir_can_inline_maps(const Op *op) {
+  if (!mlir_has_inline_map(op))
+    return true;
+  const AffineData *data = op->data.affine;
+  uint32_t upper = op->operand_count - affine_map_inputs(&data->upper);
+  return has_distinct_kinds(&data->map, op->operands + upper - affine_map_inputs(&data->map)) &&
+         has_distinct_kinds(&data->upper, op->operands + upper);
 }
 
 // ---- Operations ----
@@ -203,9 +232,11 @@ static void write_parallel(Writer *w, const Op *op) {
   mlir_emit(w, " ($V) = ", parameters_from(op, 0));
   write_bounds(w, &data->map, &parallel->lower_groups, op->operands, "max");
   text_put(w->out, " to ");
-  write_bounds(w, &data->upper, &parallel->upper_groups, op->operands + affine_map_inputs(&data->map), "min");
+  write_bounds(w, &data->upper, &parallel->upper_groups,
+               op->operands + affine_map_inputs(&data->map), "min");
   bool has_steps = false;
-  vec_each(step, &parallel->steps) has_steps |= *step != 1;
+  vec_each (step, &parallel->steps)
+    has_steps |= *step != 1;
   if (has_steps)
     mlir_emit(w, " step ($N)", parallel->steps);
   for (uint32_t i = 0; i < op->result_count; i++)
@@ -242,7 +273,8 @@ static void read_linearize(Reader *r, Op *op) {
 
 static void write_linearize(Writer *w, const Op *op) {
   uint32_t indices = op->operand_count - count_dynamic(op->data.mixed);
-  mlir_emit(w, "$z [$V] by ", op->flags & FLAG_DISJOINT ? " disjoint" : "", operands_between(op, 0, indices));
+  mlir_emit(w, "$z [$V] by ", op->flags & FLAG_DISJOINT ? " disjoint" : "",
+            operands_between(op, 0, indices));
   write_basis(w, op, indices);
 }
 
@@ -292,7 +324,8 @@ void mlir_read_accessed_type(Reader *r, Op *op, bool is_store) {
   size_t position = r->at;
   const Type *memory = mlir_read_type(r);
   if (!memory->element)
-    mlir_refuse(r, position, "'%s' cannot access '%.*s'", op_code_name(op->code), STR_ARG(memory->text));
+    mlir_refuse(r, position, "'%s' cannot access '%.*s'", op_code_name(op->code),
+                STR_ARG(memory->text));
   mlir_type_operand(r, is_store, memory);
   if (is_store)
     mlir_type_operand(r, 0, memory->element);
@@ -304,7 +337,8 @@ static void write_access(Writer *w, const Op *op) {
   uint32_t first = is_store(op) + 1;
   mlir_emit(w, " $V[", operands_between(op, 0, first));
   if (is_affine(op))
-    write_inline(w, &op->data.affine->map, 0, op->data.affine->map.results.count, op->operands + first);
+    write_inline(w, &op->data.affine->map, 0, op->data.affine->map.results.count,
+                 op->operands + first);
   else
     mlir_emit(w, "$V", operands_from(op, first));
   mlir_emit(w, "]$A : $t", op, op->operands[first - 1]->type);

@@ -27,6 +27,29 @@ static void write_alike(Writer *w, const Op *op) {
   mlir_emit(w, "$A : $t", op, op->operands[0]->type);
 }
 
+static bool is_no_number(const Type *type) {
+  return (type->shape && type->shape->kind == SHAPE_MEMREF) ||
+         (type_scalar(type)->kind == TYPE_OTHER && str_is(type_scalar(type)->text, "i0"));
+}
+
+// What arith does to memrefs and to integers without bits is left to MLIR: the passes get an OTHER.
+static void finish_arithmetic(Reader *r, Op *op) {
+  OpSyntax *syntax = &r->draft->syntax;
+  if (op->code == OP_FTRUNC && syntax->text.length)
+    op->flags |= FLAG_ROUNDING;
+  if (!op->operand_count || !op->result_count || op->region_count || op->edge_count ||
+      (!is_no_number(op->operands[0]->type) && !is_no_number(op_result(op)->type)))
+    return;
+  if (op->code == OP_ICMP) {
+    Text predicate = {.arena = r->arena};
+    text_format(&predicate, "%d : i64", (int)op->data.predicate);
+    vec_push(r->arena, &syntax->properties, (Attribute){STR("predicate"), text_str(&predicate)});
+  }
+  syntax->name = str_from(op_code_name(op->code));
+  op->code = OP_OTHER;
+  op->flags = FLAGS_PURE;
+}
+
 // arith.constant 1 : i32
 static void read_constant(Reader *r, Op *op) {
   r->draft->seen |= HAS(VALUE);
@@ -69,7 +92,7 @@ static void read_binary(Reader *r, Op *op) {
   op_add_result(r->ir, op, read_alike(r, op, 2));
 }
 
-const CustomForm mlir_binary_form = {read_binary, write_alike, NULL};
+const CustomForm mlir_binary_form = {read_binary, write_alike, finish_arithmetic};
 
 // arith.addui_extended %a, %b : i32, i1
 static void read_carry(Reader *r, Op *op) {
@@ -83,7 +106,7 @@ static void write_carry(Writer *w, const Op *op) {
   mlir_emit(w, ", $t", op->results[1]->type);
 }
 
-const CustomForm mlir_carry_form = {read_carry, write_carry, NULL};
+const CustomForm mlir_carry_form = {read_carry, write_carry, finish_arithmetic};
 
 // arith.mulsi_extended %a, %b : i32
 static void read_product(Reader *r, Op *op) {
@@ -91,7 +114,7 @@ static void read_product(Reader *r, Op *op) {
   op_add_result(r->ir, op, op_result(op)->type);
 }
 
-const CustomForm mlir_product_form = {read_product, write_alike, NULL};
+const CustomForm mlir_product_form = {read_product, write_alike, finish_arithmetic};
 
 // arith.cmpi slt, %a, %b : i32
 static const char *const predicates[] = {"eq",  "ne",  "slt", "sle", "sgt", "sge",
@@ -117,7 +140,7 @@ static void write_compare(Writer *w, const Op *op) {
   write_alike(w, op);
 }
 
-const CustomForm mlir_compare_form = {read_compare, write_compare, NULL};
+const CustomForm mlir_compare_form = {read_compare, write_compare, finish_arithmetic};
 
 // arith.select %c, %a, %b : vector<4xi1>, vector<4xi32>
 static void read_select(Reader *r, Op *op) {
@@ -152,17 +175,4 @@ static void write_cast(Writer *w, const Op *op) {
   mlir_emit(w, " to $t", op_result(op)->type);
 }
 
-// A cast of a memref is no arithmetic, so the passes get it as an OTHER.
-static void finish_cast(Reader *r, Op *op) {
-  if (r->draft->syntax.text.length)
-    op->flags |= FLAG_ROUNDING;
-  const TypeShape *shape = op->result_count ? op_result(op)->type->shape : NULL;
-  if (!shape || shape->kind != SHAPE_MEMREF || op->region_count || op->edge_count ||
-      (op->code != OP_BITCAST && op->code != OP_INDEX_CAST && op->code != OP_INDEX_CAST_UNSIGNED))
-    return;
-  r->draft->syntax.name = str_from(op_code_name(op->code));
-  op->code = OP_OTHER;
-  op->flags |= FLAGS_PURE;
-}
-
-const CustomForm mlir_cast_form = {read_cast, write_cast, finish_cast};
+const CustomForm mlir_cast_form = {read_cast, write_cast, finish_arithmetic};

@@ -1,5 +1,6 @@
 // The names that the writer gives to values and blocks. A region's numbers go on from those of the
 // regions around it, so no name hides another.
+#include "ir/edit.h"
 #include "ir/mlir/writer.h"
 
 typedef struct {
@@ -35,14 +36,16 @@ static uint32_t constant_suffix(Namer *n, const Value *constant) {
 
 static void name_block(Namer *n, const Block *block, Counters *next) {
   uint32_t *values = n->names.values;
-  vec_each(parameter, &block->parameters) {
+  vec_each (parameter, &block->parameters) {
     values[(*parameter)->id] = is_argument(*parameter) ? next->arguments++ : next->values++;
   }
-  block_each_op(op, block) {
+  block_each_op (op, block) {
     if (op->code == OP_CONST && n->names.names_constants)
       values[op_result(op)->id] = constant_suffix(n, op_result(op));
-    else if (op->result_count)
-      values[op_result(op)->id] = next->values++;
+    else
+      for (uint32_t i = 0; i < op->result_count; i++)
+        values[op->results[i]->id] =
+            i && !n->names.is_split[op->id] ? next->values - 1 : next->values++;
   }
 }
 
@@ -52,12 +55,12 @@ static void name_regions(Namer *n, const Op *parent, Counters outer) {
   for (uint32_t i = 0; i < parent->region_count; i++) {
     Counters next = outer;
     uint32_t blocks = 0;
-    region_each_block(block, parent->regions[i]) {
+    region_each_block (block, parent->regions[i]) {
       n->names.blocks[block->id] = blocks++;
       name_block(n, block, &next);
     }
-    region_each_block(block, parent->regions[i]) {
-      block_each_op(op, block) {
+    region_each_block (block, parent->regions[i]) {
+      block_each_op (op, block) {
         if (op->region_count)
           name_regions(n, op, next);
       }
@@ -65,11 +68,20 @@ static void name_regions(Namer *n, const Op *parent, Counters outer) {
   }
 }
 
+// Within an affine expression, MLIR cannot tell `%r#0` from `%r#1`.
+static void split_inline_operands(const Op *module, bool *is_split) {
+  op_each_nested(op, module) for (uint32_t i = 0; i < op->operand_count && mlir_has_inline_map(op);
+                                  i++) if (op->operands[i]->def)
+      is_split[op->operands[i]->def->id] = true;
+}
+
 Names mlir_choose_names(Ir *ir, const Op *module, MlirForm form) {
   Namer n = {.ir = ir,
              .names = {.values = arena_array(ir->arena, uint32_t, ir->value_count),
                        .blocks = arena_array(ir->arena, uint32_t, ir->block_count),
+                       .is_split = arena_array(ir->arena, bool, ir->op_count),
                        .names_constants = form == MLIR_CUSTOM}};
+  split_inline_operands(module, n.names.is_split);
   name_regions(&n, module, (Counters){0});
   return n.names;
 }
@@ -93,7 +105,7 @@ static void write_constant_name(Text *out, const Value *constant) {
 }
 
 void mlir_write_name(Text *out, const Names *names, const Value *value) {
-  uint32_t number = names->values[(value->def ? op_result(value->def) : value)->id];
+  uint32_t number = names->values[value->id];
   if (names->names_constants && value_def_if(value, OP_CONST)) {
     write_constant_name(out, value);
     if (!number--)

@@ -81,7 +81,8 @@ static int64_t read_typed_number(Reader *r, int64_t low, int64_t high) {
   size_t position = r->at;
   int64_t number = mlir_read_int64(r);
   if (number < low || number > high)
-    mlir_refuse(r, position, "expected a number from %lld to %lld", (long long)low, (long long)high);
+    mlir_refuse(r, position, "expected a number from %lld to %lld", (long long)low,
+                (long long)high);
   if (mlir_accept(r, ":"))
     mlir_read_type(r);
   return number;
@@ -147,10 +148,10 @@ static void read_list(Reader *r, Op *op, Property property) {
     list = is_static_bound(property)            ? &draft->bounds[property - PROPERTY_STATIC_LOWER]
            : property == PROPERTY_SEGMENTS      ? &draft->segments
            : property == PROPERTY_CASE_SEGMENTS ? &draft->case_segments
-           : property == PROPERTY_BY_REFERENCE ? &draft->syntax.clauses->is_by_reference
-           : &draft->syntax.weights;
+           : property == PROPERTY_BY_REFERENCE  ? &draft->syntax.clauses->is_by_reference
+                                                : &draft->syntax.weights;
   *list = (MixedVec){0};
-  vec_each(number, &numbers) {
+  vec_each (number, &numbers) {
     if (!int_fits_int64(*number))
       mlir_refuse(r, position, "a number does not fit in 64 bits");
     vec_push(r->arena, list, int_to_int64(*number));
@@ -214,12 +215,15 @@ static void read_cases(Reader *r, Op *op, Property property) {
 static bool write_cases(Writer *w, const Op *op, Property property) {
   const IntVec *cases = &op->data.cases;
   const Type *type = op->operands[0]->type;
-  text_put(w->out, property != PROPERTY_CASES ? "dense<[" : cases->count ? "array<i64: " : "array<i64");
+  text_put(w->out, property != PROPERTY_CASES ? "dense<["
+                   : cases->count             ? "array<i64: "
+                                              : "array<i64");
   for (uint32_t i = 0; i < cases->count; i++) {
     mlir_write_separator(w, i);
     int_print(w->out, int_wrap(w->ir->arena, cases->at[i], type->width, SIGNED));
   }
-  mlir_emit(w, property == PROPERTY_CASES ? ">" : "]> : vector<$dx$t>", (int64_t)cases->count, type);
+  mlir_emit(w, property == PROPERTY_CASES ? ">" : "]> : vector<$dx$t>", (int64_t)cases->count,
+            type);
   return property == PROPERTY_CASES || cases->count;
 }
 
@@ -278,7 +282,8 @@ static bool write_text(Writer *w, const Op *op, Property property) {
              : is_function                                                   ? op->data.callee
                                                                              : syntax->name;
   mlir_emit(w, property == PROPERTY_CALLEE ? "$@" : "\"$s\"", text);
-  return text.length || property == PROPERTY_MESSAGE || (is_function && property != PROPERTY_VISIBILITY);
+  return text.length || property == PROPERTY_MESSAGE ||
+         (is_function && property != PROPERTY_VISIBILITY);
 }
 
 static void read_value(Reader *r, Op *op, Property property) {
@@ -324,8 +329,12 @@ static StrVec *stored_texts(const OpSyntax *syntax, Property property) {
   Signature *signature = syntax->signature;
   Clauses *clauses = syntax->clauses;
   if (signature)
-    return property == PROPERTY_INPUT_ATTRIBUTES ? &signature->input_attributes : &signature->result_attributes;
-  return !clauses ? NULL : property == PROPERTY_LOCAL_SYMBOLS ? &clauses->local_symbols : property == PROPERTY_REDUCTION_SYMBOLS ? &clauses->reduction_symbols : &clauses->reduction_kinds;
+    return property == PROPERTY_INPUT_ATTRIBUTES ? &signature->input_attributes
+                                                 : &signature->result_attributes;
+  return !clauses                                 ? NULL
+         : property == PROPERTY_LOCAL_SYMBOLS     ? &clauses->local_symbols
+         : property == PROPERTY_REDUCTION_SYMBOLS ? &clauses->reduction_symbols
+                                                  : &clauses->reduction_kinds;
 }
 
 static void read_texts(Reader *r, Op *op, Property property) {
@@ -351,7 +360,8 @@ static bool write_texts(Writer *w, const Op *op, Property property) {
 
 // ---- The table ----
 
-// A row without functions is a unit attribute. One with flags is written only if one of them is set.
+// A row without functions is a unit attribute. One with flags is written only if one of them is
+// set.
 static const struct {
   const char *name;
   void (*read)(Reader *r, Op *op, Property property);
@@ -423,9 +433,9 @@ static void decode(Reader *r, Property property, bool has_value) {
     mlir_refuse(r, r->end, "'%s' is given twice", properties[property].name);
   draft->seen |= (PropertySet)1 << property;
   if (!properties[property].read) {
-    if (has_value)
-      mlir_expect(r, "unit");
-    draft->op->flags |= properties[property].flags;
+    static const char *const values[] = {"false", "true", "unit", NULL};
+    if (!has_value || mlir_read_choice(r, values, "true, false or unit"))
+      draft->op->flags |= properties[property].flags;
     return;
   }
   if (!has_value)
@@ -438,7 +448,8 @@ static void decode(Reader *r, Property property, bool has_value) {
 bool mlir_decode_property(Reader *r, Str name, bool has_value) {
   for (PropertySet set = mlir_syntax[r->draft->op->code].decoded; set; set &= set - 1) {
     Property property = first_of(set);
-    if (str_is(name, properties[property].name) || mlir_is_among(name, properties[property].old_name)) {
+    if (str_is(name, properties[property].name) ||
+        mlir_is_among(name, properties[property].old_name)) {
       decode(r, property, has_value);
       return true;
     }

@@ -22,7 +22,7 @@ void mlir_new_line(Writer *w) {
 
 static void write_value(Writer *w, const Value *value) {
   mlir_write_name(w->out, &w->names, value);
-  if (value->def && value->def->result_count > 1) {
+  if (value->def && value->def->result_count > 1 && !w->names.is_split[value->def->id]) {
     text_char(w->out, '#');
     text_number(w->out, value->index);
   }
@@ -79,7 +79,7 @@ static void write_edge(Writer *w, const Edge *edge) {
 }
 
 static uint32_t write_entries(Writer *w, const AttributeVec *attributes, uint32_t written) {
-  vec_each(attribute, attributes) {
+  vec_each (attribute, attributes) {
     mlir_write_separator(w, written++);
     mlir_emit(w, attribute->value.length ? "$s = $s" : "$s", attribute->name, attribute->value);
   }
@@ -89,7 +89,8 @@ static uint32_t write_entries(Writer *w, const AttributeVec *attributes, uint32_
 static void write_dictionary(Writer *w, const Op *op, char directive) {
   if (!op->syntax)
     return;
-  const AttributeVec *properties = directive == 'D' ? &(AttributeVec){0} : &mlir_own_syntax(op)->properties;
+  const AttributeVec *properties =
+      directive == 'D' ? &(AttributeVec){0} : &mlir_own_syntax(op)->properties;
   if (!properties->count && !op->syntax->attributes.count)
     return;
   text_put(w->out, directive == 'K' ? " attributes {" : " {");
@@ -205,7 +206,8 @@ static Values generic_operands(Writer *w, const Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++)
     vec_push(w->ir->arena, &all, op->operands[i]);
   for (uint32_t i = 0; i < op->edge_count; i++)
-    vec_each(argument, &op->edges[i].arguments) vec_push(w->ir->arena, &all, *argument);
+    vec_each (argument, &op->edges[i].arguments)
+      vec_push(w->ir->arena, &all, *argument);
   return (Values){all.at, all.count};
 }
 
@@ -248,7 +250,9 @@ static Str custom_name(const Op *op) {
 }
 
 static void write_operation(Writer *w, const Op *op) {
-  if (op->result_count) {
+  if (w->names.is_split[op->id]) {
+    mlir_emit(w, "$V = ", results_of(op));
+  } else if (op->result_count) {
     mlir_write_name(w->out, &w->names, op_result(op));
     mlir_emit(w, op->result_count > 1 ? ":$d = " : " = ", (int64_t)op->result_count);
   }
@@ -259,7 +263,8 @@ static void write_operation(Writer *w, const Op *op) {
          "cannot write '%.*s' in generic form, as its custom form is only carried; give the input "
          "in generic form",
          STR_ARG(mlir_op_name(op)));
-  if (is_carried || (w->form == MLIR_CUSTOM && op->code != OP_OTHER && form->write)) {
+  if (is_carried ||
+      (w->form == MLIR_CUSTOM && op->code != OP_OTHER && form->write && mlir_can_inline_maps(op))) {
     text_add(w->out, custom_name(op));
     form->write(w, op);
   } else {
@@ -288,11 +293,11 @@ static void write_label(Writer *w, const Block *block) {
 
 static void write_block_list(Writer *w, const Region *region, unsigned style) {
   text_char(w->out, '{');
-  region_each_block(block, region) {
+  region_each_block (block, region) {
     if (block->previous || (!(style & REGION_BOUND) && (block->parameters.count || !block->first)))
       write_label(w, block);
     w->indent++;
-    block_each_op(op, block) {
+    block_each_op (op, block) {
       if (!op->next && style & REGION_IMPLICIT && says_nothing(op))
         break;
       mlir_new_line(w);
@@ -316,7 +321,8 @@ static void mark_aliases(Ir *ir, Str text, bool *is_used) {
   for (size_t i = 0; i < text.length; i++) {
     if (text.at[i] != '#' && text.at[i] != '!')
       continue;
-    const Alias *alias = strmap_get(&r.file->aliases, (Str){text.at + i, mlir_after_name(&r, i) - i});
+    const Alias *alias =
+        strmap_get(&r.file->aliases, (Str){text.at + i, mlir_after_name(&r, i) - i});
     if (alias)
       is_used[alias->index] = true;
   }
@@ -330,7 +336,7 @@ static void write_aliases(Writer *w, Str body) {
   for (uint32_t i = file->alias_list.count; i--;)
     if (is_used[i])
       mark_aliases(w->ir, file->alias_list.at[i]->text, is_used);
-  vec_each(alias, &file->alias_list) {
+  vec_each (alias, &file->alias_list) {
     if (is_used[(*alias)->index])
       mlir_emit(w, "$s = $s\n", (*alias)->name, (*alias)->text);
   }
@@ -343,7 +349,8 @@ void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
   w.names = mlir_choose_names(ir, module, form);
   write_operation(&w, module);
   text_char(w.out, '\n');
-  vec_each(section, &file->resources) mlir_emit(&w, "$s\n", *section);
+  vec_each (section, &file->resources)
+    mlir_emit(&w, "$s\n", *section);
   if (w.out == out)
     return;
   w.out = out;

@@ -6,6 +6,7 @@
 // Values are numbered by id, and so are blocks.
 typedef struct {
   uint32_t *values, *blocks;
+  bool *is_split; // by operation id: each of its results has a name of its own
   bool names_constants;
 } Names;
 
@@ -18,7 +19,7 @@ struct Writer {
 };
 
 Names mlir_choose_names(Ir *ir, const Op *module, MlirForm form);
-// Without the `#1` that picks one of several results.
+// Without the `#1` that picks one of the results that share a name.
 void mlir_write_name(Text *out, const Names *names, const Value *value);
 
 // Writes `format`, with the next argument in place of each of these:
@@ -56,6 +57,10 @@ void mlir_write_weights(Writer *w, const Op *op);
 void mlir_write_carried_values(Writer *w, const Op *op, const char *keyword, uint32_t first);
 // The same for a loop with a result for each, then the types, the body and the attributes.
 void mlir_write_loop_end(Writer *w, const Op *op, const char *keyword);
+
+// Whether the custom form names operands within affine expressions, and whether it can do so.
+bool mlir_has_inline_map(const Op *op);
+bool mlir_can_inline_maps(const Op *op);
 
 void mlir_write_constant(Writer *w, const Op *op);
 void mlir_write_flags(Writer *w, const Op *op);
