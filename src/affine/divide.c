@@ -6,6 +6,11 @@
 // Each term can leave a rest of either sign. Beyond this many terms only the smaller is tried.
 enum { MAX_TERMS_TRIED_BOTH_WAYS = 4 };
 
+static bool is_positive(Facts *facts, Expr e) {
+  ExprPool *pool = facts_pool(facts);
+  return facts_prove(facts, expr_lt(pool, pool->zero, e));
+}
+
 // x = unit * whole + rest
 typedef struct {
   Int unit;
@@ -64,18 +69,19 @@ static bool split_small_rest(Facts *facts, Expr x, Int divisor, Split *split) {
   return !int_is(split->unit, 1);
 }
 
-// floor(x / c) = -floor((c - 1 - x) / c)
-static Expr through_negation(ExprPool *pool, Expr x, Expr divisor) {
-  Expr mirrored = expr_linear(pool, int_of(-1), x, int_plus(pool->arena, divisor->value, -1));
-  return expr_neg(pool, expr_floordiv(pool, mirrored, divisor));
+Expr quotient_mirrored(ExprPool *pool, Expr quotient) {
+  Expr dividend = expr_linear(pool, int_of(-1), quotient->args[0], int_of(-1));
+  return expr_linear(pool, int_of(-1), expr_floordiv(pool, dividend, quotient->args[1]),
+                     int_of(-1));
 }
 
 // The normal form merges a quotient that is added in a dividend; this merges one that is
 // subtracted.
-static Expr merged_through_negation(ExprPool *pool, Expr x, Expr divisor) {
+static Expr merged_through_negation(ExprPool *pool, Expr quotient) {
+  Expr x = quotient->args[0];
   for (uint32_t i = 0; i < expr_term_count(x); i++)
     if (int_is(expr_term(x, i).coefficient, -1) && expr_is_constant_quotient(expr_term(x, i).atom))
-      return through_negation(pool, x, divisor);
+      return quotient_mirrored(pool, quotient);
   return NULL;
 }
 
@@ -86,7 +92,7 @@ static Expr reduced_by_constant(Facts *facts, Expr division) {
   Expr x = division->args[0], divisor = division->args[1];
   Split split;
   if (!split_small_rest(facts, x, divisor->value, &split))
-    return division->kind == EXPR_FLOORDIV ? merged_through_negation(pool, x, divisor) : NULL;
+    return division->kind == EXPR_FLOORDIV ? merged_through_negation(pool, division) : NULL;
   Expr smaller = expr_divide_terms(pool, divisor, split.unit);
   if (division->kind == EXPR_FLOORDIV)
     return expr_floordiv(pool, split.whole, smaller);
@@ -101,7 +107,7 @@ static Expr merged_quotients(Facts *facts, Expr x, Expr divisor) {
     if (term.atom->kind != EXPR_FLOORDIV || !int_is(term.coefficient, 1))
       continue;
     Expr a = term.atom->args[1];
-    if (!facts_prove(facts, expr_lt(pool, pool->zero, a)))
+    if (!is_positive(facts, a))
       continue;
     Expr dividend =
         expr_add(pool, term.atom->args[0], expr_mul(pool, a, expr_without(pool, x, term)));
@@ -115,7 +121,7 @@ static Expr reduced_by_symbol(Facts *facts, Expr division) {
   ExprPool *pool = facts_pool(facts);
   Expr x = division->args[0], divisor = division->args[1];
   bool is_quotient = division->kind == EXPR_FLOORDIV;
-  if (is_quotient && !facts_prove(facts, expr_lt(pool, pool->zero, divisor)))
+  if (is_quotient && !is_positive(facts, divisor))
     return NULL;
   Expr whole = expr_whole_part(pool, x, divisor);
   Expr rest = expr_sub(pool, x, expr_mul(pool, whole, divisor));
@@ -129,13 +135,11 @@ static Expr reduced_by_symbol(Facts *facts, Expr division) {
 }
 
 Expr division_reduced(Facts *facts, Expr division) {
-  ExprPool *pool = facts_pool(facts);
   Expr divisor = division->args[1];
   Expr reduced = expr_is_const(divisor) ? reduced_by_constant(facts, division)
                                         : reduced_by_symbol(facts, division);
   if (reduced || division->kind != EXPR_FLOORDIV ||
-      !expr_has_kind(division->args[0], EXPR_FLOORDIV) ||
-      !facts_prove(facts, expr_lt(pool, pool->zero, divisor)))
+      !expr_has_kind(division->args[0], EXPR_FLOORDIV) || !is_positive(facts, divisor))
     return reduced;
   return merged_quotients(facts, division->args[0], divisor);
 }
@@ -151,8 +155,14 @@ static bool is_preferred(ExprPool *pool, Expr x, Int divisor) {
   return int_less(int_add(arena, x->value, x->value), divisor);
 }
 
-Expr quotient_canonical(ExprPool *pool, Expr quotient) {
+Expr quotient_canonical(Facts *facts, Expr quotient) {
+  ExprPool *pool = facts_pool(facts);
   Expr x = quotient->args[0], divisor = quotient->args[1];
+  if (!expr_is_const(divisor)) {
+    bool mirrors =
+        !expr_is_const(x) && int_sign(expr_term(x, expr_term_count(x) - 1).coefficient) < 0;
+    return mirrors && is_positive(facts, divisor) ? quotient_mirrored(pool, quotient) : quotient;
+  }
   Int c = divisor->value, sign = INT_ONE;
   if (!is_preferred(pool, rest_of(pool, x, c, 0), c)) {
     sign = int_of(-1);

@@ -7,6 +7,9 @@
 // applies. No chain of these steps goes on for ever, but one may be long.
 Expr division_reduced(Facts *facts, Expr division);
 
-// A quotient by a constant, with its dividend chosen among all that are congruent to it or to its
-// negation. So quotients that differ by a sum without divisions get the same atom.
-Expr quotient_canonical(ExprPool *pool, Expr quotient);
+// floor(x / d) = -1 - floor((-1 - x) / d), for a positive d.
+Expr quotient_mirrored(ExprPool *pool, Expr quotient);
+
+// The quotient with its dividend chosen among those that are congruent to it or to its mirror
+// image, so that quotients which differ by a sum without divisions get the same atom.
+Expr quotient_canonical(Facts *facts, Expr quotient);

@@ -94,8 +94,7 @@ static Expr expand(Rewriter *rewriter, Expr e) {
     made = expr_sub(pool, x, expr_mul(pool, divisor, expr_floordiv(pool, x, divisor)));
   } else if (made == e) {
     made = division_reduced(s->facts, e);
-    if (!made && expr_is_constant_quotient(e))
-      made = quotient_canonical(pool, e);
+    made = made ? made : quotient_canonical(s->facts, e);
   }
   return restarted(rewriter, e, made);
 }
@@ -137,6 +136,9 @@ static Expr constant_quotient_folded(Simplifier *s, Expr sum, Term term) {
   Arena *arena = s->pool->arena;
   Int c = term.atom->args[1]->value;
   Expr best = cheaper(s, sum, with_remainder(s, sum, term, int_gcd(arena, term.coefficient, c)));
+  best = cheaper(s, best,
+                 expr_add_scaled(s->pool, expr_without(s->pool, sum, term), term.coefficient,
+                                 quotient_mirrored(s->pool, term.atom)));
   for (uint32_t i = 0; i < expr_term_count(sum); i++) {
     Term other = expr_term(sum, i);
     best = cheaper(s, best, with_term_absorbed(s, sum, term, other));
@@ -214,7 +216,8 @@ static Expr improve(Rewriter *rewriter, Expr e) {
     return e;
   Expr best = rewrite_operands(rewriter, e);
   if (best == e && !e->width && may_search(s, e)) {
-    best = cheaper(s, best, is_division(e) ? division_reduced(s->facts, e) : folded_once(s, e));
+    Expr step = is_division(e) ? division_reduced(s->facts, e) : folded_once(s, e);
+    best = step ? cheaper(s, step, e) : e;
     best = cheaper(s, best, recombined(s, e, e));
     if (e->kind == EXPR_SUM && e->count > 1 && e->count <= MAX_PAIRED_TERMS)
       best = cheaper(s, best, best_pair_recombined(s, e));

@@ -45,10 +45,9 @@ static Addend spell_quotient(const Speller *speller, Term term, Int *constant) {
       (!expr_is_const(divisor) || !int_sign(offset))) {
     kind = FORM_CEILDIV, x = expr_neg(pool, x);
     term.coefficient = int_neg(arena, term.coefficient);
-  } else if (!expr_is_const(divisor) && int_is(offset, -1) &&
-             int_equal(*constant, term.coefficient)) {
+  } else if (!expr_is_const(divisor) && int_is(offset, -1)) {
     kind = FORM_CEILDIV, x = expr_plus(pool, x, 1);
-    *constant = INT_ZERO;
+    *constant = int_sub(arena, *constant, term.coefficient);
   } else if (expr_is_const(divisor) && int_sign(offset) &&
              int_divides(arena, term.coefficient, *constant)) {
     Expr folded = expr_add(

@@ -60,7 +60,7 @@ static void write_form(const Writer *writer, Form form) {
   } else {
     bool is_tight = form->kind >= FORM_MUL;
     bool subtracts_sum = form->kind == FORM_SUB && form->right->kind <= FORM_SUB;
-    write_operand(writer, form->left, is_tight && form->left->right);
+    write_operand(writer, form->left, is_tight && form->left->left);
     text_format(writer->out, " %s ", affine_operator(form->kind));
     write_operand(writer, form->right, (is_tight || subtracts_sum) && form->right->right);
   }

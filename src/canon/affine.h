@@ -17,7 +17,8 @@ typedef struct {
   uint32_t described;
 } Surroundings;
 
-// The facts at `op` about `inputs`, which are taken for the inputs of a map.
+// The facts at `op` about `inputs`, which are taken for the inputs of a map. They last until the
+// next call.
 Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_t count);
 // A result of another map in terms of the same symbols; the facts then cover its operands too.
 Expr surroundings_apply(Surroundings *s, Expr e, Value *const *operands);

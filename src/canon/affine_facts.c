@@ -143,7 +143,10 @@ static void assume_guards(Surroundings *s, const Op *op) {
 }
 
 Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_t count) {
-  Surroundings s = {.pool = ir->pool, .facts = facts_new(ir->pool, (LeafOracle){0})};
+  if (!ir->facts)
+    ir->facts = facts_new(ir->pool, (LeafOracle){0});
+  facts_release(ir->facts, 0);
+  Surroundings s = {.pool = ir->pool, .facts = ir->facts};
   for (uint32_t i = 0; i < count; i++)
     vec_push(ir->arena, &s.values, inputs[i]);
   assume_guards(&s, op);

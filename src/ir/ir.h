@@ -222,6 +222,7 @@ typedef struct {
   bool tracks_uses;
   Map integer_types;
   const Type *index_type;
+  struct Facts *facts;   // over `pool`, kept for the affine patterns to use in turn
   struct MlirFile *mlir; // the types and aliases of MLIR text
 } Ir;
 

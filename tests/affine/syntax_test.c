@@ -15,7 +15,7 @@ static const char *rewritten(ExprPool *pool, const char *text) {
 Test(affine_syntax, what_is_read_is_written_as_it_was_spelled) {
   static const char *const cases[][2] = {
       {"affine_map<() -> ()>"},
-      {"affine_map<(d0)[s0, s1] -> ((d0 + 1) * (s0 + s1), d0 ceildiv s0, -d0 floordiv 2)>"},
+      {"affine_map<(d0)[s0, s1] -> ((d0 + 1) * (s0 + s1), d0 ceildiv s0, (-d0) floordiv 2)>"},
       {"affine_map<(d0) -> ((d0 * 4611686018427387904) * 4, d0 mod 0, d0 - (d0 - 1))>"},
       {"affine_map<(d0) -> (d0 + (d0 floordiv 6 - 6))>",
        "affine_map<(d0) -> (d0 + d0 floordiv 6 - 6)>"},

@@ -1,0 +1,76 @@
+// Expressions and the calculator through the public interface.
+#include <criterion/criterion.h>
+#include <scev/scev.h>
+
+static scev_context *context;
+
+static void open_context(void) {
+  context = scev_context_new();
+}
+
+static void close_context(void) {
+  scev_context_free(context);
+}
+
+TestSuite(api_expr, .init = open_context, .fini = close_context);
+
+static void expect_result(const char *input, const char *expected) {
+  const char *result = scev_calculate(context, input);
+  cr_assert(result, "%s: %s", input, scev_context_error(context)->message);
+  cr_expect_str_eq(result, expected, "%s gave %s", input, result);
+}
+
+static void expect_error(const char *input, unsigned line, unsigned column, const char *cause) {
+  cr_assert_null(scev_calculate(context, input));
+  const scev_error *error = scev_context_error(context);
+  cr_expect(error->line == line && error->column == column && strstr(error->message, cause),
+            "%s: %u:%u: %s", input, error->line, error->column, error->message);
+}
+
+Test(api_expr, built_and_parsed_expressions_are_the_same) {
+  const scev_expr *n = scev_expr_symbol(context, "n"), *four = scev_expr_int(context, 4);
+  const scev_expr *tiles = scev_expr_binary(context, SCEV_CEILDIV, n, four);
+  cr_expect_eq(tiles, scev_expr_parse(context, "floor((n + 3) / 4)"));
+  cr_expect_str_eq(scev_expr_text(context, tiles), "ceil(n / 4)");
+  int64_t value;
+  cr_expect_not(scev_expr_to_int64(tiles, &value));
+  cr_assert(scev_expr_to_int64(scev_expr_substitute(context, tiles, "n", scev_expr_int(context, 9)),
+                               &value));
+  cr_expect_eq(value, 3);
+}
+
+Test(api_expr, a_failure_passes_along_a_chain_of_calls) {
+  const scev_expr *n = scev_expr_symbol(context, "n");
+  const scev_expr *wrong = scev_expr_binary(context, SCEV_AND, n, n);
+  cr_expect_null(scev_expr_text(context, scev_expr_simplify(context, wrong)));
+  cr_expect(strstr(scev_context_error(context)->message, "two conditions"));
+  cr_expect_null(scev_expr_binary(context, (scev_operator)99, n, n));
+}
+
+Test(api_expr, the_calculator_answers_in_the_notation_of_its_input) {
+  expect_result("x - 8 * floor(x / 8)", "x mod 8");
+  expect_result("x / 96 * 96 + x % 96", "x");
+  expect_result("{0,+,1}<%l> * {1,+,1}<%l>", "{0,+,2,+,2}<%l>");
+  expect_result("max(0, {0,+,2})", "{0,+,2}<loop>");
+  expect_result(" affine_map<(i) -> ((i floordiv 4) floordiv 8)>\n",
+                "affine_map<(d0) -> (d0 floordiv 32)>");
+  expect_result("affine_set<(i) : (i * 2 == 1)>", "affine_set<(d0) : (1 == 0)>");
+}
+
+Test(api_expr, assumptions_and_bindings_go_by_name) {
+  scev_assume(context, scev_expr_parse(context, "n > 0 && n % 4 == 0 && 0 <= j && j < tile"));
+  scev_bind(context, "tile", scev_expr_int(context, 8));
+  scev_bind(context, "%l", scev_expr_int(context, 10));
+  expect_result("max(0, 4 * ceil(n / 4))", "n");
+  expect_result("{0,+,1,+,1}<%l>", "55");
+  expect_result("affine_map<(i, j)[tile] -> ((i * tile + j) floordiv 32)>",
+                "affine_map<(d0, d1)[s0] -> (d0 floordiv 4)>");
+  scev_bind(context, "n", scev_expr_int(context, 6));
+  expect_error("n", 0, 0, "contradict");
+}
+
+Test(api_expr, errors_have_lines_and_columns) {
+  expect_error("1 +\n * 2", 2, 2, "expected a number");
+  expect_error("affine_map<(i) -> (i * i)>", 1, 22, "not affine");
+  expect_error("affine_map<(i) -> (i)> + 1", 1, 24, "nothing after");
+}
