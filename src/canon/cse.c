@@ -4,8 +4,6 @@
 #include "canon/unit.h"
 #include "ir/regions.h"
 
-#include <stdlib.h>
-
 typedef struct {
   Unit *unit;
   Builder *b;
@@ -81,11 +79,6 @@ static void return_to(Walk *w, Mark mark) {
   w->memory = mark.memory;
 }
 
-static int compare_entry(const void *a, const void *b) {
-  const BlockInfo *x = *(const BlockInfo *const *)a, *y = *(const BlockInfo *const *)b;
-  return (x->enter > y->enter) - (x->enter < y->enter);
-}
-
 // Carries what is known over the only edge into a block. The walk may have dropped cases of a
 // switch, which moves its edges, so the edge is looked for afresh.
 static void enter_block(Walk *w, const BlockInfo *info, const Block *block) {
@@ -100,22 +93,17 @@ static void enter_block(Walk *w, const BlockInfo *info, const Block *block) {
 }
 
 static uint32_t walk_graph(Walk *w, Region *region) {
-  Arena *arena = w->b->ir->arena;
   Cfg *cfg = remove_unreachable_blocks(w->b, region);
-  uint32_t count = cfg->blocks.count, effects = 0;
-  const BlockInfo **order = arena_array(arena, const BlockInfo *, count);
-  for (uint32_t i = 0; i < count; i++)
-    order[i] = cfg_info(cfg, cfg->blocks.at[i]);
-  qsort(order, count, sizeof *order, compare_entry);
-  Mark *at_end = arena_array(arena, Mark, count);
-  for (uint32_t i = 0; i < count; i++) {
-    Block *block = cfg->blocks.at[order[i]->order];
-    if (i) {
-      return_to(w, at_end[cfg_info(cfg, order[i]->dominator)->order]);
-      enter_block(w, order[i], block);
+  Mark *at_end = arena_array(w->b->ir->arena, Mark, cfg->blocks.count);
+  uint32_t effects = 0;
+  vec_each (block, &cfg->preorder) {
+    const BlockInfo *info = cfg_info(cfg, *block);
+    if (*block != region->first) {
+      return_to(w, at_end[cfg_info(cfg, info->dominator)->order]);
+      enter_block(w, info, *block);
     }
-    effects |= walk_block(w, block);
-    at_end[order[i]->order] = mark_of(w);
+    effects |= walk_block(w, *block);
+    at_end[info->order] = mark_of(w);
   }
   return effects;
 }

@@ -14,6 +14,7 @@
 #include "support/random_mlir.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 extern const Pattern channel_patterns[], choice_patterns[], loop_patterns[], branch_patterns[];
 
@@ -97,7 +98,10 @@ static Str between(const char *start, const char *end) {
 // Runs a file of cases, in which each pattern of `table` must have one of either kind.
 static void run_cases(const char *path, const Pattern *table) {
   TEST_ARENA(arena);
-  const char *text = test_read_file(arena, path).at;
+  FILE *file = fopen(path, "r");
+  char *text = NULL;
+  cr_assert(file && getdelim(&text, &(size_t){0}, '\0', file) > 0, "cannot read %s", path);
+  fclose(file);
   for (const char *heading = strstr(text, "\n== "), *next; heading; heading = next) {
     const char *kind = heading + strlen("\n== "), *space = strchr(kind, ' ');
     const char *body = strchr(kind, '\n');
@@ -112,6 +116,7 @@ static void run_cases(const char *path, const Pattern *table) {
       cr_expect(strstr(text, text_str(&heading).at), "no case %s", heading.at);
     }
   }
+  free(text);
 }
 
 #define CASES(name) SOURCE_DIR "/tests/canon/data/" name ".cases"
