@@ -96,8 +96,7 @@ static Str between(const char *start, const char *end) {
 }
 
 // Runs a file of cases, in which each pattern of `table` must have one of either kind.
-static void run_cases(const char *path, const Pattern *table) {
-  TEST_ARENA(arena);
+static void run_cases(Arena *arena, const char *path, const Pattern *table) {
   FILE *file = fopen(path, "r");
   char *text = NULL;
   cr_assert(file && getdelim(&text, &(size_t){0}, '\0', file) > 0, "cannot read %s", path);
@@ -122,23 +121,28 @@ static void run_cases(const char *path, const Pattern *table) {
 #define CASES(name) SOURCE_DIR "/tests/canon/data/" name ".cases"
 
 Test(structure, channels) {
-  run_cases(CASES("channels"), channel_patterns);
+  TEST_ARENA(arena);
+  run_cases(arena, CASES("channels"), channel_patterns);
 }
 
 Test(structure, choices) {
-  run_cases(CASES("choices"), choice_patterns);
+  TEST_ARENA(arena);
+  run_cases(arena, CASES("choices"), choice_patterns);
 }
 
 Test(structure, loops) {
-  run_cases(CASES("loops"), loop_patterns);
+  TEST_ARENA(arena);
+  run_cases(arena, CASES("loops"), loop_patterns);
 }
 
 Test(structure, branches) {
-  run_cases(CASES("branches"), branch_patterns);
+  TEST_ARENA(arena);
+  run_cases(arena, CASES("branches"), branch_patterns);
 }
 
 Test(structure, cse_and_dead_code) {
-  run_cases(CASES("cse"), NULL);
+  TEST_ARENA(arena);
+  run_cases(arena, CASES("cse"), NULL);
 }
 
 static const char *after_pass(Arena *arena, const char *before, void (*pass)(Ir *, Op *)) {
