@@ -60,6 +60,9 @@ static void follow_op(Liveness *l, Op *op) {
     need_edges(l, op);
   if (op->region_count && !op_is_unit(op))
     need_terminators(l, op);
+  if (op->code == OP_IN_PARALLEL)
+    block_each_op (insertion, op_body(op, 0))
+      need_op(l, insertion);
   need_op(l, op_parent(op));
 }
 
@@ -104,8 +107,10 @@ static bool note_edges(Liveness *l, Op *branch) {
   return leads_back;
 }
 
-// Not to end is an effect too.
-static bool may_not_end(const Op *op) {
+// Not to end is an effect too. What an scf.forall.in_parallel holds only builds the loop's results.
+static bool must_run(const Op *op) {
+  if (op_has_effect(op))
+    return op_parent(op)->code != OP_IN_PARALLEL;
   return op->code == OP_WHILE || (op->code == OP_AFFINE_FOR && op->data.affine->step <= 0);
 }
 
@@ -115,7 +120,7 @@ static void mark_live(Liveness *l) {
   need_terminators(l, unit->root);
   vec_each (item, &unit->ops) {
     Op *op = *item;
-    if (op_is_branch(op) ? note_edges(l, op) : op_has_effect(op) || may_not_end(op))
+    if (op_is_branch(op) ? note_edges(l, op) : must_run(op))
       need_op(l, op);
   }
   while (unit->pending_ops.count || unit->pending_values.count) {
