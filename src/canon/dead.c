@@ -27,7 +27,7 @@ static void need_op(Liveness *l, Op *op) {
 }
 
 static void need_value(Liveness *l, Value *value) {
-  if (!id_set_add(&l->unit->live_values, value->id))
+  if (!id_set_add(&l->unit->live_values, value->id) || !value_block(value))
     return;
   if (value->def)
     need_op(l, value->def);
@@ -74,7 +74,7 @@ static void follow_channel(Liveness *l, Op *op, const Value *receiver) {
     bool receives = receiver->def ? bundle->has_results : bundle->block == receiver->owner;
     if (receives && receiver->index + bundle->count >= total)
       bundle_each_sender(sender, bundle)
-        need_value(l, channel_sent(bundle, sender, receiver->index + bundle->count - total));
+          need_value(l, channel_sent(bundle, sender, receiver->index + bundle->count - total));
   }
 }
 

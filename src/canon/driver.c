@@ -50,7 +50,7 @@ static void index_patterns(Driver *d, const Pattern *const *tables) {
 }
 
 static void enqueue(Driver *d, Op *op) {
-  if (!op_is_erased(op) && op != d->unit.root && id_set_add(&d->waiting, op->id))
+  if (op->block && !op_is_erased(op) && op != d->unit.root && id_set_add(&d->waiting, op->id))
     vec_push(d->waiting.arena, &d->worklist, op);
 }
 

@@ -49,8 +49,7 @@ static const char *checked_text(Ir *ir, Op *module) {
     for (uint32_t i = 0; i < op->edge_count; i++)
       count_uses(counts, op->edges[i].arguments.at, op->edges[i].arguments.count);
   }
-  op_each_nested(op, module)
-    for (uint32_t i = 0; i < op->result_count; i++)
+  op_each_nested(op, module) for (uint32_t i = 0; i < op->result_count; i++)
       check(op->results[i]->use_count == counts[op->results[i]->id]);
   Text text = {.arena = ir->arena};
   mlir_write(&text, ir, module, MLIR_CUSTOM);
@@ -59,9 +58,8 @@ static const char *checked_text(Ir *ir, Op *module) {
 
 static Str names_left(Arena *arena, const Op *module) {
   Text names = {.arena = arena};
-  op_each_nested(op, module)
-    if (op->code != OP_FUNC && op->code != OP_CONST && op->code != OP_YIELD &&
-        op->code != OP_RETURN)
+  op_each_nested(op, module) if (op->code != OP_FUNC && op->code != OP_CONST &&
+                                 op->code != OP_YIELD && op->code != OP_RETURN)
       text_format(&names, "%s%.*s", names.length ? " " : "", STR_ARG(mlir_op_name(op)));
   return text_str(&names);
 }
@@ -183,7 +181,7 @@ static void add_value(GraphMaker *g) {
   static const char *const outer[] = {"%x", "%y", "%c1", "%c2", "%p0"};
   int64_t choice = random_between(&g->random, 0, 7);
   if (choice < 3)
-    text_format(&g->text, "%%%c%d", "pqs"[choice], g->block);
+    text_format(&g->text, "%%%c%d", "pqs"[choice], g -> block);
   else
     text_put(&g->text, outer[choice - 3]);
 }
@@ -255,6 +253,14 @@ Test(structure, nothing_crosses_into_an_unknown_region) {
   const char *after =
       after_pass(arena, after_pass(arena, before, canonicalize), eliminate_common_subexpressions);
   cr_expect(strstr(strstr(after, "t.isolated"), "arith.constant 77"), "%s", after);
+}
+
+Test(structure, the_edges_of_an_unknown_terminator_stay) {
+  TEST_ARENA(arena);
+  const char *before = with_body(arena, STR("  \"t.go\"(%x)[^a, ^b] : (i8) -> ()\n"
+                                            "^a(%unused: i8):\n  cf.br ^b\n^b:"));
+  const char *after = after_pass(arena, before, canonicalize);
+  cr_expect(strstr(after, "[^bb1, ^bb2]") && strstr(after, "^bb1(%"), "%s", after);
 }
 
 static bool swap_for_ever(Builder *b, Op *op) {
