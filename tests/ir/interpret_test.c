@@ -2,6 +2,7 @@
 #include "ir/interpret.h"
 #include "ir/llvm/reader.h"
 #include "support/check.h"
+#include "support/outcome.h"
 
 static const char prelude[] = "@table = constant [3 x i16] [i16 1, i16 2, i16 772]\n"
                               "@counter = global i32 0\n"
@@ -21,15 +22,6 @@ static Function *read_body(Arena *arena, const char *body) {
   return llvm_read_function(llvm_reader_new(arena, module), arena, 0);
 }
 
-static const char *outcome_text(Arena *arena, Interpreter *it, int64_t argument) {
-  static const char *const names[] = {"", "undefined", "out of fuel", "aborted", "unsupported"};
-  Outcome outcome = interpret(it, (Int[]){int_of(argument)}, 1000);
-  if (outcome != RUN_RETURNED)
-    return names[outcome];
-  Int result = interpreter_results(it).at[0];
-  return is_poison(result) ? "poison" : int_text(arena, result);
-}
-
 static const struct {
   const char *body;
   int argument;
@@ -37,7 +29,7 @@ static const struct {
 } cases[] = {
     {"%y = add nsw i8 %x, 1; ret i8 %y", 127, "poison"},
     {"%y = add nsw i8 %x, 1; %z = freeze i8 %y; ret i8 %z", 127, "0"},
-    {"%y = select i1 true, i8 %x, i8 poison; ret i8 %y", -1, "255"},
+    {"%y = select i1 true, i8 %x, i8 poison; ret i8 %y", -1, "-1"},
     {"br i1 poison, label %a, label %a; a:; ret i8 0", 0, "undefined"},
     {"unreachable", 0, "undefined"},
     {"br label %a; a:; br label %a", 0, "out of fuel"},
@@ -55,13 +47,13 @@ static const struct {
     {"%y = call i8 @llvm.ctlz.i8(i8 %x, i1 false); ret i8 %y", 0, "8"},
     {"%y = call i8 @llvm.cttz.i8(i8 %x, i1 true); ret i8 %y", 0, "poison"},
     {"%y = call i8 @llvm.ctpop.i8(i8 %x); ret i8 %y", -2, "7"},
-    {"%y = call i8 @llvm.ssub.sat.i8(i8 %x, i8 100); ret i8 %y", -100, "128"},
+    {"%y = call i8 @llvm.ssub.sat.i8(i8 %x, i8 100); ret i8 %y", -100, "-128"},
     {"%y = call {i8, i1} @llvm.umul.with.overflow.i8(i8 %x, i8 2);"
      "%o = extractvalue {i8, i1} %y, 1; %z = zext i1 %o to i8; ret i8 %z",
      128, "1"},
     {"%c = icmp ne i8 %x, 0; call void @llvm.assume(i1 %c); ret i8 1", 0, "undefined"},
     {"%y = call i8 @twice(i8 %x); %z = add i8 %x, %y; ret i8 %z", 7, "21"},
-    {"%y = call range(i8 -2, 8) i8 @twice(i8 %x); ret i8 %y", -1, "254"},
+    {"%y = call range(i8 -2, 8) i8 @twice(i8 %x); ret i8 %y", -1, "-2"},
     {"%y = call range(i8 -2, 8) i8 @twice(i8 %x); ret i8 %y", 4, "poison"},
     {"%y = call noundef range(i8 -2, 8) i8 @twice(i8 %x); ret i8 %y", 4, "undefined"},
     {"%y = call i8 @unknown(i8 %x); ret i8 %y", 0, "unsupported"},
@@ -85,7 +77,7 @@ Test(interpret, runs_llvm_as_its_reference_says) {
   TEST_ARENA(scratch);
   for (size_t i = 0; i < countof(cases); i++) {
     Interpreter *it = interpreter_for_function(read_body(arena, cases[i].body), scratch, (Host){0});
-    const char *outcome = outcome_text(arena, it, cases[i].argument);
+    const char *outcome = outcome_text(arena, it, (Int[]){int_of(cases[i].argument)});
     cr_expect_str_eq(outcome, cases[i].outcome, "%s: %s", cases[i].body, outcome);
   }
 }
@@ -120,9 +112,9 @@ Test(interpret, the_host_sees_edges_and_answers_calls) {
   Watch watch = {0};
   Host host = {.context = &watch, .edge = watch_edge, .call = answer_call};
   Interpreter *it = interpreter_for_function(read_body(arena, counting_loop), scratch, host);
-  cr_assert_str_eq(outcome_text(arena, it, 5), "5");
+  cr_assert_str_eq(outcome_text(arena, it, (Int[]){int_of(5)}), "5");
   cr_assert(watch.edges == 6 && watch.sum_of_counters == 10 && watch.sum_of_arguments == 20);
-  cr_assert_str_eq(outcome_text(arena, it, 99), "aborted");
+  cr_assert_str_eq(outcome_text(arena, it, (Int[]){int_of(99)}), "aborted");
   cr_assert_eq(interpreter_last_op(it)->code, OP_CALL);
 }
 

@@ -2,6 +2,7 @@
 #include "support/equivalence.h"
 
 #include "ir/mlir/mlir.h"
+#include "support/outcome.h"
 
 typedef struct {
   Str what;
@@ -88,8 +89,6 @@ static const char *value_text(Arena *arena, Int value) {
 
 // Describes how the last runs differ, if they do.
 static void compare_runs(Text *report, const Subject *old, const Subject *new) {
-  static const char *const outcomes[] = {"returns", "has undefined behaviour", "is out of fuel",
-                                         "aborts", "is unsupported"};
   if (old->outcome == RUN_UNDEFINED_BEHAVIOUR)
     return;
   uint32_t old_count = old->observations.count, new_count = new->observations.count;
@@ -105,8 +104,8 @@ static void compare_runs(Text *report, const Subject *old, const Subject *new) {
   bool is_alike = old->outcome == new->outcome &&old_count == new_count;
   if (old->outcome == RUN_OUT_OF_FUEL ? new_count < old_count
                                       : !is_alike || old->outcome == RUN_UNSUPPORTED)
-    text_format(report, "the original %s after %u observations, the rewrite %s after %u",
-                outcomes[old->outcome], old_count, outcomes[new->outcome], new_count);
+    text_format(report, "the original: %s after %u observations; the rewrite: %s after %u",
+                outcome_name(old->outcome), old_count, outcome_name(new->outcome), new_count);
 }
 
 static Int random_float(Random *random, Arena *arena, const FloatFormat *format) {
