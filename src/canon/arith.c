@@ -21,6 +21,10 @@ bool evaluate_plainly(Builder *b, const Op *op, const Int *operands, Int *result
   return op_evaluate(b->ir->arena, &plain, operands, results) == EVALUATED_VALUE;
 }
 
+bool has_constants(const Type *type) {
+  return type->kind != TYPE_SHAPED || type->lanes || type->shape->kind == SHAPE_VECTOR;
+}
+
 bool op_become(Builder *b, Op *op, OpCode code, uint32_t flags, Value *const *operands,
                uint32_t count) {
   op->code = code;
@@ -38,7 +42,8 @@ bool op_become_binary(Builder *b, Op *op, OpCode code, uint32_t flags, Value *x,
 }
 
 bool op_become_constant(Builder *b, Op *op, Int bits) {
-  return op_replace_with(b, op, build_constant(b, op_result(op)->type, bits));
+  const Type *type = op_result(op)->type;
+  return has_constants(type) && op_replace_with(b, op, build_constant(b, type, bits));
 }
 
 bool op_become_resize(Builder *b, Op *op, Value *x, Signedness signedness, uint32_t flags) {
@@ -48,7 +53,8 @@ bool op_become_resize(Builder *b, Op *op, Value *x, Signedness signedness, uint3
   if (op->code == OP_FIR_CONVERT && (to->width <= from->width || (from->width > 1) == signedness))
     return op_become(b, op, OP_FIR_CONVERT, 0, &x, 1);
   if (from->kind == TYPE_INDEX || to->kind == TYPE_INDEX)
-    return op_become(b, op, signedness == SIGNED ? OP_INDEX_CAST : OP_INDEX_CAST_UNSIGNED, 0, &x, 1);
+    return op_become(b, op, signedness == SIGNED ? OP_INDEX_CAST : OP_INDEX_CAST_UNSIGNED, 0, &x,
+                     1);
   if (to->width < from->width)
     return op_become(b, op, OP_TRUNC, flags, &x, 1);
   return op_become(b, op, signedness == SIGNED ? OP_SEXT : OP_ZEXT, 0, &x, 1);

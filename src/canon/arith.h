@@ -21,7 +21,10 @@ bool has_only_constants(const Op *op);
 // `op_evaluate` without the flags that make poison, so that constants fold to a number.
 bool evaluate_plainly(Builder *b, const Op *op, const Int *operands, Int *results);
 
-// These return true, so that a pattern can end in them.
+// There are none of a tensor whose shape is not fixed.
+bool has_constants(const Type *type);
+
+// These return whether they did it, so that a pattern can end in them. Only a constant can fail.
 
 // Makes `op` another operation with the same result, so that its name and location stay.
 bool op_become(Builder *b, Op *op, OpCode code, uint32_t flags, Value *const *operands,

@@ -11,7 +11,7 @@ static bool fold_constants(Builder *b, Op *op) {
       return false;
     operands[i] = *value_constant(op->operands[i]);
   }
-  if (!evaluate_plainly(b, op, operands, results))
+  if (!has_constants(op_result(op)->type) || !evaluate_plainly(b, op, operands, results))
     return false;
   Value *constants[MAX_RESULTS];
   for (uint32_t i = 0; i < op->result_count; i++)
@@ -61,7 +61,7 @@ static const Op *select_of_constants(const Value *value) {
 static bool fold_through_select(Builder *b, Op *op) {
   const Op *select = NULL;
   Int if_true[MAX_OPERANDS], if_false[MAX_OPERANDS], true_result, false_result;
-  if (op->result_count != 1 || op->code == OP_SELECT)
+  if (op->result_count != 1 || op->code == OP_SELECT || !has_constants(op_result(op)->type))
     return false;
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const Int *constant = value_constant(op->operands[i]);

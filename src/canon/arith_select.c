@@ -13,8 +13,10 @@ static bool select_known_arm(Builder *b, Op *op) {
 
 static const Rule select_rules[] = {
     {SELECT(W, X, X), X},
-    {SELECT(W, W, NUMBER(0)), W},
-    {SELECT(W, NUMBER(1), W), W},
+    {SELECT(W, W, X), SELECT(W, NUMBER(1), X)},
+    {SELECT(W, X, W), SELECT(W, X, NUMBER(0))},
+    {SELECT(W, NOT(W), X), SELECT(W, NUMBER(0), X)},
+    {SELECT(W, X, NOT(W)), SELECT(W, X, NUMBER(1))},
     {SELECT(NOT(W), X, Y), SELECT(W, Y, X)},
     {SELECT(W, SELECT(W, X, Y), Z), SELECT(W, X, Z)},
     {SELECT(W, X, SELECT(W, Y, Z)), SELECT(W, X, Z)},

@@ -57,6 +57,11 @@ static Value *leaf_value(const Match *match, const Tree *leaf, const Op *op) {
 }
 
 static bool replace(const Match *match, const Tree *to, Op *op) {
+  bool has_number = to->kind == TREE_NUMBER;
+  for (size_t i = 0; i < countof(to->operands) && to->operands[i]; i++)
+    has_number |= to->operands[i]->kind == TREE_NUMBER;
+  if (has_number && !has_constants(op_result(op)->type))
+    return false;
   if (to->kind != TREE_OPERATION)
     return op_replace_with(match->b, op, leaf_value(match, to, op));
   Value *operands[countof(to->operands)];

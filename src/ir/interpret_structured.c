@@ -227,8 +227,12 @@ static void reduce(Interpreter *it, const Op *op, const Op *exit) {
 static void run_nest(Interpreter *it, const Op *op, const Counter *counters) {
   const ValueVec *variables = &op->regions[0]->first->parameters;
   Int points = INT_ONE;
-  for (uint32_t i = 0; i < variables->count; i++)
+  for (uint32_t i = 0; i < variables->count; i++) {
+    // As in a nest of loops, the outer dimensions need fuel even if an inner one is empty.
+    if (int_is(counters[i].trips, 0))
+      run_require(it, int_at_most(points, int_of_unsigned(it->run.fuel)), RUN_OUT_OF_FUEL);
     points = int_mul(it->scratch, points, counters[i].trips);
+  }
   for (Int point = INT_ZERO; int_less(point, points); point = int_plus(it->scratch, point, 1)) {
     Int rest = point;
     for (uint32_t i = variables->count; i--;) {

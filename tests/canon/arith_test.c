@@ -12,12 +12,12 @@
 
 typedef struct {
   const char *pattern, *input, *expected, *near_miss;
-  bool is_loose; // fast-math flags let the result differ
+  bool is_unrun;
 } Case;
 
 static const Case cases[] = {
 #define CASE(pattern, ...) {#pattern, __VA_ARGS__, false},
-#define LOOSE_CASE(pattern, ...) {#pattern, __VA_ARGS__, true},
+#define UNRUN_CASE(pattern, ...) {#pattern, __VA_ARGS__, true},
 #include "canon/arith_cases.def"
 };
 
@@ -77,6 +77,19 @@ Test(arith, scalars_and_splats_become_what_is_expected) {
     }
 }
 
+Test(arith, no_constant_is_made_of_a_tensor_without_a_fixed_shape) {
+  TEST_ARENA(arena);
+  const char *text = "func.func @f(%x: tensor<?xi8>, %y: tensor<?xi8>)\n"
+                     "    -> (tensor<?xi8>, tensor<?xi8>, tensor<?xi1>) {\n"
+                     "  %zero = arith.xori %x, %x : tensor<?xi8>\n"
+                     "  %sum = arith.addi %x, %y : tensor<?xi8>\n"
+                     "  %negated = arith.subi %x, %sum : tensor<?xi8>\n"
+                     "  %true = arith.cmpi eq, %x, %x : tensor<?xi8>\n"
+                     "  return %zero, %negated, %true : tensor<?xi8>, tensor<?xi8>, tensor<?xi1>\n"
+                     "}";
+  cr_assert_eq(rewritten(arena, text, arith_tables).firings, 0);
+}
+
 // Returns how many runs were compared.
 static uint32_t check_text(Arena *arena, const char *before, uint32_t runs) {
   Rewritten result = rewritten(arena, before, arith_tables);
@@ -110,8 +123,9 @@ static uint32_t check_exhaustively(Arena *arena, const char *terms) {
     for (uint32_t width = 1; width <= 3; width++)
       for (int k = 0; k < (mentions(term, 'k') ? 1 << width : 1); k++)
         for (int l = 0; l < (mentions(term, 'l') ? 1 << width : 1); l++)
-          compared += check_text(arena, notation_to_mlir(arena, term, (Setting){width, k, l, false}),
-                                 has_floats ? 100 : 9 * 9 * 9 * 3);
+          compared +=
+              check_text(arena, notation_to_mlir(arena, term, (Setting){width, k, l, false}),
+                         has_floats ? 100 : 9 * 9 * 9 * 3);
   }
   return compared;
 }
@@ -119,8 +133,7 @@ static uint32_t check_exhaustively(Arena *arena, const char *terms) {
 Test(arith, every_case_is_right_for_all_inputs_at_small_widths) {
   TEST_ARENA(arena);
   for (const Case *c = cases; c < cases + countof(cases); c++) {
-    // Logicals are not interpreted.
-    if (c->is_loose || strstr(c->input, "logical"))
+    if (c->is_unrun)
       continue;
     cr_expect(check_exhaustively(arena, c->input), "%s was never run", c->input);
     check_exhaustively(arena, c->near_miss);
@@ -167,7 +180,8 @@ Test(arith, comparing_before_a_conversion_is_right_where_that_rounds) {
   TEST_ARENA(arena);
   static const char *const orders[] = {"oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno"};
   // -inf, -512, -260, -0, 0.5, 256, 258, 512, 1024
-  static const int bounds[] = {0xFF80, 0xC400, 0xC382, 0x8000, 0x3F00, 0x4380, 0x4381, 0x4400, 0x4480};
+  static const int bounds[] = {0xFF80, 0xC400, 0xC382, 0x8000, 0x3F00,
+                               0x4380, 0x4381, 0x4400, 0x4480};
   uint32_t compared = 0;
   for (size_t i = 0; i < 2 * countof(orders) * countof(bounds); i++) {
     char term[80];

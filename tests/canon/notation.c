@@ -60,8 +60,8 @@ static Typed define(Translator *t, const char *type) {
 
 static Typed variable(Translator *t, char letter) {
   static const char *const types[] = {
-      ['x'] = "main", ['y'] = "main", ['z'] = "main", ['p'] = "i1",  ['q'] = "i1",
-      ['w'] = "wide", ['i'] = "index", ['f'] = "f16", ['g'] = "f16", ['h'] = "f32"};
+      ['x'] = "main", ['y'] = "main",  ['z'] = "main", ['p'] = "i1",  ['q'] = "i1",
+      ['w'] = "wide", ['i'] = "index", ['f'] = "f16",  ['g'] = "f16", ['h'] = "f32"};
   Typed value = {formatted(t, "%%%c", letter), type_named(t, types[(int)letter])};
   void **known = strmap_slot(t->arena, &t->known, str_from(value.name));
   if (!*known)
@@ -83,11 +83,13 @@ static Typed constant(Translator *t, const char *literal, const char *type) {
     const char *names = "klw", *name = strchr(names, *literal);
     int64_t number = name ? named[name - names] : strtoll(literal, NULL, 10);
     uint32_t width = element[1] == 'n' ? 64 : (uint32_t)strtoul(element + 1, NULL, 10);
-    literal = int_text(t->arena, machine_wrap(t->arena, int_of(number), width));
+    literal = int_text(t->arena, int_wrap(t->arena, int_of(number), width, UNSIGNED));
   } else if (*literal == 'k') {
     literal = formatted(t, "0x%04X", (unsigned)t->setting.k);
   }
-  text_format(&t->body, t->setting.as_vectors ? "arith.constant dense<%s> : %s\n" : "arith.constant %s : %s\n",
+  text_format(&t->body,
+              t->setting.as_vectors ? "arith.constant dense<%s> : %s\n"
+                                    : "arith.constant %s : %s\n",
               literal, type);
   return value;
 }
@@ -95,8 +97,8 @@ static Typed constant(Translator *t, const char *literal, const char *type) {
 static const struct {
   const char *name, *group;
   uint32_t flag;
-} flags[] = {{"nsw", "overflow", FLAG_NSW},       {"nuw", "overflow", FLAG_NUW},
-             {"exact", NULL, FLAG_EXACT},         {"nnan", "fastmath", FASTMATH_NNAN},
+} flags[] = {{"nsw", "overflow", FLAG_NSW},     {"nuw", "overflow", FLAG_NUW},
+             {"exact", NULL, FLAG_EXACT},       {"nnan", "fastmath", FASTMATH_NNAN},
              {"nsz", "fastmath", FASTMATH_NSZ}, {"contract", "fastmath", FASTMATH_CONTRACT}};
 
 static const char *flags_text(Translator *t, const char *head) {
@@ -136,9 +138,13 @@ static Typed operation(Translator *t, const char *head, const char *cast_type) {
   Text line = {.arena = t->arena};
   text_format(&line, "%s.%.*s %s%s : %s%s%s", str_is(name, "convert") ? "fir" : "arith",
               STR_ARG(name), text_str(&operands).at, flags_text(t, head), is_select ? bit : "",
-              is_select ? ", " : "", str_is(name, "convert") ? formatted(t, "(%s)", last.type) : last.type);
+              is_select ? ", " : "",
+              str_is(name, "convert") ? formatted(t, "(%s)", last.type) : last.type);
   if (cast_type || has_carry)
-    text_format(&line, "%s %s", has_carry ? "," : str_is(name, "convert") ? " ->" : " to",
+    text_format(&line, "%s %s",
+                has_carry                 ? ","
+                : str_is(name, "convert") ? " ->"
+                                          : " to",
                 has_carry ? bit : cast_type);
   void **known = strmap_slot(t->arena, &t->known, text_str(&line));
   if (!*known) {
@@ -147,7 +153,9 @@ static Typed operation(Translator *t, const char *head, const char *cast_type) {
   }
   bool is_high = strstr(head, ".high");
   return (Typed){formatted(t, "%s#%d", (char *)*known, is_high),
-                 is_comparison || (has_carry && is_high) ? bit : cast_type ? cast_type : last.type};
+                 is_comparison || (has_carry && is_high) ? bit
+                 : cast_type                             ? cast_type
+                                                         : last.type};
 }
 
 static Typed term(Translator *t, const char *type) {
@@ -194,8 +202,9 @@ static void print_head(Text *text, const Value *value) {
   const Op *op = value->def;
   text_put(text, strchr(op_code_name(op->code), '.') + 1);
   if (op->code == OP_ICMP || op->code == OP_FCMP)
-    text_format(text, ".%s", op->code == OP_ICMP ? predicates[op->data.predicate]
-                                                 : float_predicates[op->data.float_predicate]);
+    text_format(text, ".%s",
+                op->code == OP_ICMP ? predicates[op->data.predicate]
+                                    : float_predicates[op->data.float_predicate]);
   for (size_t i = 0; i < countof(flags); i++)
     if (op->flags & flags[i].flag)
       text_format(text, ".%s", flags[i].name);

@@ -2,6 +2,7 @@
 #include "ir/mlir/mlir.h"
 #include "support/check.h"
 #include "support/equivalence.h"
+#include "support/files.h"
 #include "support/outcome.h"
 #include "support/random_mlir.h"
 
@@ -85,7 +86,8 @@ Test(equivalence, only_poison_and_undefined_behaviour_may_be_refined) {
       {DOUBLED "cf.br ^again\n^again:\n" CALLING("%x") "cf.br ^again\n^end:", DOUBLED, false},
   };
   for (size_t i = 0; i < countof(pairs); i++) {
-    const char *loose = with_body(arena, pairs[i].loose), *strict = with_body(arena, pairs[i].strict);
+    const char *loose = with_body(arena, pairs[i].loose),
+               *strict = with_body(arena, pairs[i].strict);
     uint32_t runs;
     cr_expect_not(find_difference(arena, loose, loose, (Trials){0}, &runs), "pair %zu", i);
     cr_expect(find_difference(arena, strict, loose, (Trials){0}, &runs), "pair %zu", i);

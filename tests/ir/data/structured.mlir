@@ -92,6 +92,8 @@ func.func @branch_on_poison(%x: index) {
 // The digits show the order of the iterations.
 // expect 2 4: 91324
 // expect 0 4: 9
+// expect 5 0: 9
+// expect 1000000 0: out of fuel
 func.func @parallel(%rows: index, %columns: index) -> index {
   %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
