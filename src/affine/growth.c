@@ -1,6 +1,9 @@
 // An order of growth is a set of monomials, none of which is bounded by another.
 #include "affine/growth.h"
 
+#include "affine/series.h"
+#include "expr/rewrite.h"
+
 // A constant of this many bits is the limit of a type, and bounds nothing that a person means.
 enum { LIMIT_BITS = 31, MAX_MONOMIALS = 16, MAX_RATIO_BITS = 16, MAX_EXPONENT = 1 << 12 };
 
@@ -217,15 +220,9 @@ static Order order_of_root(Grower *grower, Expr x) {
   return result;
 }
 
-// The one atom that `e` is at most a constant above, where it is large; or else `e`.
+// The atom that `e` differs from by a constant, or else `e`.
 static Expr leading_atom(Expr e) {
-  if (e->kind == EXPR_SUM && e->count == 1 && int_is(e->coefficients[0], 1))
-    return leading_atom(e->args[0]);
-  if (e->kind == EXPR_MAX && e->count == 2 && expr_is_const(e->args[0]))
-    return leading_atom(e->args[1]);
-  if (e->kind == EXPR_SELECT && expr_is_const(e->args[1]) != expr_is_const(e->args[2]))
-    return leading_atom(e->args[1 + expr_is_const(e->args[1])]);
-  return e;
+  return e->kind == EXPR_SUM && e->count == 1 && int_is(e->coefficients[0], 1) ? e->args[0] : e;
 }
 
 static Order order_of_power(Grower *grower, Expr e) {
@@ -333,8 +330,46 @@ static void print_order(Text *out, const Order *order) {
   }
 }
 
+// 1 if `e` is large and positive once its names are, -1 if large and negative, and else 0.
+static int trend_of(Expr e) {
+  int trend = 0;
+  for (uint32_t i = 0; i < expr_term_count(e); i++) {
+    Term term = expr_term(e, i);
+    Expr atom = term.atom;
+    bool follows_operand = expr_is_constant_quotient(atom) || atom->kind == EXPR_ILOG;
+    int sign = int_sign(term.coefficient) *
+               (follows_operand ? trend_of(atom->args[0])
+                                : expr_is_leaf(atom) || expr_is_lifted_symbol(atom));
+    if (!sign || sign == -trend)
+      return 0;
+    trend = sign;
+  }
+  return trend;
+}
+
+// What `e` comes to for large names. Terms cancel once the clamps between them are gone.
+static Expr eventually(Rewriter *rewriter, Expr e) {
+  ExprPool *pool = rewriter->pool;
+  e = rewrite_operands(rewriter, e);
+  if (expr_is_comparison(e) && trend_of(e->args[0])) {
+    bool holds = e->kind == EXPR_NONNEGATIVE ? trend_of(e->args[0]) > 0 : e->kind == EXPR_NONZERO;
+    return holds ? pool->always : pool->never;
+  }
+  if (expr_is_extremum(e) && e->count == 2 && !is_limit(e->args[0])) {
+    int trend = trend_of(expr_sub(pool, e->args[1], e->args[0]));
+    return trend ? e->args[(trend > 0) == (e->kind == EXPR_MAX)] : e;
+  }
+  if (e->kind == EXPR_POW && e->args[1]->kind == EXPR_MIN && e->args[1]->count == 2)
+    return expr_min(pool, expr_binary(pool, EXPR_POW, e->args[0], e->args[1]->args[0]),
+                    expr_binary(pool, EXPR_POW, e->args[0], e->args[1]->args[1]));
+  return e;
+}
+
 void growth_print(Text *out, ExprPool *pool, Expr e, const PrintStyle *style) {
-  Order order = order_of(&(Grower){pool, pool->arena, .style = style}, e);
+  Expr large = series_collected(pool, rewrite(&(Rewriter){pool, eventually, .first_leaf = 1}, e));
+  // A formula that comes to 0 may well grow the other way, as max(0, -n) does.
+  Order order =
+      order_of(&(Grower){pool, pool->arena, .style = style}, large == pool->zero ? e : large);
   text_put(out, "O(");
   print_order(out, &order);
   text_char(out, ')');

@@ -4,7 +4,12 @@
 #include "expr/addrec.h"
 #include "expr/rewrite.h"
 
-enum { MAX_EXPONENT_STEP = 64, MAX_EXPANDED_DEGREE = 8, MAX_EXPANDED_TERMS = 64 };
+enum {
+  MAX_EXPONENT_STEP = 64,
+  MAX_EXPANDED_DEGREE = 8,
+  MAX_EXPANDED_TERMS = 64,
+  MAX_COLLECTED_SIZE = 300,
+};
 
 // `top` is NULL if there is none.
 typedef struct {
@@ -210,7 +215,29 @@ Expr series_sum_by_levels(const Series *series, Expr f, const Staircase *stairca
   Expr losses = series_sum(&levels, loss);
   if (!losses)
     return NULL;
-  Expr along = expr_replace(pool, p, level, height);
+  if (staircase->run)
+    p = at(series, p, expr_add(pool, addrec_shifted(pool, staircase->rise, level, -1), series->k));
+  Expr along =
+      expr_replace(pool, staircase->run ? at(series, p, staircase->run) : p, level, height);
   return expr_add(pool, losses,
                   expr_sub(pool, at(series, along, series->end), at(series, along, series->first)));
+}
+
+static Expr collected_in(ExprPool *pool, Expr e, Expr atom) {
+  Expr level = series_level(pool);
+  return expr_replace(pool, expr_replace(pool, e, atom, level), level, atom);
+}
+
+Expr series_collected(ExprPool *pool, Expr e) {
+  ExprVec leaves = {0};
+  if (expr_has_kind(e, EXPR_BINOMIAL) && e->size <= MAX_COLLECTED_SIZE)
+    expr_collect_leaves(pool, e, &leaves);
+  vec_each (leaf, &leaves) {
+    if ((*leaf)->width > 1)
+      e = collected_in(pool, collected_in(pool, e, expr_lift(pool, *leaf, SIGNED)),
+                       expr_lift(pool, *leaf, UNSIGNED));
+    else if (!(*leaf)->width && (*leaf)->kind == EXPR_SYMBOL)
+      e = collected_in(pool, e, *leaf);
+  }
+  return e;
 }

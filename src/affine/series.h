@@ -18,6 +18,7 @@ typedef struct {
   Expr atom;
   int sign;
   Expr rise; // the least k at which it exceeds the level `series_level`
+  Expr run;  // the iterations since it last rose, if the sum is to be put in terms of that; or NULL
 } Staircase;
 
 Expr series_level(ExprPool *pool);
@@ -26,3 +27,7 @@ Expr series_sum_by_levels(const Series *series, Expr f, const Staircase *stairca
 
 // Whether `e` is a power of a constant above 1 whose exponent changes by a small constant `*step`.
 bool series_is_power(ExprPool *pool, Expr e, Expr k, int64_t *step);
+
+// `e` with the products and binomials of each symbol collected, as those of an iteration always
+// are, so that C(n + 1, 2) - C(n, 2) is n.
+Expr series_collected(ExprPool *pool, Expr e);
