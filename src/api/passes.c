@@ -25,7 +25,8 @@ typedef struct {
 
 static const Pass passes[] = {
     {"canonicalize", .simplify = canonicalize,
-     .options = {{"top-down", 0}, {"max-iterations", 0}, {"region-simplify", 0}, {"test-convergence", 0}}},
+     .options =
+         {{"top-down", 0}, {"max-iterations", 0}, {"region-simplify", 0}, {"test-convergence", 0}}},
     {"cse", .simplify = eliminate_common_subexpressions},
     {"affine-simplify-structures", .simplify = simplify_affine_structures},
     {"lower-affine", .lower = lower_affine},
@@ -54,18 +55,21 @@ static const Pass *find_pass(scev_module *module, Str name) {
       return pass;
     text_format(&known, "%s%s", pass == passes ? "" : ", ", pass->name);
   }
-  context_refuse(module->context, "unknown pass '%.*s'; there are %s", STR_ARG(name), text_str(&known).at);
+  context_refuse(module->context, "unknown pass '%.*s'; there are %s", STR_ARG(name),
+                 text_str(&known).at);
 }
 
 static bool read_boolean(scev_context *context, Str name, Str value) {
   bool is_true = str_is(value, "true") || str_is(value, "1");
   if (!is_true && !str_is(value, "false") && !str_is(value, "0"))
-    context_refuse(context, "'%.*s' must be true or false, not '%.*s'", STR_ARG(name), STR_ARG(value));
+    context_refuse(context, "'%.*s' must be true or false, not '%.*s'", STR_ARG(name),
+                   STR_ARG(value));
   return is_true;
 }
 
 // `name=value name`, up to the closing brace.
-static unsigned read_options(scev_context *context, const Pass *pass, const char **at, unsigned settings) {
+static unsigned read_options(scev_context *context, const Pass *pass, const char **at,
+                             unsigned settings) {
   while (*(*at += strspn(*at, BLANKS ",")) && **at != '}') {
     Str name = take_until(at, "=,}" BLANKS), value = STR("true");
     if (**at == '=') {
@@ -78,7 +82,8 @@ static unsigned read_options(scev_context *context, const Pass *pass, const char
     if (!option->name)
       context_refuse(context, "the pass '%s' has no option '%.*s'", pass->name, STR_ARG(name));
     if (option->setting)
-      settings = read_boolean(context, name, value) ? settings | option->setting : settings & ~option->setting;
+      settings = read_boolean(context, name, value) ? settings | option->setting
+                                                    : settings & ~option->setting;
   }
   if (*(*at)++ != '}')
     context_refuse(context, "the options of '%s' need a closing brace", pass->name);
@@ -89,6 +94,20 @@ static void require_mlir(const scev_module *module) {
   if (!module->root)
     context_refuse(module->context, module->llvm ? "this needs MLIR, but the module is LLVM IR"
                                                  : "a pass has failed on this module");
+}
+
+// The input was valid, so a fault that shows now is that of the pass.
+static void verify_result(Ir *ir, Op *root, const Pass *pass) {
+  Failure *outer = ir->arena->failure, own;
+  ir->arena->failure = &own;
+  if (setjmp(own.resume)) {
+    ir->arena->failure = outer;
+    if (own.kind == FAILURE_INPUT)
+      fail(outer, own.kind, own.position, "internal error in %s: %s", pass->name, own.message);
+    fail(outer, own.kind, own.position, "%s", own.message);
+  }
+  ir_verify(ir, root);
+  ir->arena->failure = outer;
 }
 
 static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
@@ -105,7 +124,7 @@ static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
     pass->lower_with(ir, root, &module->scratch,
                      (FirOptions){.always_execute_loop_body = settings & ALWAYS_EXECUTE,
                                   .without_nsw = !(settings & SET_NSW)});
-  ir_verify(ir, root);
+  verify_result(ir, root, pass);
   module->root = root;
 }
 
@@ -134,6 +153,7 @@ const char *scev_module_write(scev_module *module, unsigned flags) {
   MODULE_GUARD(module, NULL);
   require_mlir(module);
   Text text = {.arena = &module->arena};
-  mlir_write(&text, module->ir, module->root, flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM);
+  mlir_write(&text, module->ir, module->root,
+             flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM);
   return text_str(&text).at;
 }

@@ -247,7 +247,16 @@ static void write_parallel(Writer *w, const Op *op) {
   mlir_emit(w, "$A", op);
 }
 
-const CustomForm mlir_affine_parallel_form = {read_parallel, write_parallel, NULL};
+// Only "addf" and "addi" have kept their numbers since the generic form had no properties.
+static void check_reduction_kinds(Reader *r, Op *op) {
+  vec_each (kind, &op->data.affine->parallel->reductions)
+    if (*kind > 1 && r->draft->has_old_properties)
+      mlir_refuse(r, op->position,
+                  "versions of MLIR number the kinds of reduction differently; give this operation "
+                  "in custom form");
+}
+
+const CustomForm mlir_affine_parallel_form = {read_parallel, write_parallel, check_reduction_kinds};
 
 // affine.linearize_index disjoint [%i, %j] by (%n, 4) : index
 static void read_basis(Reader *r, Op *op, const char *keyword) {
@@ -291,7 +300,14 @@ static void write_delinearize(Writer *w, const Op *op) {
   write_basis(w, op, 1);
 }
 
-const CustomForm mlir_delinearize_form = {read_delinearize, write_delinearize, NULL};
+// Up to MLIR 19, the generic form has all of the basis as operands.
+static void complete_basis(Reader *r, Op *op) {
+  if (r->draft->has_old_properties && !(r->draft->seen & HAS(BASIS)))
+    for (uint32_t i = 1; i < op->operand_count; i++)
+      vec_push(r->arena, &op->data.mixed, DYNAMIC);
+}
+
+const CustomForm mlir_delinearize_form = {read_delinearize, write_delinearize, complete_basis};
 
 // affine.load %m[%i + 1] : memref<4xf32>, affine.store %x, %m[...], and the same of memref
 static bool is_store(const Op *op) {

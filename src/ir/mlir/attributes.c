@@ -9,7 +9,8 @@ static void take_group(Reader *r) {
 static void read_named_attribute(Reader *r) {
   size_t start = r->at;
   bool has_sigil = mlir_peek(r) == '#';
-  Str head = has_sigil ? mlir_take(r, mlir_after_name(r, start)) : mlir_read_word(r, "an attribute");
+  Str head =
+      has_sigil ? mlir_take(r, mlir_after_name(r, start)) : mlir_read_word(r, "an attribute");
   if ((str_is(head, "loc") && mlir_peek(r) == '(') ||
       (str_is(head, "distinct") && mlir_peek(r) == '['))
     take_group(r);
@@ -43,10 +44,11 @@ Str mlir_read_attribute(Reader *r) {
   return mlir_text_since(r, start);
 }
 
-static const Alias *attribute_alias_ahead(const Reader *r) {
-  if (mlir_peek(r) != '#')
+static const Alias *alias_ahead(const Reader *r) {
+  if (mlir_peek(r) != '#' && mlir_peek(r) != '!')
     return NULL;
-  return strmap_get(&r->file->aliases, (Str){r->text.at + r->at, mlir_after_name(r, r->at) - r->at});
+  return strmap_get(&r->file->aliases,
+                    (Str){r->text.at + r->at, mlir_after_name(r, r->at) - r->at});
 }
 
 void mlir_read_alias_definition(Reader *r) {
@@ -59,14 +61,15 @@ void mlir_read_alias_definition(Reader *r) {
   if (strmap_get(&r->file->aliases, alias->name))
     mlir_refuse(r, position, "the alias '%.*s' is defined twice", STR_ARG(alias->name));
   mlir_expect(r, "=");
-  const Alias *other = attribute_alias_ahead(r);
+  const Alias *other = alias_ahead(r);
   alias->position = other ? other->position : r->at;
   if (alias->name.at[0] == '#') {
     alias->text = mlir_read_attribute(r);
   } else {
     alias->type = mlir_read_type(r);
     alias->text = alias->type->text;
-    // The output calls a long type by its alias too, unless the spelling shows that it is a function.
+    // The output calls a long type by its alias too, unless the spelling shows that it is a
+    // function.
     if (alias->text.length > 2 * alias->name.length + 16 && alias->text.at[0] != '(')
       ((Type *)alias->type)->text = alias->name;
   }
@@ -75,7 +78,7 @@ void mlir_read_alias_definition(Reader *r) {
 }
 
 size_t mlir_enter_alias(Reader *r) {
-  const Alias *alias = attribute_alias_ahead(r);
+  const Alias *alias = alias_ahead(r);
   if (!alias)
     return NO_POSITION;
   size_t resume = r->at + alias->name.length;
@@ -159,7 +162,7 @@ static Attribute read_old_segments(Reader *r) {
   IntVec sizes = mlir_read_integer_array(r);
   Text text = {.arena = r->arena};
   text_put(&text, "array<i32");
-  vec_each(size, &sizes) {
+  vec_each (size, &sizes) {
     text_put(&text, size == sizes.at ? ": " : ", ");
     int_print(&text, *size);
   }

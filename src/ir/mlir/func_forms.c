@@ -67,7 +67,8 @@ static void read_function(Reader *r, Op *op) {
     if (mlir_peek(r) != '(')
       vec_push(r->arena, &signature->results, mlir_read_type(r));
     else
-      mlir_each_item(r, "()") read_attributed_type(r, &signature->results, &signature->result_attributes);
+      mlir_each_item(r, "()")
+          read_attributed_type(r, &signature->results, &signature->result_attributes);
   }
   drop_if_all_empty(&signature->input_attributes);
   drop_if_all_empty(&signature->result_attributes);
@@ -83,7 +84,8 @@ Signature mlir_signature_of(Ir *ir, const Op *function) {
     return *function->syntax->signature;
   Signature signature = {0};
   const Region *body = function->regions[0];
-  vec_each(parameter, &body->first->parameters) vec_push(ir->arena, &signature.inputs, (*parameter)->type);
+  vec_each (parameter, &body->first->parameters)
+    vec_push(ir->arena, &signature.inputs, (*parameter)->type);
   const Block *exit = body->first;
   while (exit && exit->last->code != OP_RETURN)
     exit = exit->next;
@@ -139,6 +141,57 @@ static void write_call(Writer *w, const Op *op) {
 }
 
 const CustomForm mlir_call_form = {read_call, write_call, NULL};
+
+// func.constant @f : (i32) -> i32
+static void read_address(Reader *r, Op *op) {
+  mlir_read_attributes(r);
+  if (mlir_peek(r) != '@')
+    mlir_expected(r, "a function such as '@f'");
+  vec_push(r->arena, &r->draft->syntax.properties,
+           (Attribute){STR("value"), mlir_read_attribute(r)});
+  op_add_result(r->ir, op, mlir_read_colon_type(r));
+}
+
+static void write_address(Writer *w, const Op *op) {
+  mlir_emit(w, "$D $s : $t", op, op->syntax->properties.at[0].value, op_result(op)->type);
+}
+
+const CustomForm mlir_address_form = {read_address, write_address, NULL};
+
+// func.call_indirect %f(%a) : (i32) -> i32
+static void read_indirect_call(Reader *r, Op *op) {
+  mlir_read_operand(r, NULL);
+  mlir_read_operand_list(r, "()", NULL);
+  mlir_read_attributes(r);
+  mlir_expect(r, ":");
+  Reader ahead = *r;
+  mlir_type_operand(r, 0, mlir_read_type(&ahead));
+  Signature signature = mlir_read_signature(r);
+  mlir_match_operands(r, 1, signature.inputs.at, signature.inputs.count);
+  mlir_add_results(r, op, signature.results);
+}
+
+static void write_indirect_call(Writer *w, const Op *op) {
+  mlir_emit(w, " $v($V)$A : $t", op->operands[0], operands_from(op, 1), op, op->operands[0]->type);
+}
+
+const CustomForm mlir_indirect_call_form = {read_indirect_call, write_indirect_call, NULL};
+
+// builtin.unrealized_conversion_cast %a, %b : i32, i32 to i64
+static void read_conversion(Reader *r, Op *op) {
+  mlir_read_typed_operands(r);
+  mlir_expect(r, "to");
+  mlir_add_results(r, op, mlir_read_types(r));
+  mlir_read_attributes(r);
+}
+
+static void write_conversion(Writer *w, const Op *op) {
+  if (op->operand_count)
+    mlir_emit(w, " $L", operands_from(op, 0));
+  mlir_emit(w, " to $T$A", results_of(op), op);
+}
+
+const CustomForm mlir_conversion_form = {read_conversion, write_conversion, NULL};
 
 // func.return %a, %b : i32, f32
 static void read_return(Reader *r, Op *op) {
@@ -218,7 +271,8 @@ static void write_switch(Writer *w, const Op *op) {
   for (uint32_t i = 0; i < op->edge_count; i++) {
     mlir_new_line(w);
     if (i)
-      int_print(w->out, int_wrap(w->ir->arena, op->data.cases.at[i - 1], op->operands[0]->width, SIGNED));
+      int_print(w->out,
+                int_wrap(w->ir->arena, op->data.cases.at[i - 1], op->operands[0]->width, SIGNED));
     mlir_emit(w, "$z: $e$z", i ? "" : "default", &op->edges[i], i + 1 < op->edge_count ? "," : "");
   }
   w->indent--;

@@ -14,8 +14,6 @@ enum { MLIR_MAX_NESTING = 256 };
 // Reads and verifies a file, and returns it as an OP_MODULE. `text` must outlive `ir`, which is
 // given a pool if it has none. Terminators that the text leaves out are there in the result.
 Op *mlir_read(Ir *ir, Str text);
-// The same for the part of `text` from byte `start` on. Positions count from the start of `text`.
-Op *mlir_read_from(Ir *ir, Str text, size_t start);
 
 typedef enum { MLIR_CUSTOM, MLIR_GENERIC } MlirForm;
 
@@ -51,7 +49,3 @@ bool mlir_op_location(Ir *ir, const Op *op, MlirLocation *location);
 const Type *mlir_type(Ir *ir, Str text);
 // `element` in the shape of `shape` if that is a vector or a tensor, else `element` itself.
 const Type *mlir_type_like(Ir *ir, const Type *shape, const Type *element);
-
-// A memref is a TYPE_OTHER. These are its element and its sizes, DYNAMIC where the type has `?`;
-// false for any other type, and for a memref without a rank.
-bool mlir_memref_shape(const Type *type, const Type **element, MixedVec *sizes);

@@ -74,23 +74,19 @@ void mlir_read_typed_operands(Reader *r) {
 }
 
 void mlir_add_results(Reader *r, Op *op, TypeVec types) {
-  vec_each(type, &types) op_add_result(r->ir, op, *type);
+  vec_each (type, &types)
+    op_add_result(r->ir, op, *type);
 }
 
 void mlir_read_operation_type(Reader *r, Op *op) {
   mlir_expect(r, ":");
-  const Alias *alias = NULL;
-  if (mlir_peek(r) == '!')
-    alias = strmap_get(&r->file->aliases, (Str){r->text.at + r->at, mlir_after_name(r, r->at) - r->at});
-  size_t resume = alias ? r->at + alias->name.length : NO_POSITION;
-  r->at = alias ? alias->position : r->at;
   Signature signature = mlir_read_signature(r);
-  mlir_leave_alias(r, resume);
   mlir_match_operands(r, 0, signature.inputs.at, signature.inputs.count);
   // The value of a generic constant has given it its result already.
   if (!op->result_count)
     mlir_add_results(r, op, signature.results);
-  else if (signature.results.count != 1 || !types_agree(signature.results.at[0], op_result(op)->type))
+  else if (signature.results.count != 1 ||
+           !types_agree(signature.results.at[0], op_result(op)->type))
     mlir_refuse(r, op->position, "the value and the result of a constant differ in type");
 }
 

@@ -421,7 +421,7 @@ static const struct {
 static const PropertySet required =
     HAS(PREDICATE) | HAS(VALUE) | HAS(CALLEE) | HAS(SIGNATURE) | HAS(MESSAGE) | HAS(CASES) |
     HAS(STATIC_LOWER) | HAS(STATIC_UPPER) | HAS(STATIC_STEP) | HAS(MAP) | HAS(SET) |
-    HAS(LOWER_MAP) | HAS(UPPER_MAP) | HAS(STEP) | HAS(LOWER_MAPS) | HAS(UPPER_MAPS) | HAS(BASIS);
+    HAS(LOWER_MAP) | HAS(UPPER_MAP) | HAS(STEP) | HAS(LOWER_MAPS) | HAS(UPPER_MAPS);
 
 static Property first_of(PropertySet set) {
   return (Property)__builtin_ctzll(set);

@@ -29,11 +29,11 @@ static void split_edge_arguments(Reader *r, Op *op) {
   if (op->code != OP_JUMP && draft->segments.count != 3)
     mlir_refuse(r, op->position, "'%s' needs three operandSegmentSizes", op_code_name(op->code));
   for (uint32_t i = 0; i < op->edge_count; i++) {
-    int64_t count = op->code == OP_JUMP                ? r->uses.count - next
-                    : !i                               ? draft->segments.at[1]
-                    : op->code == OP_BRANCH            ? draft->segments.at[2]
+    int64_t count = op->code == OP_JUMP               ? r->uses.count - next
+                    : !i                              ? draft->segments.at[1]
+                    : op->code == OP_BRANCH           ? draft->segments.at[2]
                     : i <= draft->case_segments.count ? draft->case_segments.at[i - 1]
-                                                       : -1;
+                                                      : -1;
     move_to_edge(r, op, &op->edges[i], &next, count);
   }
   if (next != r->uses.count)
@@ -45,6 +45,7 @@ static void read_generic(Reader *r, Op *op) {
   mlir_read_operand_list(r, "()", NULL);
   if (mlir_peek(r) == '[')
     mlir_each_item(r, "[]") op_add_edge(r->ir, op, mlir_read_block_name(r));
+  r->draft->has_old_properties = mlir_peek(r) != '<';
   mlir_read_properties(r);
   if (mlir_peek(r) == '(')
     mlir_each_item(r, "()") mlir_read_region(r, op, NULL);
@@ -132,8 +133,7 @@ static void keep_syntax(Reader *r, Op *op) {
   syntax->code = op->code;
   if (op->code == OP_OTHER || syntax->is_carried || syntax->attributes.count ||
       syntax->location.length || syntax->name.length || syntax->text.length ||
-      syntax->properties.count || syntax->signature || syntax->weights.count ||
-      syntax->clauses)
+      syntax->properties.count || syntax->signature || syntax->weights.count || syntax->clauses)
     op->syntax = arena_copy(r->arena, syntax, sizeof *syntax);
 }
 
@@ -142,7 +142,7 @@ static void name_results(Reader *r, Op *op, const ResultGroups *groups) {
     mlir_refuse(r, op->position, "%u results are named, but '%.*s' has %u", r->draft->named_results,
                 STR_ARG(mlir_op_name(op)), op->result_count);
   Value **next = op->results;
-  vec_each(group, groups) {
+  vec_each (group, groups) {
     mlir_define(r, group->name, group->position, next, group->count);
     next += group->count;
   }
@@ -157,13 +157,18 @@ static void read_operation(Reader *r, Block *block) {
   if (!name.length)
     mlir_refuse(r, position, "an operation needs a name");
   Op *op = draft.op = op_new(r->ir, find_code(r, &name, is_generic), NULL, 0);
+  // A carried operation such as vector.mask may use a result that has no name in its region.
+  if (!groups.count && !is_generic && block->region->parent->code == OP_OTHER &&
+      op_traits(op) & TRAIT_PURE)
+    op->code = OP_OTHER;
   op->position = (uint32_t)position;
   op_insert(op, block, NULL);
 
   r->draft = &draft;
   prepare_data(r, op, name);
   const CustomForm *form = mlir_syntax[op->code].form;
-  (is_generic ? read_generic : form->read)(r, op);
+  draft.syntax.form = op->code == OP_OTHER && !is_generic ? mlir_form_named(name) : NULL;
+  (is_generic ? read_generic : draft.syntax.form ? draft.syntax.form->read : form->read)(r, op);
   draft.syntax.location = mlir_read_location(r);
   take_operands(r, op);
   if (form->finish)
@@ -178,7 +183,8 @@ static void read_operation(Reader *r, Block *block) {
 // ---- Blocks and regions ----
 
 static void add_parameters(Reader *r, Block *block, const ParameterVec *parameters) {
-  vec_each(parameter, parameters) block_add_parameter(r->ir, block, parameter->type);
+  vec_each (parameter, parameters)
+    block_add_parameter(r->ir, block, parameter->type);
   for (uint32_t i = 0; i < parameters->count; i++) {
     const Parameter *parameter = &parameters->at[i];
     mlir_define(r, parameter->name, parameter->position, &block->parameters.at[i], 1);
@@ -218,7 +224,7 @@ Block *mlir_add_block(Reader *r, Region *region) {
 // values that nothing is known of.
 static void fill_edges(Reader *r, Op *op) {
   for (Edge *edge = op->edges; edge < op->edges + op->edge_count; edge++) {
-    vec_each(parameter, &edge->to->parameters) {
+    vec_each (parameter, &edge->to->parameters) {
       Op *source = op_new(r->ir, OP_OTHER, NULL, 0);
       edge_add_argument(r->ir, op, edge, op_add_result(r->ir, source, (*parameter)->type));
     }
@@ -230,7 +236,7 @@ static void mark_terminators(Reader *r, const Region *region) {
   OpCode parent = region->parent->code;
   if (parent == OP_MODULE || parent == OP_IN_PARALLEL || parent == OP_FIR_DO_CONCURRENT_LOOP)
     return;
-  region_each_block(block, region) {
+  region_each_block (block, region) {
     Op *last = block->last;
     if (!last || last->code != OP_OTHER || last->flags & FLAGS_PURE)
       continue;
@@ -327,8 +333,8 @@ static void check_is_text(Reader *r, size_t start) {
     mlir_refuse(r, (size_t)(nul - r->text.at), "a NUL byte: the input is not text");
 }
 
-Op *mlir_read_from(Ir *ir, Str text, size_t start) {
-  start = start ? start : text.length - str_without_byte_order_mark(text).length;
+Op *mlir_read(Ir *ir, Str text) {
+  size_t start = text.length - str_without_byte_order_mark(text).length;
   Reader r = mlir_reader(ir, text, start);
   check_is_text(&r, start);
   if (!ir->pool)
@@ -339,8 +345,4 @@ Op *mlir_read_from(Ir *ir, Str text, size_t start) {
   ir_verify(ir, module);
   mlir_check_symbols(ir, module);
   return module;
-}
-
-Op *mlir_read(Ir *ir, Str text) {
-  return mlir_read_from(ir, text, 0);
 }

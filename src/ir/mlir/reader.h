@@ -14,7 +14,8 @@ typedef struct {
   OpSyntax syntax;
   uint32_t first_use; // of its operands in `Reader.uses`
   uint32_t named_results;
-  size_t last_colon; // outside of brackets, in a carried form
+  size_t last_colon;       // outside of brackets, in a carried form
+  bool has_old_properties; // generic, with its inherent attributes among the others
   PropertySet seen;
   MixedVec segments, case_segments;
   MixedVec bounds[3]; // of an scf.forall
@@ -141,10 +142,11 @@ const Type *mlir_unknown_type(Reader *r);
 
 Str mlir_read_attribute(Reader *r);
 void mlir_read_alias_definition(Reader *r);
-// If an alias of an attribute comes next, goes to its text. Returns what `mlir_leave_alias` needs.
+// If an alias comes next, goes to its text. Returns what `mlir_leave_alias` needs.
 size_t mlir_enter_alias(Reader *r);
 void mlir_leave_alias(Reader *r, size_t resume);
-// Each reads a dictionary of the current operation, if one comes next: `{}`, `attributes {}`, `<{}>`.
+// Each reads a dictionary of the current operation, if one comes next: `{}`, `attributes {}`,
+// `<{}>`.
 void mlir_read_attributes(Reader *r);
 void mlir_read_keyword_attributes(Reader *r);
 void mlir_read_properties(Reader *r);
@@ -248,7 +250,8 @@ void mlir_read_arms(Reader *r, Op *op, OpCode terminator);
 ParameterVec mlir_read_ranges(Reader *r);
 // `%i = %lower to %upper step %step`, of a type that may be NULL.
 ParameterVec mlir_read_range(Reader *r, const Type *type);
-// `iter_args(%a = %x) -> types`, either part being optional. The last types are those of the values.
+// `iter_args(%a = %x) -> types`, either part being optional. The last types are those of the
+// values.
 void mlir_read_carried_values(Reader *r, Op *op, const char *keyword, ParameterVec *parameters);
 // `{attributes} : type` of a load or a store.
 void mlir_read_accessed_type(Reader *r, Op *op, bool is_store);

@@ -37,11 +37,12 @@ typedef struct OpSyntax {
   AttributeVec attributes; // the discardable ones
   Str location;            // `loc(...)`
 
-  OpCode code;             // the rest holds only for an operation that still has this code
-  bool is_carried;         // `text` is its custom form, after the name
-  Str name;                // of an OTHER; the symbol of a module
-  Str text;                // or an opaque constant, a message, a visibility, a rounding mode
-  AttributeVec properties; // those that are not decoded
+  OpCode code;                   // the rest holds only for an operation that still has this code
+  bool is_carried;               // `text` is its custom form, after the name
+  const struct CustomForm *form; // of an OTHER that was read in a custom form that we know
+  Str name;                      // of an OTHER; the symbol of a module
+  Str text;                      // or an opaque constant, a message, a visibility, a rounding mode
+  AttributeVec properties;       // those that are not decoded
   Signature *signature;
   MixedVec weights; // of the arms of a branch
   struct Clauses *clauses;
@@ -114,7 +115,7 @@ typedef uint64_t PropertySet;
 #define HAS(property) ((PropertySet)1 << PROPERTY_##property)
 
 // The text of an operation after its name.
-typedef struct {
+typedef struct CustomForm {
   void (*read)(Reader *r, Op *op);
   void (*write)(Writer *w, const Op *op); // NULL if the text is carried
   void (*finish)(Reader *r, Op *op);      // runs after either form is read; may be NULL
@@ -137,7 +138,8 @@ extern const CustomForm mlir_constant_form, mlir_poison_form, mlir_unary_form, m
     mlir_affine_parallel_form, mlir_affine_if_form, mlir_linearize_form, mlir_delinearize_form,
     mlir_alloc_form, mlir_one_operand_form, mlir_access_form, mlir_dim_form, mlir_do_loop_form,
     mlir_iterate_form, mlir_fir_result_form, mlir_convert_form, mlir_fir_access_form,
-    mlir_alloca_form, mlir_declare_form, mlir_concurrent_loop_form, mlir_carried_form;
+    mlir_alloca_form, mlir_declare_form, mlir_concurrent_loop_form, mlir_carried_form,
+    mlir_conversion_form, mlir_address_form, mlir_indirect_call_form;
 
 MlirFile *mlir_file(Ir *ir);
 // The part of an operation's syntax that is about its own kind; an empty one if there is none.
@@ -145,6 +147,8 @@ const OpSyntax *mlir_own_syntax(const Op *op);
 const Clauses *mlir_clauses(const Op *op);
 // Fills `codes` with the row of each operation, by every name that it has had.
 void mlir_index_names(Arena *arena, StrMap *codes);
+// That of an operation without a row; NULL if its text is to be carried.
+const CustomForm *mlir_form_named(Str name);
 // Whether an operation without a row is known to have no effects.
 bool mlir_is_pure(Str name);
 // Whether `word` is one of `words`, which have spaces between them and may be NULL.

@@ -1,10 +1,14 @@
 // The syntax of each operation, and what is known of those that are only carried.
 #include "ir/mlir/syntax.h"
 
-#define INTEGER(...) {.form = &mlir_binary_form, .decoded = __VA_ARGS__}
-#define FLOAT {.form = &mlir_binary_form, .decoded = HAS(FASTMATH)}
-#define CAST(...) {.form = &mlir_cast_form, .decoded = __VA_ARGS__}
-#define ROW(custom, ...) {.form = &mlir_##custom##_form, .decoded = __VA_ARGS__}
+#define INTEGER(...)                                                                               \
+  { .form = &mlir_binary_form, .decoded = __VA_ARGS__ }
+#define FLOAT                                                                                      \
+  { .form = &mlir_binary_form, .decoded = HAS(FASTMATH) }
+#define CAST(...)                                                                                  \
+  { .form = &mlir_cast_form, .decoded = __VA_ARGS__ }
+#define ROW(custom, ...)                                                                           \
+  { .form = &mlir_##custom##_form, .decoded = __VA_ARGS__ }
 
 const SyntaxRow mlir_syntax[OP_CODE_COUNT] = {
     [OP_OTHER] = ROW(carried, 0),
@@ -161,6 +165,13 @@ static const struct {
     {"builtin.", "unrealized_conversion_cast"},
 };
 
+const CustomForm *mlir_form_named(Str name) {
+  return str_is(name, "builtin.unrealized_conversion_cast") ? &mlir_conversion_form
+         : str_is(name, "func.constant")                    ? &mlir_address_form
+         : str_is(name, "func.call_indirect")               ? &mlir_indirect_call_form
+                                                            : NULL;
+}
+
 void mlir_index_names(Arena *arena, StrMap *codes) {
   for (OpCode code = OP_CONST; (int)code < OP_CODE_COUNT; code++)
     if (mlir_syntax[code].form)
@@ -205,7 +216,9 @@ MixedVec mlir_segments(Arena *arena, const Op *op) {
   } else if (op->code == OP_FORALL) {
     uint32_t loops = mixed->count / 3;
     for (count = 0; count < 3; count++)
-      sizes[count] = loops ? count_dynamic((MixedVec){.at = mixed->at + (size_t)count * loops, .count = loops}) : 0;
+      sizes[count] =
+          loops ? count_dynamic((MixedVec){.at = mixed->at + (size_t)count * loops, .count = loops})
+                : 0;
   } else if (op->code == OP_AFFINE_FOR) {
     sizes[0] = affine_map_inputs(&op->data.affine->map);
     sizes[count++] = affine_map_inputs(&op->data.affine->upper);

@@ -8,12 +8,12 @@ static const struct {
   uint32_t width;
   const FloatFormat *format;
 } floats[] = {
-    {"f32", 32, &FLOAT_F32},    {"f64", 64, &FLOAT_F64},    {"f16", 16, &FLOAT_F16},
-    {"bf16", 16, &FLOAT_BF16},  {"f80", 80, &FLOAT_F80},    {"f128", 128, &FLOAT_F128},
-    {"tf32", 19, NULL},         {"f8E5M2", 8, NULL},        {"f8E4M3", 8, NULL},
-    {"f8E4M3FN", 8, NULL},      {"f8E5M2FNUZ", 8, NULL},    {"f8E4M3FNUZ", 8, NULL},
-    {"f8E4M3B11FNUZ", 8, NULL}, {"f8E3M4", 8, NULL},        {"f8E8M0FNU", 8, NULL},
-    {"f6E2M3FN", 6, NULL},      {"f6E3M2FN", 6, NULL},      {"f4E2M1FN", 4, NULL},
+    {"f32", 32, &FLOAT_F32},    {"f64", 64, &FLOAT_F64}, {"f16", 16, &FLOAT_F16},
+    {"bf16", 16, &FLOAT_BF16},  {"f80", 80, &FLOAT_F80}, {"f128", 128, &FLOAT_F128},
+    {"tf32", 19, NULL},         {"f8E5M2", 8, NULL},     {"f8E4M3", 8, NULL},
+    {"f8E4M3FN", 8, NULL},      {"f8E5M2FNUZ", 8, NULL}, {"f8E4M3FNUZ", 8, NULL},
+    {"f8E4M3B11FNUZ", 8, NULL}, {"f8E3M4", 8, NULL},     {"f8E8M0FNU", 8, NULL},
+    {"f6E2M3FN", 6, NULL},      {"f6E3M2FN", 6, NULL},   {"f4E2M1FN", 4, NULL},
 };
 
 static const char references[] = "!fir.ref !fir.ptr !fir.heap !fir.llvm_ptr";
@@ -143,18 +143,19 @@ static Str read_tail(Reader *r) {
 static Str head_text(Reader *r, Str head, const TypeShape *shape) {
   Text before = {.arena = r->arena};
   text_format(&before, "%.*s<%s", STR_ARG(head), shape->has_rank ? "" : "*x");
-  vec_each(size, &shape->sizes) {
+  vec_each (size, &shape->sizes) {
     if (*size == DYNAMIC)
       text_put(&before, "?x");
     else
-      text_format(&before, *size < 0 ? "[%lld]x" : "%lldx", (long long)(*size < 0 ? -*size : *size));
+      text_format(&before, *size < 0 ? "[%lld]x" : "%lldx",
+                  (long long)(*size < 0 ? -*size : *size));
   }
   return text_str(&before);
 }
 
 static uint32_t count_lanes(const TypeShape *shape) {
   uint32_t lanes = shape->has_rank;
-  vec_each(size, &shape->sizes) {
+  vec_each (size, &shape->sizes) {
     if (*size < 0 || __builtin_mul_overflow(lanes, *size, &lanes))
       return 0;
   }
@@ -169,14 +170,14 @@ static const Type *shaped_type(Reader *r, const TypeShape *shape, const Type *el
   text_add(&text, element->text);
   text_add(&text, shape->after);
   bool is_memref = shape->kind == SHAPE_MEMREF;
-  return intern(r, text_str(&key),
-                (Type){.kind = is_memref ? TYPE_OTHER : TYPE_SHAPED,
-                       .element = element,
-                       .lanes = is_memref ? 0 : count_lanes(shape),
-                       .text = text_str(&text),
-                       .shape = shape,
-                       .has_other_spellings =
-                           shape->after.length > 1 || element->has_other_spellings});
+  return intern(
+      r, text_str(&key),
+      (Type){.kind = is_memref ? TYPE_OTHER : TYPE_SHAPED,
+             .element = element,
+             .lanes = is_memref ? 0 : count_lanes(shape),
+             .text = text_str(&text),
+             .shape = shape,
+             .has_other_spellings = shape->after.length > 1 || element->has_other_spellings});
 }
 
 static const Type *read_shaped(Reader *r, Str head) {
@@ -299,9 +300,11 @@ TypeVec mlir_read_result_types(Reader *r) {
 }
 
 Signature mlir_read_signature(Reader *r) {
+  size_t resume = mlir_enter_alias(r);
   Signature signature = {.inputs = read_type_list(r)};
   mlir_expect(r, "->");
   signature.results = mlir_read_result_types(r);
+  mlir_leave_alias(r, resume);
   return signature;
 }
 
@@ -319,12 +322,4 @@ const Type *mlir_type_like(Ir *ir, const Type *shape, const Type *element) {
     return element;
   Reader r = mlir_reader(ir, STR(""), 0);
   return shaped_type(&r, shape->shape, element);
-}
-
-bool mlir_memref_shape(const Type *type, const Type **element, MixedVec *sizes) {
-  if (!type->shape || type->shape->kind != SHAPE_MEMREF || !type->shape->has_rank)
-    return false;
-  *element = type->element;
-  *sizes = type->shape->sizes;
-  return true;
 }

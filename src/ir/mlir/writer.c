@@ -257,14 +257,15 @@ static void write_operation(Writer *w, const Op *op) {
     mlir_emit(w, op->result_count > 1 ? ":$d = " : " = ", (int64_t)op->result_count);
   }
   bool is_carried = mlir_own_syntax(op)->is_carried;
-  const CustomForm *form = is_carried ? &mlir_carried_form : mlir_syntax[op->code].form;
+  const CustomForm *form = is_carried             ? &mlir_carried_form
+                           : op->code == OP_OTHER ? mlir_own_syntax(op)->form
+                                                  : mlir_syntax[op->code].form;
   if (is_carried && w->form == MLIR_GENERIC)
     fail(w->ir->arena->failure, FAILURE_INPUT, op->position,
          "cannot write '%.*s' in generic form, as its custom form is only carried; give the input "
          "in generic form",
          STR_ARG(mlir_op_name(op)));
-  if (is_carried ||
-      (w->form == MLIR_CUSTOM && op->code != OP_OTHER && form->write && mlir_can_inline_maps(op))) {
+  if (is_carried || (w->form == MLIR_CUSTOM && form && form->write && mlir_can_inline_maps(op))) {
     text_add(w->out, custom_name(op));
     form->write(w, op);
   } else {
