@@ -344,11 +344,6 @@ static void bind_uncounted(Flattener *f, const Op *loop, const Block *body) {
   bind_unknown(f, body->parameters.at + rank, count);
 }
 
-// NULL for a block of an unknown operation that has none.
-static Op *terminator_of(const Block *block) {
-  return block->last && op_traits(block->last) & TRAIT_TERMINATOR ? block->last : NULL;
-}
-
 static void body_hook(Unnester *u, Block *block) {
   Flattener *f = (Flattener *)u;
   const Op *parent = block->region->parent, *end = terminator_of(block);

@@ -31,7 +31,7 @@ static Value *const *emit_body(Unnester *u, Block *block) {
   uint32_t position = u->b.position;
   u->body(u, block);
   u->b.position = position;
-  return u->operands(u, block->last);
+  return terminator_of(block) ? u->operands(u, block->last) : NULL;
 }
 
 // Gives `choice` an edge to each region of `op`, and joins them again.

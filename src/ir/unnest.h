@@ -29,6 +29,11 @@ struct Unnester {
   Course (*course)(Unnester *u, const Op *loop, uint32_t index, Dimension dimension);
 };
 
+// NULL for the body of a fir.do_concurrent.loop, and for some blocks of unknown operations.
+static inline Op *terminator_of(const Block *block) {
+  return block->last && op_traits(block->last) & TRAIT_TERMINATOR ? block->last : NULL;
+}
+
 // A conditional, an scf.index_switch, an scf.while, a counted loop or a fir.do_concurrent.
 bool op_can_be_unnested(const Op *op);
 // Leaves the insertion point in the block where control goes on. Returns the outermost backedge

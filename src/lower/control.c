@@ -37,7 +37,8 @@ Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension di
 }
 
 static bool may_hold_many_blocks(const Region *region) {
-  static const char *const prefixes[] = {"omp.", "acc.", "gpu.func", "gpu.launch", "llvm.func"};
+  static const char *const prefixes[] = {"omp.",       "acc.",      "gpu.func",
+                                         "gpu.launch", "llvm.func", "fir.declare_reduction"};
   const Op *op = region->parent;
   for (size_t i = 0; op->code == OP_OTHER && i < countof(prefixes); i++)
     if (str_starts_with(mlir_op_name(op), prefixes[i]))
@@ -147,7 +148,7 @@ static void move_body(Unnester *u, Block *block) {
   ControlLowering *l = (ControlLowering *)u;
   if (l->starts_body && op_is_counted_loop(block->region->parent))
     l->starts_body(u, block->region->parent);
-  emit_until(l, block, block->last);
+  emit_until(l, block, terminator_of(block));
 }
 
 void lower_control(ControlLowering *lowering, Op *root) {

@@ -43,6 +43,7 @@ static void make_variables(Unnester *u, Op *loop) {
   uint32_t rank = counted_rank(loop);
   Builder start = u->b, end = u->b;
   builder_at_start(&start, body);
+  builder_at_end(&end, body);
   for (uint32_t i = 0; rank + i < body->parameters.count; i++) {
     Value *outer = loop->operands[3 * rank + i], *variable = outer;
     LocalRecipe recipe;
@@ -51,7 +52,6 @@ static void make_variables(Unnester *u, Op *loop) {
       variable = build_value(&start, OP_FIR_ALLOCA, outer->type, NULL, 0);
       variable = follow(&start, recipe.init, outer, variable);
       variable = follow(&start, recipe.copy, outer, variable);
-      builder_before(&end, body->last);
       follow(&end, recipe.dealloc, outer, variable);
     }
     value_replace(&u->b, body->parameters.at[rank + i], variable);
@@ -133,6 +133,19 @@ static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension d) {
   return c;
 }
 
+// Their own regions are not lowered, since a recipe must stay one block for as long as it is used.
+static void erase_unused_locals(Builder *b, const Op *root) {
+  OpVec locals = {0};
+  op_each_nested(op, root) {
+    if (op->code == OP_FIR_DO_CONCURRENT_LOOP)
+      return;
+    if (mlir_is_local(op))
+      vec_push(b->ir->arena, &locals, op);
+  }
+  vec_each (local, &locals)
+    op_erase(b, *local);
+}
+
 // Either option changes what a loop means, so that the analysis does not apply.
 void lower_fir(Ir *ir, Op *root, Arena *scratch, FirOptions options) {
   Inquiry inquiry = {.scratch = scratch};
@@ -144,4 +157,6 @@ void lower_fir(Ir *ir, Op *root, Arena *scratch, FirOptions options) {
                           .options = options,
                           .locals = mlir_index_locals(ir->arena, root)};
   lower_control(&lowering.control, root);
+  if (lowering.locals.count)
+    erase_unused_locals(&lowering.control.u.b, root);
 }

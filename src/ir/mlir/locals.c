@@ -22,11 +22,15 @@ static Str symbol_of(const OpSyntax *syntax) {
   return at ? bare_symbol(str_from(at)) : (Str){0};
 }
 
+bool mlir_is_local(const Op *op) {
+  return op->code == OP_OTHER && str_is(mlir_op_name(op), "fir.local");
+}
+
 StrMap mlir_index_locals(Arena *arena, const Op *root) {
   StrMap locals = {0};
   for (Op *op = op_walk_next(root, root); op;
        op = op->code == OP_MODULE ? op_walk_next(op, root) : op_walk_past(op, root))
-    if (op->code == OP_OTHER && str_is(mlir_op_name(op), "fir.local"))
+    if (mlir_is_local(op))
       *strmap_slot(arena, &locals, symbol_of(op->syntax)) = op;
   return locals;
 }

@@ -9,6 +9,7 @@ typedef struct {
   Block *init, *copy, *dealloc;
 } LocalRecipe;
 
+bool mlir_is_local(const Op *op);
 // Every fir.local below `root`, by its symbol.
 StrMap mlir_index_locals(Arena *arena, const Op *root);
 // They follow the induction variables among the parameters, and the reduction variables follow

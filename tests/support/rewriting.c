@@ -1,0 +1,56 @@
+#include "support/rewriting.h"
+
+#include "ir/mlir/mlir.h"
+#include "ir/verify.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *test_file(Arena *arena, const char *path) {
+  Text full = {.arena = arena};
+  text_format(&full, "%s/tests/%s", SOURCE_DIR, path);
+  FILE *file = fopen(text_str(&full).at, "r");
+  char *text = NULL;
+  cr_assert(file && getdelim(&text, &(size_t){0}, '\0', file) > 0, "cannot read %s", path);
+  fclose(file);
+  Str copy = str_copy(arena, str_from(text));
+  free(text);
+  return copy.at;
+}
+
+const char *rewritten(Arena *arena, const char *before, Pass *pass) {
+  Arena scratch = {.failure = arena->failure};
+  Ir *ir = ir_new(arena);
+  Op *module = mlir_read(ir, str_from(before));
+  pass(ir, module, &scratch);
+  arena_free(&scratch);
+  ir_verify(ir, module);
+  Text after = {.arena = arena};
+  mlir_write(&after, ir, module, MLIR_CUSTOM);
+  return text_str(&after).at;
+}
+
+static void check_words(Arena *arena, const char *before, const char *after, bool are_wanted) {
+  const char *heading = are_wanted ? "// has: " : "// lacks: ";
+  for (const char *at = strstr(before, heading); at; at = strstr(at, heading)) {
+    for (at += strlen(heading) - 1; *at == ' '; at += 1 + strcspn(at + 1, " \n")) {
+      Str word = str_copy(arena, (Str){at + 1, strcspn(at + 1, " \n")});
+      cr_expect(!strstr(after, word.at) != are_wanted, "%s%s\n%s\nbecame\n%s", heading, word.at,
+                before, after);
+    }
+  }
+}
+
+void check_cases(Arena *arena, const char *path, Pass *pass, Trials trials) {
+  for (const char *at = test_file(arena, path), *end; at; at = end) {
+    end = strstr(at + 1, "// -----");
+    Text text = {.arena = arena};
+    text_add(&text, end ? (Str){at, (size_t)(end - at)} : str_from(at));
+    text_put(&text, "func.func private @use(i8)\nfunc.func private @at(index)\n");
+    const char *before = text_str(&text).at, *after = rewritten(arena, before, pass);
+    check_words(arena, before, after, true);
+    check_words(arena, before, after, false);
+    if (!strstr(before, "// not run\n"))
+      cr_expect(expect_refinement(before, after, trials), "no run ends:\n%s", before);
+  }
+}
