@@ -113,6 +113,7 @@ Value *op_add_result(Ir *ir, Op *op, const Type *type) {
 Region *op_add_region(Ir *ir, Op *op) {
   Region *region = arena_new(ir->arena, Region);
   region->parent = op;
+  region->index = op->region_count;
   op->regions = with_room(ir, op->regions, op->region_count, sizeof(Region *));
   return op->regions[op->region_count++] = region;
 }

@@ -212,6 +212,7 @@ struct Block {
 struct Region {
   Op *parent;
   Block *first, *last;
+  uint32_t index; // among the regions of its parent
 };
 
 // A function of LLVM, or a file of MLIR.
