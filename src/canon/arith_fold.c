@@ -1,21 +1,50 @@
 // What all operations of arith have in common: constants, poison and identity elements.
 #include "canon/arith.h"
 
+#include "ir/mlir/mlir.h"
+
 enum { MAX_OPERANDS = 3, MAX_RESULTS = 2 };
 
-// What is undefined, or poison whatever the flags, stays as it is.
-static bool fold_constants(Builder *b, Op *op) {
-  Int operands[MAX_OPERANDS], results[MAX_RESULTS];
+// One lane for a scalar or a splat; none if `value` is no constant, or one that is not known.
+static IntVec lanes_of(const Value *value) {
+  Op *constant = value_def_if(value, OP_CONST);
+  if (value_constant(value))
+    return (IntVec){.at = &constant->data.constant, .count = 1};
+  return constant ? mlir_constant_lanes(constant) : (IntVec){0};
+}
+
+static bool evaluate_lane(Builder *b, const Op *op, uint32_t lane, IntVec *results) {
+  Int operands[MAX_OPERANDS], values[MAX_RESULTS];
   for (uint32_t i = 0; i < op->operand_count; i++) {
-    if (!value_constant(op->operands[i]))
+    IntVec lanes = lanes_of(op->operands[i]);
+    if (!lanes.count)
       return false;
-    operands[i] = *value_constant(op->operands[i]);
+    operands[i] = lanes.at[lane % lanes.count];
   }
-  if (!has_constants(op_result(op)->type) || !evaluate_plainly(b, op, operands, results))
+  if (!evaluate_plainly(b, op, operands, values))
     return false;
-  Value *constants[MAX_RESULTS];
   for (uint32_t i = 0; i < op->result_count; i++)
-    constants[i] = build_constant(b, op->results[i]->type, results[i]);
+    vec_push(b->ir->arena, &results[i], values[i]);
+  return true;
+}
+
+// What is undefined in any lane, or poison whatever the flags, stays as it is.
+static bool fold_constants(Builder *b, Op *op) {
+  if (!has_only_constants(op) || !has_constants(op_result(op)->type))
+    return false;
+  uint32_t lane_count = 1;
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    if (!value_constant(op->operands[i]))
+      lane_count = op_result(op)->type->lanes;
+  IntVec results[MAX_RESULTS] = {0};
+  for (uint32_t lane = 0; !lane || lane < lane_count; lane++)
+    if (!evaluate_lane(b, op, lane, results))
+      return false;
+  Value *constants[MAX_RESULTS];
+  for (uint32_t i = 0; i < op->result_count; i++) {
+    constants[i] = build_constant(b, op->results[i]->type, INT_ZERO);
+    mlir_set_constant_lanes(b->ir, constants[i]->def, results[i]);
+  }
   op_replace(b, op, constants);
   return true;
 }

@@ -50,7 +50,6 @@ __extension__ typedef __float128 Wide;
 #else
 typedef long double Wide;
 #endif
-__extension__ typedef _Float16 Half;
 
 #define NATIVE_TEST(name, Native, format, remainder)                                               \
   Test(floats, name##_computes_as_the_machine_does) {                                              \
@@ -65,7 +64,12 @@ __extension__ typedef _Float16 Half;
       to_native(&x, format, a);                                                                    \
       to_native(&y, format, b);                                                                    \
       to_native(&z, &FLOAT_F128, c);                                                               \
-      Native natives[] = {x + y, x - y, x * y, x / y, (Native)(remainder), (Native)z,              \
+      Native natives[] = {x + y,                                                                   \
+                          x - y,                                                                   \
+                          x * y,                                                                   \
+                          x / y,                                                                   \
+                          (Native)(remainder),                                                     \
+                          (Native)z,                                                               \
                           (Native)int_to_int64(integer)};                                          \
       Int ours[] = {float_compute(arena, format, FLOAT_ADD, a, b),                                 \
                     float_compute(arena, format, FLOAT_SUB, a, b),                                 \
@@ -90,7 +94,10 @@ __extension__ typedef _Float16 Half;
 // Not every compiler's headers declare it.
 Wide fmodf128(Wide, Wide);
 
+#ifdef __FLT16_MAX__
+__extension__ typedef _Float16 Half;
 NATIVE_TEST(f16, Half, &FLOAT_F16, fmodf(x, y))
+#endif
 NATIVE_TEST(f32, float, &FLOAT_F32, fmodf(x, y))
 NATIVE_TEST(f64, double, &FLOAT_F64, fmod(x, y))
 NATIVE_TEST(f128, Wide, &FLOAT_F128, fmodf128(x, y))
@@ -116,11 +123,11 @@ Test(floats, nans_and_zeros_follow_the_rules_of_each_operation) {
     FloatOperation operation;
     int a, b, result;
   } cases[] = {
-      {FLOAT_DIV, 0, MINUS_ZERO, 0x7E00},       {FLOAT_SUB, INF, INF, 0x7E00},
-      {FLOAT_ADD, SIGNALLING, QUIET, 0x7E03},   {FLOAT_MUL, ONE, QUIET, QUIET},
+      {FLOAT_DIV, 0, MINUS_ZERO, 0x7E00},         {FLOAT_SUB, INF, INF, 0x7E00},
+      {FLOAT_ADD, SIGNALLING, QUIET, 0x7E03},     {FLOAT_MUL, ONE, QUIET, QUIET},
       {FLOAT_MINIMUM, 0, MINUS_ZERO, MINUS_ZERO}, {FLOAT_MAXIMUM, MINUS_ZERO, 0, 0},
       {FLOAT_MINNUM, 0, MINUS_ZERO, MINUS_ZERO},  {FLOAT_MAXNUM, ONE, INF, INF},
-      {FLOAT_MAXIMUM, ONE, QUIET, QUIET},       {FLOAT_MINNUM, QUIET, ONE, ONE},
+      {FLOAT_MAXIMUM, ONE, QUIET, QUIET},         {FLOAT_MINNUM, QUIET, ONE, ONE},
       {FLOAT_MAXNUM, ONE, SIGNALLING, 0x7E03},
   };
   for (size_t i = 0; i < countof(cases); i++) {

@@ -31,7 +31,8 @@ Test(text, grows_to_hold_what_is_added) {
 Test(failure, a_long_message_is_cut_short) {
   Arena *arena = test_arena_unarmed();
   Failure *failure = arena->failure;
-  expect_failure(arena, fail(failure, FAILURE_INPUT, 12, "%1000s", "x"));
+  if (!setjmp(failure->resume))
+    fail(failure, FAILURE_INPUT, 12, "%1000s", "x");
   cr_assert(failure->kind == FAILURE_INPUT && failure->position == 12);
   cr_assert_eq(strlen(failure->message), sizeof failure->message - 1);
 }

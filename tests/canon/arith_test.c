@@ -77,6 +77,27 @@ Test(arith, scalars_and_splats_become_what_is_expected) {
     }
 }
 
+Test(arith, lists_are_folded_lane_by_lane) {
+  TEST_ARENA(arena);
+  const char *text = "func.func @f() -> (tensor<2x1x2xf16>, tensor<2x1x2xi1>, tensor<2x1x2xi8>) {\n"
+                     "  %x = arith.constant dense<[[[1, 0]], [[-3, 100]]]> : tensor<2x1x2xi8>\n"
+                     "  %two = arith.constant dense<2> : tensor<2x1x2xi8>\n"
+                     "  %twice = arith.muli %x, %two : tensor<2x1x2xi8>\n"
+                     "  %a = arith.sitofp %twice : tensor<2x1x2xi8> to tensor<2x1x2xf16>\n"
+                     "  %b = arith.cmpi ne, %x, %two : tensor<2x1x2xi8>\n"
+                     "  %c = arith.divsi %two, %x : tensor<2x1x2xi8>\n"
+                     "  return %a, %b, %c : tensor<2x1x2xf16>, tensor<2x1x2xi1>, tensor<2x1x2xi8>\n"
+                     "}";
+  Rewritten result = rewritten(arena, text, arith_tables);
+  Text after = {.arena = arena};
+  mlir_write(&after, result.ir, result.module, MLIR_CUSTOM);
+  const char *written = text_str(&after).at;
+  cr_assert(strstr(written, "dense<[[[2.000000e+00, 0.000000e+00]], "
+                            "[[-6.000000e+00, -5.600000e+01]]]> : tensor<2x1x2xf16>"),
+            "%s", written);
+  cr_assert(strstr(written, "dense<true>") && strstr(written, "arith.divsi"), "%s", written);
+}
+
 Test(arith, no_constant_is_made_of_a_tensor_without_a_fixed_shape) {
   TEST_ARENA(arena);
   const char *text = "func.func @f(%x: tensor<?xi8>, %y: tensor<?xi8>)\n"

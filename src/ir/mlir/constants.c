@@ -1,5 +1,5 @@
 // The values of arith.constant. Integers, floats and splats of them become bits; any other value
-// stays text.
+// stays text, beside which a short list of them keeps its lanes.
 #include "apint/float.h"
 #include "ir/mlir/reader.h"
 #include "ir/mlir/writer.h"
@@ -67,26 +67,34 @@ static Int literal_bits(Reader *r, Literal literal, const Type *type) {
   return mlir_fit_integer(r, literal.position, number, type->width);
 }
 
-// Reads `<1>` or `<[[1, 1], [1, 1]]>` for as long as it looks like a splat of `type`.
-static bool read_splat(Reader *r, const Type *type, Int *bits) {
+// A longer list is read only for as long as it looks like a splat.
+enum { MAX_KNOWN_LANES = 1024 };
+
+// Reads `<1>` or `<[[1, 2], [3, 4]]>` of `type`. Gives one lane for a splat, and none if it fails.
+static IntVec read_lanes(Reader *r, const Type *type) {
+  IntVec lanes = {0};
   if (type->kind != TYPE_SHAPED || !has_bits(type->element))
-    return false;
+    return lanes;
   mlir_expect(r, "<");
-  bool is_list = mlir_peek(r) == '[';
+  bool is_list = mlir_peek(r) == '[', is_splat = true;
   uint32_t count = 0;
   do {
     while (mlir_accept(r, "["))
       ;
-    if (!sees_literal(r))
-      return false;
+    if (!sees_literal(r) || (!is_splat && count >= MAX_KNOWN_LANES))
+      return (IntVec){0};
     Int lane = literal_bits(r, read_literal(r), type->element);
-    if (count++ && !int_equal(lane, *bits))
-      return false;
-    *bits = lane;
+    if (count++ < MAX_KNOWN_LANES)
+      vec_push(r->arena, &lanes, lane);
+    is_splat &= int_equal(lane, lanes.at[0]);
     while (mlir_accept(r, "]"))
       ;
   } while (mlir_accept(r, ","));
-  return mlir_peek(r) == '>' && count == (is_list ? type->lanes : 1);
+  if (mlir_peek(r) != '>' || count != (is_list ? type->lanes : 1) ||
+      (!is_splat && count > MAX_KNOWN_LANES))
+    return (IntVec){0};
+  lanes.count = is_splat ? 1 : count;
+  return lanes;
 }
 
 static const Type *read_scalar(Reader *r, Op *op) {
@@ -115,8 +123,13 @@ static const Type *read_aggregate(Reader *r, Op *op) {
   const Type *type = mlir_read_colon_type(r);
   size_t end = r->end;
   r->at = elements;
-  if (!str_is(kind, "dense") || !read_splat(r, type, &op->data.constant))
+  IntVec lanes = str_is(kind, "dense") ? read_lanes(r, type) : (IntVec){0};
+  if (lanes.count == 1) {
+    op->data.constant = lanes.at[0];
+  } else {
     op->flags |= FLAG_OPAQUE_CONSTANT;
+    r->draft->syntax.lanes = lanes;
+  }
   r->at = end;
   mlir_take(r, end);
   return type;
@@ -164,4 +177,38 @@ void mlir_write_constant(Writer *w, const Op *op) {
     if (type->width != 1)
       mlir_emit(w, " : $t", type);
   }
+}
+
+IntVec mlir_constant_lanes(const Op *op) {
+  return op->flags & FLAG_OPAQUE_CONSTANT ? op->syntax->lanes : (IntVec){0};
+}
+
+// One bracket for each dimension that starts at `lane`.
+static void write_brackets(Writer *w, const Type *type, uint32_t lane, char bracket) {
+  MixedVec sizes = type->shape->sizes;
+  int64_t stride = 1;
+  while (sizes.count && lane % (stride *= vec_pop(&sizes)) == 0)
+    text_char(w->out, bracket);
+}
+
+void mlir_set_constant_lanes(Ir *ir, Op *op, IntVec lanes) {
+  op->data.constant = lanes.at[0];
+  uint32_t alike = 1;
+  while (alike < lanes.count && int_equal(lanes.at[alike], lanes.at[0]))
+    alike++;
+  if (alike == lanes.count)
+    return;
+  const Type *type = op_result(op)->type;
+  Text text = {.arena = ir->arena};
+  Writer w = {.ir = ir, .out = &text};
+  for (uint32_t i = 0; i < lanes.count; i++) {
+    text_put(&text, i ? ", " : "dense<");
+    write_brackets(&w, type, i, '[');
+    write_literal(&w, lanes.at[i], type->element);
+    write_brackets(&w, type, i + 1, ']');
+  }
+  mlir_emit(&w, "> : $t", type);
+  OpSyntax syntax = {.code = OP_CONST, .text = text_str(&text), .lanes = lanes};
+  op->syntax = arena_copy(ir->arena, &syntax, sizeof syntax);
+  op->flags |= FLAG_OPAQUE_CONSTANT;
 }

@@ -32,6 +32,11 @@ bool mlir_same_syntax(const Op *a, const Op *b);
 bool mlir_has_properties(const Op *op);
 bool mlir_has_discardable_attributes(const Op *op);
 
+// The bits of each lane of a CONST that is a short list and no splat; none for any other.
+IntVec mlir_constant_lanes(const Op *op);
+// Gives a new CONST one value for each lane of its type, or one for all.
+void mlir_set_constant_lanes(Ir *ir, Op *op, IntVec lanes);
+
 // Gives `branch`, a JUMP or BRANCH that `from` is lowered to, the location of `from` and what it
 // says of the loop (for a backedge) or of the weights of its arms (for the test of an `if`).
 void mlir_carry_loop_annotation(Ir *ir, Op *branch, const Op *from);

@@ -44,6 +44,7 @@ typedef struct OpSyntax {
   Str text;                      // or an opaque constant, a message, a visibility, a rounding mode
   AttributeVec properties;       // those that are not decoded
   Signature *signature;
+  IntVec lanes;     // of an opaque constant, if they are known
   MixedVec weights; // of the arms of a branch
   struct Clauses *clauses;
 } OpSyntax;
