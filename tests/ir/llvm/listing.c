@@ -4,21 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const LlvmModule *open_exactly(Arena *arena, Str text) {
+Str exact_copy(Str text) {
   static char *block;
   free(block);
   block = malloc(text.length + 1);
   memcpy(block + 1, text.at, text.length);
-  return llvm_module_open(arena, (Str){block + 1, text.length});
+  return (Str){block + 1, text.length};
 }
 
-Function *read_last_function(Arena *arena, const char *text) {
-  const LlvmModule *module = open_exactly(arena, str_from(text));
-  LlvmReader *reader = llvm_reader_new(arena, module);
-  Function *function = NULL;
-  for (uint32_t i = 0; i < llvm_definition_count(module); i++)
-    function = llvm_read_function(reader, arena, i);
-  return function;
+const LlvmModule *open_exactly(Arena *arena, Str text) {
+  return llvm_module_open(arena, exact_copy(text));
 }
 
 Str read_llvm_data(Arena *arena, const char *name) {

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "ir/llvm/reader.h"
+#include "support/llvm_text.h"
 #include "support/support.h"
 
-// The text is copied to the end of a block of its own, so a sanitizer sees any read beyond it. Each
+// A copy at the end of a block of its own, so a sanitizer sees any read beyond it. Each
 // call frees the block of the one before.
+Str exact_copy(Str text);
 const LlvmModule *open_exactly(Arena *arena, Str text);
-// The last function of the text, after all have been read.
-Function *read_last_function(Arena *arena, const char *text);
 Str read_llvm_data(Arena *arena, const char *name);
 
 // A line for each block and each named or effectful operation. What has no name is written in
