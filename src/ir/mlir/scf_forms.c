@@ -166,6 +166,8 @@ static void read_index_switch(Reader *r, Op *op) {
   Region *fallback = op->regions[op->region_count - 1];
   memmove(op->regions + 1, op->regions, (op->region_count - 1) * sizeof(Region *));
   op->regions[0] = fallback;
+  for (uint32_t i = 0; i < op->region_count; i++)
+    op->regions[i]->index = i;
 }
 
 static void write_index_switch(Writer *w, const Op *op) {
@@ -268,8 +270,11 @@ static void merge_reductions(Reader *r, Op *op) {
   merged->position = parts.at[0]->position;
   vec_each(part, &parts) {
     for (uint32_t i = 0; i < (*part)->region_count; i++) {
-      op_add_region(r->ir, merged);
-      (merged->regions[merged->region_count - 1] = (*part)->regions[i])->parent = merged;
+      Region *region = op_add_region(r->ir, merged);
+      for (Block *block; (block = (*part)->regions[i]->first);) {
+        block_unlink(block);
+        block_insert(block, region, NULL);
+      }
     }
     op_unlink(*part);
   }

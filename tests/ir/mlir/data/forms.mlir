@@ -53,8 +53,8 @@ module {
     %18 = affine.apply affine_map<(d0)[s0] -> (d0 + s0)>(%arg2)[%arg2] {tag}
     %19 = affine.min affine_map<(d0)[s0] -> (d0, s0)>(%arg2)[%arg2] {tag}
     %20 = affine.for %arg9 = max affine_map<(d0) -> (d0, 1)>(%arg2) to %arg2 step 2 iter_args(%arg10 = %arg0) -> (i32) {
-      %29 = affine.load %arg4[%arg9 + symbol(%arg2), 2] {tag} : memref<?x4xf32>
-      affine.store %29, %arg4[%arg9, 2] {tag} : memref<?x4xf32>
+      %31 = affine.load %arg4[%arg9 + symbol(%arg2), 2] {tag} : memref<?x4xf32>
+      affine.store %31, %arg4[%arg9, 2] {tag} : memref<?x4xf32>
       affine.yield {tag} %arg10 : i32
     } {tag}
     affine.if affine_set<(d0)[s0] : (d0 - s0 >= 0)>(%arg2)[%arg2] {
@@ -70,12 +70,14 @@ module {
     %26 = memref.dim {tag} %arg4, %arg2 : memref<?x4xf32>
     memref.dealloc %24 {tag} : memref<?xf32>
     %27 = builtin.unrealized_conversion_cast %arg0 : i32 to f32
+    %28 = func.constant {tag} @d2 : (i32) -> (i32, i32)
+    %29:2 = func.call_indirect %28(%arg0) {tag} : (i32) -> (i32, i32)
     cf.cond_br %arg3 weights([1, 2]), ^bb1(%arg0 : i32), ^bb2 {tag}
-  ^bb1(%28: i32):
+  ^bb1(%30: i32):
     cf.switch %arg0 : i32, [
       default: ^bb1(%arg0 : i32),
       -1: ^bb2,
-      4: ^bb1(%28 : i32)
+      4: ^bb1(%30 : i32)
     ] {tag}
   ^bb2:
     cf.switch %arg0 : i32, [

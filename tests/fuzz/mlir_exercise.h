@@ -1,0 +1,51 @@
+// Takes any text as far as it will go as MLIR: through the reader, the writer, the analysis and the
+// passes. The fuzzer and the seeded test of mutations share this.
+#pragma once
+
+#include <scev/scev.h>
+
+#include <stdio.h>
+#include <string.h>
+
+static scev_module *read_mlir(scev_context *context, const char *text, size_t length) {
+  return scev_module_read(context, SCEV_MLIR, "input", text, length);
+}
+
+// What is written can be read, and is then written the same.
+static const char *writing_fault(scev_context *context, scev_module *module, unsigned flags) {
+  const char *text = scev_module_write(module, flags);
+  if (!text)
+    return flags ? NULL : "it cannot be written";
+  const char *again = scev_module_write(read_mlir(context, text, strlen(text)), flags);
+  if (!again && scev_context_error(context)->kind == SCEV_ERROR_LIMIT)
+    return NULL;
+  if (again && !strcmp(text, again))
+    return NULL;
+  fprintf(stderr, "%s\n%s\n", text, again ? again : scev_context_error(context)->message);
+  return again ? "it is written differently the second time" : "what is written cannot be read";
+}
+
+// A pass may refuse an operation that it cannot lower, or meet a limit.
+static const char *pass_fault(scev_context *context, scev_module *module, size_t first_pass) {
+  size_t count = 0;
+  while (scev_pass_name(count))
+    count++;
+  for (size_t i = 0; i < count; i++) {
+    if (scev_module_run_pass(module, scev_pass_name((first_pass + i) % count)))
+      continue;
+    const char *message = scev_context_error(context)->message;
+    return strstr(message, "internal error") ? message : NULL;
+  }
+  return writing_fault(context, module, 0);
+}
+
+// NULL unless the library is at fault. Sets `*is_valid` to whether the text could be read.
+static const char *exercise_mlir(scev_context *context, const char *text, size_t length, bool *is_valid) {
+  scev_module *module = read_mlir(context, text, length);
+  *is_valid = module;
+  if (!module)
+    return NULL;
+  const char *fault = writing_fault(context, module, 0);
+  fault = fault ? fault : writing_fault(context, module, SCEV_WRITE_GENERIC);
+  return fault ? fault : pass_fault(context, module, length);
+}
