@@ -55,7 +55,7 @@ typedef long double Wide;
   Test(floats, name##_computes_as_the_machine_does) {                                              \
     TEST_ARENA(arena);                                                                             \
     Random random = {sizeof(Native)};                                                              \
-    for (int round = 0; round < 4000; round++, arena_reset(arena)) {                               \
+    for (uint64_t round = 0; round < test_rounds(4000); round++, arena_reset(arena)) {             \
       Int a = random_float(&random, arena, format), b = random_float(&random, arena, format);      \
       Int c = random_float(&random, arena, &FLOAT_F128);                                           \
       Int integer = int_wrap(arena, random_bits(&random, arena, 64), 64, SIGNED);                  \
@@ -108,7 +108,7 @@ NATIVE_TEST(f80, long double, &FLOAT_F80, fmodl(x, y))
 Test(floats, bf16_is_the_rounded_upper_half_of_f32) {
   TEST_ARENA(arena);
   Random random = {4};
-  for (int round = 0; round < 20000; round++) {
+  for (uint64_t round = 0; round < test_rounds(20000); round++) {
     Int a = random_float(&random, arena, &FLOAT_F32);
     Int expected = int_of_unsigned((a.low + 0x7FFF + (a.low >> 16 & 1)) >> 16);
     if (float_classify(&FLOAT_F32, a) != FLOAT_NAN)
@@ -143,7 +143,7 @@ Test(floats, literals_are_read_as_the_c_library_reads_them) {
   TEST_ARENA(arena);
   Random random = {5};
   Int bits;
-  for (int round = 0; round < 2000; round++) {
+  for (uint64_t round = 0; round < test_rounds(2000); round++) {
     Text text = {.arena = arena};
     text_format(&text, "%d.%ue%d", (int)random_between(&random, -99, 99),
                 (unsigned)random_next(&random), (int)random_between(&random, -330, 310));
@@ -166,7 +166,7 @@ Test(floats, literals_are_read_as_the_c_library_reads_them) {
 Test(floats, what_is_printed_reads_back) {
   TEST_ARENA(arena);
   Random random = {6};
-  for (int round = 0; round < 1800; round++) {
+  for (uint64_t round = 0; round < test_rounds(1800); round++) {
     const FloatFormat *format = formats[round % countof(formats)];
     const FloatFormat *source = format->width > 64 ? &FLOAT_F64 : format;
     Int a = float_convert(arena, source, format, random_float(&random, arena, source)), back;

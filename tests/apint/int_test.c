@@ -12,16 +12,11 @@ static const struct {
   GmpBinary *gmp;
   bool divides;
 } binary_operations[] = {
-    {"add", int_add, mpz_add, false},
-    {"sub", int_sub, mpz_sub, false},
-    {"mul", int_mul, mpz_mul, false},
-    {"floordiv", int_floordiv, mpz_fdiv_q, true},
-    {"ceildiv", int_ceildiv, mpz_cdiv_q, true},
-    {"truncdiv", int_truncdiv, mpz_tdiv_q, true},
-    {"mod", int_mod, mpz_fdiv_r, true},
-    {"gcd", int_gcd, mpz_gcd, false},
-    {"and", int_and, mpz_and, false},
-    {"or", int_or, mpz_ior, false},
+    {"add", int_add, mpz_add, false},           {"sub", int_sub, mpz_sub, false},
+    {"mul", int_mul, mpz_mul, false},           {"floordiv", int_floordiv, mpz_fdiv_q, true},
+    {"ceildiv", int_ceildiv, mpz_cdiv_q, true}, {"truncdiv", int_truncdiv, mpz_tdiv_q, true},
+    {"mod", int_mod, mpz_fdiv_r, true},         {"gcd", int_gcd, mpz_gcd, false},
+    {"and", int_and, mpz_and, false},           {"or", int_or, mpz_ior, false},
     {"xor", int_xor, mpz_xor, false},
 };
 
@@ -104,7 +99,7 @@ static Int random_number(Random *random, Arena *arena) {
 Test(integers, agree_with_gmp_on_random_numbers) {
   TEST_ARENA(arena);
   Random random = {1};
-  for (int round = 0; round < 5000; round++) {
+  for (uint64_t round = 0; round < test_rounds(5000); round++) {
     Int a = random_number(&random, arena);
     check_single(arena, a);
     check_pair(arena, a, random_number(&random, arena));
@@ -115,7 +110,7 @@ Test(integers, agree_with_gmp_on_random_numbers) {
 Test(integers, logarithms_and_inverses_meet_their_definitions) {
   TEST_ARENA(arena);
   Random random = {2};
-  for (int round = 0; round < 2000; round++) {
+  for (uint64_t round = 0; round < test_rounds(2000); round++) {
     Int a = int_plus(arena, int_abs(arena, random_number(&random, arena)), 2);
     Int base = int_of(random_between(&random, 2, round % 2 ? 9 : 100000));
     uint32_t exponent = int_log(arena, a, base);

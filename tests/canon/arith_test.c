@@ -218,7 +218,7 @@ Test(arith, random_programs_keep_their_meaning_at_any_width) {
   TEST_ARENA(arena);
   static const uint32_t widths[] = {3, 4, 8, 32, 64, 65, 128};
   uint32_t compared = 0;
-  for (uint64_t seed = 0; seed < 350; seed++) {
+  for (uint64_t seed = 0; seed < test_rounds(350); seed++) {
     ProgramShape shape = {seed, 12, widths[seed % countof(widths)], true};
     compared += check_text(arena, random_mlir(arena, shape), 32);
   }
