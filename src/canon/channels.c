@@ -71,7 +71,7 @@ Op *bundle_next_sender(const Bundle *bundle, const Op *sender) {
         return block->last;
     if (bundle->source || region == op->regions[op->region_count - 1])
       return NULL;
-    region = op->regions[region_index(region) + 1];
+    region = op->regions[region->index + 1];
   }
 }
 

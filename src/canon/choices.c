@@ -1,7 +1,7 @@
 // The patterns of scf.if and fir.if, and the inlining of regions that run just once. Unused and
 // common results are left to channels.c, and the condition within the arms to conditions.c.
 #include "canon/equivalence.h"
-#include "canon/pattern.h"
+#include "canon/unit.h"
 #include "ir/mlir/mlir.h"
 #include "ir/regions.h"
 
@@ -21,6 +21,13 @@ static Value *yielded(const Op *op, uint32_t arm, uint32_t result) {
   return op_body(op, arm)->last->operands[result];
 }
 
+static void ensure_arm(Builder *b, Op *op, uint32_t arm) {
+  if (op_body(op, arm))
+    return;
+  builder_at_end(b, build_block(b, op->regions[arm], NULL, NULL, 0));
+  build_op(b, op_body(op, THEN)->last->code, NULL, 0);
+}
+
 static bool inline_chosen_region(Builder *b, Op *op) {
   if (op->region_count > 1 && !value_constant(op->operands[0]))
     return false;
@@ -35,6 +42,28 @@ static bool inline_identical_arms(Builder *b, Op *op) {
   return blocks_equivalent(b->ir, then, otherwise) && replace_by_block(b, op, then);
 }
 
+static bool hoist_common_start(Builder *b, Op *op) {
+  Block *then = op_body(op, THEN), *otherwise = op_body(op, ELSE);
+  if (only_yields(then) || only_yields(otherwise) ||
+      !ops_equivalent(b->ir, then->first, otherwise->first))
+    return false;
+  op_replace(b, otherwise->first, then->first->results);
+  op_move(b, then->first);
+  return true;
+}
+
+// Equivalent operations have the same operands, so these use nothing of their arms.
+static bool sink_common_end(Builder *b, Op *op) {
+  Op *x = op_body(op, THEN)->last->previous;
+  Op *y = op_body(op, ELSE) ? op_body(op, ELSE)->last->previous : NULL;
+  if (!x || !y || x->result_count || !ops_equivalent(b->ir, x, y))
+    return false;
+  op_erase(b, y);
+  builder_after(b, op);
+  op_move(b, x);
+  return true;
+}
+
 static bool drop_empty_else(Builder *b, Op *op) {
   if (op->result_count || !op_body(op, ELSE) || !only_yields(op_body(op, ELSE)))
     return false;
@@ -42,11 +71,14 @@ static bool drop_empty_else(Builder *b, Op *op) {
   return true;
 }
 
-// Weights would have to be swapped too, so an `if` that has them stays.
+// Weights would have to be swapped too, so an `if` that has them stays. One without an else is left
+// with an empty first arm, which is worth it only if the negation goes.
 static bool swap_negated_arms(Builder *b, Op *op) {
   Value *condition = negated_condition(op->operands[0]);
-  if (!condition || !op_body(op, ELSE) || mlir_has_properties(op))
+  if (!condition || (!op_body(op, ELSE) && op->operands[0]->use_count > 1) ||
+      mlir_has_properties(op))
     return false;
+  ensure_arm(b, op, ELSE);
   Region then = {0};
   region_move(op->regions[THEN], &then, NULL);
   region_move(op->regions[ELSE], op->regions[THEN], NULL);
@@ -107,14 +139,10 @@ static bool merge_nested_ifs(Builder *b, Op *op) {
 // How far apart two `if`s may be, and how many results they may have, to be merged in little time.
 enum { MAX_OPS_BETWEEN = 16, MAX_MERGED_RESULTS = 128 };
 
-static bool may_run_early(const Op *op) {
-  return (op_traits(op) & (TRAIT_PURE | TRAIT_MAY_TRAP)) == TRAIT_PURE && !op->region_count;
-}
-
 // The `if` on the same or the opposite condition from which only pure operations part `op`.
 static Op *earlier_twin(const Op *op) {
   Op *other = op->previous;
-  for (int i = 0; i < MAX_OPS_BETWEEN && other && may_run_early(other); i++)
+  for (int i = 0; i < MAX_OPS_BETWEEN && other && op_may_run_early(other); i++)
     other = other->previous;
   if (!other || other->code != op->code ||
       other->result_count + op->result_count > MAX_MERGED_RESULTS)
@@ -131,10 +159,7 @@ static Op *earlier_twin(const Op *op) {
 
 // Appends `from`, which is an arm of a later `if`, to arm number `arm` of `op`.
 static void append_arm(Builder *b, Op *op, uint32_t arm, Block *from, uint32_t own_results) {
-  if (!op_body(op, arm)) {
-    builder_at_end(b, build_block(b, op->regions[arm], NULL, NULL, 0));
-    build_op(b, from->last->code, NULL, 0);
-  }
+  ensure_arm(b, op, arm);
   for (uint32_t i = 0; i < own_results; i++) {
     OpVec users = value_users(op->results[i]);
     vec_each (user, &users)
@@ -212,6 +237,8 @@ static bool inline_several_blocks(Builder *b, Op *op) {
 const Pattern choice_patterns[] = {
     PATTERN(inline_chosen_region, OP_IF, OP_FIR_IF, OP_INDEX_SWITCH),
     PATTERN(inline_identical_arms, OP_IF, OP_FIR_IF),
+    PATTERN(hoist_common_start, OP_IF, OP_FIR_IF),
+    PATTERN(sink_common_end, OP_IF, OP_FIR_IF),
     PATTERN(drop_empty_else, OP_IF, OP_FIR_IF),
     PATTERN(swap_negated_arms, OP_IF, OP_FIR_IF),
     PATTERN(yields_to_condition, OP_IF, OP_FIR_IF),

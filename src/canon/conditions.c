@@ -71,9 +71,17 @@ static void drop_excluded_cases(Builder *b, Op *op, const Op *excluder) {
   switch_drop_cases(b, op, drop);
 }
 
+static const Known *fact_of(const ScopedTable *known, const Value *value) {
+  const ScopedEntry *entry = scoped_find(known, value->id);
+  return entry ? entry->item : NULL;
+}
+
 static void apply_to_use(Builder *b, const ScopedTable *known, Op *op, Value **slot) {
-  const ScopedEntry *entry = scoped_find(known, (*slot)->id);
-  const Known *fact = entry ? entry->item : NULL;
+  const Op *select = value_def_if(*slot, OP_SELECT);
+  const Known *choice = select ? fact_of(known, select->operands[0]) : NULL;
+  if (choice && choice->bits)
+    op_set_use(b, op, slot, select->operands[int_is(*choice->bits, 1) ? 1 : 2]);
+  const Known *fact = fact_of(known, *slot);
   if (fact && fact->bits) {
     builder_before(b, op);
     op_set_use(b, op, slot, build_constant(b, (*slot)->type, *fact->bits));

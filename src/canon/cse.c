@@ -21,6 +21,30 @@ static void forget_memory(Walk *w) {
   w->memory = ++w->states;
 }
 
+// The operation of `block` whose regions hold `op`, or NULL.
+static Op *holder_in(const Block *block, const Op *op) {
+  Op *holder = op_parent(op);
+  while (holder && holder->block != block)
+    holder = op_parent(holder);
+  return holder;
+}
+
+// What an earlier region computes, and `op` then computes again, is computed once ahead of both.
+static void absorb_nested_copies(Walk *w, Op *op, uint64_t key) {
+  ScopedTable *seen = &w->unit->seen;
+  const ScopedEntry *entry = scoped_find(seen, key);
+  for (int i = 0; entry && i < MAX_CANDIDATES; i++, entry = scoped_find_older(seen, entry)) {
+    Op *copy = entry->item, *holder = op_is_erased(copy) ? NULL : holder_in(op->block, copy);
+    if (!holder || !op_may_run_early(op) || !ops_equivalent(w->b->ir, copy, op))
+      continue;
+    builder_before(w->b, holder);
+    op_move(w->b, op);
+    op_replace(w->b, copy, op->results);
+  }
+  if (op_parent(op) != w->unit->root)
+    scoped_add(seen, key, op);
+}
+
 static void merge(Walk *w, Op *op, uint64_t key) {
   ScopedTable *available = &w->unit->available;
   const ScopedEntry *entry = scoped_find(available, key);
@@ -32,6 +56,8 @@ static void merge(Walk *w, Op *op, uint64_t key) {
     }
   }
   scoped_add(available, key, op);
+  if (w->propagates)
+    absorb_nested_copies(w, op, key);
 }
 
 // Each of the walk's functions returns the effects of what it has walked.
@@ -136,4 +162,5 @@ void merge_equal_ops(Unit *unit) {
 
 void merge_and_propagate(Unit *unit) {
   walk_regions(&(Walk){.unit = unit, .b = &unit->builder, .propagates = true}, unit->root);
+  scoped_truncate(&unit->seen, 0);
 }

@@ -8,13 +8,18 @@
 // very many rounds, it stops after so many visits to operations.
 enum { BASE_VISITS = 20000, VISITS_PER_OP = 100 };
 
+// A visit takes time in proportion to an operation's operands, edges and regions. One that has more
+// than this is not visited again for each of them that changes.
+enum { WIDE = 16 };
+
 typedef Vec(const Pattern *) PatternVec;
 
 typedef struct {
   Unit unit;
   PatternVec patterns[OP_CODE_COUNT];
   OpVec changed, worklist;
-  IdSet waiting;         // the operations in the worklist
+  OpVec postponed; // wide operations, which join the worklist when it runs empty
+  IdSet waiting;         // the operations in either
   ScopedTable constants; // those that have been hoisted
   int64_t visits_left;
   uint32_t firings;
@@ -28,6 +33,7 @@ static Driver *driver_new(Ir *ir, Op *root) {
                    .live_values.arena = arena,
                    .passed_blocks.arena = arena,
                    .available.arena = arena,
+.seen.arena = arena,
                    .known.arena = arena};
   d->waiting.arena = d->constants.arena = arena;
   ir_track_uses(ir, root);
@@ -50,14 +56,22 @@ static void index_patterns(Driver *d, const Pattern *const *tables) {
 }
 
 static void enqueue(Driver *d, Op *op) {
-  if (op->block && !op_is_erased(op) && op != d->unit.root && id_set_add(&d->waiting, op->id))
-    vec_push(d->waiting.arena, &d->worklist, op);
+  if (!op->block || op_is_erased(op) || op == d->unit.root || !id_set_add(&d->waiting, op->id))
+    return;
+  bool is_wide = op->operand_count + op->edge_count + op->region_count > WIDE;
+  OpVec *list = is_wide ? &d->postponed : &d->worklist;
+  vec_push(d->waiting.arena, list, op);
 }
 
 // The worklist is a stack, so what changed first is visited first.
 static void enqueue_changed(Driver *d) {
   while (d->changed.count)
     enqueue(d, vec_pop(&d->changed));
+  if (d->worklist.count)
+    return;
+  OpVec empty = d->worklist;
+  d->worklist = d->postponed;
+  d->postponed = empty;
 }
 
 static bool is_constant(const Op *op) {
@@ -132,13 +146,16 @@ static void visit(Driver *d, Op *op) {
   }
 }
 
-static void run_worklist(Driver *d) {
+// Returns whether there was anything to do, and there is time for more.
+static bool run_worklist(Driver *d) {
+  bool has_work = d->changed.count;
   for (enqueue_changed(d); d->worklist.count; enqueue_changed(d)) {
     Op *op = vec_pop(&d->worklist);
     id_set_remove(&d->waiting, op->id);
     if (!op_is_erased(op) && d->visits_left-- > 0)
       visit(d, op);
   }
+  return has_work && d->visits_left > 0;
 }
 
 // Fills the worklist from `unit.ops`. Constants are merged at once, the last first, which keeps
@@ -167,14 +184,15 @@ static void simplify_graphs(Unit *unit) {
 
 static void simplify_to_fixed_point(Driver *d) {
   Unit *unit = &d->unit;
+  run_worklist(d);
   do {
-    run_worklist(d);
-    merge_and_propagate(unit);
+    do {
+      merge_and_propagate(unit);
+      d->visits_left -= 2 * (int64_t)unit->ops.count;
+    } while (run_worklist(d));
     remove_dead_code(unit);
     simplify_graphs(unit);
-    d->visits_left -= 4 * (int64_t)unit->ops.count;
-  } while (d->changed.count && d->visits_left > 0);
-  d->changed.count = 0;
+  } while (run_worklist(d));
 }
 
 static void canonicalize_unit(Driver *d) {

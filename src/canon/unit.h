@@ -14,6 +14,7 @@ typedef struct {
   OpVec ops, pending_ops;
   ValueVec pending_values;
   ScopedTable available; // operations, by what they compute
+  ScopedTable seen; // likewise, with those whose scope has ended
   ScopedTable known;     // see conditions.h
 } Unit;
 
@@ -30,6 +31,17 @@ static inline bool op_may_be_isolated(const Op *op) {
 // Whether `op` must run even if nothing uses it, leaving aside what its regions hold.
 static inline bool op_has_effect(const Op *op) {
   return op_traits(op) & (TRAIT_WRITES | TRAIT_ISOLATED) || op->flags & FLAG_ORDERED;
+}
+
+// Whether `op` is arithmetic without undefined behaviour, whatever its variable operands are.
+static inline bool op_may_run_early(const Op *op) {
+  if (op->code < OP_CONST || op->code > OP_FPTOUI)
+    return false;
+  if (!(op_traits(op) & TRAIT_MAY_TRAP))
+    return true;
+  const Int *divisor = value_constant(op->operands[1]);
+  return divisor && int_sign(*divisor) &&
+         int_popcount(*divisor) < type_scalar(op->operands[1]->type)->width; // neither 0 nor -1
 }
 
 // Whether `op` is a terminator whose edges and their arguments we understand and may change.

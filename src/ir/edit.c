@@ -70,18 +70,11 @@ static Op *first_from_region(const Op *op, uint32_t region) {
   return first;
 }
 
-uint32_t region_index(const Region *region) {
-  uint32_t index = 0;
-  while (region->parent->regions[index] != region)
-    index++;
-  return index;
-}
-
 Op *op_walk_past(const Op *op, const Op *root) {
   for (; op != root; op = op_parent(op)) {
     Op *next = op->next ? op->next : first_from_block(op->block->next);
     if (!next)
-      next = first_from_region(op_parent(op), region_index(op->block->region) + 1);
+      next = first_from_region(op_parent(op), op->block->region->index + 1);
     if (next)
       return next;
   }
@@ -89,7 +82,7 @@ Op *op_walk_past(const Op *op, const Op *root) {
 }
 
 Op *op_walk_next(const Op *op, const Op *root) {
-  Op *inner = first_from_region(op, 0);
+  Op *inner = op->region_count ? first_from_region(op, 0) : NULL;
   return inner ? inner : op_walk_past(op, root);
 }
 
@@ -99,14 +92,9 @@ OpVec ops_within(Arena *arena, const Op *root) {
   return ops;
 }
 
-void op_changed(Builder *b, Op *op) {
-  if (b->changed && op)
-    vec_push(b->ir->arena, b->changed, op);
-}
-
 // A value left with one use or none may let its definition fold or die.
 static void remove_use(Builder *b, Value *value) {
-  if (--value->use_count > 1)
+  if (--value->use_count > 1 || !b->changed)
     return;
   Region *region = value->def ? NULL : value->owner->region;
   op_changed(b, region ? region->parent : value->def);
@@ -283,6 +271,7 @@ void op_drop_regions(Builder *b, Op *op, const bool *drop) {
   for (uint32_t i = 0; i < op->region_count; i++) {
     while (drop[i] && op_body(op, i))
       block_erase(b, op_body(op, i));
+    op->regions[i]->index = kept;
     if (!drop[i])
       op->regions[kept++] = op->regions[i];
   }

@@ -38,8 +38,6 @@ static inline Block *op_body(const Op *op, uint32_t region) {
 }
 
 bool op_is_unused(const Op *op);
-// Its place among the regions of its parent.
-uint32_t region_index(const Region *region);
 // The region of `ancestor` that holds `block` at any depth, or NULL. `block` may be NULL.
 Region *region_holding(const Op *ancestor, const Block *block);
 
@@ -58,7 +56,10 @@ Op *op_walk_past(const Op *op, const Op *root);
 OpVec ops_within(Arena *arena, const Op *root);
 
 // Reports a change that was made directly, to flags or data.
-void op_changed(Builder *b, Op *op);
+static inline void op_changed(Builder *b, Op *op) {
+  if (b->changed && op)
+    vec_push(b->ir->arena, b->changed, op);
+}
 
 // `slot` is one of the operands of `op`, or an argument of one of its edges.
 void op_set_use(Builder *b, Op *op, Value **slot, Value *value);

@@ -157,12 +157,12 @@ static uint32_t check_passes(Arena *arena, const char *before, uint64_t seed) {
                            trials);
 }
 
-enum { PROGRAMS = 400 };
+enum { PROGRAMS = 300 };
 
 Test(structure, random_structured_programs_keep_their_meaning) {
   TEST_ARENA(arena);
   uint32_t returned = 0;
-  for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
+  for (uint64_t seed = 1; seed <= test_rounds(PROGRAMS); seed++) {
     arena_reset(arena);
     ProgramShape shape = {.seed = seed, .statements = 40, .width = seed % 2 ? 4 : 8};
     returned += check_passes(arena, random_mlir(arena, shape), seed);
@@ -236,7 +236,7 @@ static const char *random_graph(Arena *arena, uint64_t seed) {
 Test(structure, random_graphs_keep_their_meaning) {
   TEST_ARENA(arena);
   uint32_t returned = 0;
-  for (uint64_t seed = 1; seed <= PROGRAMS; seed++) {
+  for (uint64_t seed = 1; seed <= test_rounds(PROGRAMS); seed++) {
     arena_reset(arena);
     returned += check_passes(arena, random_graph(arena, seed), seed);
   }

@@ -30,7 +30,7 @@ static const char *described(Arena *arena, const Op *op) {
     }
     RegionVec successors = region_successors(arena, op, from);
     vec_each (to, &successors)
-      text_char(&text, (char)(*to ? 'A' + region_index(*to) : '$'));
+      text_char(&text, (char)(*to ? 'A' + (*to)->index : '$'));
   }
   return text_str(&text).at;
 }
