@@ -4,11 +4,12 @@
 #include "canon/unit.h"
 #include "ir/mlir/mlir.h"
 
-Cfg *remove_unreachable_blocks(Builder *b, Region *region) {
+Cfg *remove_unreachable_blocks(Unit *unit, Region *region) {
+  Builder *b = &unit->builder;
   // A graph's tables span the ids of its blocks, which new blocks would leave far apart.
   region_each_block (block, region)
     block->id = b->ir->block_count++;
-  Cfg *cfg = cfg_new(b->ir, region);
+  Cfg *cfg = cfg_new(ir_new(&unit->scratch), region);
   for (Block *block = region->first, *next; block; block = next) {
     next = block->next;
     if (cfg_info(cfg, block)->order == UNREACHABLE)
@@ -114,7 +115,7 @@ static bool forward_redundant_parameters(Builder *b, const Cfg *cfg) {
     for (uint32_t k = 0; entries.count && k < block->parameters.count; k++) {
       Value *parameter = block->parameters.at[k], *value = only_argument(entries, parameter);
       if (!value && block->parameters.count > 1)
-        value = first_twin(b->ir->arena, &seen, entries, parameter);
+        value = first_twin(cfg->ir->arena, &seen, entries, parameter);
       if (value)
         value_replace(b, parameter, value);
     }
@@ -159,7 +160,7 @@ static bool merge_identical_blocks(Builder *b, const Cfg *cfg) {
   bool changed = false;
   for (uint32_t i = cfg->blocks.count; --i;) {
     Block *block = cfg->blocks.at[i];
-    void **slot = map_slot(b->ir->arena, &seen, block_hash(block) >> 1);
+    void **slot = map_slot(cfg->ir->arena, &seen, block_hash(block) >> 1);
     Block *twin = *slot = *slot ? *slot : block;
     if (twin == block || !blocks_equivalent(b->ir, twin, block) || !keeps_its_values(twin) ||
         !keeps_its_values(block))
@@ -174,15 +175,19 @@ static bool merge_identical_blocks(Builder *b, const Cfg *cfg) {
   return changed;
 }
 
-void simplify_blocks(Builder *b, Region *region) {
+void simplify_blocks(Unit *unit, Region *region) {
   static bool (*const steps[])(Builder *, const Cfg *) = {
       forward_redundant_parameters,
       merge_into_predecessors,
       skip_pass_through_blocks,
       merge_identical_blocks,
   };
-  Cfg *cfg = remove_unreachable_blocks(b, region);
-  for (size_t i = 0; i < countof(steps); i++)
-    if (steps[i](b, cfg))
-      cfg = remove_unreachable_blocks(b, region);
+  Cfg *cfg = remove_unreachable_blocks(unit, region);
+  for (size_t i = 0; i < countof(steps); i++) {
+    if (steps[i](&unit->builder, cfg)) {
+      arena_reset(&unit->scratch);
+      cfg = remove_unreachable_blocks(unit, region);
+    }
+  }
+  arena_reset(&unit->scratch);
 }

@@ -35,33 +35,31 @@ static bool inline_chosen_region(Builder *b, Op *op) {
   return replace_by_block(b, op, chosen ? chosen->first : NULL);
 }
 
-static bool inline_identical_arms(Builder *b, Op *op) {
-  Block *then = op_body(op, THEN), *otherwise = op_body(op, ELSE);
-  if (!otherwise)
-    return only_yields(then) && replace_by_block(b, op, NULL);
-  return blocks_equivalent(b->ir, then, otherwise) && replace_by_block(b, op, then);
-}
-
+// Arms that are identical go whole.
 static bool hoist_common_start(Builder *b, Op *op) {
   Block *then = op_body(op, THEN), *otherwise = op_body(op, ELSE);
-  if (only_yields(then) || only_yields(otherwise) ||
-      !ops_equivalent(b->ir, then->first, otherwise->first))
-    return false;
-  op_replace(b, otherwise->first, then->first->results);
-  op_move(b, then->first);
-  return true;
+  bool changed = false;
+  while (!only_yields(then) && !only_yields(otherwise) &&
+         ops_equivalent(b->ir, then->first, otherwise->first)) {
+    op_replace(b, otherwise->first, then->first->results);
+    op_move(b, then->first);
+    changed = true;
+  }
+  return changed;
 }
 
 // Equivalent operations have the same operands, so these use nothing of their arms.
 static bool sink_common_end(Builder *b, Op *op) {
-  Op *x = op_body(op, THEN)->last->previous;
-  Op *y = op_body(op, ELSE) ? op_body(op, ELSE)->last->previous : NULL;
-  if (!x || !y || x->result_count || !ops_equivalent(b->ir, x, y))
-    return false;
-  op_erase(b, y);
-  builder_after(b, op);
-  op_move(b, x);
-  return true;
+  Block *then = op_body(op, THEN), *otherwise = op_body(op, ELSE);
+  bool changed = false;
+  while (!only_yields(then) && !only_yields(otherwise) && !then->last->previous->result_count &&
+         ops_equivalent(b->ir, then->last->previous, otherwise->last->previous)) {
+    op_erase(b, otherwise->last->previous);
+    builder_after(b, op);
+    op_move(b, then->last->previous);
+    changed = true;
+  }
+  return changed;
 }
 
 static bool drop_empty_else(Builder *b, Op *op) {
@@ -236,7 +234,6 @@ static bool inline_several_blocks(Builder *b, Op *op) {
 
 const Pattern choice_patterns[] = {
     PATTERN(inline_chosen_region, OP_IF, OP_FIR_IF, OP_INDEX_SWITCH),
-    PATTERN(inline_identical_arms, OP_IF, OP_FIR_IF),
     PATTERN(hoist_common_start, OP_IF, OP_FIR_IF),
     PATTERN(sink_common_end, OP_IF, OP_FIR_IF),
     PATTERN(drop_empty_else, OP_IF, OP_FIR_IF),

@@ -119,8 +119,8 @@ static void enter_block(Walk *w, const BlockInfo *info, const Block *block) {
 }
 
 static uint32_t walk_graph(Walk *w, Region *region) {
-  Cfg *cfg = remove_unreachable_blocks(w->b, region);
-  Mark *at_end = arena_array(w->b->ir->arena, Mark, cfg->blocks.count);
+  Cfg *cfg = remove_unreachable_blocks(w->unit, region);
+  Mark *at_end = arena_array(&w->unit->scratch, Mark, cfg->blocks.count);
   uint32_t effects = 0;
   vec_each (block, &cfg->preorder) {
     const BlockInfo *info = cfg_info(cfg, *block);
@@ -157,10 +157,12 @@ static uint32_t walk_regions(Walk *w, Op *op) {
 }
 
 void merge_equal_ops(Unit *unit) {
+  arena_reset(&unit->scratch);
   walk_regions(&(Walk){.unit = unit, .b = &unit->builder}, unit->root);
 }
 
 void merge_and_propagate(Unit *unit) {
+  arena_reset(&unit->scratch);
   walk_regions(&(Walk){.unit = unit, .b = &unit->builder, .propagates = true}, unit->root);
   scoped_truncate(&unit->seen, 0);
 }

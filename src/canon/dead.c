@@ -95,13 +95,14 @@ static void follow_value(Liveness *l, const Value *value) {
 
 // Records the edges of a branch, and returns whether one leads back, as one of any cycle must.
 static bool note_edges(Liveness *l, Op *branch) {
+  Arena *scratch = &l->unit->scratch;
   bool leads_back = false;
   id_set_add(&l->unit->passed_blocks, branch->block->id);
   for (uint32_t i = 0; i < branch->edge_count; i++) {
     Edge *edge = &branch->edges[i];
-    void **slot = map_slot(l->arena, &l->entries, edge->to->id);
-    EdgeVec *entries = *slot = *slot ? *slot : arena_new(l->arena, EdgeVec);
-    vec_push(l->arena, entries, edge);
+    void **slot = map_slot(scratch, &l->entries, edge->to->id);
+    EdgeVec *entries = *slot = *slot ? *slot : arena_new(scratch, EdgeVec);
+    vec_push(scratch, entries, edge);
     leads_back |= id_set_has(&l->unit->passed_blocks, edge->to->id);
   }
   return leads_back;
@@ -140,7 +141,7 @@ static void drop_dead_parameters(Liveness *l, Block *block) {
   vec_each (parameter, &block->parameters) {
     if (is_live(&l->unit->live_values, *parameter))
       continue;
-    drop = drop ? drop : arena_array(l->arena, bool, block->parameters.count);
+    drop = drop ? drop : arena_array(&l->unit->scratch, bool, block->parameters.count);
     drop[(*parameter)->index] = true;
   }
   if (!drop)
@@ -173,6 +174,7 @@ static void sweep(Liveness *l) {
 
 void remove_dead_code(Unit *unit) {
   Liveness liveness = {.unit = unit, .arena = unit->builder.ir->arena};
+  arena_reset(&unit->scratch);
   id_set_clear(&unit->live_ops);
   id_set_clear(&unit->live_values);
   id_set_clear(&unit->passed_blocks);

@@ -6,7 +6,9 @@
 
 // Patterns run one way, so the work on a unit ends by itself. Should it not, or should a unit need
 // very many rounds, it stops after so many visits to operations.
-enum { BASE_VISITS = 20000, VISITS_PER_OP = 100 };
+enum { BASE_VISITS = 200000, VISITS_PER_OP = 100 };
+// What a step over the whole unit counts as, for each operation.
+enum { VISITS_PER_STEP = 3 };
 
 // A visit takes time in proportion to an operation's operands, edges and regions. One that has more
 // than this is not visited again for each of them that changes.
@@ -178,7 +180,7 @@ static void simplify_graphs(Unit *unit) {
   for (uint32_t i = unit->ops.count; i--;) {
     const Op *op = unit->ops.at[i];
     if (!op->next && !op_is_erased(op) && !op->block->previous && op->block->next)
-      simplify_blocks(&unit->builder, op->block->region);
+      simplify_blocks(unit, op->block->region);
   }
 }
 
@@ -188,10 +190,11 @@ static void simplify_to_fixed_point(Driver *d) {
   do {
     do {
       merge_and_propagate(unit);
-      d->visits_left -= 2 * (int64_t)unit->ops.count;
+      d->visits_left -= (int64_t)VISITS_PER_STEP * unit->ops.count;
     } while (run_worklist(d));
     remove_dead_code(unit);
     simplify_graphs(unit);
+    d->visits_left -= (int64_t)VISITS_PER_STEP * 2 * unit->ops.count;
   } while (run_worklist(d));
 }
 
@@ -228,19 +231,32 @@ static void for_each_unit(Driver *d, Op *root, void (*pass)(Driver *)) {
   }
 }
 
+// A failure comes through here, so that the scratch memory is freed.
+static void run_pass(Driver *d, Op *root, void (*pass)(Driver *)) {
+  Arena *arena = d->unit.builder.ir->arena;
+  Failure *outer = arena->failure, *own = arena_new(arena, Failure);
+  arena->failure = d->unit.scratch.failure = own;
+  if (!setjmp(own->resume))
+    for_each_unit(d, root, pass);
+  arena->failure = outer;
+  arena_free(&d->unit.scratch);
+  if (own->kind)
+    fail(outer, own->kind, own->position, "%s", own->message);
+}
+
 void canonicalize(Ir *ir, Op *root) {
   Driver *d = driver_new(ir, root);
   index_patterns(d, pattern_tables);
-  for_each_unit(d, root, canonicalize_unit);
+  run_pass(d, root, canonicalize_unit);
 }
 
 void eliminate_common_subexpressions(Ir *ir, Op *root) {
-  for_each_unit(driver_new(ir, root), root, eliminate_in_unit);
+  run_pass(driver_new(ir, root), root, eliminate_in_unit);
 }
 
 uint32_t apply_patterns(Ir *ir, Op *root, const Pattern *const *tables) {
   Driver *d = driver_new(ir, root);
   index_patterns(d, tables);
-  for_each_unit(d, root, apply_to_unit);
+  run_pass(d, root, apply_to_unit);
   return d->firings;
 }

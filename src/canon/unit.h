@@ -10,6 +10,7 @@
 typedef struct {
   Builder builder;
   Op *root;
+  Arena scratch; // each step resets it
   IdSet live_ops, live_values, passed_blocks;
   OpVec ops, pending_ops;
   ValueVec pending_values;
@@ -62,6 +63,6 @@ void merge_equal_ops(Unit *unit);
 void merge_and_propagate(Unit *unit);
 
 // Simplifies the graph of a region of several blocks.
-void simplify_blocks(Builder *b, Region *region);
-// Removes the blocks that cannot be reached, and returns the graph of the others.
-Cfg *remove_unreachable_blocks(Builder *b, Region *region);
+void simplify_blocks(Unit *unit, Region *region);
+// Removes the blocks that cannot be reached, and returns the graph of the others in `scratch`.
+Cfg *remove_unreachable_blocks(Unit *unit, Region *region);
