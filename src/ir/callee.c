@@ -89,7 +89,9 @@ void touches_add(Arena *arena, TouchVec *touches, const Pointers *pointers, cons
 // The effects of `op` as a caller of its function sees them, to whom its slots are nothing.
 static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
   uint32_t flags = op_effect_flags(op, NULL);
-  if ((flags & FLAG_NO_READ && flags & FLAG_NO_WRITE))
+  if (op->code == OP_GUARD) // it stands for what an inlined call does before it gives up
+    return 0;
+  if (flags & FLAG_NO_READ && flags & FLAG_NO_WRITE)
     return flags | FLAG_ONLY_ARGUMENTS;
   bool is_local = flags & FLAG_ONLY_ARGUMENTS;
   for (uint32_t i = op->code == OP_STORE; i < op->operand_count; i++) {
@@ -139,6 +141,19 @@ static Function *straightened(Arena *arena, Arena *scratch, const Function *func
   return straight;
 }
 
+static void remove_unused(Arena *scratch, const Function *straight) {
+  bool *used = arena_array(scratch, bool, straight->ir->value_count);
+  for (Op *op = straight->body->first->last, *previous; op; op = previous) {
+    previous = op->previous;
+    if (op->result_count && !used[op_result(op)->id]) {
+      op_unlink(op);
+      continue;
+    }
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      used[op->operands[i]->id] = true;
+  }
+}
+
 // Also takes away the edges by which they cannot unwind. Returns the height of the tree of calls.
 static uint32_t study_calls(const Function *function, uint32_t depth) {
   uint32_t height = 0;
@@ -167,9 +182,11 @@ static const Callee *study(const Program *program, Arena *scratch, Str name, uin
   if (!cfg)
     return callee;
   summarize(callee, function, cfg, depth - 1);
-  // The trial keeps what is given up out of the lasting arena.
-  if (callee->flags & FLAG_RETURNS && straightened(scratch, scratch, function))
-    callee->straight = straightened(program->arena, scratch, function);
+  const Function *draft = cfg_has_cycle(cfg) ? NULL : straightened(scratch, scratch, function);
+  if (draft) {
+    remove_unused(scratch, draft);
+    callee->straight = straightened(program->arena, scratch, draft);
+  }
   return callee;
 }
 

@@ -1,7 +1,9 @@
 // Follows every path through the function. The budget also bounds the recursion at branches.
 #include "ir/inline.h"
 
-enum { MAX_COPIED_OPS = 96, MAX_OPERANDS = 3 };
+#include "ir/callee.h"
+
+enum { MAX_COPIED_OPS = 128, MAX_OPERANDS = 3 };
 
 // The branches taken so far, the last one first.
 typedef struct Path {
@@ -46,11 +48,12 @@ Value *inline_select(Inliner *inliner, const Op *at, Value *condition, Value *th
       inline_add(inliner, &model, (Value *[]){condition, then, otherwise}, 3, then->type));
 }
 
-// NULL for a constant that is no integer or plain address.
+// NULL if it could not be copied.
 static Value *copy_of(Copier *copier, const Value *value) {
   Ir *ir = copier->inliner->ir;
   const Op *op = value->def;
-  if (!value_block(value) && value->width && !op->operand_count && op->code != OP_OTHER)
+  if (!value_block(value) && !op->operand_count && op->code != OP_OTHER &&
+      !(op->flags & FLAG_OPAQUE_CONSTANT))
     return op_add_result(ir, op_like(ir, op, NULL, 0), value->type);
   return copier->copies[value->id];
 }
@@ -64,43 +67,56 @@ static bool may_trap(const Op *op) {
 
 // What the analysis cannot see through is better left behind the call, which has a name.
 static bool can_copy(const Op *op, const Path *path) {
+  if (op->code == OP_SELECT || op->code == OP_INSERT_FIELD || op->code == OP_COPY)
+    return true;
   if (op->code == OP_CALL || op->code == OP_OTHER || op->flags & FLAG_ORDERED ||
       op->operand_count > MAX_OPERANDS || op->result_count > 1 || (path && may_trap(op)))
     return false;
   for (uint32_t i = 0; i < op->operand_count; i++)
     if (!op->operands[i]->width)
       return false;
-  return op->code == OP_STORE ||
+  return op->code == OP_STORE || op->code == OP_GUARD ||
          ((op->code == OP_LOAD || op_traits(op) & TRAIT_PURE) && op_result(op)->width);
 }
 
-// What `store` leaves in memory: `value` on this path, and off it what was there.
-static Value *stored_on(Inliner *inliner, const Path *path, const Op *store, Value *value,
-                        Value *address) {
-  Op load = {.code = OP_LOAD, .position = store->position, .data = store->data};
-  Value *old = op_result(inline_add(inliner, &load, &address, 1, value->type));
+static Value *on_path(Inliner *inliner, const Op *at, const Path *path, Value *value,
+                      Value *otherwise) {
   for (; path; path = path->earlier)
-    value = inline_select(inliner, store, path->condition, path->holds ? value : old,
-                          path->holds ? old : value);
+    value = inline_select(inliner, at, path->condition, path->holds ? value : otherwise,
+                          path->holds ? otherwise : value);
   return value;
 }
 
+// The first operand with which a store or a guard does nothing.
+static Value *idle_operand(Inliner *inliner, const Op *op, Value **operands) {
+  if (op->code == OP_GUARD)
+    return ir_constant(inliner->ir, operands[0]->type, INT_ONE);
+  Op load = {.code = OP_LOAD, .position = op->position, .data = op->data};
+  return op_result(inline_add(inliner, &load, &operands[1], 1, operands[0]->type));
+}
+
+// An operation without effects need not be copied until something uses it.
 static bool copy_op(Copier *copier, const Op *op, const Path *path) {
-  if (op->code == OP_ASSUME || op->code == OP_LIFETIME)
-    return true;
-  if (!can_copy(op, path))
-    return false;
+  Inliner *inliner = copier->inliner;
+  uint32_t flags = op_effect_flags(op, NULL);
+  bool has_effect = !(flags & FLAG_NO_WRITE && flags & FLAG_RETURNS) && op->code != OP_LIFETIME;
   Value *operands[MAX_OPERANDS] = {0};
-  for (uint32_t i = 0; i < op->operand_count; i++)
-    if (!(operands[i] = copy_of(copier, op->operands[i])))
-      return false;
-  if (op->code == OP_STORE && path && operands[0])
-    operands[0] = stored_on(copier->inliner, path, op, operands[0], operands[1]);
+  bool is_copied = can_copy(op, path);
+  for (uint32_t i = 0; is_copied && i < op->operand_count; i++)
+    is_copied = (operands[i] = copy_of(copier, op->operands[i])) != NULL;
   const Type *type = op->result_count ? op_result(op)->type : NULL;
-  Op *copy = inline_add(copier->inliner, op, operands, op->operand_count, type);
+  Value *result = NULL;
+  if (is_copied && op->code == OP_COPY && operands[0] && operands[0]->type == type) {
+    result = operands[0];
+  } else if (is_copied) {
+    if (has_effect && path && operands[0])
+      operands[0] = on_path(inliner, op, path, operands[0], idle_operand(inliner, op, operands));
+    Op *copy = inline_add(inliner, op, operands, op->operand_count, type);
+    result = type ? op_result(copy) : NULL;
+  }
   if (type)
-    copier->copies[op_result(op)->id] = op_result(copy);
-  return true;
+    copier->copies[op_result(op)->id] = result;
+  return is_copied || !has_effect;
 }
 
 static bool copy_from(Copier *copier, const Block *block, const Path *path);
@@ -112,10 +128,29 @@ static bool copy_along(Copier *copier, const Edge *edge, const Path *path) {
   return copy_from(copier, edge->to, path);
 }
 
+// The block is one that panics or aborts, or that cannot be reached.
+static bool is_dead_end(const Block *block) {
+  return block->last->code == OP_UNREACHABLE;
+}
+
+static void add_guard(Inliner *inliner, const Op *branch, const Path *fatal) {
+  const Type *bit = fatal->condition->type;
+  Value *survives = on_path(inliner, branch, fatal, ir_constant(inliner->ir, bit, INT_ZERO),
+                            ir_constant(inliner->ir, bit, INT_ONE));
+  inline_add(inliner, &(Op){.code = OP_GUARD, .position = branch->position}, &survives, 1, NULL);
+}
+
 static bool copy_branch(Copier *copier, const Op *branch, const Path *path) {
   Inliner *inliner = copier->inliner;
   Value *condition = copy_of(copier, branch->operands[0]);
-  if (!condition || !copy_along(copier, &branch->edges[0], &(Path){condition, true, path}))
+  if (!condition)
+    return false;
+  for (uint32_t i = 0; i < 2; i++)
+    if (is_dead_end(branch->edges[i].to)) {
+      add_guard(inliner, branch, &(Path){condition, i == 0, path});
+      return copy_along(copier, &branch->edges[1 - i], path);
+    }
+  if (!copy_along(copier, &branch->edges[0], &(Path){condition, true, path}))
     return false;
   Value *then = inliner->result;
   if (!copy_along(copier, &branch->edges[1], &(Path){condition, false, path}))

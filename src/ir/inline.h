@@ -5,7 +5,8 @@
 
 // Both arms of a branch are copied and joined by a SELECT, which keeps the poison of the arm not
 // taken from spreading. So a load may be made that the function would not make, and the copy is
-// right only where every address that it touches is that of a slot.
+// right only where every address that it touches is that of a slot. An arm that never comes back
+// becomes a GUARD.
 typedef struct {
   Ir *ir;
   Block *block;

@@ -190,6 +190,7 @@ struct Op {
       uint32_t bytes; // 0 if not fixed
       uint32_t tag;   // its type for type-based alias analysis, or 0
     } access;
+    uint32_t field;
     Str callee;
     IntVec cases; // unsigned
     MixedVec mixed;

@@ -1,5 +1,5 @@
 // Gives a lane that is extracted from a vector of integers scalar operations and parameters of its
-// own, if all that flows into it is known lane by lane.
+// own, if all that flows into it is known lane by lane. The fields of a structure count as lanes.
 #include "ir/preparation.h"
 
 enum { MAX_LANE_VALUES = 64, MAX_LANE_MOVES = 256 };
@@ -12,10 +12,15 @@ typedef struct {
 
 typedef struct {
   Preparation *preparation;
-  Map scalars; // by `key_of`
+  const Type *field_type; // of the extraction at hand
+  Map scalars;            // by `key_of`
   Lane wanted[MAX_LANE_VALUES];
   uint32_t wanted_count;
 } Splitter;
+
+static bool has_lanes(const Value *value) {
+  return value->type->kind == TYPE_SHAPED || value->type->kind == TYPE_OTHER;
+}
 
 static uint64_t key_of(Lane lane) {
   return (uint64_t)lane.value->id << 32 | lane.index;
@@ -33,8 +38,14 @@ static bool index_below(Value **use, uint32_t limit, uint32_t *index) {
 static bool step_back(Lane *lane) {
   Op *op = lane->value->def;
   uint32_t index;
-  if (!op || lane->value->type->kind != TYPE_SHAPED)
+  if (!op || !has_lanes(lane->value))
     return false;
+  if (op->code == OP_INSERT_FIELD ||
+      (op->code == OP_COPY && op->operands[0]->type == lane->value->type)) {
+    lane->value =
+        use_update(&op->operands[op->code == OP_INSERT_FIELD && op->data.field == lane->index]);
+    return true;
+  }
   if (op->code == OP_VECTOR) {
     lane->value = use_update(&op->operands[lane->index]);
     return true;
@@ -79,8 +90,7 @@ static Value **input_of(const Cfg *cfg, const Value *value, uint32_t i) {
 }
 
 static Value *scalar_of(const Splitter *splitter, Lane lane) {
-  return lane.value->type->kind == TYPE_SHAPED ? map_get(&splitter->scalars, key_of(lane))
-                                               : lane.value;
+  return has_lanes(lane.value) ? map_get(&splitter->scalars, key_of(lane)) : lane.value;
 }
 
 static bool want(Splitter *splitter, Lane lane) {
@@ -90,7 +100,8 @@ static bool want(Splitter *splitter, Lane lane) {
     if (key_of(splitter->wanted[i]) == key_of(lane))
       return true;
   const Value *value = lane.value;
-  if (splitter->wanted_count == MAX_LANE_VALUES || value->type->element->kind != TYPE_INTEGER ||
+  if (splitter->wanted_count == MAX_LANE_VALUES ||
+      (value->type->kind == TYPE_SHAPED && value->type->element->kind != TYPE_INTEGER) ||
       !(value->def ? is_elementwise(value->def) : value->owner->previous != NULL))
     return false;
   splitter->wanted[splitter->wanted_count++] = lane;
@@ -111,8 +122,10 @@ static bool want_with_inputs(Splitter *splitter, Lane root) {
 }
 
 // Its inputs are filled in later.
-static Value *new_scalar(Preparation *preparation, const Value *vector) {
-  const Type *type = vector->type->element;
+static Value *new_scalar(const Splitter *splitter, const Value *vector) {
+  Preparation *preparation = splitter->preparation;
+  const Type *type =
+      vector->type->kind == TYPE_SHAPED ? vector->type->element : splitter->field_type;
   Op *model = vector->def;
   if (!model)
     return parameters_add(preparation, vector->owner, type, vector->name);
@@ -127,16 +140,18 @@ static Value *new_scalar(Preparation *preparation, const Value *vector) {
 
 static void split(Splitter *splitter, Op *extraction) {
   Preparation *preparation = splitter->preparation;
-  uint32_t index;
-  if (!index_below(&extraction->operands[1], extraction->operands[0]->type->lanes, &index))
+  uint32_t index = extraction->data.field;
+  if (extraction->code == OP_EXTRACT_LANE &&
+      !index_below(&extraction->operands[1], extraction->operands[0]->type->lanes, &index))
     return;
+  splitter->field_type = op_result(extraction)->type;
   Lane root = source_of(&extraction->operands[0], index);
   if (!want_with_inputs(splitter, root))
     return;
   const Lane *end = splitter->wanted + splitter->wanted_count;
   for (const Lane *lane = splitter->wanted; lane < end; lane++)
     *map_slot(preparation->arena, &splitter->scalars, key_of(*lane)) =
-        new_scalar(preparation, lane->value);
+        new_scalar(splitter, lane->value);
   for (const Lane *lane = splitter->wanted; lane < end; lane++)
     for (uint32_t i = 0; i < input_count(preparation->cfg, lane->value); i++)
       *input_of(preparation->cfg, scalar_of(splitter, *lane), i) =
@@ -150,7 +165,8 @@ void lanes_make_scalar(Preparation *preparation) {
   Splitter splitter = {.preparation = preparation};
   vec_each (block, &preparation->cfg->preorder)
     block_each_op (op, *block)
-      if (op->code == OP_EXTRACT_LANE && op_result(op)->type->kind == TYPE_INTEGER)
+      if ((op->code == OP_EXTRACT_LANE || op->code == OP_EXTRACT_FIELD) && op_result(op)->width)
         split(&splitter, op);
-  parameters_drop_trivial(preparation);
+  if (splitter.scalars.count)
+    parameters_drop_trivial(preparation);
 }

@@ -1,5 +1,6 @@
-// A loop's writes are summarized once: grouped by origin for what can be proved, and by the shape
-// of their address for what plainly changes.
+// The writes of a nest are indexed once: by origin and by kind for what can be proved, and by the
+// shape of their address for what plainly changes. Every list is in the order of the loops, so the
+// writes of one loop and those inside it lie together.
 #include "ir/memory.h"
 
 #include "ir/callee.h"
@@ -14,17 +15,18 @@ typedef struct {
 
 typedef Vec(Place) PlaceVec;
 
-// The writes with one kind of origin and one type tag.
 typedef struct {
-  Place first;
-  bool has_other_origins;
-} Group;
+  Place place;
+  uint32_t loop; // the index of the innermost
+  uint32_t run;  // how often the origin has changed so far in the list
+} Write;
 
+typedef Vec(Write) WriteVec;
+
+// The values of the maps are lists of writes.
 typedef struct {
-  Map by_origin; // of PlaceVec
-  Map group_of;
-  Vec(Group *) groups;
-  Map plain; // of TouchVec, by shape
+  Map by_origin, by_kind_and_tag, plain_by_shape;
+  Vec(WriteVec *) groups; // those by kind and tag
 } Writes;
 
 struct Memory {
@@ -33,7 +35,7 @@ struct Memory {
   Arena *arena;
   Pointers *pointers;   // this and the next are made when first needed
   LoopEffects *effects; // by loop
-  Writes **writes;      // by loop
+  Writes **writes;      // by outermost loop
   PlaceVec places;      // scratch
   TouchVec touches;     // scratch
 };
@@ -83,51 +85,71 @@ static uint64_t origin_key(const Place *place) {
   return place->pointer.origin ? address_identity(place->pointer.origin) : 0;
 }
 
-static void *zeroed_entry(Arena *arena, Map *map, uint64_t key, size_t size) {
-  void **slot = map_slot(arena, map, key);
+static WriteVec *add_write(Arena *arena, Map *lists, uint64_t key, const Place *place,
+                           uint32_t loop) {
+  void **slot = map_slot(arena, lists, key);
   if (!*slot)
-    *slot = arena_zeroed(arena, size);
-  return *slot;
+    *slot = arena_new(arena, WriteVec);
+  WriteVec *list = *slot;
+  const Write *last = list->count ? &vec_last(list) : NULL;
+  uint32_t run = last ? last->run + (origin_key(&last->place) != origin_key(place)) : 0;
+  vec_push(arena, list, (Write){*place, loop, run});
+  return list;
 }
 
-static void add_write(Arena *arena, Writes *writes, const Place *place) {
-  PlaceVec *same_origin =
-      zeroed_entry(arena, &writes->by_origin, origin_key(place), sizeof(PlaceVec));
-  vec_push(arena, same_origin, *place);
-  void **slot = map_slot(arena, &writes->group_of, (uint64_t)place->kind << 32 | place->tag);
-  if (!*slot) {
-    *slot = arena_copy(arena, &(Group){.first = *place}, sizeof(Group));
-    vec_push(arena, &writes->groups, *slot);
-  }
-  Group *group = *slot;
-  group->has_other_origins |= origin_key(&group->first) != origin_key(place);
-}
-
-static void add_writes_of(Memory *memory, Writes *writes, const Op *op) {
+static void add_writes_of(Memory *memory, Writes *writes, const Op *op, uint32_t loop) {
+  Arena *arena = memory->arena;
   if (op_effect_flags(op, NULL) & FLAG_NO_WRITE)
     return;
   const Callee *callee = callee_of(memory->function, op, MAX_CALL_DEPTH);
   if (op_effect_flags(op, callee) & FLAG_NO_WRITE)
     return;
   describe(memory, op, callee);
-  vec_each (place, &memory->places)
-    add_write(memory->arena, writes, place);
-  vec_each (touch, &memory->touches)
-    if (touch->is_write) {
-      TouchVec *alike = zeroed_entry(memory->arena, &writes->plain, touch->shape, sizeof(TouchVec));
-      vec_push(memory->arena, alike, *touch);
-    }
+  vec_each (place, &memory->places) {
+    add_write(arena, &writes->by_origin, origin_key(place), place, loop);
+    uint64_t kind_and_tag = (uint64_t)place->kind << 32 | place->tag;
+    WriteVec *group = add_write(arena, &writes->by_kind_and_tag, kind_and_tag, place, loop);
+    if (group->count == 1)
+      vec_push(arena, &writes->groups, group);
+  }
+  vec_each (touch, &memory->touches) {
+    Place place = {.pointer.offset = touch->offset, .bytes = touch->bytes};
+    if (touch->is_write)
+      add_write(arena, &writes->plain_by_shape, touch->shape, &place, loop);
+  }
 }
 
-static const Writes *writes_of(Memory *memory, const Loop *loop) {
+static const Writes *writes_of_nest(Memory *memory, const Loop *loop) {
+  while (loop->parent)
+    loop = loop->parent;
   if (memory->writes[loop->index])
     return memory->writes[loop->index];
   Writes *writes = arena_new(memory->arena, Writes);
   for (uint32_t i = loop->index; i <= loop->last_inner; i++)
     vec_each (block, &memory->cfg->loops.at[i]->blocks)
       block_each_op (op, *block)
-        add_writes_of(memory, writes, op);
+        add_writes_of(memory, writes, op, i);
   return memory->writes[loop->index] = writes;
+}
+
+static uint32_t count_before(const WriteVec *list, uint32_t loop) {
+  uint32_t low = 0, high = list->count;
+  while (low < high) {
+    uint32_t middle = (low + high) / 2;
+    if (list->at[middle].loop < loop)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+// `list` may be NULL.
+static WriteVec within(const WriteVec *list, const Loop *loop) {
+  if (!list)
+    return (WriteVec){0};
+  uint32_t first = count_before(list, loop->index);
+  return (WriteVec){list->at + first, count_before(list, loop->last_inner + 1) - first, 0};
 }
 
 static bool tags_may_alias(const Memory *memory, const Place *a, const Place *b) {
@@ -154,29 +176,33 @@ static bool offsets_may_alias(const Place *a, const Place *b) {
          ranges_overlap(a->pointer.offset, a->bytes, b->pointer.offset, b->bytes);
 }
 
-static bool may_be_written(const Memory *memory, const Writes *writes, const Place *read) {
+static bool may_be_written(const Memory *memory, const Writes *writes, const Loop *loop,
+                           const Place *read) {
   if (read->kind == ORIGIN_GLOBAL && read->pointer.origin->def->data.global->is_constant)
     return false;
-  vec_each (group, &writes->groups) {
-    const Place *write = &(*group)->first;
-    if (((*group)->has_other_origins || origin_key(write) != origin_key(read)) &&
-        kinds_may_alias(write->kind, read->kind) && tags_may_alias(memory, write, read))
+  vec_each (list, &writes->groups) {
+    WriteVec group = within(*list, loop);
+    if (!group.count)
+      continue;
+    const Place *first = &group.at[0].place;
+    bool has_other_origin =
+        group.at[0].run != vec_last(&group).run || origin_key(first) != origin_key(read);
+    if (has_other_origin && kinds_may_alias(first->kind, read->kind) &&
+        tags_may_alias(memory, first, read))
       return true;
   }
-  const PlaceVec *same_origin = map_get(&writes->by_origin, origin_key(read));
-  if (same_origin)
-    vec_each (write, same_origin)
-      if (offsets_may_alias(write, read) && tags_may_alias(memory, write, read))
-        return true;
+  WriteVec same_origin = within(map_get(&writes->by_origin, origin_key(read)), loop);
+  vec_each (write, &same_origin)
+    if (offsets_may_alias(&write->place, read) && tags_may_alias(memory, &write->place, read))
+      return true;
   return false;
 }
 
-static bool is_plainly_written(const Writes *writes, const Touch *read) {
-  const TouchVec *alike = map_get(&writes->plain, read->shape);
-  if (alike)
-    vec_each (write, alike)
-      if (ranges_overlap(write->offset, write->bytes, read->offset, read->bytes))
-        return true;
+static bool is_plainly_written(const Writes *writes, const Loop *loop, const Touch *read) {
+  WriteVec alike = within(map_get(&writes->plain_by_shape, read->shape), loop);
+  vec_each (write, &alike)
+    if (ranges_overlap(write->place.pointer.offset, write->place.bytes, read->offset, read->bytes))
+      return true;
   return false;
 }
 
@@ -187,15 +213,15 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
     return READ_CHANGES;
   if (flags & FLAG_NO_READ)
     return READ_INVARIANT;
-  const Writes *writes = writes_of(memory, loop);
+  const Writes *writes = writes_of_nest(memory, loop);
   describe(memory, read, callee);
   bool is_unsure = false;
   vec_each (place, &memory->places)
-    is_unsure = is_unsure || may_be_written(memory, writes, place);
+    is_unsure = is_unsure || may_be_written(memory, writes, loop, place);
   if (!is_unsure)
     return READ_INVARIANT;
   vec_each (touch, &memory->touches)
-    if (is_plainly_written(writes, touch))
+    if (is_plainly_written(writes, loop, touch))
       return READ_CHANGES;
   return READ_UNSURE;
 }

@@ -116,9 +116,10 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
     promote_all(&preparation);
   if (checker.has[OP_CALL] && function->program && calls_see_through(&preparation))
     promote_all(&preparation);
-  if (checker.has[OP_EXTRACT_LANE])
+  bool extracts = checker.has[OP_EXTRACT_LANE] || checker.has[OP_EXTRACT_FIELD];
+  if (extracts)
     lanes_make_scalar(&preparation);
-  if (checker.has[OP_SLOT] || checker.has[OP_CALL] || checker.has[OP_EXTRACT_LANE])
+  if (checker.has[OP_SLOT] || checker.has[OP_CALL] || extracts)
     sweep(&preparation);
   return cfg;
 }

@@ -154,3 +154,19 @@ Test(memory, objects_of_pointers) {
                value_named(s.function, "%local")->def);
   cr_assert_null(memory_object(s.memory, value_named(s.function, "%walk")));
 }
+
+Test(memory, a_loop_answers_for_those_inside_it_and_no_others) {
+  TEST_ARENA(arena);
+  Function *function = read_last_function(
+      arena, "define void @f(ptr %p, i1 %c) {\n br label %outer\n"
+             "outer:\n br label %first\n"
+             "first:\n %x = load i32, ptr %p\n br i1 %c, label %first, label %second\n"
+             "second:\n store i32 0, ptr %p\n br i1 %c, label %second, label %third\n"
+             "third:\n %y = load i32, ptr %p\n br i1 %c, label %third, label %outer\n}\n");
+  const Cfg *cfg = function_prepare(function);
+  Memory *memory = memory_new(function, cfg);
+  const Op *x = value_named(function, "%x")->def, *y = value_named(function, "%y")->def;
+  cr_assert_eq(memory_stability(memory, cfg->loops.at[1], x), READ_INVARIANT);
+  cr_assert_eq(memory_stability(memory, cfg->loops.at[3], y), READ_INVARIANT);
+  cr_assert_eq(memory_stability(memory, cfg->loops.at[0], x), READ_CHANGES);
+}

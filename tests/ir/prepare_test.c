@@ -32,6 +32,11 @@ static const char CALLEES[] =
     " br i1 %c, label %t, label %e\n"
     "t:\n store i32 %y, ptr %a\n store i32 %x, ptr %b\n br label %e\n"
     "e:\n ret void\n}\n"
+    "define i32 @checked(i32 %a, i32 %b) {\n %c = icmp slt i32 %a, 0\n br i1 %c, label %t, label "
+    "%e\n"
+    "t:\n %d = icmp eq i32 %b, 3\n br i1 %d, label %panic, label %e\n"
+    "panic:\n call void @escape(ptr @g)\n unreachable\n"
+    "e:\n ret i32 %b\n}\n"
     "define i32 @get(ptr %p) {\n %v = load i32, ptr %p\n ret i32 %v\n}\n";
 
 static Function *read_with_callees(Arena *arena, const char *function) {
@@ -106,6 +111,8 @@ static const char *const STATEMENTS[] = {
     "$p = call ptr @least(ptr A, ptr B)\n $q = call ptr @least(ptr $p, ptr C)\n"
     " $a = load i32, ptr $q\n store i32 $a, ptr B",
     "$p = call ptr @least(ptr A, ptr B)\n store i32 9, ptr $p",
+    "$a = load i32, ptr A\n $b = load i32, ptr B\n $c = call i32 @checked(i32 $a, i32 $b)\n"
+    " store i32 $c, ptr C",
     "call void @order(ptr A, ptr B)",
     "$a = call i32 @get(ptr A)\n store i32 $a, ptr B",
     "store i8 1, ptr A",
@@ -185,12 +192,17 @@ static void remove_vectors(const Cfg *cfg) {
   }
 }
 
+static Outcome abort_run(void *context, const Op *op, const Int *operands, Int *results) {
+  (void)context, (void)op, (void)operands, (void)results;
+  return RUN_ABORTED;
+}
+
 Test(prepare, random_functions_compute_the_same) {
   TEST_ARENA(arena);
   TEST_ARENA(scratch);
   Random random = {1};
   uint32_t returned = 0, without_memory = 0;
-  for (int trial = 0; trial < 1200; trial++) {
+  for (uint64_t trial = 0; trial < test_rounds(1200); trial++) {
     arena_reset(arena);
     const char *text = random_function(arena, trial, true);
     Function *before = read_with_callees(arena, random_function(arena, trial, false));
@@ -201,23 +213,24 @@ Test(prepare, random_functions_compute_the_same) {
     check_form(cfg);
     remove_vectors(cfg);
     without_memory += !count_ops(cfg, OP_SLOT);
-    Interpreter *original = interpreter_for_function(before, scratch, (Host){0});
-    Interpreter *prepared = interpreter_for_function(after, scratch, (Host){0});
+    Interpreter *original = interpreter_for_function(before, scratch, (Host){.call = abort_run});
+    Interpreter *prepared = interpreter_for_function(after, scratch, (Host){.call = abort_run});
     for (int run = 0; run < 6; run++) {
       Int arguments[] = {int_of(random_between(&random, -9, 9)),
                          int_of(random_between(&random, -9, 9))};
       Outcome outcome = interpret(original, arguments, 200);
       if (outcome == RUN_OUT_OF_FUEL)
         continue;
-      check(outcome == RUN_RETURNED);
-      Int expected = interpreter_results(original).at[0];
-      if (interpret(prepared, arguments, 200) != RUN_RETURNED ||
-          !int_equal(interpreter_results(prepared).at[0], expected))
-        cr_assert_fail("%s", text);
+      check(outcome == RUN_RETURNED || outcome == RUN_ABORTED);
+      Int expected = outcome == RUN_RETURNED ? interpreter_results(original).at[0] : INT_ZERO;
+      require(interpret(prepared, arguments, 200) == outcome, "%s", text);
+      if (outcome == RUN_ABORTED)
+        continue;
+      require(int_equal(interpreter_results(prepared).at[0], expected), "%s", text);
       returned++;
     }
   }
-  cr_assert(returned > 5000 && without_memory > 300, "%u, %u", returned, without_memory);
+  cr_assert(returned > 4000 && without_memory > 300, "%u, %u", returned, without_memory);
 }
 
 // A loop on a counter %i, which `test` compares with a %bound of its own making.
@@ -255,6 +268,7 @@ Test(prepare, what_is_left_of_a_loop) {
       {"%q = alloca ptr\n %qq = alloca ptr\n store ptr %m, ptr %q\n store ptr %q, ptr %qq",
        "%a = load ptr, ptr %qq\n %b = load ptr, ptr %a\n %bound = load i32, ptr %b", 0, 0},
       {"", "%bound = call i32 @capped(i32 %n, i32 8)", 0, 0},
+      {"", "%bound = call i32 @checked(i32 %n, i32 %n)", 0, 0},
       {"", "%bound = call i32 @ratio(i32 8, i32 %n)", 0, 1},
       {"", "%bound = call i32 @max(i32 %n)", 0, 1},
       {"%unrelated = call i32 @max(i32 %n, i32 1)", PLAIN, 0, 1},
