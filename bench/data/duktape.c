@@ -1,0 +1,2 @@
+// A JavaScript engine.
+#include "/usr/share/duktape/duktape.c"
