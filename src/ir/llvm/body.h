@@ -76,6 +76,7 @@ typedef struct Body {
   // What questions about the source start from. Slot promotion is going to remove the stores.
   Vec(DebugRecord) records;
   AttachmentVec locations, loops;
+  bool allows_unrolling; // of at least one loop
   Vec(SlotStore) slot_stores;
 
   Value *constants[CONSTANT_CACHE_SIZE];

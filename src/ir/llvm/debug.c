@@ -75,13 +75,9 @@ const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop) {
 
 // The unroller forbids further unrolling of a remainder, and says nothing else of it. A compiler
 // that was told not to unroll forbids it for every loop.
-static bool is_remainder(LlvmDebug *debug, const LoopProperties *properties) {
-  if (!properties->forbids_unrolling || properties->must_progress || properties->start)
-    return false;
-  vec_each (attachment, &debug->body->loops)
-    if (!llvm_loop_properties(debug->reader, attachment->node)->forbids_unrolling)
-      return true;
-  return false;
+static bool is_remainder(const LlvmDebug *debug, const LoopProperties *properties) {
+  return properties->forbids_unrolling && !properties->must_progress && !properties->start &&
+         debug->body->allows_unrolling;
 }
 
 // `n & -step`, or `n - (n & (step - 1))`.

@@ -51,7 +51,9 @@ static void promise_by_metadata(Body *body, Value *value, uint64_t kind, Node no
 
 static void attach_loop(Body *body, Node node) {
   vec_push(body->arena, &body->loops, (Attachment){body->position, node});
-  if (llvm_loop_properties(body->reader, node)->must_progress)
+  const LoopProperties *properties = llvm_loop_properties(body->reader, node);
+  body->allows_unrolling |= !properties->forbids_unrolling;
+  if (properties->must_progress)
     body->block->last->flags |= FLAG_MUST_PROGRESS;
 }
 

@@ -50,7 +50,7 @@ static bool parse_marked(Arena *arena, Str text, const Type *type, Int *bits) {
   return int_parse(arena, text_str(&hex), bits);
 }
 
-// Any other literal is a double, which the type must hold exactly.
+// Any other literal is a double, whatever its type.
 static bool parse_float(Arena *arena, Str text, const Type *type, Int *bits) {
   bool is_hex = str_starts_with(text, "0x");
   if (is_hex && text.length > 2 && text.at[2] >= 'H' && text.at[2] <= 'R')

@@ -239,6 +239,19 @@ static void (*const indexers[TOKEN_KIND_COUNT])(Indexer *) = {
     [K_source_filename] = index_source_filename,
 };
 
+// A file that was cut off between two functions has lost all its metadata. The bodies show that,
+// even those that are never going to be read.
+static void note_metadata_in_bodies(Indexer *x) {
+  vec_each (definition, &x->module->definitions) {
+    if (!memchr(x->module->source.text.at + definition->body, '!',
+                definition->end - definition->body))
+      continue;
+    for (Lexer in = lexer_at(&x->in, definition->body); here(&in) < definition->end; llvm_next(&in))
+      if (sees(&in, TOKEN_METADATA))
+        x->last_metadata = in.token;
+  }
+}
+
 static void check_is_text(Failure *failure, Str text) {
   if (text.length > LLVM_MAX_FILE_SIZE)
     fail(failure, FAILURE_LIMIT, NO_POSITION, "the file is larger than 4 GB");
@@ -259,6 +272,8 @@ const LlvmModule *llvm_module_open(Arena *arena, Str text) {
   Indexer x = {.in = llvm_lexer(&module->source, arena, start), .module = module};
   while (!sees(&x.in, TOKEN_END))
     (indexers[x.in.token.kind] ? indexers[x.in.token.kind] : index_other)(&x);
+  if (!module->metadata.count)
+    note_metadata_in_bodies(&x);
   Str last = x.last_metadata.text;
   if (last.length && !numbered_get(&module->metadata, x.last_metadata.number))
     reject(&x.in, position_of(&x.in, last.at), "'%.*s' is not defined", STR_ARG(last));

@@ -39,15 +39,11 @@ static void note_definition(Outliner *outliner, Arena *arena, const char *colon)
 
 static void note_use(Outliner *outliner, const Lexer *in, const char *word) {
   Str rest = {word, (size_t)(in->end - word)};
-  if (!str_starts_with(rest, "label") || word[-1] == '%' || word[-1] == '@' || word[-1] == '_' ||
-      word[-1] == '.' || (word[-1] >= 'a' && word[-1] <= 'z'))
+  size_t length = strlen("label");
+  if (rest.length <= length || !str_starts_with(rest, "label") ||
+      !strchr(" %\t\r\n;/", word[length]))
     return;
-  Lexer ahead = *in;
-  ahead.cursor = word + strlen("label");
-  if (ahead.cursor<in->end && * ahead.cursor> ';')
-    return;
-  if (ahead.cursor < in->end && *ahead.cursor != ':')
-    llvm_next(&ahead);
+  Lexer ahead = lexer_at(in, position_of(in, word + length));
   Str name = ahead.token.text;
   if (sees(&ahead, TOKEN_LOCAL))
     note_label(outliner, in->arena, (Str){name.at + 1, name.length - 1}, false);

@@ -65,7 +65,8 @@ static const Incoming *pass_phi(Body *body, Links *links, uint32_t first_id,
     links[link->edge->from->id - first_id].to_current = link->edge;
   for (; incoming < end && incoming->from; incoming++)
     pass_argument(body, incoming, links[incoming->from->id - first_id].to_current);
-  for (const Link *link = predecessors; link; link = link->next) {
+  ptrdiff_t edge_count = 0;
+  for (const Link *link = predecessors; link; link = link->next, edge_count++) {
     Edge *edge = link->edge, *twin = links[edge->from->id - first_id].to_current;
     if (twin->arguments.count == index)
       reject(&body->in, start->position, "this phi has no value for '%.*s'",
@@ -73,6 +74,9 @@ static const Incoming *pass_phi(Body *body, Links *links, uint32_t first_id,
     if (edge != twin)
       edge_add_argument(body->ir, edge->from->last, edge, twin->arguments.at[index]);
   }
+  if (incoming - (start + 1) != edge_count)
+    reject(&body->in, start->position,
+           "a phi has one value for each edge, even if they share a block");
   return incoming;
 }
 

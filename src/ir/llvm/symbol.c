@@ -60,7 +60,11 @@ static void read_variable(LlvmReader *reader, Lexer *in, Symbol *symbol) {
       return;
     }
     is_set_elsewhere |= sees(in, K_externally_initialized);
-    llvm_skip(in);
+    // In another address space, 0 may be an address like any other.
+    if (sees(in, K_addrspace))
+      symbol->global.may_be_null |= llvm_read_address_space(in, 0) != 0;
+    else
+      llvm_skip(in);
   }
   symbol->global.is_constant = sees(in, K_constant);
   llvm_next(in);

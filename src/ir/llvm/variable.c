@@ -66,6 +66,9 @@ static void read_record(LlvmDebug *debug, const DebugRecord *record) {
   const Value *value = take_operand(debug, &in);
   if (!value && !str_is(kind, "assign"))
     return;
+  // An old form of dbg.value has an offset here.
+  if (sees(&in, TOKEN_INTEGER_TYPE))
+    return;
   Binding binding = {.variable = llvm_debug_node(debug->reader, take_node(debug, &in))};
   if (!binding.variable->name.length ||
       !read_expression(debug, take_node(debug, &in), &is_address, &binding.offset))

@@ -93,6 +93,7 @@ Test(llvm_error, in_control_flow) {
   static const char *const cases[][2] = {
       {IN_BODY("`jump label %b"), "an instruction"},
       {IN_BODY("%r = add i32 %a, 1 `b:"), "'%0' has no terminator"},
+      {IN_BODY("br i1 true, label %b, label %b b: `%r = phi i32 [ 0, %0 ]"), "each edge"},
       {IN_BODY("br label `%0"), "first block"},
       {IN_BODY("br label %b b: `%r = phi i32 [ 0, %0 ] br label %b c:"), "no value for '%b'"},
       {IN_BODY("br label %b b: %r = phi i32 [ 0, %0 ], `[ 1, %b ]"), "does not branch"},
@@ -122,6 +123,12 @@ Test(llvm_error, nesting_is_limited) {
   check_too_deep("define void @f() { freeze i8 ", "add (i8 ");
   check_too_deep("%t = type { %t } define void @f() { alloca %t", "");
   check_too_deep("%t = type [1 x %t] define void @f() { alloca %t", "");
+}
+
+Test(llvm_error, a_file_cut_between_functions_does_not_open) {
+  Arena *arena = test_arena_unarmed();
+  expect_failure(arena, open_exactly(arena, STR("define void @f() { ret void, !dbg !4 }\n")));
+  cr_expect_str_eq(arena->failure->message, "'!4' is not defined");
 }
 
 Test(llvm_error, leaves_the_reader_usable) {
