@@ -74,3 +74,13 @@ void file_close(File *file) {
     free((void *)file->text.at);
   *file = (File){0};
 }
+
+void file_fail(Failure *failure, int error, const char *path) {
+  if (error == ENOMEM)
+    fail(failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
+  char cause[128] = "it is larger than the limit of 4 GB";
+  if (error != EFBIG)
+    strerror_r(error, cause, sizeof cause);
+  fail(failure, error == EFBIG ? FAILURE_LIMIT : FAILURE_INPUT, NO_POSITION, "cannot read%s%s: %s",
+       path ? " " : "", path ? path : "", cause);
+}

@@ -15,3 +15,5 @@ typedef struct {
 int file_open(File *file, const char *path);
 int file_copy_text(File *file, Str text);
 void file_close(File *file);
+// Fails with such an error. `path` is NULL if the failure is known to be about that file.
+_Noreturn void file_fail(Failure *failure, int error, const char *path);

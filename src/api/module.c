@@ -1,43 +1,69 @@
-// Reading and freeing modules.
+// Reading and freeing modules, and listing their functions.
 #include "api/module.h"
+
 #include "ir/llvm/reader.h"
 #include "ir/mlir/mlir.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <time.h>
 
-static bool parse(scev_module *module, scev_language language, const char *name) {
-  API_GUARD(module->context, false);
-  module->source = (Source){str_copy(&module->arena, str_from(name)), module->file.text};
-  module->context->source = module->source;
+double thread_seconds(void) {
+  struct timespec now = {0};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+// The text is that of the file called `name` if `text.at` is NULL.
+static bool load(scev_module *module, scev_language language, const char *name, Str text) {
+  scev_context *context = module->context;
+  API_GUARD(context, false);
+  context->source.name = str_copy(&module->arena, str_from(name));
+  double start = thread_seconds();
+  int error = text.at ? file_copy_text(&module->file, text) : file_open(&module->file, name);
+  if (error)
+    file_fail(&context->failure, error, NULL);
+  context->source.text = module->file.text;
+  module->source = context->source;
   if (language == SCEV_LLVM) {
     module->llvm = llvm_module_open(&module->arena, module->source.text);
   } else {
     module->ir = ir_new(&module->arena);
     module->root = mlir_read(module->ir, module->source.text);
   }
+  module->read_seconds = thread_seconds() - start;
   return true;
 }
 
-scev_module *scev_module_read(scev_context *context, scev_language language, const char *name,
-                              const char *text, size_t length) {
-  if (!context || !name || !text)
-    return NULL;
+static scev_module *empty_module(scev_context *context) {
   API_GUARD(context, NULL);
   scev_module *module = calloc(1, sizeof *module);
-  if (!module || file_copy_text(&module->file, (Str){text, length})) {
-    free(module);
-    fail(&context->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
-  }
+  if (!module)
+    file_fail(&context->failure, ENOMEM, NULL);
   module->context = context;
   module->arena.failure = module->scratch.failure = &context->failure;
   module->next = context->modules;
   if (module->next)
     module->next->previous = module;
-  context->modules = module;
-  if (parse(module, language, name))
+  return context->modules = module;
+}
+
+static scev_module *new_module(scev_context *context, scev_language language, const char *name,
+                               Str text) {
+  scev_module *module = context && name ? empty_module(context) : NULL;
+  if (module && load(module, language, name, text))
     return module;
   scev_module_free(module);
   return NULL;
+}
+
+scev_module *scev_module_open(scev_context *context, scev_language language, const char *path) {
+  return new_module(context, language, path, (Str){0});
+}
+
+scev_module *scev_module_read(scev_context *context, scev_language language, const char *name,
+                              const char *text, size_t length) {
+  return text ? new_module(context, language, name, (Str){text, length}) : NULL;
 }
 
 void scev_module_free(scev_module *module) {
@@ -49,5 +75,44 @@ void scev_module_free(scev_module *module) {
   arena_free(&module->arena);
   arena_free(&module->scratch);
   file_close(&module->file);
+  file_close(&module->listed_file);
   free(module);
+}
+
+// Functions may lie in nested modules, of any dialect.
+static void list_mlir_functions(Arena *arena, const Op *op, DefinitionVec *found) {
+  if (op->code == OP_FUNC) {
+    if (op->regions[0]->first)
+      vec_push(arena, found, (Definition){.name = op->data.callee, .may_loop = true, .func = op});
+    return;
+  }
+  for (uint32_t i = 0; i < op->region_count; i++)
+    region_each_block (block, op->regions[i]) {
+      block_each_op (inner, block)
+        list_mlir_functions(arena, inner, found);
+    }
+}
+
+const DefinitionVec *module_definitions(scev_module *module) {
+  if (module->definitions.count)
+    return &module->definitions;
+  DefinitionVec found = {0};
+  if (module->root)
+    list_mlir_functions(&module->arena, module->root, &found);
+  else if (!module->llvm)
+    context_refuse(module->context, "a pass has failed on this module");
+  for (uint32_t i = 0; module->llvm && i < llvm_definition_count(module->llvm); i++) {
+    const LlvmDefinition *d = llvm_definition(module->llvm, i);
+    vec_push(&module->arena, &found, (Definition){d->name, d->end - d->body, d->may_loop, NULL});
+  }
+  module->definitions = found;
+  return &module->definitions;
+}
+
+const char *scev_module_function_name(scev_module *module, size_t index) {
+  if (!module)
+    return NULL;
+  MODULE_GUARD(module, NULL);
+  const DefinitionVec *all = module_definitions(module);
+  return index < all->count ? str_copy(&module->arena, all->at[index].name).at : NULL;
 }

@@ -114,6 +114,7 @@ static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
   Ir *ir = module->ir;
   Op *root = module->root;
   module->root = NULL; // for as long as it may be half rewritten
+  module->definitions = (DefinitionVec){0};
   if (!ir->tracks_uses)
     ir_track_uses(ir, root);
   if (pass->simplify)

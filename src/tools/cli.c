@@ -14,15 +14,16 @@ void cli_start(const char *program) {
   program_name = program;
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+  signal(SIGCHLD, SIG_DFL); // if it was ignored, no compiler could be waited for
   setvbuf(stderr, NULL, _IOLBF, 0);
 }
 
 // Escapes the C0 controls, and the C1 controls as UTF-8 spells them.
-static void put_visibly(const char *text) {
+static void put_visibly(const char *text, const char *allowed) {
   for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
     if (*c == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0)
       fprintf(stderr, "\\u%04X", *++c);
-    else if (*c < ' ' || *c == 0x7F)
+    else if ((*c < ' ' || *c == 0x7F) && !strchr(allowed, *c))
       fprintf(stderr, "\\x%02X", *c);
     else
       fputc(*c, stderr);
@@ -30,11 +31,11 @@ static void put_visibly(const char *text) {
 }
 
 static void put_error(const char *subject, unsigned line, unsigned column, const char *message) {
-  put_visibly(subject ? subject : program_name);
+  put_visibly(subject ? subject : program_name, "");
   if (line)
     fprintf(stderr, ":%u:%u", line, column);
   fputs(": error: ", stderr);
-  put_visibly(message);
+  put_visibly(message, "");
   fputc('\n', stderr);
 }
 
@@ -67,6 +68,10 @@ Status cli_library_error(const scev_context *context) {
     return cli_error(NULL, "out of memory");
   put_error(error->file, error->line, error->column, error->message);
   return STATUS_FAILED;
+}
+
+void cli_pass_on(const char *lines) {
+  put_visibly(lines, "\n\t");
 }
 
 void *cli_checked(void *memory) {

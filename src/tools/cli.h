@@ -18,6 +18,8 @@ Status cli_error(const char *subject, const char *format, ...)
 Status cli_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // The context's error, as `file:line:column: error: cause`. No context means no memory.
 Status cli_library_error(const scev_context *context);
+// The messages of another program, escaped likewise.
+void cli_pass_on(const char *lines);
 
 // `memory`, unless that is NULL: then the process ends with a message.
 void *cli_checked(void *memory);

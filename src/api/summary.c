@@ -1,0 +1,330 @@
+#include "api/summary.h"
+
+#include "affine/growth.h"
+#include "api/place.h"
+#include "base/escape.h"
+#include "ir/memory.h"
+
+// A larger constant bound mostly restates the type of a counter.
+enum { LARGEST_TELLING_BOUND = 1 << 24 };
+
+typedef struct {
+  Subject *subject;
+  const Loop *loop;
+  const LoopAnswer *answer; // under the bindings
+  Wording wording;
+  Text line;
+  Summary summary;
+} Writer;
+
+static Writer writer_for(Subject *subject, const Loop *loop) {
+  return (Writer){.subject = subject,
+                  .loop = loop,
+                  .answer = analysis_answer(subject->bound, loop),
+                  .wording = {.subject = subject, .analysis = subject->bound},
+                  .line.arena = subject->arena};
+}
+
+static void end_line(Writer *w) {
+  if (w->line.length)
+    vec_push(w->subject->arena, &w->summary.lines, text_str(&w->line));
+  w->line = (Text){.arena = w->subject->arena};
+}
+
+void put_provisos(Wording *wording, Text *out, const Claim *claim) {
+  if (claim->condition) {
+    text_put(out, " if ");
+    wording_formula(wording, out, claim->condition);
+  }
+  if (claim->stable.count) {
+    text_put(out, claim->condition ? " and " : " if ");
+    size_t start = out->length;
+    wording_list(wording, out, &claim->stable);
+    text_put(out,
+             strstr(text_str(out).at + start, " and ") ? " do not change" : " does not change");
+  }
+}
+
+void put_line(Subject *subject, Text *out, const Op *op) {
+  Place place = op ? place_of_op(subject, op) : (Place){0};
+  if (place.line)
+    text_format(out, " at line %u", place.line);
+}
+
+// ---- Why a count is not known ----
+
+static void put_callee(Writer *w, const Op *call) {
+  if (!call || call->code != OP_CALL || !call->data.callee.length) {
+    text_put(&w->line, "a call");
+    return;
+  }
+  text_put(&w->line, "a call of ");
+  text_visible(&w->line, demangled(w->subject->arena, call->data.callee, false));
+}
+
+// A value that has no name in the source is known by its line alone, if it has one.
+static void put_culprit(Writer *w, const char *before, const char *nameless) {
+  const Value *culprit = w->answer->culprit;
+  Str name = culprit ? value_display_name(w->subject, culprit).name : (Str){0};
+  bool has_line = culprit && culprit->def && place_of_op(w->subject, culprit->def).line;
+  if (!culprit || (has_line && name.at[0] == '%')) {
+    text_put(&w->line, nameless);
+    return;
+  }
+  text_put(&w->line, before);
+  text_visible(&w->line, name);
+}
+
+static void put_reason(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  const Op *cause = answer->culprit ? answer->culprit->def : NULL;
+  Text *out = &w->line;
+  switch (answer->reason) {
+  case REASON_LOAD:
+    text_put(out, "the exit depends on a load");
+    put_culprit(w, " of ", "");
+    break;
+  case REASON_CALL:
+    text_put(out, "the exit depends on ");
+    put_callee(w, cause);
+    break;
+  case REASON_RECURRENCE:
+    put_culprit(w, "", "a variable");
+    text_put(out, " follows no known recurrence, and the exit tests it");
+    cause = NULL;
+    break;
+  case REASON_OPERATION:
+    text_put(out, "the exit depends on ");
+    put_culprit(w, "", "a value");
+    text_put(out, ", which has no formula,");
+    break;
+  case REASON_SKIPPED_EXIT:
+    text_put(out, "some iterations skip the exit test");
+    cause = NULL;
+    break;
+  case REASON_UNSOLVED:
+    text_put(out, "no formula was found for the exit test");
+    cause = NULL;
+    break;
+  case REASON_BUDGET:
+    text_put(out, "the analysis reached its limit of work for one loop");
+    return;
+  default:
+    return;
+  }
+  put_line(w->subject, out, cause ? cause : answer->culprit_exit);
+  if (out->at[out->length - 1] == ',')
+    out->length--;
+}
+
+// A loop on integers alone can be counted by running it, once its inputs are numbers.
+static void put_remedy(Writer *w) {
+  Reason reason = w->answer->reason;
+  if (reason != REASON_RECURRENCE && reason != REASON_UNSOLVED && reason != REASON_SKIPPED_EXIT)
+    return;
+  ValueVec inputs = exit_inputs(w->subject, w->subject->bound, w->loop);
+  vec_each (input, &inputs) {
+    if ((*input)->type->kind == TYPE_POINTER)
+      return;
+  }
+  if (!inputs.count)
+    return;
+  text_put(&w->line, "; setting ");
+  wording_list(&w->wording, &w->line, &inputs);
+  text_put(&w->line, " may settle it");
+}
+
+Str summarize_reason(Subject *subject, const Loop *loop) {
+  Writer w = writer_for(subject, loop);
+  put_reason(&w);
+  return text_str(&w.line);
+}
+
+// ---- The trips ----
+
+static void put_unit(Text *out, bool is_one) {
+  text_put(out, is_one ? " trip" : " trips");
+}
+
+// `formula = value` if the bindings turn a formula into that value.
+static void put_number(Writer *w, const Claim *general, Int value) {
+  Int evaluated;
+  if (general->count && !expr_is_const(general->count) &&
+      subject_evaluate(w->subject, general, &evaluated) && int_equal(evaluated, value)) {
+    wording_formula(&(Wording){.subject = w->subject, .analysis = w->subject->analysis}, &w->line,
+                    general->count);
+    text_put(&w->line, " = ");
+  }
+  int_print(&w->line, value);
+}
+
+static void put_known_trips(Writer *w, Int trips) {
+  Subject *subject = w->subject;
+  const LoopAnswer *general = analysis_answer(subject->analysis, w->loop);
+  bool never_runs = general->is_unreachable ||
+                    (claim_is_unconditional(&general->trips) && expr_is(general->trips.count, 0));
+  w->summary.verdict = never_runs || !int_is_finite(trips) ? VERDICT_WARNING : VERDICT_EXACT;
+  if (never_runs) {
+    text_put(&w->line, "warning: it never runs");
+  } else if (!int_is_finite(trips)) {
+    text_put(&w->line, "warning: it never ends");
+    if (memory_effects(memory_new(subject->function, subject->cfg), w->loop).may_leave)
+      text_put(&w->line, ", unless a call leaves it");
+  } else {
+    put_number(w, &general->trips, trips);
+    put_unit(&w->line, int_is(trips, 1));
+    text_put(&w->line, w->answer->is_unreachable ? ": it is not reached" : "");
+  }
+}
+
+static bool has_telling_bound(const LoopAnswer *answer) {
+  return int_less(answer->constant_max_trips, int_of(LARGEST_TELLING_BOUND));
+}
+
+// The best upper bound that is a formula; or NULL.
+static const Claim *upper_formula(const LoopAnswer *answer) {
+  const Claim *most = &answer->max_trips;
+  return most->count && !expr_is_const(most->count) ? most : NULL;
+}
+
+static void put_constant_bound(Writer *w, const char *before) {
+  text_put(&w->line, before);
+  int_print(&w->line, w->answer->constant_max_trips);
+}
+
+static void put_formula_of_trips(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  const Claim *trips = &answer->trips, *most = upper_formula(answer);
+  bool is_exact = claim_is_unconditional(trips);
+  w->summary.verdict = is_exact ? VERDICT_EXACT : VERDICT_PARTIAL;
+  wording_formula(&w->wording, &w->line, trips->count);
+  put_unit(&w->line, expr_is(trips->count, 1));
+  put_provisos(&w->wording, &w->line, trips);
+  if (!is_exact && answer->otherwise_endless) {
+    text_put(&w->line, "; otherwise it never ends");
+  } else if (has_telling_bound(answer)) {
+    put_constant_bound(w, is_exact ? ", at most " : "; in any case at most ");
+  } else if (!is_exact && most && claim_is_unconditional(most)) {
+    text_put(&w->line, "; in any case at most ");
+    wording_formula(&w->wording, &w->line, most->count);
+  }
+}
+
+static void put_bounds(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  const Claim *least = &answer->min_trips, *most = upper_formula(answer);
+  bool has_least =
+      claim_is_unconditional(least) && !expr_is(least->count, 0) && !expr_is(least->count, 1);
+  w->summary.verdict = VERDICT_PARTIAL;
+  if (has_least) {
+    text_put(&w->line, "between ");
+    wording_formula(&w->wording, &w->line, least->count);
+  }
+  text_put(&w->line, has_least ? " and " : "at most ");
+  if (!most) {
+    put_constant_bound(w, "");
+    put_unit(&w->line, int_is(answer->constant_max_trips, 1));
+    return;
+  }
+  wording_formula(&w->wording, &w->line, most->count);
+  put_unit(&w->line, false);
+  put_provisos(&w->wording, &w->line, most);
+  if (has_telling_bound(answer))
+    put_constant_bound(w, ", and never more than ");
+}
+
+// What the optimizer made of the loop explains trips that are not those of the source.
+static void put_history(Writer *w) {
+  Subject *subject = w->subject;
+  LoopHistory history =
+      subject->debug ? llvm_debug_history(subject->debug, w->loop) : (LoopHistory){0};
+  if (history.is_vectorized || history.is_unrolled)
+    text_put(&w->line, history.is_vectorized ? " (vectorized)" : " (unrolled)");
+  Str inlined = place_of_loop(subject, w->loop).inlined;
+  if (inlined.length) {
+    text_put(&w->line, " (in ");
+    text_visible(&w->line, inlined);
+    text_char(&w->line, ')');
+  }
+}
+
+static void write_trips(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  Int trips;
+  bool has_only_bounds = false;
+  if (subject_trips(w->subject, w->loop, &trips)) {
+    put_known_trips(w, trips);
+  } else if (answer->trips.count) {
+    put_formula_of_trips(w);
+  } else if (upper_formula(answer) || has_telling_bound(answer)) {
+    put_bounds(w);
+    has_only_bounds = true;
+  } else {
+    w->summary.verdict = VERDICT_UNKNOWN;
+    Str reason = summarize_reason(w->subject, w->loop);
+    text_format(&w->line, "unknown%s%s", reason.length ? ": " : "", reason.at);
+    put_remedy(w);
+  }
+  put_history(w);
+  end_line(w);
+  if (has_only_bounds) {
+    put_reason(w);
+    put_remedy(w);
+    end_line(w);
+  }
+  wording_legend(&w->wording, &w->line);
+  end_line(w);
+}
+
+static void write_total(Writer *w) {
+  Subject *subject = w->subject;
+  Int value;
+  if (subject_total_trips(subject, w->loop, &value)) {
+    Claim general = analysis_total_trips(subject->analysis, w->loop);
+    put_number(w, &general, value);
+    text_put(&w->line, " in total");
+    return;
+  }
+  Claim total = analysis_total_trips(subject->bound, w->loop);
+  if (!total.count)
+    return;
+  Wording wording = {.subject = subject, .analysis = subject->bound};
+  wording_formula(&wording, &w->line, total.count);
+  text_put(&w->line, " in total");
+  put_provisos(&wording, &w->line, &total);
+  if (!expr_is_const(total.count)) {
+    text_put(&w->line, ", ");
+    growth_print(&w->line, analysis_pool(subject->bound), total.count,
+                 &(PrintStyle){wording_name, &wording, NOTATION_PLAIN});
+  }
+}
+
+Summary summarize(Subject *subject, const Loop *loop) {
+  Writer w = writer_for(subject, loop);
+  write_trips(&w);
+  if (loop->parent && w.summary.verdict != VERDICT_WARNING && !w.answer->is_unreachable)
+    write_total(&w);
+  end_line(&w);
+  return w.summary;
+}
+
+Str summarize_briefly(Subject *subject, const Loop *loop) {
+  Writer w = writer_for(subject, loop);
+  const Claim *trips = &w.answer->trips, *most = upper_formula(w.answer);
+  Int number;
+  if (subject_trips(subject, loop, &number)) {
+    if (!int_is_finite(number))
+      return STR("endless");
+    int_print(&w.line, number);
+  } else if (trips->count || most) {
+    const Claim *shown = trips->count ? trips : most;
+    text_put(&w.line, trips->count ? "" : "at most ");
+    wording_formula(&w.wording, &w.line, shown->count);
+    put_provisos(&w.wording, &w.line, shown);
+  } else if (has_telling_bound(w.answer)) {
+    put_constant_bound(&w, "at most ");
+  } else {
+    return STR("unknown");
+  }
+  return text_str(&w.line);
+}

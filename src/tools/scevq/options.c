@@ -1,0 +1,226 @@
+#include "tools/scevq/options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "usage: scevq [options] FILE... [-- COMPILER-FLAGS]\n"
+    "       scevq [options] -p DIR [FILE...] [-- COMPILER-FLAGS]\n"
+    "       scevq [options] -e EXPRESSION\n"
+    "\n"
+    "Says how often each loop runs. A FILE is C, C++, Fortran, Rust, LLVM IR, bitcode or MLIR;\n"
+    "'-' is standard input.\n"
+    "\n"
+    "Input:\n"
+    "  -p DIR               the files of DIR/compile_commands.json\n"
+    "  -x LANGUAGE          c, c++, fortran, rust, llvm, bitcode or mlir, whatever the suffix\n"
+    "  --compiler PROGRAM   in place of the newest clang, flang, rustc or llvm-dis on PATH\n"
+    "  -e EXPRESSION        simplify a formula, a recurrence or an affine map\n"
+    "What is known:\n"
+    "  --set NAME=VALUE     give a value to a parameter, or to a read such as s->len\n"
+    "  --assume CONDITION   take a condition on such names to hold\n"
+    "Which loops:\n"
+    "  --function NAME      those of one function\n"
+    "  --loop FILE:LINE     one loop, and those inside it\n"
+    "  --system             those of system headers too\n"
+    "Output:\n"
+    "  --explain            show how each count was derived\n"
+    "  --values             list each value's recurrence, range and exit value\n"
+    "  --annotate           print the source, with trips in the margin\n"
+    "  --json, --dot, --smt print JSON, a graph for Graphviz, or SMT-LIB\n"
+    "  --format FORMAT      tree, annotate, json, dot, smt, or llvm for the lines of LLVM's opt\n"
+    "  --require-bound[=N]  fail if a loop has no proven bound, or one above N trips\n"
+    "  --color WHEN         auto, always or never\n"
+    "  --time               add the time taken to read and to analyze\n"
+    "  -j, --jobs N         threads, and compilers at once (default: one for each processor)\n"
+    "  -h, --help, --version\n"
+    "\n"
+    "Examples:\n"
+    "  scevq sort.c                          the trips of every loop, as formulas\n"
+    "  scevq sort.c --set n=1000             as numbers\n"
+    "  scevq sort.c --loop sort.c:12 --explain\n"
+    "  scevq sort.c -- -O2 -Iinclude         the loops that the optimizer leaves\n"
+    "  scevq -p build --require-bound=4096   check a whole project\n"
+    "  scevq -e '(4*i + 3) / 4' --assume 'i >= 0'\n";
+
+// An option that only picks a format or sets a flag carries that in its low bits.
+enum { PICKS_FORMAT = 1 << 10, SETS_FLAG = 1 << 11 };
+enum { COMPILER = 256, SET, ASSUME, FUNCTION, LOOP, FORMAT, REQUIRE_BOUND, COLOR, VERSION };
+
+static const struct option long_options[] = {
+    {"compiler", required_argument, NULL, COMPILER},
+    {"set", required_argument, NULL, SET},
+    {"assume", required_argument, NULL, ASSUME},
+    {"function", required_argument, NULL, FUNCTION},
+    {"loop", required_argument, NULL, LOOP},
+    {"format", required_argument, NULL, FORMAT},
+    {"require-bound", optional_argument, NULL, REQUIRE_BOUND},
+    {"color", required_argument, NULL, COLOR},
+    {"jobs", required_argument, NULL, 'j'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},
+    {"system", no_argument, NULL, SETS_FLAG | SCEV_REPORT_SYSTEM},
+    {"explain", no_argument, NULL, SETS_FLAG | SCEV_REPORT_EXPLAIN},
+    {"values", no_argument, NULL, SETS_FLAG | SCEV_REPORT_VALUES},
+    {"time", no_argument, NULL, SETS_FLAG | SCEV_REPORT_TIME},
+    {"annotate", no_argument, NULL, PICKS_FORMAT | SCEV_REPORT_ANNOTATE},
+    {"json", no_argument, NULL, PICKS_FORMAT | SCEV_REPORT_JSON},
+    {"dot", no_argument, NULL, PICKS_FORMAT | SCEV_REPORT_DOT},
+    {"smt", no_argument, NULL, PICKS_FORMAT | SCEV_REPORT_SMT},
+    {0},
+};
+
+static const char *const format_names[] = {
+    [SCEV_REPORT_TREE] = "tree", [SCEV_REPORT_JSON] = "json", [SCEV_REPORT_LLVM] = "llvm",
+    [SCEV_REPORT_DOT] = "dot",   [SCEV_REPORT_SMT] = "smt",   [SCEV_REPORT_ANNOTATE] = "annotate"};
+
+unsigned positive_number(const char *text) {
+  char *end;
+  unsigned long number = strtoul(text, &end, 10);
+  return isdigit((unsigned char)*text) && !*end && number <= UINT_MAX ? (unsigned)number : 0;
+}
+
+static Status pick_format(Options *options, scev_report_format format) {
+  if (options->format != SCEV_REPORT_TREE && options->format != format)
+    return cli_usage_error("choose one format, not both %s and %s", format_names[options->format],
+                           format_names[format]);
+  options->format = format;
+  return STATUS_DONE;
+}
+
+static Status pick_format_by_name(Options *options, const char *name) {
+  for (size_t i = 0; i < sizeof format_names / sizeof *format_names; i++)
+    if (!strcmp(name, format_names[i]))
+      return pick_format(options, (scev_report_format)i);
+  return cli_usage_error("unknown format '%s'; there are tree, annotate, json, dot, smt and llvm",
+                         name);
+}
+
+static Status pick_color(Options *options, const char *when) {
+  const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+  bool is_on = !strcmp(when, "always");
+  if (!strcmp(when, "auto"))
+    is_on =
+        !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb")) && isatty(STDOUT_FILENO);
+  else if (!is_on && strcmp(when, "never"))
+    return cli_usage_error("--color takes auto, always or never, not '%s'", when);
+  options->flags = is_on ? options->flags | SCEV_REPORT_COLOR : options->flags & ~SCEV_REPORT_COLOR;
+  return STATUS_DONE;
+}
+
+static Status answer(Options *options, const char *text, const char *more) {
+  options->is_answered = true;
+  Words words = {0};
+  const char *whole = words_add(&words, "%s%s%s", text, more, *more ? "\n" : "");
+  bool is_written = cli_write(NULL, whole, strlen(whole));
+  words_free(&words);
+  return is_written ? STATUS_DONE : STATUS_FAILED;
+}
+
+static Status add(Words *words, const char *word) {
+  words_add(words, "%s", word);
+  return STATUS_DONE;
+}
+
+static Status set_once(const char **member, const char *option, const char *value) {
+  if (*member)
+    return cli_usage_error("%s may be given only once", option);
+  *member = value;
+  return STATUS_DONE;
+}
+
+static Status take_option(Options *options, int option, const char *value) {
+  switch (option) {
+  case 1:
+    return add(&options->files, value);
+  case 'p':
+    return set_once(&options->project, "-p", value);
+  case 'e':
+    return set_once(&options->expression, "-e", value);
+  case COMPILER:
+    return set_once(&options->compiler, "--compiler", value);
+  case 'x':
+    options->language = language_named(value);
+    return options->language ? STATUS_DONE : cli_usage_error("unknown language '%s'", value);
+  case 'j':
+    options->jobs = positive_number(value);
+    return options->jobs ? STATUS_DONE
+                         : cli_usage_error("--jobs takes a number from 1 up, not '%s'", value);
+  case SET:
+    return strchr(value, '=') && *value != '='
+               ? add(&options->settings, value)
+               : cli_usage_error("--set takes NAME=VALUE, not '%s'", value);
+  case LOOP:
+    return strchr(value, ':') && positive_number(strrchr(value, ':') + 1)
+               ? add(&options->loops, value)
+               : cli_usage_error("--loop takes FILE:LINE, not '%s'", value);
+  case ASSUME:
+    return add(&options->assumptions, value);
+  case FUNCTION:
+    return add(&options->functions, value);
+  case FORMAT:
+    return pick_format_by_name(options, value);
+  case COLOR:
+    return pick_color(options, value);
+  case REQUIRE_BOUND:
+    options->requires_bound = true;
+    options->limit = value;
+    return STATUS_DONE;
+  case 'h':
+    return answer(options, help, "");
+  case VERSION:
+    return answer(options, "scevq ", scev_version());
+  default:
+    if (option & PICKS_FORMAT)
+      return pick_format(options, (scev_report_format)(option & ~PICKS_FORMAT));
+    options->flags |= (unsigned)option & ~(unsigned)SETS_FLAG;
+    return STATUS_DONE;
+  }
+}
+
+static Status check_together(Options *options) {
+  scev_report_format format = options->format;
+  if (options->flags & (SCEV_REPORT_EXPLAIN | SCEV_REPORT_VALUES) &&
+      (format != SCEV_REPORT_TREE || options->expression))
+    return cli_usage_error("--explain and --values add to the tree of loops, and to nothing else");
+  if (options->expression) {
+    if (options->files.count || options->project || options->functions.count ||
+        options->loops.count || options->requires_bound)
+      return cli_usage_error("-e takes no files, and no options about loops");
+    bool is_known =
+        format == SCEV_REPORT_TREE || format == SCEV_REPORT_DOT || format == SCEV_REPORT_SMT;
+    return is_known ? STATUS_DONE : cli_usage_error("-e has no format '%s'", format_names[format]);
+  }
+  if (options->files.count || options->project)
+    return STATUS_DONE;
+  return isatty(STDIN_FILENO) ? cli_usage_error("no input file") : add(&options->files, "-");
+}
+
+Status options_read(Options *options, int argc, char **argv) {
+  *options = (Options){0};
+  Status status = pick_color(options, "auto");
+  // With the leading '-', files come in their turn, and what follows "--" is left over.
+  while (!status && !options->is_answered) {
+    const char *word = optind < argc ? argv[optind] : "";
+    int option = getopt_long(argc, argv, "-:p:e:x:j:h", long_options, NULL);
+    if (option == -1)
+      break;
+    if (option == '?' || option == ':')
+      return cli_usage_error(option == '?' ? "unknown option '%s'" : "'%s' needs a value", word);
+    status = take_option(options, option, optarg);
+  }
+  for (int i = optind; i < argc; i++)
+    add(&options->compiler_flags, argv[i]);
+  return status || options->is_answered ? status : check_together(options);
+}
+
+void options_free(Options *options) {
+  Words *lists[] = {&options->settings, &options->assumptions, &options->functions,
+                    &options->loops,    &options->files,       &options->compiler_flags};
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+    words_free(lists[i]);
+}
