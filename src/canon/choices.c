@@ -137,6 +137,15 @@ static bool merge_nested_ifs(Builder *b, Op *op) {
 // How far apart two `if`s may be, and how many results they may have, to be merged in little time.
 enum { MAX_OPS_BETWEEN = 16, MAX_MERGED_RESULTS = 128 };
 
+// The result of an `if` can be a symbol of an affine map where a value of one of its arms cannot.
+static bool may_need_symbols(const Op *op, const Op *earlier) {
+  if (op_is_unused(earlier))
+    return false;
+  op_each_nested(inner, op) if (inner->code >= OP_AFFINE_APPLY &&
+                                inner->code <= OP_AFFINE_STORE) return true;
+  return false;
+}
+
 // The `if` on the same or the opposite condition from which only pure operations part `op`.
 static Op *earlier_twin(const Op *op) {
   Op *other = op->previous;
@@ -152,7 +161,7 @@ static Op *earlier_twin(const Op *op) {
     for (uint32_t i = 0; i < between->operand_count; i++)
       if (between->operands[i]->def == other)
         return NULL;
-  return other;
+  return may_need_symbols(op, other) ? NULL : other;
 }
 
 // Appends `from`, which is an arm of a later `if`, to arm number `arm` of `op`.

@@ -118,28 +118,12 @@ static void run_cases(Arena *arena, const char *path, const Pattern *table) {
 
 #define CASES(name) SOURCE_DIR "/tests/canon/data/" name ".cases"
 
-Test(structure, channels) {
+Test(structure, cases) {
   TEST_ARENA(arena);
   run_cases(arena, CASES("channels"), channel_patterns);
-}
-
-Test(structure, choices) {
-  TEST_ARENA(arena);
   run_cases(arena, CASES("choices"), choice_patterns);
-}
-
-Test(structure, loops) {
-  TEST_ARENA(arena);
   run_cases(arena, CASES("loops"), loop_patterns);
-}
-
-Test(structure, branches) {
-  TEST_ARENA(arena);
   run_cases(arena, CASES("branches"), branch_patterns);
-}
-
-Test(structure, cse_and_dead_code) {
-  TEST_ARENA(arena);
   run_cases(arena, CASES("cse"), NULL);
 }
 
