@@ -30,9 +30,9 @@ typedef struct {
 
 enum { ANY = -1 };
 
-static void require_count(Check c, const char *what, uint32_t count, int64_t wanted) {
-  require(c, wanted == ANY || count == wanted, "needs %lld %s%s, but has %u", (long long)wanted, what,
-          wanted == 1 ? "" : "s", count);
+static inline void require_count(Check c, const char *what, uint32_t count, int64_t wanted) {
+  require(c, wanted == ANY || count == wanted, "needs %lld %s%s, but has %u", (long long)wanted,
+          what, wanted == 1 ? "" : "s", count);
 }
 
 static void require_counts(Check c, int64_t operands, int64_t results, int64_t regions) {
@@ -46,9 +46,9 @@ static void require_operands_from(Check c, uint64_t least) {
           (unsigned long long)least, c.op->operand_count);
 }
 
-static void require_type(Check c, const Value *value, const Type *type) {
-  require(c, types_agree(value->type, type), "has '%.*s' where it needs '%.*s'",
-          STR_ARG(value->type->text), STR_ARG(type->text));
+static inline void require_type(Check c, const Value *value, const Type *type) {
+  require(c, value->type == type || types_agree(value->type, type),
+          "has '%.*s' where it needs '%.*s'", STR_ARG(value->type->text), STR_ARG(type->text));
 }
 
 static void require_all(Check c, Values values, const Type *type) {
@@ -87,7 +87,9 @@ static const Type *require_kind(Check c, const Value *value, unsigned kinds) {
 }
 
 static void require_mask(Check c, const Value *mask, const Value *of) {
-  require(c, type_scalar(mask->type) == ir_integer_type(c.ir, 1) && types_have_one_shape(mask->type, of->type),
+  require(c,
+          type_scalar(mask->type) == ir_integer_type(c.ir, 1) &&
+              types_have_one_shape(mask->type, of->type),
           "needs i1 in the shape of '%.*s'", STR_ARG(of->type->text));
 }
 
@@ -109,9 +111,13 @@ static void check_cast(Check c, unsigned from_kinds, unsigned to_kinds, Widening
   const Value *operand = c.op->operands[0], *result = op_result(c.op);
   const Type *from = require_kind(c, operand, from_kinds), *to = require_kind(c, result, to_kinds);
   bool is_index_cast = from_kinds & INDICES;
-  require(c, types_have_one_shape(operand->type, result->type) && !(is_index_cast && from->kind == to->kind) &&
-              (widening == ANY_WIDTH || (to->width > from->width) - (to->width < from->width) == (int)widening),
-          "cannot cast '%.*s' to '%.*s'", STR_ARG(operand->type->text), STR_ARG(result->type->text));
+  require(c,
+          types_have_one_shape(operand->type, result->type) &&
+              !(is_index_cast && from->kind == to->kind) &&
+              (widening == ANY_WIDTH ||
+               (to->width > from->width) - (to->width < from->width) == (int)widening),
+          "cannot cast '%.*s' to '%.*s'", STR_ARG(operand->type->text),
+          STR_ARG(result->type->text));
 }
 
 static void check_select(Check c) {
@@ -130,7 +136,9 @@ static void check_edges(Check c) {
   const Op *op = c.op;
   if (op->code != OP_OTHER)
     require_count(c, "successor", op->edge_count,
-                  op->code == OP_SWITCH ? op->data.cases.count + 1 : op->code == OP_BRANCH ? 2 : op->code == OP_JUMP);
+                  op->code == OP_SWITCH   ? op->data.cases.count + 1
+                  : op->code == OP_BRANCH ? 2
+                                          : op->code == OP_JUMP);
   for (uint32_t i = 0; i < op->edge_count; i++) {
     const Edge *edge = &op->edges[i];
     require_like(c, "successor argument", (Values){edge->arguments.at, edge->arguments.count},
@@ -147,7 +155,8 @@ static void require_parent(Check c, const OpCode *codes) {
 }
 
 #define check_exit(c, operands, regions, ...)                                                      \
-  (require_counts(c, operands, 0, regions), require_parent(c, (const OpCode[]){__VA_ARGS__, OP_OTHER}))
+  (require_counts(c, operands, 0, regions),                                                        \
+   require_parent(c, (const OpCode[]){__VA_ARGS__, OP_OTHER}))
 
 // ---- Regions ----
 
@@ -186,18 +195,21 @@ static void check_if(Check c, int64_t operands, OpCode terminator) {
 }
 
 // A body whose parameters are `counters` values of `type`, and then like the `carried` operands.
-static const Block *loop_body(Check c, OpCode terminator, uint32_t counters, const Type *type, Values carried) {
+static const Block *loop_body(Check c, OpCode terminator, uint32_t counters, const Type *type,
+                              Values carried) {
   require_count(c, "region", c.op->region_count, 1);
   const Block *block = body(c, 0, terminator);
   Values parameters = parameters_of(block);
   require_count(c, "region argument", parameters.count, (int64_t)counters + carried.count);
   require_all(c, values_between(parameters, 0, counters), type);
-  require_like(c, "region argument", values_between(parameters, counters, parameters.count), carried);
+  require_like(c, "region argument", values_between(parameters, counters, parameters.count),
+               carried);
   return block;
 }
 
 // A loop with `bounds` operands of `type`, and initial values from operand `first` on.
-static void check_loop(Check c, OpCode terminator, uint32_t bounds, const Type *type, uint64_t first) {
+static void check_loop(Check c, OpCode terminator, uint32_t bounds, const Type *type,
+                       uint64_t first) {
   const Op *op = c.op;
   require_operands_from(c, first);
   require_all(c, operands_between(op, 0, bounds), type);
@@ -229,8 +241,9 @@ static void check_index_switch(Check c) {
   require_counts(c, 1, ANY, op->data.cases.count + 1);
   require_indices(c, operands_from(op, 0));
   StrMap seen = {0};
-  vec_each(value, &op->data.cases) {
-    void **slot = strmap_slot(c.ir->arena, &seen, (Str){(const char *)&value->low, sizeof value->low});
+  vec_each (value, &op->data.cases) {
+    void **slot =
+        strmap_slot(c.ir->arena, &seen, (Str){(const char *)&value->low, sizeof value->low});
     require(c, !*slot, "has the case %lld twice", (long long)value->low);
     *slot = c.ir;
   }
@@ -243,7 +256,7 @@ static void check_execute_region(Check c) {
   const Region *region = c.op->regions[0];
   require(c, region->first, "needs a block");
   require_parameters(c, region->first, (Values){0});
-  region_each_block(block, region) {
+  region_each_block (block, region) {
     if (block->last->code == OP_YIELD)
       require_yields(c, block, 0, results_of(c.op));
   }
@@ -255,7 +268,8 @@ static void check_parallel(Check c) {
   uint32_t loops = (op->operand_count - op->result_count) / 3;
   require_indices(c, operands_between(op, 0, 3 * loops));
   require_like(c, "result", results_of(op), operands_from(op, 3 * loops));
-  require_yields(c, loop_body(c, OP_REDUCE, loops, ir_index_type(c.ir), (Values){0}), 0, results_of(op));
+  require_yields(c, loop_body(c, OP_REDUCE, loops, ir_index_type(c.ir), (Values){0}), 0,
+                 results_of(op));
 }
 
 static void check_reduce(Check c) {
@@ -321,7 +335,7 @@ static void check_affine_for(Check c) {
 static void require_groups(Check c, const AffineMap *map, const MixedVec *groups, uint32_t loops) {
   require_count(c, "bound", groups->count, loops);
   int64_t total = 0;
-  vec_each(size, groups) {
+  vec_each (size, groups) {
     require(c, *size > 0 && *size <= map->results.count, "has a bound without a result");
     total += *size;
   }
@@ -332,11 +346,13 @@ static void check_affine_parallel(Check c) {
   const AffineData *data = c.op->data.affine;
   const AffineParallel *parallel = data->parallel;
   uint32_t loops = parallel->steps.count;
-  require_counts(c, affine_map_inputs(&data->map) + affine_map_inputs(&data->upper), parallel->reductions.count, 1);
+  require_counts(c, affine_map_inputs(&data->map) + affine_map_inputs(&data->upper),
+                 parallel->reductions.count, 1);
   require_indices(c, operands_from(c.op, 0));
   require_groups(c, &data->map, &parallel->lower_groups, loops);
   require_groups(c, &data->upper, &parallel->upper_groups, loops);
-  require_yields(c, loop_body(c, OP_AFFINE_YIELD, loops, ir_index_type(c.ir), (Values){0}), 0, results_of(c.op));
+  require_yields(c, loop_body(c, OP_AFFINE_YIELD, loops, ir_index_type(c.ir), (Values){0}), 0,
+                 results_of(c.op));
   // Of the kinds from 0 on, which work on floats (f), on integers (i) or on anything.
   static const char domains[] = "fii*ffiiffiifiii";
   for (uint32_t i = 0; i < c.op->result_count; i++) {
@@ -359,13 +375,15 @@ static void check_basis(Check c) {
   uint32_t digits = joins ? op->operand_count - dynamic : op->result_count;
   require(c, digits && (digits == sizes || digits == sizes + 1),
           "has %u indices for a basis of %u sizes", digits, sizes);
-  vec_each(size, &op->data.mixed) require(c, joins || *size > 0 || *size == DYNAMIC, "needs a positive basis");
+  vec_each (size, &op->data.mixed)
+    require(c, joins || *size > 0 || *size == DYNAMIC, "needs a positive basis");
 }
 
 static const TypeShape *require_memref(Check c, const Value *value, bool needs_rank) {
   const TypeShape *shape = value->type->shape;
   require(c, shape && shape->kind == SHAPE_MEMREF && (shape->has_rank || !needs_rank),
-          "needs a memref%s, not '%.*s'", needs_rank ? " with a rank" : "", STR_ARG(value->type->text));
+          "needs a memref%s, not '%.*s'", needs_rank ? " with a rank" : "",
+          STR_ARG(value->type->text));
   return shape;
 }
 

@@ -365,7 +365,7 @@ const CustomForm mlir_access_form = {read_access, write_access, NULL};
 // memref.alloc(%size)[%symbol] : memref<?xf32>
 static void read_alloc(Reader *r, Op *op) {
   const Type *index = ir_index_type(r->ir);
-  MixedVec *groups = &r->draft->segments;
+  MixedVec *groups = &mlir_lists(r)->segments;
   vec_push(r->arena, groups, mlir_read_operand_list(r, "()", index));
   vec_push(r->arena, groups, mlir_peek(r) == '[' ? mlir_read_operand_list(r, "[]", index) : 0);
   mlir_read_attributes(r);

@@ -34,19 +34,19 @@ static bool is_no_number(const Type *type) {
 
 // What arith does to memrefs and to integers without bits is left to MLIR: the passes get an OTHER.
 static void finish_arithmetic(Reader *r, Op *op) {
-  OpSyntax *syntax = &r->draft->syntax;
-  if (op->code == OP_FTRUNC && syntax->text.length)
+  if (op->code == OP_FTRUNC && mlir_own_syntax(op)->text.length)
     op->flags |= FLAG_ROUNDING;
   if (!op->operand_count || !op->result_count || op->region_count || op->edge_count ||
       (!is_no_number(op->operands[0]->type) && !is_no_number(op_result(op)->type)))
     return;
+  OpSyntax *syntax = mlir_kept(r);
   if (op->code == OP_ICMP) {
     Text predicate = {.arena = r->arena};
     text_format(&predicate, "%d : i64", (int)op->data.predicate);
     vec_push(r->arena, &syntax->properties, (Attribute){STR("predicate"), text_str(&predicate)});
   }
   syntax->name = str_from(op_code_name(op->code));
-  op->code = OP_OTHER;
+  op->code = syntax->code = OP_OTHER;
   op->flags = FLAGS_PURE;
 }
 

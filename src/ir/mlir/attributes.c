@@ -181,7 +181,7 @@ static void read_entry(Reader *r, bool is_property) {
     attribute = read_old_segments(r);
   else if (has_value)
     attribute.value = mlir_read_attribute(r);
-  OpSyntax *syntax = &r->draft->syntax;
+  OpSyntax *syntax = mlir_kept(r);
   is_property |= mlir_is_among(attribute.name, mlir_syntax[r->draft->op->code].kept);
   AttributeVec *list = is_property ? &syntax->properties : &syntax->attributes;
   vec_push(r->arena, list, attribute);

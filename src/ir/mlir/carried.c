@@ -72,9 +72,8 @@ static bool sees_label(Reader *r) {
     i = mlir_after_blanks(r, mlir_after_group(r, i));
   // A successor may have the operation's type after it.
   char next = char_after(r, i + 1);
-  return mlir_char(r, i) == ':' &&
-         (starts_line(r) || next == '%' || next == '"' ||
-          is_operation_word(r, mlir_after_blanks(r, i + 1)));
+  return mlir_char(r, i) == ':' && (starts_line(r) || next == '%' || next == '"' ||
+                                    is_operation_word(r, mlir_after_blanks(r, i + 1)));
 }
 
 static bool is_at_end(Reader *r, const Carrier *c) {
@@ -130,7 +129,7 @@ static void read_region(Reader *r, Op *op, Carrier *c) {
   bool has_label = char_after(r, r->at + 1) == '^';
   ParameterVec parameters = {0};
   StrVec guesses = {0};
-  vec_each(mention, &c->mentions) {
+  vec_each (mention, &c->mentions) {
     Str name = mention->spelling;
     if (has_label || memchr(name.at, '#', name.length) ||
         (!mention->is_assigned && mlir_is_visible(r, name))) {
@@ -138,23 +137,22 @@ static void read_region(Reader *r, Op *op, Carrier *c) {
       continue;
     }
     c->text.at[mention->hole] = HOLE_PARAMETER;
-    vec_push(r->arena, &parameters,
-             (Parameter){.name = name,
-                         .type = mlir_unknown_type(r),
-                         .position = (size_t)(name.at - r->text.at)});
+    vec_push(r->arena, &parameters, (Parameter){.name = name, .type = mlir_unknown_type(r)});
     if (!mention->is_assigned)
       vec_push(r->arena, &guesses, name);
   }
   c->mentions.count = 0;
   mlir_read_region(r, op, &parameters);
-  vec_each(name, &guesses) mlir_note_guess(r, *name, (size_t)(name->at - r->text.at));
+  vec_each (name, &guesses)
+    mlir_note_guess(r, *name);
   add_hole(c, HOLE_REGION);
 }
 
 // Angle brackets hold types and attributes, and are taken whole.
 static void read_angles(Reader *r, Carrier *c) {
   size_t start = r->at, end = mlir_after_group(r, start);
-  for (size_t i = start; i < end; i = r->text.at[i] == '"' ? mlir_after_string(r, i) : mlir_after_blanks(r, i + 1))
+  for (size_t i = start; i < end;
+       i = r->text.at[i] == '"' ? mlir_after_string(r, i) : mlir_after_blanks(r, i + 1))
     if (r->text.at[i] == '%')
       mlir_refuse(r, i, "cannot follow a value between angle brackets" ADVICE);
   mlir_take(r, end);
@@ -206,18 +204,19 @@ static void read_carried(Reader *r, Op *op) {
     read_token(r, op, &c);
   if (c.depth || c.needs_more)
     mlir_expected(r, "the rest of the operation");
-  vec_each(mention, &c.mentions) mlir_add_operand(r, mention->spelling, NULL);
+  vec_each (mention, &c.mentions)
+    mlir_add_operand(r, mention->spelling, NULL);
   while (op->result_count < r->draft->named_results)
     op_add_result(r->ir, op, mlir_unknown_type(r));
-  r->draft->syntax.is_carried = true;
-  r->draft->syntax.text = text_str(&c.text);
+  mlir_kept(r)->is_carried = true;
+  mlir_kept(r)->text = text_str(&c.text);
 }
 
 static void finish_carried(Reader *r, Op *op) {
-  if (op->region_count || op->edge_count || !op->result_count || !mlir_is_pure(r->draft->syntax.name))
+  if (op->region_count || op->edge_count || !op->result_count || !mlir_is_pure(mlir_kept(r)->name))
     return;
   op->flags |= FLAGS_PURE;
-  if (r->draft->syntax.is_carried)
+  if (mlir_kept(r)->is_carried)
     vec_push(r->arena, &r->pure_carried, op);
 }
 
@@ -226,7 +225,7 @@ static void finish_carried(Reader *r, Op *op) {
 void mlir_share_types(Reader *r) {
   StrMap by_name = {0};
   for (int pass = 0; pass < 2; pass++) {
-    vec_each(item, &r->pure_carried) {
+    vec_each (item, &r->pure_carried) {
       Op *op = *item;
       void **texts = strmap_slot(r->arena, &by_name, op->syntax->name);
       *texts = *texts ? *texts : arena_new(r->arena, StrMap);

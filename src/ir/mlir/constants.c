@@ -1,6 +1,7 @@
 // The values of arith.constant. Integers, floats and splats of them become bits; any other value
 // stays text, beside which a short list of them keeps its lanes.
 #include "apint/float.h"
+#include "apint/machine.h"
 #include "ir/mlir/reader.h"
 #include "ir/mlir/writer.h"
 
@@ -39,8 +40,8 @@ static bool has_bits(const Type *type) {
 }
 
 Int mlir_fit_integer(Reader *r, size_t position, Int number, uint32_t width) {
-  Int bits = int_wrap(r->arena, number, width, UNSIGNED);
-  if (!int_equal(bits, number) && !int_equal(int_wrap(r->arena, number, width, SIGNED), number))
+  Int bits = machine_wrap(r->arena, number, width);
+  if (!int_equal(bits, number) && !int_equal(machine_read(r->arena, bits, width, SIGNED), number))
     mlir_refuse(r, position, "the number does not fit in %u bits", width);
   return bits;
 }
@@ -128,7 +129,7 @@ static const Type *read_aggregate(Reader *r, Op *op) {
     op->data.constant = lanes.at[0];
   } else {
     op->flags |= FLAG_OPAQUE_CONSTANT;
-    r->draft->syntax.lanes = lanes;
+    mlir_kept(r)->lanes = lanes;
   }
   r->at = end;
   mlir_take(r, end);
@@ -141,7 +142,7 @@ void mlir_read_constant(Reader *r, Op *op) {
   mlir_leave_alias(r, resume);
   if (op->flags & FLAG_OPAQUE_CONSTANT) {
     op->data.constant = INT_ZERO;
-    r->draft->syntax.text = mlir_text_since(r, start);
+    mlir_kept(r)->text = mlir_text_since(r, start);
   }
   op_add_result(r->ir, op, type);
 }
@@ -160,7 +161,7 @@ static void write_literal(Writer *w, Int bits, const Type *type) {
   } else if (type->width == 1) {
     text_put(w->out, int_is(bits, 0) ? "false" : "true");
   } else {
-    int_print(w->out, int_wrap(w->ir->arena, bits, type->width, SIGNED));
+    mlir_write_signed(w, bits, type->width);
   }
 }
 

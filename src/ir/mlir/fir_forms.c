@@ -15,7 +15,7 @@ static void read_do_loop(Reader *r, Op *op) {
     op->flags |= FLAG_UNORDERED;
   if (mlir_accept(r, "reduce")) {
     mlir_each_item(r, "()") {
-      vec_push(r->arena, &r->draft->syntax.clauses->reduction_kinds, mlir_read_attribute(r));
+      vec_push(r->arena, &mlir_kept(r)->clauses->reduction_kinds, mlir_read_attribute(r));
       mlir_expect(r, "->");
       mlir_read_operand(r, NULL);
       mlir_type_operand(r, 3 + items_read, mlir_read_colon_type(r));
@@ -35,8 +35,9 @@ static void write_do_loop(Writer *w, const Op *op) {
     text_put(w->out, " unordered");
   uint32_t end = 3 + op->data.reductions;
   for (uint32_t i = 3; i < end; i++)
-    mlir_emit(w, "$z$s -> $L$z", i > 3 ? ", " : " reduce(", mlir_clauses(op)->reduction_kinds.at[i - 3],
-              operands_between(op, i, i + 1), i + 1 < end ? "" : ")");
+    mlir_emit(w, "$z$s -> $L$z", i > 3 ? ", " : " reduce(",
+              mlir_clauses(op)->reduction_kinds.at[i - 3], operands_between(op, i, i + 1),
+              i + 1 < end ? "" : ")");
   mlir_write_carried_values(w, op, "iter_args", end);
   if (op->result_count)
     mlir_emit(w, op->operand_count > end ? " -> ($T)" : " -> $T", results_of(op));
@@ -44,7 +45,7 @@ static void write_do_loop(Writer *w, const Op *op) {
 }
 
 static void count_reductions(Reader *r, Op *op) {
-  op->data.reductions = r->draft->syntax.clauses->reduction_kinds.count;
+  op->data.reductions = mlir_kept(r)->clauses->reduction_kinds.count;
 }
 
 const CustomForm mlir_do_loop_form = {read_do_loop, write_do_loop, count_reductions};
@@ -105,7 +106,7 @@ const CustomForm mlir_fir_result_form = {read_result, write_result, NULL};
 // fir.do_concurrent.loop (%i) = (%a) to (%b) step (%s) local(@symbol %x -> %y : !fir.ref<i32>)
 //     reduce(byref @symbol #kind %r -> %p : !fir.ref<i32>) {...}
 static void read_clause(Reader *r, ParameterVec *parameters, bool is_reduction) {
-  Clauses *clauses = r->draft->syntax.clauses;
+  Clauses *clauses = mlir_kept(r)->clauses;
   uint32_t first = mlir_operand_count(r);
   mlir_expect(r, "(");
   do {
@@ -164,15 +165,17 @@ static void write_concurrent_loop(Writer *w, const Op *op) {
 
 static void check_clauses(Reader *r, Op *op) {
   count_reductions(r, op);
-  const Clauses *clauses = r->draft->syntax.clauses;
+  const Clauses *clauses = mlir_kept(r)->clauses;
   uint32_t reductions = op->data.reductions, variables = reductions + clauses->local_symbols.count;
   const Block *body = op->region_count ? op->regions[0]->first : NULL;
-  if (clauses->reduction_symbols.count != reductions || clauses->is_by_reference.count != reductions ||
-      !body || op->operand_count + 2 * variables != 3 * body->parameters.count)
+  if (clauses->reduction_symbols.count != reductions ||
+      clauses->is_by_reference.count != reductions || !body ||
+      op->operand_count + 2 * variables != 3 * body->parameters.count)
     mlir_refuse(r, op->position, "the clauses of this loop do not fit its operands and arguments");
 }
 
-const CustomForm mlir_concurrent_loop_form = {read_concurrent_loop, write_concurrent_loop, check_clauses};
+const CustomForm mlir_concurrent_loop_form = {read_concurrent_loop, write_concurrent_loop,
+                                              check_clauses};
 
 // fir.convert %a : (i32) -> index
 static void read_convert(Reader *r, Op *op) {

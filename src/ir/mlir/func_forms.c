@@ -5,7 +5,7 @@
 // module @name attributes {...} {...}
 static void read_module(Reader *r, Op *op) {
   if (mlir_peek(r) == '@')
-    r->draft->syntax.name = mlir_read_symbol(r);
+    mlir_kept(r)->name = mlir_read_symbol(r);
   mlir_read_keyword_attributes(r);
   Region *body = mlir_read_region(r, op, NULL);
   if (!body->first)
@@ -58,9 +58,9 @@ static ParameterVec read_arguments(Reader *r, Signature *signature) {
 }
 
 static void read_function(Reader *r, Op *op) {
-  Signature *signature = r->draft->syntax.signature;
+  Signature *signature = mlir_kept(r)->signature;
   if (mlir_sees(r, "private") || mlir_sees(r, "public") || mlir_sees(r, "nested"))
-    r->draft->syntax.text = mlir_read_word(r, "a visibility");
+    mlir_kept(r)->text = mlir_read_word(r, "a visibility");
   op->data.callee = mlir_read_symbol(r);
   ParameterVec parameters = read_arguments(r, signature);
   if (mlir_accept(r, "->")) {
@@ -147,8 +147,7 @@ static void read_address(Reader *r, Op *op) {
   mlir_read_attributes(r);
   if (mlir_peek(r) != '@')
     mlir_expected(r, "a function such as '@f'");
-  vec_push(r->arena, &r->draft->syntax.properties,
-           (Attribute){STR("value"), mlir_read_attribute(r)});
+  vec_push(r->arena, &mlir_kept(r)->properties, (Attribute){STR("value"), mlir_read_attribute(r)});
   op_add_result(r->ir, op, mlir_read_colon_type(r));
 }
 
@@ -223,7 +222,7 @@ void mlir_read_weights(Reader *r) {
   if (!mlir_accept(r, "weights"))
     return;
   mlir_expect(r, "(");
-  r->draft->syntax.weights = mlir_read_numbers(r, "[]");
+  mlir_kept(r)->weights = mlir_read_numbers(r, "[]");
   mlir_expect(r, ")");
 }
 
@@ -271,8 +270,7 @@ static void write_switch(Writer *w, const Op *op) {
   for (uint32_t i = 0; i < op->edge_count; i++) {
     mlir_new_line(w);
     if (i)
-      int_print(w->out,
-                int_wrap(w->ir->arena, op->data.cases.at[i - 1], op->operands[0]->width, SIGNED));
+      mlir_write_signed(w, op->data.cases.at[i - 1], op->operands[0]->width);
     mlir_emit(w, "$z: $e$z", i ? "" : "default", &op->edges[i], i + 1 < op->edge_count ? "," : "");
   }
   w->indent--;
@@ -294,7 +292,7 @@ static void read_assert(Reader *r, Op *op) {
   mlir_read_operand(r, ir_integer_type(r->ir, 1));
   mlir_expect(r, ",");
   size_t resume = mlir_enter_alias(r);
-  r->draft->syntax.text = mlir_read_string(r);
+  mlir_kept(r)->text = mlir_read_string(r);
   mlir_leave_alias(r, resume);
   mlir_read_attributes(r);
 }

@@ -11,8 +11,9 @@
 // How deep regions, types and attributes may nest. Recursion over regions relies on it.
 enum { MLIR_MAX_NESTING = 256 };
 
-// Reads and verifies a file, and returns it as an OP_MODULE. `text` must outlive `ir`, which is
-// given a pool if it has none. Terminators that the text leaves out are there in the result.
+// Reads and verifies a file, and returns it as an OP_MODULE. `text` must have a NUL after it, and
+// outlive `ir`, which is given a pool if it has none. Terminators that the text leaves out are
+// there in the result.
 Op *mlir_read(Ir *ir, Str text);
 
 typedef enum { MLIR_CUSTOM, MLIR_GENERIC } MlirForm;

@@ -1,5 +1,6 @@
 // The names that the writer gives to values and blocks. A region's numbers go on from those of the
 // regions around it, so no name hides another.
+
 #include "ir/edit.h"
 #include "ir/mlir/writer.h"
 
@@ -7,51 +8,109 @@ typedef struct {
   uint32_t values, arguments;
 } Counters;
 
+// The names of constants that one function has used.
 typedef struct {
-  Ir *ir;
-  Names names;
-  Map constants; // the names of constants that the function has used
+  const Op *function;
   uint32_t suffixes;
+  bool has_any;
+} ConstantScope;
+
+typedef struct {
+  Arena *arena;
+  Names names;
+  bool names_constants;
+  Map constants; // the function that last used a name
+  ConstantScope scope;
 } Namer;
 
-static bool is_argument(const Value *value) {
-  return value->owner && !value->owner->previous;
+// A name is made from its end.
+typedef struct {
+  char *start;
+  char text[56];
+} Spelling;
+
+static void prepend(Spelling *name, Str piece) {
+  name->start = memcpy(name->start - piece.length, piece.at, piece.length);
 }
 
-// Such a constant is named for its value, and any other is `%cst`.
-static bool shows_value(const Value *constant) {
-  return constant->width && constant->width <= 64 && value_constant(constant);
+static void prepend_number(Spelling *name, char before, uint64_t number) {
+  do
+    *--name->start = (char)('0' + number % 10);
+  while (number /= 10);
+  if (before)
+    *--name->start = before;
 }
 
-// A constant's number is 0, or else a suffix that sets it apart from an earlier one.
-static uint32_t constant_suffix(Namer *n, const Value *constant) {
-  uint64_t key = 0;
-  if (shows_value(constant))
-    key = hash_mix((uintptr_t)constant->type, value_constant(constant)->low) >> 1;
-  void **slot = map_slot(n->ir->arena, &n->constants, key);
-  uint32_t suffix = *slot ? ++n->suffixes : 0;
-  *slot = n;
-  return suffix;
+static void start_name(Spelling *name) {
+  name->start = name->text + sizeof name->text;
+}
+
+static void give_name(Namer *n, const Value *value, const Spelling *name) {
+  size_t length = (size_t)(name->text + sizeof name->text - name->start);
+  n->names.values[value->id] = (Str){arena_copy(n->arena, name->start, length), length};
+}
+
+// `%c-1_i8`, `%c0`, `%true` or `%cst`, with a suffix if the function has had that name.
+static void name_constant(Namer *n, const Value *constant) {
+  const Int *bits = constant->width && constant->width <= 64 ? value_constant(constant) : NULL;
+  void **user = map_slot(n->arena, &n->constants,
+                         bits ? hash_mix((uintptr_t)constant->type, bits->low) >> 1 : 0);
+  Spelling name;
+  start_name(&name);
+  if (*user == n->scope.function)
+    prepend_number(&name, '_', n->scope.suffixes++);
+  *user = (void *)n->scope.function;
+  n->scope.has_any = true;
+  if (!bits || constant->width == 1) {
+    prepend(&name, !bits ? STR("%cst") : bits->low ? STR("%true") : STR("%false"));
+  } else {
+    if (constant->type->kind == TYPE_INTEGER) {
+      prepend_number(&name, 'i', constant->width);
+      prepend(&name, STR("_"));
+    }
+    bool is_negative = bits->low >> (constant->width - 1);
+    uint64_t magnitude =
+        is_negative ? -bits->low & UINT64_MAX >> (64 - constant->width) : bits->low;
+    prepend_number(&name, is_negative ? '-' : '\0', magnitude);
+    prepend(&name, STR("%c"));
+  }
+  give_name(n, constant, &name);
+}
+
+static void name_results(Namer *n, const Op *op, Counters *next) {
+  bool is_shared = op->result_count > 1 && !n->names.is_split[op->id];
+  for (uint32_t i = 0; i < op->result_count; i++) {
+    Spelling name;
+    start_name(&name);
+    if (is_shared)
+      prepend_number(&name, '#', i);
+    prepend_number(&name, '%', is_shared ? next->values : next->values++);
+    give_name(n, op->results[i], &name);
+  }
+  next->values += is_shared;
 }
 
 static void name_block(Namer *n, const Block *block, Counters *next) {
-  uint32_t *values = n->names.values;
   vec_each (parameter, &block->parameters) {
-    values[(*parameter)->id] = is_argument(*parameter) ? next->arguments++ : next->values++;
+    Spelling name;
+    start_name(&name);
+    prepend_number(&name, '\0', block->previous ? next->values++ : next->arguments++);
+    prepend(&name, block->previous ? STR("%") : STR("%arg"));
+    give_name(n, *parameter, &name);
   }
   block_each_op (op, block) {
-    if (op->code == OP_CONST && n->names.names_constants)
-      values[op_result(op)->id] = constant_suffix(n, op_result(op));
+    if (op->code == OP_CONST && n->names_constants)
+      name_constant(n, op_result(op));
     else
-      for (uint32_t i = 0; i < op->result_count; i++)
-        values[op->results[i]->id] =
-            i && !n->names.is_split[op->id] ? next->values - 1 : next->values++;
+      name_results(n, op, next);
   }
 }
 
 static void name_regions(Namer *n, const Op *parent, Counters outer) {
-  Namer inner = {.ir = n->ir, .names = n->names};
-  n = parent->code == OP_FUNC ? &inner : n;
+  ConstantScope around = n->scope;
+  bool starts_afresh = parent->code == OP_FUNC && !around.has_any;
+  if (starts_afresh)
+    n->scope = (ConstantScope){.function = parent};
   for (uint32_t i = 0; i < parent->region_count; i++) {
     Counters next = outer;
     uint32_t blocks = 0;
@@ -59,60 +118,34 @@ static void name_regions(Namer *n, const Op *parent, Counters outer) {
       n->names.blocks[block->id] = blocks++;
       name_block(n, block, &next);
     }
-    region_each_block (block, parent->regions[i]) {
-      block_each_op (op, block) {
+    region_each_block (block, parent->regions[i])
+      block_each_op (op, block)
         if (op->region_count)
           name_regions(n, op, next);
-      }
-    }
   }
+  if (starts_afresh)
+    n->scope = around;
 }
 
 // Within an affine expression, MLIR cannot tell `%r#0` from `%r#1`.
-static void split_inline_operands(const Op *module, bool *is_split) {
-  op_each_nested(op, module) for (uint32_t i = 0; i < op->operand_count && mlir_has_inline_map(op);
-                                  i++) if (op->operands[i]->def)
+static void split_inline_operands(const Op *op, bool *is_split) {
+  for (uint32_t i = 0; i < op->operand_count && mlir_has_inline_map(op); i++)
+    if (op->operands[i]->def)
       is_split[op->operands[i]->def->id] = true;
 }
 
 Names mlir_choose_names(Ir *ir, const Op *module, MlirForm form) {
-  Namer n = {.ir = ir,
-             .names = {.values = arena_array(ir->arena, uint32_t, ir->value_count),
-                       .blocks = arena_array(ir->arena, uint32_t, ir->block_count),
-                       .is_split = arena_array(ir->arena, bool, ir->op_count),
-                       .names_constants = form == MLIR_CUSTOM}};
-  split_inline_operands(module, n.names.is_split);
+  Namer n = {.arena = ir->arena,
+             .names = {.values = arena_take(ir->arena, ir->value_count * sizeof(Str)),
+                       .blocks = arena_take(ir->arena, ir->block_count * sizeof(uint32_t)),
+                       .is_split = arena_array(ir->arena, bool, ir->op_count)},
+             .names_constants = form == MLIR_CUSTOM,
+             .scope = {.function = module}};
+  if (mlir_file(ir)->has_affine) {
+    op_each_nested(op, module) {
+      split_inline_operands(op, n.names.is_split);
+    }
+  }
   name_regions(&n, module, (Counters){0});
   return n.names;
-}
-
-static void write_constant_name(Text *out, const Value *constant) {
-  if (!shows_value(constant)) {
-    text_put(out, "%cst");
-    return;
-  }
-  Int bits = *value_constant(constant);
-  if (constant->width == 1) {
-    text_put(out, int_is(bits, 0) ? "%false" : "%true");
-    return;
-  }
-  text_put(out, "%c");
-  int_print(out, int_wrap(out->arena, bits, constant->width, SIGNED));
-  if (constant->type->kind == TYPE_INTEGER) {
-    text_char(out, '_');
-    text_add(out, constant->type->text);
-  }
-}
-
-void mlir_write_name(Text *out, const Names *names, const Value *value) {
-  uint32_t number = names->values[value->id];
-  if (names->names_constants && value_def_if(value, OP_CONST)) {
-    write_constant_name(out, value);
-    if (!number--)
-      return;
-    text_char(out, '_');
-  } else {
-    text_add(out, is_argument(value) ? STR("%arg") : STR("%"));
-  }
-  text_number(out, number);
 }

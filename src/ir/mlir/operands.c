@@ -21,8 +21,7 @@ uint32_t mlir_operand_count(const Reader *r) {
 }
 
 void mlir_add_operand(Reader *r, Str spelling, const Type *type) {
-  size_t position = (size_t)(spelling.at - r->text.at);
-  Use use = {mlir_lookup(r, spelling, position), position};
+  Use use = {mlir_lookup(r, spelling), mlir_position(r, spelling)};
   vec_push(r->arena, &r->uses, use);
   if (type)
     mlir_settle(r, use, type);
@@ -47,7 +46,9 @@ uint32_t mlir_read_operand_list(Reader *r, const char brackets[2], const Type *t
 }
 
 void mlir_type_operand(Reader *r, uint32_t index, const Type *type) {
-  mlir_settle(r, r->uses.at[r->draft->first_use + index], type);
+  Use use = r->uses.at[r->draft->first_use + index];
+  if (use.value->type != type)
+    mlir_settle(r, use, type);
 }
 
 void mlir_type_operands(Reader *r, uint32_t first, const Type *type) {
@@ -121,7 +122,7 @@ TypeVec mlir_read_arrow_types(Reader *r) {
 }
 
 void mlir_read_parameter(Reader *r, ParameterVec *parameters, const Type *type) {
-  Parameter parameter = {.position = r->at, .type = type};
+  Parameter parameter = {.type = type};
   parameter.name = mlir_read_value_name(r);
   parameter.location = mlir_read_location(r);
   vec_push(r->arena, parameters, parameter);

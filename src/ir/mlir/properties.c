@@ -41,7 +41,7 @@ void mlir_read_flags(Reader *r, Op *op) {
   PropertySet decoded = mlir_syntax[op->code].decoded;
   for (uint32_t i = 0; decoded & HAS(ROUNDING) && roundings[i]; i++)
     if (mlir_accept(r, roundings[i]))
-      r->draft->syntax.text = str_from(roundings[i]);
+      mlir_kept(r)->text = str_from(roundings[i]);
   if (decoded & HAS(EXACT) && mlir_accept(r, "exact"))
     op->flags |= FLAG_EXACT;
   if (decoded & HAS(OVERFLOW) && mlir_accept(r, "overflow"))
@@ -92,7 +92,7 @@ static void read_number(Reader *r, Op *op, Property property) {
   if (property == PROPERTY_STEP)
     op->data.affine->step = read_typed_number(r, 0, INT64_MAX);
   else if (property == PROPERTY_ROUNDING)
-    r->draft->syntax.text = str_from(roundings[read_typed_number(r, 0, countof(roundings) - 2)]);
+    mlir_kept(r)->text = str_from(roundings[read_typed_number(r, 0, countof(roundings) - 2)]);
   else if (op->code == OP_ICMP)
     op->data.predicate = (Predicate)read_typed_number(r, 0, CMP_UGE);
   else
@@ -142,14 +142,13 @@ static bool is_static_bound(Property property) {
 static void read_list(Reader *r, Op *op, Property property) {
   size_t position = r->at;
   IntVec numbers = mlir_read_integer_array(r);
-  Draft *draft = r->draft;
   MixedVec *list = stored_list(op, property);
   if (!list)
-    list = is_static_bound(property)            ? &draft->bounds[property - PROPERTY_STATIC_LOWER]
-           : property == PROPERTY_SEGMENTS      ? &draft->segments
-           : property == PROPERTY_CASE_SEGMENTS ? &draft->case_segments
-           : property == PROPERTY_BY_REFERENCE  ? &draft->syntax.clauses->is_by_reference
-                                                : &draft->syntax.weights;
+    list = is_static_bound(property) ? &mlir_lists(r)->bounds[property - PROPERTY_STATIC_LOWER]
+           : property == PROPERTY_SEGMENTS      ? &mlir_lists(r)->segments
+           : property == PROPERTY_CASE_SEGMENTS ? &mlir_lists(r)->case_segments
+           : property == PROPERTY_BY_REFERENCE  ? &mlir_kept(r)->clauses->is_by_reference
+                                                : &mlir_kept(r)->weights;
   *list = (MixedVec){0};
   vec_each (number, &numbers) {
     if (!int_fits_int64(*number))
@@ -220,7 +219,7 @@ static bool write_cases(Writer *w, const Op *op, Property property) {
                                               : "array<i64");
   for (uint32_t i = 0; i < cases->count; i++) {
     mlir_write_separator(w, i);
-    int_print(w->out, int_wrap(w->ir->arena, cases->at[i], type->width, SIGNED));
+    mlir_write_signed(w, cases->at[i], type->width);
   }
   mlir_emit(w, property == PROPERTY_CASES ? ">" : "]> : vector<$dx$t>", (int64_t)cases->count,
             type);
@@ -266,7 +265,7 @@ static bool write_map(Writer *w, const Op *op, Property property) {
 // ---- Text ----
 
 static void read_text(Reader *r, Op *op, Property property) {
-  OpSyntax *syntax = &r->draft->syntax;
+  OpSyntax *syntax = mlir_kept(r);
   if (property == PROPERTY_CALLEE)
     op->data.callee = mlir_read_symbol(r);
   else if (property == PROPERTY_SYMBOL)
@@ -301,7 +300,7 @@ static bool write_value(Writer *w, const Op *op, Property property) {
 
 static void read_signature(Reader *r, Op *op, Property property) {
   (void)op, (void)property;
-  Signature read = mlir_read_signature(r), *signature = r->draft->syntax.signature;
+  Signature read = mlir_read_signature(r), *signature = mlir_kept(r)->signature;
   signature->inputs = read.inputs;
   signature->results = read.results;
 }
@@ -338,7 +337,7 @@ static StrVec *stored_texts(const OpSyntax *syntax, Property property) {
 }
 
 static void read_texts(Reader *r, Op *op, Property property) {
-  StrVec *texts = stored_texts(&r->draft->syntax, property);
+  StrVec *texts = stored_texts(mlir_kept(r), property);
   mlir_each_item(r, "[]") {
     size_t resume = mlir_enter_alias(r);
     if (op->code == OP_FUNC && mlir_peek(r) != '{')

@@ -2,15 +2,23 @@
 #include "ir/mlir/reader.h"
 #include "ir/verify.h"
 
-typedef struct {
-  Str name;
-  size_t position;
-  uint32_t count;
-} ResultGroup;
-typedef Vec(ResultGroup) ResultGroups;
-
 // A carried operation has as many results as its text names.
 enum { MAX_NAMED_RESULTS = 1 << 16 };
+
+OpSyntax *mlir_kept(Reader *r) {
+  Op *op = r->draft->op;
+  if (!op->syntax) {
+    op->syntax = arena_new(r->arena, OpSyntax);
+    op->syntax->code = op->code;
+  }
+  return op->syntax;
+}
+
+DraftLists *mlir_lists(Reader *r) {
+  if (!r->draft->lists)
+    r->draft->lists = arena_new(r->arena, DraftLists);
+  return r->draft->lists;
+}
 
 // ---- The generic form ----
 
@@ -26,14 +34,15 @@ static void move_to_edge(Reader *r, Op *op, Edge *edge, uint32_t *next, int64_t 
 static void split_edge_arguments(Reader *r, Op *op) {
   const Draft *draft = r->draft;
   uint32_t kept = op->code != OP_JUMP && mlir_operand_count(r), next = draft->first_use + kept;
-  if (op->code != OP_JUMP && draft->segments.count != 3)
+  if (op->code != OP_JUMP && mlir_lists(r)->segments.count != 3)
     mlir_refuse(r, op->position, "'%s' needs three operandSegmentSizes", op_code_name(op->code));
   for (uint32_t i = 0; i < op->edge_count; i++) {
-    int64_t count = op->code == OP_JUMP               ? r->uses.count - next
-                    : !i                              ? draft->segments.at[1]
-                    : op->code == OP_BRANCH           ? draft->segments.at[2]
-                    : i <= draft->case_segments.count ? draft->case_segments.at[i - 1]
-                                                      : -1;
+    int64_t count = op->code == OP_JUMP     ? r->uses.count - next
+                    : !i                    ? mlir_lists(r)->segments.at[1]
+                    : op->code == OP_BRANCH ? mlir_lists(r)->segments.at[2]
+                    : i <= mlir_lists(r)->case_segments.count
+                        ? mlir_lists(r)->case_segments.at[i - 1]
+                        : -1;
     move_to_edge(r, op, &op->edges[i], &next, count);
   }
   if (next != r->uses.count)
@@ -58,21 +67,22 @@ static void read_generic(Reader *r, Op *op) {
 
 // ---- Operations ----
 
-static ResultGroups read_result_names(Reader *r, uint32_t *total) {
-  ResultGroups groups = {0};
+// Returns how many results they name.
+static uint32_t read_result_names(Reader *r) {
+  uint32_t total = 0;
   if (mlir_peek(r) != '%')
-    return groups;
+    return total;
   do {
-    size_t position = r->at;
     Str name = mlir_read_value_name(r);
     int64_t count = mlir_accept(r, ":") ? mlir_read_int64(r) : 1;
-    if (count < 1 || count > MAX_NAMED_RESULTS - *total)
-      mlir_refuse(r, position, "an operation may name 1 to %d results", MAX_NAMED_RESULTS);
-    vec_push(r->arena, &groups, (ResultGroup){name, position, (uint32_t)count});
-    *total += (uint32_t)count;
+    if (count < 1 || count > MAX_NAMED_RESULTS - total)
+      mlir_refuse(r, mlir_position(r, name), "an operation may name 1 to %d results",
+                  MAX_NAMED_RESULTS);
+    vec_push(r->arena, &r->result_groups, (ResultGroup){name, (uint32_t)count});
+    total += (uint32_t)count;
   } while (mlir_accept(r, ","));
   mlir_expect(r, "=");
-  return groups;
+  return total;
 }
 
 // A name without a dot is in the default dialect of the operation around it. That of a carried
@@ -88,7 +98,7 @@ static OpCode find_code(Reader *r, Str *name, bool is_generic) {
     else if (mlir_is_among(*name, "constant call_indirect"))
       *name = str_is(*name, "constant") ? STR("func.constant") : STR("func.call_indirect");
     else if (!row)
-      mlir_refuse(r, (size_t)(name->at - r->text.at), "unknown operation '%.*s'%s", STR_ARG(*name),
+      mlir_refuse(r, mlir_position(r, *name), "unknown operation '%.*s'%s", STR_ARG(*name),
                   mlir_is_among(*name, "define declare target source_filename")
                       ? "; this looks like LLVM IR, not MLIR"
                       : "");
@@ -96,19 +106,19 @@ static OpCode find_code(Reader *r, Str *name, bool is_generic) {
   return row ? (OpCode)(row - mlir_syntax) : OP_OTHER;
 }
 
-static void prepare_data(Reader *r, Op *op, Str name) {
-  OpSyntax *syntax = &r->draft->syntax;
-  PropertySet decoded = mlir_syntax[op->code].decoded;
-  if (decoded & (HAS(MAP) | HAS(SET) | HAS(LOWER_MAP) | HAS(LOWER_MAPS)))
+static void prepare_data(Reader *r, Op *op, Str name, bool is_generic) {
+  if (mlir_syntax[op->code].decoded & (HAS(MAP) | HAS(SET) | HAS(LOWER_MAP) | HAS(LOWER_MAPS)))
     op->data.affine = arena_new(r->arena, AffineData);
-  if (op->code == OP_AFFINE_PARALLEL)
+  if (op->code == OP_AFFINE_PARALLEL) {
     op->data.affine->parallel = arena_new(r->arena, AffineParallel);
-  if (op->code == OP_FUNC)
-    syntax->signature = arena_new(r->arena, Signature);
-  if (op->code == OP_FIR_DO_LOOP || op->code == OP_FIR_DO_CONCURRENT_LOOP)
-    syntax->clauses = arena_new(r->arena, Clauses);
-  if (op->code == OP_OTHER)
-    syntax->name = name;
+  } else if (op->code == OP_FUNC) {
+    mlir_kept(r)->signature = arena_new(r->arena, Signature);
+  } else if (op->code == OP_FIR_DO_LOOP || op->code == OP_FIR_DO_CONCURRENT_LOOP) {
+    mlir_kept(r)->clauses = arena_new(r->arena, Clauses);
+  } else if (op->code == OP_OTHER) {
+    mlir_kept(r)->name = name;
+    op->syntax->form = is_generic ? NULL : mlir_form_named(name);
+  }
 }
 
 static void take_operands(Reader *r, Op *op) {
@@ -119,8 +129,8 @@ static void take_operands(Reader *r, Op *op) {
 }
 
 static void check_segments(Reader *r, const Op *op) {
-  const MixedVec *given = &r->draft->segments;
-  if (!given->count)
+  const MixedVec *given = r->draft->lists ? &r->draft->lists->segments : NULL;
+  if (!given || !given->count)
     return;
   MixedVec actual = mlir_segments(r->arena, op);
   if (given->count != actual.count || memcmp(given->at, actual.at, actual.count * sizeof(int64_t)))
@@ -128,29 +138,38 @@ static void check_segments(Reader *r, const Op *op) {
                 op_code_name(op->code));
 }
 
-static void keep_syntax(Reader *r, Op *op) {
-  OpSyntax *syntax = &r->draft->syntax;
-  syntax->code = op->code;
-  if (op->code == OP_OTHER || syntax->is_carried || syntax->attributes.count ||
-      syntax->location.length || syntax->name.length || syntax->text.length ||
-      syntax->properties.count || syntax->signature || syntax->weights.count || syntax->clauses)
-    op->syntax = arena_copy(r->arena, syntax, sizeof *syntax);
-}
-
-static void name_results(Reader *r, Op *op, const ResultGroups *groups) {
-  if (groups->count && r->draft->named_results != op->result_count)
-    mlir_refuse(r, op->position, "%u results are named, but '%.*s' has %u", r->draft->named_results,
+static void name_results(Reader *r, Op *op, uint32_t first_group) {
+  uint32_t named = r->draft->named_results;
+  if (named && named != op->result_count)
+    mlir_refuse(r, op->position, "%u results are named, but '%.*s' has %u", named,
                 STR_ARG(mlir_op_name(op)), op->result_count);
   Value **next = op->results;
-  vec_each (group, groups) {
-    mlir_define(r, group->name, group->position, next, group->count);
-    next += group->count;
+  for (uint32_t i = first_group; i < r->result_groups.count; i++) {
+    ResultGroup group = r->result_groups.at[i];
+    mlir_define(r, group.name, next, group.count);
+    next += group.count;
   }
+  r->result_groups.count = first_group;
+}
+
+static void read_after_name(Reader *r, Op *op, bool is_generic) {
+  const CustomForm *form = mlir_syntax[op->code].form;
+  if (is_generic)
+    read_generic(r, op);
+  else
+    (op->syntax && op->syntax->form ? op->syntax->form : form)->read(r, op);
+  if (mlir_sees(r, "loc"))
+    mlir_kept(r)->location = mlir_read_location(r);
+  take_operands(r, op);
+  if (form->finish)
+    form->finish(r, op);
+  check_segments(r, op);
 }
 
 static void read_operation(Reader *r, Block *block) {
-  Draft draft = {.first_use = r->uses.count}, *outer = r->draft;
-  ResultGroups groups = read_result_names(r, &draft.named_results);
+  uint32_t first_group = r->result_groups.count;
+  Draft draft = {.first_use = r->uses.count, .named_results = read_result_names(r)},
+        *outer = r->draft;
   size_t position = r->at;
   bool is_generic = mlir_peek(r) == '"';
   Str name = is_generic ? mlir_read_string(r) : mlir_read_word(r, "an operation");
@@ -158,24 +177,17 @@ static void read_operation(Reader *r, Block *block) {
     mlir_refuse(r, position, "an operation needs a name");
   Op *op = draft.op = op_new(r->ir, find_code(r, &name, is_generic), NULL, 0);
   // A carried operation such as vector.mask may use a result that has no name in its region.
-  if (!groups.count && !is_generic && block->region->parent->code == OP_OTHER &&
+  if (!draft.named_results && !is_generic && block->region->parent->code == OP_OTHER &&
       op_traits(op) & TRAIT_PURE)
     op->code = OP_OTHER;
+  r->file->has_affine |= name.at[1] == 'f' && str_starts_with(name, "affine.");
   op->position = (uint32_t)position;
   op_insert(op, block, NULL);
 
   r->draft = &draft;
-  prepare_data(r, op, name);
-  const CustomForm *form = mlir_syntax[op->code].form;
-  draft.syntax.form = op->code == OP_OTHER && !is_generic ? mlir_form_named(name) : NULL;
-  (is_generic ? read_generic : draft.syntax.form ? draft.syntax.form->read : form->read)(r, op);
-  draft.syntax.location = mlir_read_location(r);
-  take_operands(r, op);
-  if (form->finish)
-    form->finish(r, op);
-  keep_syntax(r, op);
-  check_segments(r, op);
-  name_results(r, op, &groups);
+  prepare_data(r, op, name, is_generic);
+  read_after_name(r, op, is_generic);
+  name_results(r, op, first_group);
   r->uses.count = draft.first_use;
   r->draft = outer;
 }
@@ -187,7 +199,7 @@ static void add_parameters(Reader *r, Block *block, const ParameterVec *paramete
     block_add_parameter(r->ir, block, parameter->type);
   for (uint32_t i = 0; i < parameters->count; i++) {
     const Parameter *parameter = &parameters->at[i];
-    mlir_define(r, parameter->name, parameter->position, &block->parameters.at[i], 1);
+    mlir_define(r, parameter->name, &block->parameters.at[i], 1);
     if (parameter->location.length)
       *map_slot(r->arena, &r->file->parameter_locations, block->parameters.at[i]->id) =
           arena_copy(r->arena, &parameter->location, sizeof(Str));

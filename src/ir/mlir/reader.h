@@ -8,18 +8,34 @@ typedef struct {
   size_t position;
 } Use;
 
+// Lists that an operation states, and that are checked or joined once all of it has been read.
+typedef struct {
+  MixedVec segments, case_segments;
+  MixedVec bounds[3]; // of an scf.forall
+} DraftLists;
+
 // What is known of an operation while it is being read.
 typedef struct {
   Op *op;
-  OpSyntax syntax;
   uint32_t first_use; // of its operands in `Reader.uses`
   uint32_t named_results;
-  size_t last_colon;       // outside of brackets, in a carried form
   bool has_old_properties; // generic, with its inherent attributes among the others
+  size_t last_colon;       // outside of brackets, in a carried form
   PropertySet seen;
-  MixedVec segments, case_segments;
-  MixedVec bounds[3]; // of an scf.forall
+  DraftLists *lists;
 } Draft;
+
+// `%name` or `%name:2` ahead of an operation.
+typedef struct {
+  Str name;
+  uint32_t count;
+} ResultGroup;
+
+// Names are many and mostly short, and a short one is its own key.
+typedef struct {
+  Map short_names;
+  StrMap long_names;
+} NameMap;
 
 struct Reader {
   Ir *ir;
@@ -32,13 +48,19 @@ struct Reader {
 
   Draft *draft;
   Vec(Use) uses;
+  Vec(ResultGroup) result_groups;
+  NameMap simple_types;
   StrMap codes;
-  StrMap bindings;     // see scopes.c
+  NameMap bindings;    // see scopes.c
   struct Scope *scope; // likewise
   Vec(struct Shadow) shadows;
   Vec(struct Forward *) forwards;
   OpVec pure_carried;
 };
+
+// Of the current operation; each is made when it is first asked for.
+OpSyntax *mlir_kept(Reader *r);
+DraftLists *mlir_lists(Reader *r);
 
 // ---- Tokens: scan.c ----
 
@@ -46,6 +68,7 @@ struct Reader {
   fail((r)->arena->failure, FAILURE_INPUT, position, __VA_ARGS__)
 _Noreturn void mlir_expected(Reader *r, const char *what);
 
+// `text` has a NUL after it.
 Reader mlir_reader(Ir *ir, Str text, size_t start);
 // Bracket one level of nesting.
 void mlir_enter(Reader *r);
@@ -59,19 +82,26 @@ static inline char mlir_char(const Reader *r, size_t position) {
 }
 
 static inline char mlir_peek(const Reader *r) {
-  return mlir_char(r, r->at);
+  return r->text.at[r->at];
 }
 
 static inline bool mlir_is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
+enum { CHAR_LETTER = 1 << 0, CHAR_OF_WORD = 1 << 1, CHAR_OF_NAME = 1 << 2, CHAR_BLANK = 1 << 3 };
+extern const uint8_t mlir_char_classes[256];
+
 static inline bool mlir_is_letter(char c) {
-  return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
+  return mlir_char_classes[(uint8_t)c] & CHAR_LETTER;
 }
 
 static inline bool mlir_is_word_char(char c) {
-  return mlir_is_letter(c) || mlir_is_digit(c) || c == '.' || c == '$';
+  return mlir_char_classes[(uint8_t)c] & CHAR_OF_WORD;
+}
+
+static inline size_t mlir_position(const Reader *r, Str token) {
+  return (size_t)(token.at - r->text.at);
 }
 
 size_t mlir_after_blanks(const Reader *r, size_t position);
@@ -86,25 +116,38 @@ size_t mlir_after_group(Reader *r, size_t position);
 static inline Str mlir_take(Reader *r, size_t end) {
   Str token = {r->text.at + r->at, end - r->at};
   r->end = end;
-  r->at = mlir_after_blanks(r, end);
+  r->at = end + (r->text.at[end] == ' ');
+  if (r->text.at[r->at] <= ' ' || r->text.at[r->at] == '/')
+    r->at = mlir_after_blanks(r, r->at);
   return token;
 }
 
+// So that the comparison with a literal token is made at compile time.
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 // Whether this punctuation, or this whole word, comes next.
-static inline bool mlir_sees(const Reader *r, const char *token) {
+ALWAYS_INLINE bool mlir_sees(const Reader *r, const char *token) {
   size_t length = strlen(token);
-  return r->text.length - r->at >= length && !memcmp(r->text.at + r->at, token, length) &&
+  return mlir_peek(r) == token[0] && r->text.length - r->at >= length &&
+         !memcmp(r->text.at + r->at, token, length) &&
          !(mlir_is_word_char(token[length - 1]) && mlir_is_word_char(mlir_char(r, r->at + length)));
 }
 
-static inline bool mlir_accept(Reader *r, const char *token) {
-  if (mlir_peek(r) != token[0] || !mlir_sees(r, token))
+ALWAYS_INLINE bool mlir_accept(Reader *r, const char *token) {
+  if (!mlir_sees(r, token))
     return false;
   mlir_take(r, r->at + strlen(token));
   return true;
 }
 
-void mlir_expect(Reader *r, const char *token);
+_Noreturn void mlir_expected_token(Reader *r, const char *token);
+
+ALWAYS_INLINE void mlir_expect(Reader *r, const char *token) {
+  if (!mlir_accept(r, token))
+    mlir_expected_token(r, token);
+}
+
+void **mlir_name_slot(Reader *r, NameMap *map, Str name);
 // For `while (mlir_list_continues(r, "()", i++))`: reads the brackets and commas of a list.
 bool mlir_list_continues(Reader *r, const char brackets[2], uint32_t items_read);
 #define mlir_each_item(r, brackets)                                                                \
@@ -171,10 +214,11 @@ AffineMap mlir_read_set(Reader *r);
 
 // ---- Values and blocks: scopes.c ----
 
+// Names are slices of the text, and so have positions.
+
 typedef struct {
   Str name, location;
   const Type *type;
-  size_t position;
 } Parameter;
 typedef Vec(Parameter) ParameterVec;
 
@@ -190,12 +234,12 @@ typedef struct Scope {
 void mlir_open_scope(Reader *r, Scope *scope, Region *region);
 void mlir_close_scope(Reader *r);
 // Gives a name to `count` values. It may put other objects for them into `values`.
-void mlir_define(Reader *r, Str name, size_t position, Value **values, uint32_t count);
-// The value that `%name` or `%name#1` at `position` stands for, now or when it is defined.
-Value *mlir_lookup(Reader *r, Str spelling, size_t position);
+void mlir_define(Reader *r, Str name, Value **values, uint32_t count);
+// The value that `%name` or `%name#1` stands for, now or when it is defined.
+Value *mlir_lookup(Reader *r, Str spelling);
 bool mlir_is_visible(Reader *r, Str spelling);
 // Notes that `name` was taken for a parameter of the current operation because it was undefined.
-void mlir_note_guess(Reader *r, Str name, size_t position);
+void mlir_note_guess(Reader *r, Str name);
 // Requires a value to have this type, or gives it the type if it has none yet.
 void mlir_settle(Reader *r, Use use, const Type *type);
 void mlir_retype(Value *value, const Type *type);

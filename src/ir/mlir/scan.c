@@ -4,6 +4,21 @@
 // Decimal digits of the widest integer, with room to spare.
 enum { MAX_NUMERAL_LENGTH = MAX_INTEGER_WIDTH / 2 };
 
+enum {
+  NAME = CHAR_OF_NAME,
+  WORD = NAME | CHAR_OF_WORD,
+  LETTER = WORD | CHAR_LETTER,
+  BLANK = CHAR_BLANK
+};
+
+// clang-format off
+__extension__ const uint8_t mlir_char_classes[256] = {
+    ['a' ... 'z'] = LETTER, ['A' ... 'Z'] = LETTER, ['_'] = LETTER,
+    ['0' ... '9'] = WORD, ['.'] = WORD, ['$'] = WORD, ['-'] = NAME,
+    [' '] = BLANK, ['\t'] = BLANK, ['\n'] = BLANK, ['\r'] = BLANK,
+};
+// clang-format on
+
 Reader mlir_reader(Ir *ir, Str text, size_t start) {
   Reader r = {.ir = ir, .arena = ir->arena, .file = mlir_file(ir), .text = text, .end = start};
   r.at = mlir_after_blanks(&r, start);
@@ -16,9 +31,8 @@ void mlir_expected(Reader *r, const char *what) {
     mlir_refuse(r, r->end, "expected %s, but the input ends", what);
   if (c < ' ' || c > '~')
     mlir_refuse(r, r->at, "expected %s, found the byte 0x%02X", what, c);
-  size_t length = strchr("%^#!@", c) || mlir_is_word_char((char)c)
-                      ? mlir_after_word(r, r->at + 1) - r->at
-                      : 1;
+  size_t length =
+      strchr("%^#!@", c) || mlir_is_word_char((char)c) ? mlir_after_word(r, r->at + 1) - r->at : 1;
   mlir_refuse(r, r->at, "expected %s, found '%.*s'", what, length < 60 ? (int)length : 60,
               r->text.at + r->at);
 }
@@ -37,31 +51,31 @@ static bool starts_comment(const Reader *r, size_t position) {
   return mlir_char(r, position) == '/' && mlir_char(r, position + 1) == '/';
 }
 
-size_t mlir_after_blanks(const Reader *r, size_t position) {
-  for (;; position++) {
-    char c = mlir_char(r, position);
-    if (c == ' ' || c == '\n' || c == '\t' || c == '\r')
-      continue;
-    if (!starts_comment(r, position))
-      return position;
-    while ((c = mlir_char(r, position + 1)) && c != '\n' && c != '\r')
+static size_t after_class(const Reader *r, size_t position, unsigned class) {
+  if (position < r->text.length)
+    while (mlir_char_classes[(uint8_t)r->text.at[position]] & class)
       position++;
-  }
-}
-
-size_t mlir_after_word(const Reader *r, size_t position) {
-  while (mlir_is_word_char(mlir_char(r, position)))
-    position++;
   return position;
 }
 
+size_t mlir_after_blanks(const Reader *r, size_t position) {
+  position = after_class(r, position, CHAR_BLANK);
+  while (starts_comment(r, position))
+    position = after_class(r, position + strcspn(r->text.at + position, "\r\n"), CHAR_BLANK);
+  return position;
+}
+
+size_t mlir_after_word(const Reader *r, size_t position) {
+  return after_class(r, position, CHAR_OF_WORD);
+}
+
+// A name that starts with a digit has only digits.
 size_t mlir_after_name(const Reader *r, size_t position) {
-  bool is_number = mlir_is_digit(mlir_char(r, ++position));
-  for (;; position++) {
-    char c = mlir_char(r, position);
-    if (is_number ? !mlir_is_digit(c) : !mlir_is_word_char(c) && c != '-')
-      return position;
-  }
+  if (!mlir_is_digit(mlir_char(r, ++position)))
+    return after_class(r, position, CHAR_OF_NAME);
+  while (mlir_is_digit(r->text.at[position]))
+    position++;
+  return position;
 }
 
 size_t mlir_after_string(Reader *r, size_t position) {
@@ -120,22 +134,32 @@ size_t mlir_after_group(Reader *r, size_t position) {
   return i;
 }
 
-void mlir_expect(Reader *r, const char *token) {
-  if (mlir_accept(r, token))
-    return;
+void mlir_expected_token(Reader *r, const char *token) {
   Text quoted = {.arena = r->arena};
   text_format(&quoted, "'%s'", token);
   mlir_expected(r, text_str(&quoted).at);
 }
 
 bool mlir_list_continues(Reader *r, const char brackets[2], uint32_t items_read) {
+  if (!items_read && mlir_peek(r) != brackets[0])
+    mlir_expected_token(r, (char[]){brackets[0], '\0'});
   if (!items_read)
-    mlir_expect(r, (char[]){brackets[0], '\0'});
-  if (mlir_accept(r, (char[]){brackets[1], '\0'}))
-    return false;
-  if (items_read && !mlir_accept(r, ","))
-    mlir_expected(r, (char[]){'\'', ',', '\'', ' ', 'o', 'r', ' ', '\'', brackets[1], '\'', '\0'});
-  return true;
+    mlir_take(r, r->at + 1);
+  bool is_at_end = mlir_peek(r) == brackets[1];
+  if (is_at_end)
+    mlir_take(r, r->at + 1);
+  else if (items_read && !mlir_accept(r, ","))
+    mlir_expected_token(r, (char[]){',', '\'', ' ', 'o', 'r', ' ', '\'', brackets[1], '\0'});
+  return !is_at_end;
+}
+
+void **mlir_name_slot(Reader *r, NameMap *map, Str name) {
+  uint64_t key = 0;
+  if (name.length > sizeof key)
+    return strmap_slot(r->arena, &map->long_names, name);
+  for (size_t i = 0; i < name.length; i++)
+    key = key << 8 | (uint8_t)name.at[i];
+  return map_slot(r->arena, &map->short_names, key);
 }
 
 Str mlir_read_word(Reader *r, const char *what) {

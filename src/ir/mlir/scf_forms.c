@@ -17,7 +17,8 @@ void mlir_write_carried_values(Writer *w, const Op *op, const char *keyword, uin
   if (!initial.count)
     return;
   mlir_emit(w, " $z", keyword);
-  mlir_write_assignments(w, parameters_from(op, parameters_from(op, 0).count - initial.count), initial);
+  mlir_write_assignments(w, parameters_from(op, parameters_from(op, 0).count - initial.count),
+                         initial);
 }
 
 void mlir_read_carried_values(Reader *r, Op *op, const char *keyword, ParameterVec *parameters) {
@@ -146,7 +147,8 @@ static void read_condition(Reader *r, Op *op) {
 }
 
 static void write_condition(Writer *w, const Op *op) {
-  mlir_emit(w, op->operand_count > 1 ? "($v)$A $L" : "($v)$A", op->operands[0], op, operands_from(op, 1));
+  mlir_emit(w, op->operand_count > 1 ? "($v)$A $L" : "($v)$A", op->operands[0], op,
+            operands_from(op, 1));
 }
 
 const CustomForm mlir_condition_form = {read_condition, write_condition, NULL};
@@ -188,7 +190,7 @@ const CustomForm mlir_index_switch_form = {read_index_switch, write_index_switch
 static void read_one_region(Reader *r, Op *op) {
   mlir_add_results(r, op, mlir_read_arrow_types(r));
   if (op->code == OP_EXECUTE_REGION && mlir_accept(r, "no_inline"))
-    vec_push(r->arena, &r->draft->syntax.properties, (Attribute){.name = STR("no_inline")});
+    vec_push(r->arena, &mlir_kept(r)->properties, (Attribute){.name = STR("no_inline")});
   Region *body = mlir_read_region(r, op, NULL);
   if (!body->first)
     mlir_add_block(r, body);
@@ -254,13 +256,14 @@ static void merge_reductions(Reader *r, Op *op) {
     return;
   OpVec parts = {0};
   ValueVec values = {0};
-  block_each_op(part, body) {
+  block_each_op (part, body) {
     if (part->code == OP_REDUCE || (part->code == OP_YIELD && !part->next && !part->operand_count))
       vec_push(r->arena, &parts, part);
   }
-  if (!parts.count || vec_last(&parts) != body->last || (parts.count == 1 && body->last->code == OP_REDUCE))
+  if (!parts.count || vec_last(&parts) != body->last ||
+      (parts.count == 1 && body->last->code == OP_REDUCE))
     return;
-  vec_each(part, &parts) {
+  vec_each (part, &parts) {
     if ((*part)->result_count || (*part)->edge_count)
       return;
     for (uint32_t i = 0; i < (*part)->operand_count; i++)
@@ -268,7 +271,7 @@ static void merge_reductions(Reader *r, Op *op) {
   }
   Op *merged = op_new(r->ir, OP_REDUCE, values.at, values.count);
   merged->position = parts.at[0]->position;
-  vec_each(part, &parts) {
+  vec_each (part, &parts) {
     for (uint32_t i = 0; i < (*part)->region_count; i++) {
       Region *region = op_add_region(r->ir, merged);
       for (Block *block; (block = (*part)->regions[i]->first);) {
@@ -312,9 +315,10 @@ static void write_reduce(Writer *w, const Op *op) {
 
 const CustomForm mlir_reduce_form = {read_reduce, write_reduce, NULL};
 
-// scf.forall (%i) = (0) to (%n) step (2) shared_outs(%o = %t) -> (tensor<4xf32>) {...}, or `in (%n)`
+// scf.forall (%i) = (0) to (%n) step (2) shared_outs(%o = %t) -> (tensor<4xf32>) {...}, or `in
+// (%n)`
 static void read_forall(Reader *r, Op *op) {
-  MixedVec *bounds = r->draft->bounds;
+  MixedVec *bounds = mlir_lists(r)->bounds;
   ParameterVec parameters = mlir_read_indices(r);
   if (mlir_accept(r, "in")) {
     bounds[1] = mlir_read_mixed(r);
@@ -340,7 +344,8 @@ static void write_forall(Writer *w, const Op *op) {
   for (uint32_t i = 0; i < loops; i++)
     is_normal &= lower[i] == 0 && steps[i] == 1;
   Value *const *operand = op->operands;
-  mlir_emit(w, " ($V) $z ", values_between(parameters_from(op, 0), 0, loops), is_normal ? "in" : "=");
+  mlir_emit(w, " ($V) $z ", values_between(parameters_from(op, 0), 0, loops),
+            is_normal ? "in" : "=");
   if (!is_normal) {
     mlir_write_mixed(w, lower, loops, &operand);
     text_put(w->out, " to ");
@@ -354,11 +359,12 @@ static void write_forall(Writer *w, const Op *op) {
 }
 
 static void join_bounds(Reader *r, Op *op) {
-  const MixedVec *bounds = r->draft->bounds;
+  const MixedVec *bounds = mlir_lists(r)->bounds;
   if (bounds[0].count != bounds[1].count || bounds[0].count != bounds[2].count)
     mlir_refuse(r, op->position, "expected as many lower bounds as upper bounds and steps");
   for (uint32_t i = 0; i < 3; i++)
-    vec_each(bound, &bounds[i]) vec_push(r->arena, &op->data.mixed, *bound);
+    vec_each (bound, &bounds[i])
+      vec_push(r->arena, &op->data.mixed, *bound);
 }
 
 const CustomForm mlir_forall_form = {read_forall, write_forall, join_bounds};

@@ -19,7 +19,7 @@ typedef struct {
   Meaning meaning;
   Forward *forwards;
   Map forward_values; // the same, by index
-  const Op *guesser; // the last carried operation that took the name for one of its parameters
+  const Op *guesser;  // the last carried operation that took the name for one of its parameters
   size_t guess_position;
 } Binding;
 
@@ -30,7 +30,7 @@ struct Shadow {
 };
 
 static Binding *binding_of(Reader *r, Str name) {
-  void **slot = strmap_slot(r->arena, &r->bindings, name);
+  void **slot = mlir_name_slot(r, &r->bindings, name);
   if (!*slot)
     *slot = arena_new(r->arena, Binding);
   return *slot;
@@ -51,15 +51,18 @@ void mlir_open_scope(Reader *r, Scope *scope, Region *region) {
 
 void mlir_close_scope(Reader *r) {
   Scope *scope = r->scope;
-  vec_each(block, &scope->named_blocks) {
+  vec_each (block, &scope->named_blocks) {
     if (!(*block)->region)
       mlir_refuse(r, (*block)->position, "the block '%.*s' is not defined in this region",
                   STR_ARG((*block)->name));
   }
-  for (uint32_t i = scope->first_forward; i < r->forwards.count && is_isolated(scope->region); i++) {
+  for (uint32_t i = scope->first_forward; i < r->forwards.count && is_isolated(scope->region);
+       i++) {
     const Forward *forward = r->forwards.at[i];
     if (!forward->value->def && !forward->value->owner)
-      mlir_refuse(r, forward->position, "'%.*s' is not defined in this %s", STR_ARG(forward->value->name), scope->region->parent->code == OP_FUNC ? "function" : "module");
+      mlir_refuse(r, forward->position, "'%.*s' is not defined in this %s",
+                  STR_ARG(forward->value->name),
+                  scope->region->parent->code == OP_FUNC ? "function" : "module");
   }
   if (is_isolated(scope->region))
     r->forwards.count = scope->first_forward;
@@ -120,17 +123,18 @@ static void check_guess(Reader *r, const Binding *binding, Str name) {
   }
 }
 
-void mlir_note_guess(Reader *r, Str name, size_t position) {
+void mlir_note_guess(Reader *r, Str name) {
   Binding *binding = binding_of(r, name);
   binding->guesser = r->draft->op;
-  binding->guess_position = position;
+  binding->guess_position = mlir_position(r, name);
 }
 
-void mlir_define(Reader *r, Str name, size_t position, Value **values, uint32_t count) {
+void mlir_define(Reader *r, Str name, Value **values, uint32_t count) {
   Binding *binding = binding_of(r, name);
   if (binding->meaning.values && binding->meaning.isolation == r->scope->isolation)
-    mlir_refuse(r, position, "'%.*s' is defined twice", STR_ARG(name));
-  check_guess(r, binding, name);
+    mlir_refuse(r, mlir_position(r, name), "'%.*s' is defined twice", STR_ARG(name));
+  if (binding->guesser)
+    check_guess(r, binding, name);
   vec_push(r->arena, &r->shadows, (struct Shadow){binding, binding->meaning});
   binding->meaning = (Meaning){values, count, r->scope->isolation};
   for (uint32_t i = 0; i < count; i++) {
@@ -143,13 +147,16 @@ void mlir_define(Reader *r, Str name, size_t position, Value **values, uint32_t 
       values[i]->name = text_str(&text);
     }
   }
-  resolve_forwards(r, binding);
+  if (binding->forwards)
+    resolve_forwards(r, binding);
 }
 
 // Takes the `#1` off a spelling, and returns its number.
 static uint32_t split_index(Str *name) {
-  const char *hash = memchr(name->at, '#', name->length), *end = name->at + name->length;
-  if (!hash)
+  const char *end = name->at + name->length, *hash = end - 1;
+  while (mlir_is_digit(*hash))
+    hash--;
+  if (*hash != '#')
     return 0;
   name->length = (size_t)(hash - name->at);
   uint64_t index = 0;
@@ -167,7 +174,8 @@ bool mlir_is_visible(Reader *r, Str spelling) {
   return is_visible(r, binding_of(r, spelling));
 }
 
-Value *mlir_lookup(Reader *r, Str spelling, size_t position) {
+Value *mlir_lookup(Reader *r, Str spelling) {
+  size_t position = mlir_position(r, spelling);
   Str name = spelling;
   uint32_t index = split_index(&name);
   Binding *binding = binding_of(r, name);

@@ -74,11 +74,12 @@ void mlir_carry_loop_annotation(Ir *ir, Op *branch, const Op *from) {
   if (!from->syntax)
     return;
   OpSyntax *syntax = private_syntax(ir, branch, from);
-  vec_each(property, &mlir_own_syntax(from)->properties) {
+  vec_each (property, &mlir_own_syntax(from)->properties) {
     if (str_is(property->name, "loopAnnotation"))
-      vec_push(ir->arena, &syntax->attributes, (Attribute){STR("loop_annotation"), property->value});
+      vec_push(ir->arena, &syntax->attributes,
+               (Attribute){STR("loop_annotation"), property->value});
   }
-  vec_each(attribute, &from->syntax->attributes) {
+  vec_each (attribute, &from->syntax->attributes) {
     const Alias *alias = strmap_get(&mlir_file(ir)->aliases, attribute->value);
     if (str_starts_with(alias ? alias->text : attribute->value, "#llvm."))
       vec_push(ir->arena, &syntax->attributes, *attribute);
@@ -119,7 +120,7 @@ static uint32_t read_coordinate(Reader *r) {
 
 // `*budget` bounds the aliases that are followed, as locations may share them without end.
 static bool find_location(Ir *ir, Str text, uint32_t *budget, MlirLocation *location) {
-  Reader r = mlir_reader(ir, text, 0);
+  Reader r = mlir_reader(ir, str_copy(ir->arena, text), 0);
   while (mlir_peek(&r)) {
     if (mlir_peek(&r) == '"') {
       Str file = mlir_read_string(&r);
@@ -131,7 +132,8 @@ static bool find_location(Ir *ir, Str text, uint32_t *budget, MlirLocation *loca
       }
     } else if (mlir_peek(&r) == '#') {
       const Alias *alias = strmap_get(&r.file->aliases, mlir_take(&r, mlir_after_name(&r, r.at)));
-      if (alias && str_starts_with(alias->text, "loc") && *budget && (--*budget, find_location(ir, alias->text, budget, location)))
+      if (alias && str_starts_with(alias->text, "loc") && *budget &&
+          (--*budget, find_location(ir, alias->text, budget, location)))
         return true;
     } else {
       mlir_take(&r, r.at + 1);

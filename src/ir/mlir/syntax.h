@@ -61,6 +61,7 @@ typedef struct MlirFile {
   StrMap aliases;
   Vec(Alias *) alias_list;
   Map parameter_locations; // Str *, by value id
+  bool has_affine;         // no pass brings in the dialect
   StrVec resources;        // the `{-# ... #-}` sections
 } MlirFile;
 

@@ -47,7 +47,7 @@ static uint32_t integer_width(Reader *r, Str word, size_t skip) {
     width = width > MAX_INTEGER_WIDTH ? width : 10 * width + (uint64_t)(word.at[i] - '0');
   }
   if (width > MAX_INTEGER_WIDTH)
-    fail(r->arena->failure, FAILURE_LIMIT, (size_t)(word.at - r->text.at),
+    fail(r->arena->failure, FAILURE_LIMIT, mlir_position(r, word),
          "an integer type may have at most %d bits", MAX_INTEGER_WIDTH);
   return (uint32_t)width;
 }
@@ -71,7 +71,7 @@ static const Type *simple_type(Reader *r, Str word) {
     return intern(r, word, (Type){.text = word});
   const Alias *alias = strmap_get(&r->file->aliases, word);
   if (!alias)
-    mlir_refuse(r, (size_t)(word.at - r->text.at), "unknown type '%.*s'", STR_ARG(word));
+    mlir_refuse(r, mlir_position(r, word), "unknown type '%.*s'", STR_ARG(word));
   return alias->type;
 }
 
@@ -248,8 +248,10 @@ const Type *mlir_read_type(Reader *r) {
   if (first != '!' && !mlir_is_letter(first))
     mlir_expected(r, "a type");
   Str head = mlir_take(r, first == '!' ? mlir_after_name(r, start) : mlir_after_word(r, start));
-  if (mlir_peek(r) != '<')
-    return simple_type(r, head);
+  if (mlir_peek(r) != '<') {
+    void **slot = mlir_name_slot(r, &r->simple_types, head);
+    return *slot ? *slot : (*slot = (void *)simple_type(r, head));
+  }
 
   size_t end = mlir_after_group(r, r->at);
   Str spelling = {r->text.at + start, end - start};

@@ -1,5 +1,6 @@
 // Writes the structure of a file: operations in either form, blocks and regions.
 #include "ir/mlir/writer.h"
+#include "apint/machine.h"
 #include "ir/mlir/reader.h"
 
 #include <stdarg.h>
@@ -8,24 +9,20 @@
 
 void mlir_write_separator(Writer *w, uint32_t index) {
   if (index)
-    text_put(w->out, ", ");
+    mlir_put(w->out, STR(", "));
 }
 
 void mlir_new_line(Writer *w) {
-  static const char line[] = "\n                                ";
-  text_char(w->out, '\n');
+  static const char spaces[] = "                                ";
+  mlir_put_char(w->out, '\n');
   for (size_t left = 2 * (size_t)w->indent, piece; left; left -= piece) {
-    piece = left < sizeof line - 2 ? left : sizeof line - 2;
-    text_add(w->out, (Str){line + 1, piece});
+    piece = left < strlen(spaces) ? left : strlen(spaces);
+    mlir_put(w->out, (Str){spaces, piece});
   }
 }
 
 static void write_value(Writer *w, const Value *value) {
-  mlir_write_name(w->out, &w->names, value);
-  if (value->def && value->def->result_count > 1 && !w->names.is_split[value->def->id]) {
-    text_char(w->out, '#');
-    text_number(w->out, value->index);
-  }
+  mlir_put(w->out, w->names.values[value->id]);
 }
 
 static void write_values(Writer *w, Values values) {
@@ -38,7 +35,7 @@ static void write_values(Writer *w, Values values) {
 static void write_types(Writer *w, Values values) {
   for (uint32_t i = 0; i < values.count; i++) {
     mlir_write_separator(w, i);
-    text_add(w->out, values.at[i]->type->text);
+    mlir_put(w->out, values.at[i]->type->text);
   }
 }
 
@@ -55,8 +52,16 @@ static void write_result_types(Writer *w, Values values) {
 
 static void write_number(Writer *w, int64_t number) {
   if (number < 0)
-    text_char(w->out, '-');
+    mlir_put_char(w->out, '-');
   text_number(w->out, number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+void mlir_write_signed(Writer *w, Int bits, uint32_t width) {
+  Int number = machine_read(w->ir->arena, bits, width, SIGNED);
+  if (int_fits_int64(number))
+    write_number(w, int_to_int64(number));
+  else
+    int_print(w->out, number);
 }
 
 static void write_numbers(Writer *w, MixedVec numbers) {
@@ -95,7 +100,7 @@ static void write_dictionary(Writer *w, const Op *op, char directive) {
     return;
   text_put(w->out, directive == 'K' ? " attributes {" : " {");
   write_entries(w, &op->syntax->attributes, write_entries(w, properties, 0));
-  text_char(w->out, '}');
+  mlir_put_char(w->out, '}');
 }
 
 static void write_directive(Writer *w, char directive, va_list *arguments) {
@@ -104,10 +109,10 @@ static void write_directive(Writer *w, char directive, va_list *arguments) {
     write_value(w, va_arg(*arguments, const Value *));
     break;
   case 't':
-    text_add(w->out, va_arg(*arguments, const Type *)->text);
+    mlir_put(w->out, va_arg(*arguments, const Type *)->text);
     break;
   case 's':
-    text_add(w->out, va_arg(*arguments, Str));
+    mlir_put(w->out, va_arg(*arguments, Str));
     break;
   case 'z':
     text_put(w->out, va_arg(*arguments, const char *));
@@ -133,7 +138,9 @@ static void write_directive(Writer *w, char directive, va_list *arguments) {
     break;
   case 'L': {
     Values values = va_arg(*arguments, Values);
-    mlir_emit(w, "$V : $T", values, values);
+    write_values(w, values);
+    mlir_put(w->out, STR(" : "));
+    write_types(w, values);
     break;
   }
   case 'N':
@@ -155,30 +162,26 @@ static void write_directive(Writer *w, char directive, va_list *arguments) {
 void mlir_emit(Writer *w, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  while (*format) {
-    size_t length = 0;
-    while (format[length] && format[length] != '$')
-      length++;
-    if (length)
-      text_add(w->out, (Str){format, length});
+  for (; *format; format++) {
+    if (*format == '$')
+      write_directive(w, *++format, &arguments);
     else
-      write_directive(w, format[1], &arguments);
-    format += length ? length : 2;
+      mlir_put_char(w->out, *format);
   }
   va_end(arguments);
 }
 
 void mlir_write_assignments(Writer *w, Values parameters, Values operands) {
-  text_char(w->out, '(');
+  mlir_put_char(w->out, '(');
   for (uint32_t i = 0; i < parameters.count; i++) {
     mlir_write_separator(w, i);
     mlir_emit(w, "$v = $v", parameters.at[i], operands.at[i]);
   }
-  text_char(w->out, ')');
+  mlir_put_char(w->out, ')');
 }
 
 void mlir_write_mixed(Writer *w, const int64_t *items, uint32_t count, Value *const **operand) {
-  text_char(w->out, '(');
+  mlir_put_char(w->out, '(');
   for (uint32_t i = 0; i < count; i++) {
     mlir_write_separator(w, i);
     if (items[i] == DYNAMIC)
@@ -186,7 +189,7 @@ void mlir_write_mixed(Writer *w, const int64_t *items, uint32_t count, Value *co
     else
       write_number(w, items[i]);
   }
-  text_char(w->out, ')');
+  mlir_put_char(w->out, ')');
 }
 
 void mlir_write_parameter(Writer *w, const Value *parameter, Str attributes) {
@@ -237,7 +240,7 @@ static void write_generic(Writer *w, const Op *op) {
     write_block_list(w, op->regions[i], REGION_WHOLE);
   }
   if (op->region_count)
-    text_char(w->out, ')');
+    mlir_put_char(w->out, ')');
   mlir_emit(w, "$D : ($T) -> $R", op, operands, results_of(op));
 }
 
@@ -249,13 +252,19 @@ static Str custom_name(const Op *op) {
   return parent == OP_MODULE && op->code == OP_MODULE ? STR("module") : mlir_op_name(op);
 }
 
-static void write_operation(Writer *w, const Op *op) {
-  if (w->names.is_split[op->id]) {
-    mlir_emit(w, "$V = ", results_of(op));
-  } else if (op->result_count) {
-    mlir_write_name(w->out, &w->names, op_result(op));
-    mlir_emit(w, op->result_count > 1 ? ":$d = " : " = ", (int64_t)op->result_count);
+static void write_results(Writer *w, const Op *op) {
+  if (op->result_count > 1 && !w->names.is_split[op->id]) {
+    Str first = w->names.values[op_result(op)->id];
+    mlir_emit(w, "$s:$d", (Str){first.at, first.length - strlen("#0")}, (int64_t)op->result_count);
+  } else {
+    write_values(w, results_of(op));
   }
+  if (op->result_count)
+    mlir_put(w->out, STR(" = "));
+}
+
+static void write_operation(Writer *w, const Op *op) {
+  write_results(w, op);
   bool is_carried = mlir_own_syntax(op)->is_carried;
   const CustomForm *form = is_carried             ? &mlir_carried_form
                            : op->code == OP_OTHER ? mlir_own_syntax(op)->form
@@ -266,7 +275,7 @@ static void write_operation(Writer *w, const Op *op) {
          "in generic form",
          STR_ARG(mlir_op_name(op)));
   if (is_carried || (w->form == MLIR_CUSTOM && form && form->write && mlir_can_inline_maps(op))) {
-    text_add(w->out, custom_name(op));
+    mlir_put(w->out, custom_name(op));
     form->write(w, op);
   } else {
     write_generic(w, op);
@@ -293,7 +302,7 @@ static void write_label(Writer *w, const Block *block) {
 }
 
 static void write_block_list(Writer *w, const Region *region, unsigned style) {
-  text_char(w->out, '{');
+  mlir_put_char(w->out, '{');
   region_each_block (block, region) {
     if (block->previous || (!(style & REGION_BOUND) && (block->parameters.count || !block->first)))
       write_label(w, block);
@@ -307,11 +316,11 @@ static void write_block_list(Writer *w, const Region *region, unsigned style) {
     w->indent--;
   }
   mlir_new_line(w);
-  text_char(w->out, '}');
+  mlir_put_char(w->out, '}');
 }
 
 void mlir_write_region(Writer *w, const Region *region, unsigned style) {
-  text_char(w->out, ' ');
+  mlir_put_char(w->out, ' ');
   write_block_list(w, region, style);
 }
 
@@ -336,11 +345,20 @@ static void write_aliases(Writer *w, Str body) {
   mark_aliases(w->ir, body, is_used);
   for (uint32_t i = file->alias_list.count; i--;)
     if (is_used[i])
-      mark_aliases(w->ir, file->alias_list.at[i]->text, is_used);
+      mark_aliases(w->ir, str_copy(w->ir->arena, file->alias_list.at[i]->text), is_used);
   vec_each (alias, &file->alias_list) {
     if (is_used[(*alias)->index])
       mlir_emit(w, "$s = $s\n", (*alias)->name, (*alias)->text);
   }
+}
+
+enum { USUAL_LINE = 64 };
+
+// Spares the copies that growing would make. Memory that stays untouched costs nothing.
+static void reserve(Text *text, size_t room) {
+  char *larger = arena_take(text->arena, text->length + room);
+  text->at = text->length ? memcpy(larger, text->at, text->length) : larger;
+  text->capacity = text->length + room;
 }
 
 void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
@@ -348,6 +366,7 @@ void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
   Text body = {.arena = out->arena};
   Writer w = {.ir = ir, .out = file->alias_list.count ? &body : out, .form = form};
   w.names = mlir_choose_names(ir, module, form);
+  reserve(w.out, (size_t)USUAL_LINE * ir->op_count);
   write_operation(&w, module);
   text_char(w.out, '\n');
   vec_each (section, &file->resources)

@@ -3,11 +3,11 @@
 
 #include "ir/mlir/syntax.h"
 
-// Values are numbered by id, and so are blocks.
+// By the id of each value, block and operation.
 typedef struct {
-  uint32_t *values, *blocks;
-  bool *is_split; // by operation id: each of its results has a name of its own
-  bool names_constants;
+  Str *values; // `%3`, or `%3#1` for one of the results that share a name
+  uint32_t *blocks;
+  bool *is_split; // each of its results has a name of its own
 } Names;
 
 struct Writer {
@@ -19,8 +19,23 @@ struct Writer {
 };
 
 Names mlir_choose_names(Ir *ir, const Op *module, MlirForm form);
-// Without the `#1` that picks one of the results that share a name.
-void mlir_write_name(Text *out, const Names *names, const Value *value);
+
+// These two are the writer's inner loop.
+static inline void mlir_put_char(Text *out, char c) {
+  if (out->length + 1 < out->capacity)
+    out->at[out->length++] = c;
+  else
+    text_char(out, c);
+}
+
+static inline void mlir_put(Text *out, Str piece) {
+  if (out->length + piece.length < out->capacity && piece.length) {
+    memcpy(out->at + out->length, piece.at, piece.length);
+    out->length += piece.length;
+  } else {
+    text_add(out, piece);
+  }
+}
 
 // Writes `format`, with the next argument in place of each of these:
 //   $v  Value *     $t  Type *      $s  Str       $z  char *      $d  int64_t     $b  Block *
@@ -31,6 +46,7 @@ void mlir_write_name(Text *out, const Names *names, const Value *value);
 //   $D  Op *: the same, but only the discardable ones             $F  ` : (operands) -> results`
 void mlir_emit(Writer *w, const char *format, ...);
 void mlir_write_result_type(Writer *w, const Type *type);
+void mlir_write_signed(Writer *w, Int bits, uint32_t width);
 void mlir_write_separator(Writer *w, uint32_t index);
 void mlir_new_line(Writer *w);
 // `(%a = %x, %b = %y)`
