@@ -12,6 +12,7 @@ static bool is_made(const Preparation *preparation, const Value *value) {
 Value *parameters_add(Preparation *preparation, Block *block, const Type *type, Str name) {
   Value *parameter = block_add_parameter(preparation->ir, block, type);
   parameter->name = name;
+  preparation->needs_sweep = true;
   vec_each (edge, edges_to(preparation, block))
     vec_push(preparation->arena, &(*edge)->arguments, NULL);
   return parameter;
@@ -85,9 +86,11 @@ void parameters_drop_trivial(Preparation *preparation) {
 static void mark_arguments(Preparation *preparation, bool *used) {
   ValueVec pending = {0};
   vec_each (block, &preparation->cfg->blocks)
-    vec_each (parameter, &(*block)->parameters)
-      if (used[(*parameter)->id] |= !is_made(preparation, *parameter))
+    vec_each (parameter, &(*block)->parameters) {
+      used[(*parameter)->id] |= !is_made(preparation, *parameter);
+      if (used[(*parameter)->id])
         vec_push(preparation->arena, &pending, *parameter);
+    }
   while (pending.count) {
     const Value *parameter = vec_pop(&pending);
     vec_each (edge, edges_to(preparation, parameter->owner)) {

@@ -15,6 +15,7 @@ typedef struct {
   uint32_t first_made; // the first value id that is not the input's
   uint32_t call_depth; // how deep callees are studied
   bool is_callee;
+  bool needs_sweep;    // something was erased, or a parameter was added
   BlockVec *frontiers; // by place in `Cfg.preorder`; NULL until they are needed
 } Preparation;
 

@@ -14,7 +14,7 @@ typedef struct {
   bool calls_setjmp;
 } Checker;
 
-static void check_use(const Checker *checker, const Op *user, const Value *value) {
+static inline void check_use(const Checker *checker, const Op *user, const Value *value) {
   const Block *block = value_block(value);
   if (!block || (checker->is_defined[value->id] && cfg_dominates(checker->cfg, block, user->block)))
     return;
@@ -114,12 +114,13 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
   cut_unreachable_edges(&preparation);
   if (checker.has[OP_SLOT])
     promote_all(&preparation);
-  if (checker.has[OP_CALL] && function->program && calls_see_through(&preparation))
+  if (checker.has[OP_CALL] && function->program && calls_see_through(&preparation)) {
+    preparation.needs_sweep = true;
     promote_all(&preparation);
-  bool extracts = checker.has[OP_EXTRACT_LANE] || checker.has[OP_EXTRACT_FIELD];
-  if (extracts)
+  }
+  if (checker.has[OP_EXTRACT_LANE] || checker.has[OP_EXTRACT_FIELD])
     lanes_make_scalar(&preparation);
-  if (checker.has[OP_SLOT] || checker.has[OP_CALL] || extracts)
+  if (preparation.needs_sweep)
     sweep(&preparation);
   return cfg;
 }

@@ -139,6 +139,7 @@ static void promote(Promoter *promoter, Slot *slot) {
   vec_each (helper, &slot->helpers)
     op_discard(*helper);
   slot->op->flags |= FLAG_ERASED;
+  promoter->preparation->needs_sweep = true;
 }
 
 static Promoter scan(Preparation *preparation) {
@@ -168,7 +169,7 @@ bool promote_slots(Preparation *preparation) {
       promote(&promoter, *slot);
       frees_address |= (*slot)->holds_address;
     }
-  if (promoter.slots.count)
+  if (preparation->needs_sweep)
     parameters_drop_trivial(preparation);
   return frees_address;
 }

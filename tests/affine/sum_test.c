@@ -15,7 +15,8 @@ static Expr leaf_numbered(ExprPool *pool, uint32_t number) {
 }
 
 static Expr leaf_named(void *pool, Str name, size_t position, Reading *reading) {
-  (void)position, (void)reading;
+  (void)position;
+  *reading = READING_SIGNED;
   return leaf_numbered(pool, strchr(NAMES, name.at[0]) - NAMES);
 }
 
