@@ -5,6 +5,7 @@
 
 // Each term can leave a rest of either sign. Beyond this many terms only the smaller is tried.
 enum { MAX_TERMS_TRIED_BOTH_WAYS = 4 };
+enum { MAX_RELATED_TERMS = 3 };
 
 static bool is_positive(Facts *facts, Expr e) {
   ExprPool *pool = facts_pool(facts);
@@ -35,6 +36,19 @@ static Expr rest_of(ExprPool *pool, Expr x, Int unit, uint32_t others) {
   return others ? NULL : sum_finish(&rest);
 }
 
+// Whether floor(x / unit) is known to be one constant, `*period`.
+static bool stays_in_period(Facts *facts, Expr x, Int unit, Int *period) {
+  Arena *arena = facts_pool(facts)->arena;
+  // Loops and guards relate a few plain values, as in j - i. The prover is slow on more.
+  bool may_be_related = x->depth <= 2 && x->count > 1 && x->count <= MAX_RELATED_TERMS;
+  Int low = may_be_related ? facts_lower_bound(facts, x) : facts_range(facts, x).low;
+  if (!int_is_finite(low))
+    return false;
+  Int high = may_be_related ? facts_upper_bound(facts, x) : facts_range(facts, x).high;
+  *period = int_floordiv(arena, low, unit);
+  return int_equal(*period, int_floordiv(arena, high, unit));
+}
+
 // Looks for a split whose rest is known to lie in [0, unit).
 static bool split_at(Facts *facts, Expr x, Int unit, Split *split) {
   ExprPool *pool = facts_pool(facts);
@@ -42,11 +56,8 @@ static bool split_at(Facts *facts, Expr x, Int unit, Split *split) {
   uint32_t ways = expr_term_count(x) <= MAX_TERMS_TRIED_BOTH_WAYS ? 1U << expr_term_count(x) : 1;
   Expr rest;
   for (uint32_t others = 0; others < ways && (rest = rest_of(pool, x, unit, others)); others++) {
-    Interval range = facts_range(facts, rest);
-    if (!interval_is_finite(range))
-      return false;
-    Int period = int_floordiv(arena, range.low, unit);
-    if (!int_equal(period, int_floordiv(arena, range.high, unit)))
+    Int period;
+    if (!stays_in_period(facts, rest, unit, &period))
       continue;
     rest = expr_linear(pool, INT_ONE, rest, int_neg(arena, int_mul(arena, period, unit)));
     *split = (Split){unit, expr_divide_terms(pool, expr_sub(pool, x, rest), unit), rest};

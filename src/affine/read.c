@@ -135,6 +135,11 @@ static Form read_operand(Reader *reader) {
   return form;
 }
 
+// Whether one more operation, which may add a few levels to the meaning, could exceed a limit.
+static bool is_too_deep(Form form) {
+  return form->depth >= MAX_FORM_DEPTH || form->meaning->depth + 4 > MAX_EXPR_DEPTH;
+}
+
 // Operands of `read_next` with operators from `first` to `last` between them.
 static Form read_chain(Reader *reader, FormKind first, FormKind last, Form read_next(Reader *)) {
   for (Form left = read_next(reader);;) {
@@ -148,8 +153,8 @@ static Form read_chain(Reader *reader, FormKind first, FormKind last, Form read_
     if (!form_operation_is_affine(kind, left, right, reader->dimension_count))
       refuse(reader, position, "not affine: %s a dimension",
              kind == FORM_MUL ? "both factors depend on" : "the divisor depends on");
-    if (left->depth >= MAX_FORM_DEPTH || right->depth >= MAX_FORM_DEPTH)
-      refuse(reader, position, "the expression is more than %d operations deep", MAX_FORM_DEPTH);
+    if (is_too_deep(left) || is_too_deep(right))
+      refuse(reader, position, "the expression is nested too deeply");
     left = form_new(reader->pool, kind, left, right);
   }
 }

@@ -14,7 +14,9 @@ enum {
   MAX_SEARCHED_SIZE = 250, // of a node that is more than rebuilt
   MAX_PAIRED_TERMS = 10,
   MAX_RESTARTS = 12, // nested in each other
-  MAX_STEPS = 4000,
+  BASE_WORK = 1000,
+  WORK_PER_NODE = 30,
+  MAX_WORK = 100000,
 };
 
 typedef struct {
@@ -22,7 +24,8 @@ typedef struct {
   ExprPool *pool;
   Map costs;
   Rewriter improver, expander, folder;
-  uint32_t restarts, steps;
+  uint32_t restarts;
+  uint64_t steps, deadline; // in terms of `work_done`
 } Simplifier;
 
 static bool is_division(Expr e) {
@@ -64,8 +67,13 @@ static Expr cheaper(Simplifier *s, Expr e, Expr other) {
   return other && cost_of(s, other) < cost_of(s, e) ? other : e;
 }
 
+static uint64_t work_done(const Simplifier *s) {
+  return s->steps + facts_work(s->facts);
+}
+
 static bool may_search(Simplifier *s, Expr e) {
-  return e->size <= MAX_SEARCHED_SIZE && s->steps++ < MAX_STEPS;
+  s->steps += expr_term_count(e);
+  return e->size <= MAX_SEARCHED_SIZE && work_done(s) < s->deadline;
 }
 
 // Rewrites what a rule has made of `e`, since more may apply to that.
@@ -84,7 +92,7 @@ static Expr restarted(Rewriter *rewriter, Expr e, Expr made) {
 static Expr expand(Rewriter *rewriter, Expr e) {
   Simplifier *s = rewriter->context;
   ExprPool *pool = s->pool;
-  if (!has_division(e))
+  if (!has_division(e) || !may_search(s, e))
     return e;
   Expr made = rewrite_operands(rewriter, e);
   if (!is_division(e))
@@ -184,7 +192,7 @@ static Expr fold(Rewriter *rewriter, Expr e) {
     return e;
   for (Expr folded; !e->width && may_search(s, e) && (folded = folded_once(s, e)) != e;)
     e = folded;
-  return s->steps < MAX_STEPS ? rewrite_operands(rewriter, e) : e;
+  return work_done(s) < s->deadline ? rewrite_operands(rewriter, e) : e;
 }
 
 // ---- The search ----
@@ -233,6 +241,8 @@ Expr affine_simplify(Facts *facts, Expr e) {
   Expr best = cheaper(&s, facts_simplify(facts, e), e);
   if (!has_division(best) || facts_are_contradictory(facts))
     return best;
+  uint64_t budget = BASE_WORK + (uint64_t)WORK_PER_NODE * best->size;
+  s.deadline = work_done(&s) + (budget < MAX_WORK ? budget : MAX_WORK);
   Expr improved = rewrite(&s.improver, best);
   return improved == best ? best : cheaper(&s, facts_simplify(facts, improved), improved);
 }

@@ -6,7 +6,8 @@
 #include <math.h>
 
 enum {
-  MAX_COMPOSED_COST = 48 * DIVISION_COST,
+  MAX_COMPOSED_COST = 16 * DIVISION_COST,
+  MAX_COMPOSED_SIZE = 100,
   MAX_COMPOSED_DEPTH = MAX_EXPR_DEPTH / 4,
   MAX_PRUNED_RESULTS = 64,
 };
@@ -22,9 +23,10 @@ bool affine_map_compose(ExprPool *pool, const AffineMap *map, const Form *inputs
     if (deepest && outer->depth + deepest > MAX_COMPOSED_DEPTH)
       return false;
     Form form = form_substitute(pool, outer, inputs);
-    if ((deepest && form->cost > MAX_COMPOSED_COST) || !form_is_affine(form, dimensions) ||
-        (deepest &&
-         !form_of(pool, (form->meaning->width ? form->left : form)->meaning, dimensions)))
+    Expr meaning = (form->meaning->width ? form->left : form)->meaning;
+    if (!form_is_affine(form, dimensions) ||
+        (deepest && (form->cost > MAX_COMPOSED_COST || meaning->size > MAX_COMPOSED_SIZE ||
+                     !form_of(pool, meaning, dimensions))))
       return false;
     affine_map_add(pool, &composed, form);
   }

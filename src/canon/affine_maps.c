@@ -4,7 +4,7 @@
 #include "canon/affine.h"
 #include "canon/canon.h"
 
-enum { MAX_MERGED_RESULTS = 32 };
+enum { MAX_MERGED_RESULTS = 12 };
 
 // A map with its operands, and what is made of its results.
 typedef struct {

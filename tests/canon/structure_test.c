@@ -6,6 +6,7 @@
 //   == canonicalize OP...   the pass leaves these, apart from constants, yields and returns
 //   == cse OP...            likewise
 // Each is run before and after.
+#include "canon/affine.h"
 #include "canon/canon.h"
 #include "ir/mlir/mlir.h"
 #include "ir/verify.h"
@@ -59,7 +60,8 @@ static const char *checked_text(Ir *ir, Op *module) {
 static Str names_left(Arena *arena, const Op *module) {
   Text names = {.arena = arena};
   op_each_nested(op, module) if (op->code != OP_FUNC && op->code != OP_CONST &&
-                                 op->code != OP_YIELD && op->code != OP_RETURN)
+                                 op->code != OP_YIELD && op->code != OP_AFFINE_YIELD &&
+                                 op->code != OP_RETURN)
       text_format(&names, "%s%.*s", names.length ? " " : "", STR_ARG(mlir_op_name(op)));
   return text_str(&names);
 }
@@ -124,6 +126,9 @@ Test(structure, cases) {
   run_cases(arena, CASES("choices"), choice_patterns);
   run_cases(arena, CASES("loops"), loop_patterns);
   run_cases(arena, CASES("branches"), branch_patterns);
+  run_cases(arena, CASES("affine_maps"), affine_map_patterns);
+  run_cases(arena, CASES("affine_control"), affine_control_patterns);
+  run_cases(arena, CASES("affine_index"), affine_index_patterns);
   run_cases(arena, CASES("cse"), NULL);
 }
 
