@@ -23,8 +23,5 @@ Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_
 // A result of another map in terms of the same symbols; the facts then cover its operands too.
 Expr surroundings_apply(Surroundings *s, Expr e, Value *const *operands);
 
-// The loop whose induction variable `value` is, or NULL.
-Op *induction_loop(const Value *value);
-
 // A new affine.apply, affine.min or affine.max.
 Value *build_map(Builder *b, OpCode code, AffineMap map, Value *const *operands);

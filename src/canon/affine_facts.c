@@ -87,7 +87,8 @@ static void describe_scf_variable(Surroundings *s, Expr variable, const Op *loop
   assume_stride(s, variable, start, bound_meaning(s, loop, BOUND_STEP, dimension));
 }
 
-Op *induction_loop(const Value *value) {
+// The loop whose induction variable `value` is, or NULL.
+static Op *induction_loop(const Value *value) {
   Op *loop = value->def || !value->owner->region ? NULL : value->owner->region->parent;
   switch (loop ? loop->code : OP_OTHER) {
   case OP_AFFINE_PARALLEL:

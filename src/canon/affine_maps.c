@@ -21,12 +21,8 @@ typedef struct {
 typedef struct {
   ValueVec values;
   Map symbols, forms; // by value
+  bool is_wary;       // only what is defined at the top of the function may be a symbol
 } Inputs;
-
-static bool is_affine_variable(const Value *value) {
-  const Op *loop = induction_loop(value);
-  return loop && (loop->code == OP_AFFINE_FOR || loop->code == OP_AFFINE_PARALLEL);
-}
 
 static bool is_top_level(const Value *value) {
   const Block *block = value_block(value);
@@ -62,7 +58,7 @@ static void note_input(Ir *ir, Inputs *inputs, Value *value, bool is_symbol) {
   if (!*seen)
     vec_push(ir->arena, &inputs->values, value);
   *seen = value;
-  if (is_symbol && !is_affine_variable(value))
+  if (is_symbol && (!inputs->is_wary || is_top_level(value)))
     *map_slot(ir->arena, &inputs->symbols, value->id) = value;
 }
 
@@ -102,10 +98,10 @@ static Form *input_forms(Ir *ir, const Inputs *inputs, Value *const *values, uin
 // Folds constant operands in and merges equal ones. With `inner`, an affine.apply, min or max, its
 // operands become operands too, and `*inner_map` is its map over them all. The result of an
 // affine.apply is replaced by that. Changes nothing if the outcome would be no affine map.
-static bool regather(Ir *ir, Applied *applied, const Op *inner, AffineMap *inner_map) {
+static bool regather_as(Ir *ir, Inputs inputs, Applied *applied, const Op *inner,
+                        AffineMap *inner_map) {
   const Applied old = *applied;
   uint32_t count = affine_map_inputs(&old.map);
-  Inputs inputs = {0};
   for (uint32_t i = 0; i < count; i++) {
     bool is_inner = inner && old.operands[i]->def == inner, is_symbol = i >= old.map.dimensions;
     if (is_inner)
@@ -127,6 +123,14 @@ static bool regather(Ir *ir, Applied *applied, const Op *inner, AffineMap *inner
     return false;
   *applied = next;
   return true;
+}
+
+// The symbols of an affine.apply may be any index but a loop's variable, or what is computed from
+// one. Other rewrites can turn a value into just that, so where the map allows, it is a dimension.
+static bool regather(Ir *ir, Applied *applied, const Op *inner, AffineMap *inner_map) {
+  return (!is_strict(applied->user) &&
+          regather_as(ir, (Inputs){.is_wary = true}, applied, inner, inner_map)) ||
+         regather_as(ir, (Inputs){0}, applied, inner, inner_map);
 }
 
 static void compose_applies(Ir *ir, Applied *applied) {
@@ -249,8 +253,6 @@ static bool improve_maps(Builder *b, Op *op) {
     vec_push(ir->arena, &operands, op->operands[next]);
   op_set_operands(b, op, operands.at, operands.count);
   op_changed(b, op);
-  for (uint32_t i = 0; !is_strict(op) && i < op_result(op)->users.count; i++)
-    op_changed(b, op_result(op)->users.at[i]);
   return true;
 }
 
@@ -276,8 +278,7 @@ static bool fold_trivial_map(Builder *b, Op *op) {
     return false;
   // Unlike an affine.min, an affine.apply may not have a loop's variable among its symbols.
   for (uint32_t i = map->dimensions; i < op->operand_count; i++)
-    if (!is_top_level(op->operands[i]) &&
-        (op->operands[i]->def || is_affine_variable(op->operands[i])))
+    if (!is_top_level(op->operands[i]))
       return false;
   Value *apply = build_map(b, OP_AFFINE_APPLY, *map, op->operands);
   apply->def->syntax = op->syntax;
