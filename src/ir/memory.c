@@ -165,10 +165,6 @@ static bool kinds_may_alias(OriginKind a, OriginKind b) {
          (high == ORIGIN_UNKNOWN || (high == ORIGIN_ARGUMENT && low != ORIGIN_ESCAPED));
 }
 
-static bool ranges_overlap(int64_t a, uint32_t a_bytes, int64_t b, uint32_t b_bytes) {
-  return !a_bytes || !b_bytes || (a < b + b_bytes && b < a + a_bytes);
-}
-
 // The read's address does not vary, so neither does a base that the write shares with it.
 static bool offsets_may_alias(const Place *a, const Place *b) {
   return !a->pointer.base ||

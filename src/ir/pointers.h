@@ -37,6 +37,11 @@ bool op_fills_memory(const Op *op, uint32_t *bytes);
 // The signed constant that a PTR_ADD adds, if it is small enough to be summed without overflow.
 bool op_constant_offset(const Op *op, int64_t *offset);
 
+// A size of 0 stands for any.
+static inline bool ranges_overlap(int64_t a, uint32_t a_bytes, int64_t b, uint32_t b_bytes) {
+  return !a_bytes || !b_bytes || (a < b + b_bytes && b < a + a_bytes);
+}
+
 static inline Value **access_address(const Op *access) {
   return &access->operands[access->code == OP_STORE];
 }

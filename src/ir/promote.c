@@ -1,19 +1,27 @@
-// Finds the stack slots that are only loaded and stored at constant offsets, and makes a variable
-// of each of their fields.
+// Finds the stack slots that are only loaded, stored and copied from at constant offsets, and makes
+// a variable of each of their fields.
+#include "ir/inline.h"
 #include "ir/preparation.h"
 
 #include <stdlib.h>
 
-typedef struct {
-  Op *op;
-  int64_t offset;
-  uint32_t sequence;
-} Access;
+// A slot with more fields than this is not copied field by field.
+enum { MAX_COPIED_FIELDS = 16 };
 
 typedef struct {
   Op *op;
-  Vec(Access) accesses;
-  OpVec helpers; // offsets, casts and lifetime markers, which go when the slot does
+  int64_t offset;
+  uint32_t bytes;
+  uint32_t sequence;
+} Access;
+
+typedef Vec(Access) AccessVec;
+
+typedef struct {
+  Op *op;
+  AccessVec accesses;
+  AccessVec copies; // memcpy out of it
+  OpVec helpers;    // offsets, casts and lifetime markers, which go when the slot does
   bool escapes;
   bool holds_address; // of a slot
   bool has_offsets;
@@ -60,22 +68,28 @@ static bool follow_offset(Promoter *promoter, Op *op, const Address *base) {
   return true;
 }
 
-static void add_access(Promoter *promoter, Op *op, const Address *address) {
+static void add_access(Promoter *promoter, Op *op, const Address *address, uint32_t bytes) {
   Slot *slot = address->slot;
-  Access access = {op, address->offset, slot->accesses.count};
-  vec_push(promoter->arena, &slot->accesses, access);
+  Access access = {op, address->offset, bytes, slot->accesses.count + slot->copies.count};
+  vec_push(promoter->arena, op->code == OP_CALL ? &slot->copies : &slot->accesses, access);
   slot->has_offsets |= address->offset != 0;
   slot->holds_address |= op->code == OP_STORE && address_in(promoter, &op->operands[0]);
 }
 
 // False if the address escapes by being that operand.
 static bool note_use(Promoter *promoter, Op *op, uint32_t operand, const Address *address) {
+  uint32_t bytes;
   switch (op->code) {
   case OP_LOAD:
   case OP_STORE:
     if (op->flags & FLAG_ORDERED || access_address(op) != &op->operands[operand])
       return false;
-    add_access(promoter, op, address);
+    add_access(promoter, op, address, op->data.access.bytes);
+    return true;
+  case OP_CALL:
+    if (operand != 1 || !op_fills_memory(op, &bytes) || !bytes)
+      return false;
+    add_access(promoter, op, address, bytes);
     return true;
   case OP_COPY:
   case OP_PTR_ADD:
@@ -112,27 +126,91 @@ static int compare_accesses(const void *first, const void *second) {
   return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-// Sorts the accesses by offset. Any two must be of one type at one place, or not overlap.
-static bool divide_into_fields(Slot *slot) {
-  if (slot->has_offsets)
+static void sort_accesses(Slot *slot) {
+  if (slot->accesses.count > 1)
     qsort(slot->accesses.at, slot->accesses.count, sizeof(Access), compare_accesses);
-  for (uint32_t i = 1; i < slot->accesses.count; i++) {
-    const Access *a = &slot->accesses.at[i - 1], *b = a + 1;
-    uint32_t bytes = a->op->data.access.bytes;
-    if (a->offset == b->offset ? access_type(a->op) != access_type(b->op)
-                               : !bytes || a->offset + bytes > b->offset)
+}
+
+static bool starts_field(const Slot *slot, uint32_t i) {
+  return !i || slot->accesses.at[i].offset != slot->accesses.at[i - 1].offset;
+}
+
+static bool covers(const Access *copy, const Access *field) {
+  return field->offset >= copy->offset &&
+         field->offset + field->bytes <= copy->offset + copy->bytes;
+}
+
+static bool copies_whole_fields(const Slot *slot) {
+  uint32_t field_count = 0;
+  for (uint32_t i = 0; slot->copies.count && i < slot->accesses.count; i++) {
+    const Access *field = &slot->accesses.at[i];
+    if (!starts_field(slot, i))
+      continue;
+    if (!field->bytes || ++field_count > MAX_COPIED_FIELDS)
       return false;
+    vec_each (copy, &slot->copies)
+      if (ranges_overlap(copy->offset, copy->bytes, field->offset, field->bytes) &&
+          !covers(copy, field))
+        return false;
   }
   return true;
 }
 
+// Sorts the accesses by offset. Any two must be of one type at one place, or not overlap.
+static bool divide_into_fields(Slot *slot) {
+  if (slot->has_offsets)
+    sort_accesses(slot);
+  for (uint32_t i = 1; i < slot->accesses.count; i++) {
+    const Access *a = &slot->accesses.at[i - 1], *b = a + 1;
+    if (a->offset == b->offset ? access_type(a->op) != access_type(b->op)
+                               : !a->bytes || a->offset + a->bytes > b->offset)
+      return false;
+  }
+  return copies_whole_fields(slot);
+}
+
+// Returns the load, as an access of the slot.
+static Access copy_field(Ir *ir, const Access *copy, const Access *field) {
+  Op *call = copy->op;
+  Inliner inliner = {.ir = ir, .block = call->block, .before = call};
+  Op model = {.code = OP_PTR_ADD, .position = call->position};
+  Value *start = call->operands[0];
+  Value *offset =
+      ir_constant(ir, ir_integer_type(ir, start->width), int_of(field->offset - copy->offset));
+  Op *target = inline_add(&inliner, &model, (Value *[]){start, offset}, 2, start->type);
+  model.code = OP_LOAD;
+  model.data.access.bytes = field->bytes;
+  Op *load = inline_add(&inliner, &model, &call->operands[1], 1, access_type(field->op));
+  model.code = OP_STORE;
+  inline_add(&inliner, &model, (Value *[]){op_result(load), op_result(target)}, 2, NULL);
+  return (Access){load, field->offset, field->bytes, copy->sequence};
+}
+
+// What lies between the fields was never written, so need not be copied.
+static void expand_copies(Promoter *promoter, Slot *slot) {
+  for (uint32_t i = 0, count = slot->accesses.count; i < count; i++) {
+    Access field = slot->accesses.at[i];
+    if (!starts_field(slot, i))
+      continue;
+    vec_each (copy, &slot->copies)
+      if (covers(copy, &field))
+        vec_push(promoter->arena, &slot->accesses,
+                 copy_field(promoter->preparation->ir, copy, &field));
+  }
+  vec_each (copy, &slot->copies)
+    op_discard(copy->op);
+  sort_accesses(slot);
+}
+
 static void promote(Promoter *promoter, Slot *slot) {
   OpVec *field = &promoter->field;
+  if (slot->copies.count)
+    expand_copies(promoter, slot);
   vec_each (access, &slot->accesses) {
     vec_push(promoter->arena, field, access->op);
     if (access != &vec_last(&slot->accesses) && access[1].offset == access->offset)
       continue;
-    bool is_whole = !slot->has_offsets && access->op->data.access.bytes >= slot->op->data.bytes;
+    bool is_whole = !slot->has_offsets && access->bytes >= slot->op->data.bytes;
     ssa_rewrite(promoter->preparation, field->at, field->count, op_result(slot->op), is_whole);
     field->count = 0;
   }
@@ -167,7 +245,7 @@ bool promote_slots(Preparation *preparation) {
   vec_each (slot, &promoter.slots)
     if (!(*slot)->escapes && divide_into_fields(*slot)) {
       promote(&promoter, *slot);
-      frees_address |= (*slot)->holds_address;
+      frees_address |= (*slot)->holds_address || (*slot)->copies.count;
     }
   if (preparation->needs_sweep)
     parameters_drop_trivial(preparation);

@@ -2,6 +2,7 @@
 #include "ir/prepare.h"
 
 #include "ir/interpret.h"
+#include "ir/pointers.h"
 #include "support/check.h"
 #include "support/llvm_text.h"
 
@@ -9,6 +10,7 @@
 static const char CALLEES[] =
     "@g = global i32 0\n"
     "declare void @escape(ptr)\n"
+    "declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)\n"
     "declare i32 @setjmp(ptr) returns_twice\n"
     "define i32 @max(i32 %a, i32 %b) {\n"
     " %r = alloca i32\n store i32 %a, ptr %r\n %c = icmp slt i32 %a, %b\n"
@@ -116,6 +118,10 @@ static const char *const STATEMENTS[] = {
     "call void @order(ptr A, ptr B)",
     "$a = call i32 @get(ptr A)\n store i32 $a, ptr B",
     "store i8 1, ptr A",
+    "call void @llvm.memcpy.p0.p0.i64(ptr A, ptr B, i64 4, i1 false)",
+    "call void @llvm.memcpy.p0.p0.i64(ptr A, ptr B, i64 2, i1 false)",
+    "call void @llvm.memcpy.p0.p0.i64(ptr %twin, ptr %pair, i64 8, i1 false)\n"
+    " $p = getelementptr i32, ptr %twin, i64 1\n $a = load i32, ptr $p\n store i32 $a, ptr A",
 };
 
 // The interpreter has no vectors, so each of these is also spelled lane by lane. The first starts.
@@ -152,8 +158,9 @@ static const char *random_function(Arena *arena, uint64_t seed, bool has_vectors
   Text text = {.arena = arena};
   text_put(&text, "define i32 @f(i32 %x, i32 %y) {\n %a = alloca i32\n %b = alloca i32\n"
                   " %pair = alloca [2 x i32]\n %second = getelementptr i32, ptr %pair, i64 1\n"
+                  " %twin = alloca [2 x i32]\n"
                   " %pointer = alloca ptr\n store i32 %x, ptr %a\n store i32 %y, ptr %pair\n"
-                  " store i32 2, ptr %second\n store ptr %b, ptr %pointer\n");
+                  " store i32 1, ptr %b\n store i32 2, ptr %second\n store ptr %b, ptr %pointer\n");
   text_format(&text, "%s\n br label %%b0\n", VECTOR_STATEMENTS[0][has_vectors]);
   int count = (int)random_between(random, 1, 7);
   for (int block = 0; block < count; block++) {
@@ -192,6 +199,26 @@ static void remove_vectors(const Cfg *cfg) {
   }
 }
 
+// Nor has the interpreter memcpy, so each becomes a load and a store.
+static Interpreter *interpreter_without_memcpy(Function *function, Arena *scratch, Host host) {
+  Ir *ir = function->ir;
+  region_each_block (block, function->body)
+    block_each_op (op, block) {
+      uint32_t bytes;
+      if (!op_fills_memory(op, &bytes))
+        continue;
+      Op *load = op_new(ir, OP_LOAD, &op->operands[1], 1);
+      op_insert(load, block, op);
+      op->code = OP_STORE;
+      op->operands[1] = op->operands[0];
+      op->operands[0] = op_add_result(ir, load, ir_integer_type(ir, 8 * bytes));
+      op->operand_count = 2;
+      op->data.access.bytes = load->data.access.bytes = bytes;
+    }
+  return interpreter_for_function(function, scratch, host);
+}
+
+// The only unknown function that is called is one that aborts.
 static Outcome abort_run(void *context, const Op *op, const Int *operands, Int *results) {
   (void)context, (void)op, (void)operands, (void)results;
   return RUN_ABORTED;
@@ -213,8 +240,8 @@ Test(prepare, random_functions_compute_the_same) {
     check_form(cfg);
     remove_vectors(cfg);
     without_memory += !count_ops(cfg, OP_SLOT);
-    Interpreter *original = interpreter_for_function(before, scratch, (Host){.call = abort_run});
-    Interpreter *prepared = interpreter_for_function(after, scratch, (Host){.call = abort_run});
+    Interpreter *original = interpreter_without_memcpy(before, scratch, (Host){.call = abort_run});
+    Interpreter *prepared = interpreter_without_memcpy(after, scratch, (Host){.call = abort_run});
     for (int run = 0; run < 6; run++) {
       Int arguments[] = {int_of(random_between(&random, -9, 9)),
                          int_of(random_between(&random, -9, 9))};
@@ -230,7 +257,7 @@ Test(prepare, random_functions_compute_the_same) {
       returned++;
     }
   }
-  cr_assert(returned > 4000 && without_memory > 300, "%u, %u", returned, without_memory);
+  cr_assert(returned > 4000 && without_memory > 200, "%u, %u", returned, without_memory);
 }
 
 // A loop on a counter %i, which `test` compares with a %bound of its own making.
@@ -262,6 +289,8 @@ Test(prepare, what_is_left_of_a_loop) {
   } cases[] = {
       {"", PLAIN, 0, 0},
       {"call void @escape(ptr %m)", PLAIN, 1, 1},
+      {"call void @llvm.memcpy.p0.p0.i64(ptr %i, ptr %m, i64 4, i1 false)", PLAIN, 0, 0},
+      {"call void @llvm.memcpy.p0.p0.i64(ptr %m, ptr %p, i64 4, i1 false)", PLAIN, 1, 1},
       {"store volatile i32 1, ptr %m", PLAIN, 1, 0},
       {"store float 1.0, ptr %m", PLAIN, 1, 0},
       {"call i32 @setjmp(ptr %p)", PLAIN, 2, 1},
@@ -296,6 +325,13 @@ Test(prepare, a_parameter_leads_to_its_slot_and_to_a_load) {
   cr_assert(str_is(prepared_reading(cfg, counter, function->body->last)->name, "%k"));
   cr_assert_null(prepared_reading(cfg, counter, counter->owner));
   cr_assert_null(prepared_reading(cfg, value_named(function, "%n"), function->body->last));
+}
+
+Test(prepare, a_slot_that_was_never_written_reads_as_undef) {
+  TEST_ARENA(arena);
+  Function *function;
+  prepare_loop(arena, "%u = alloca i32", "%bound = load i32, ptr %u", &function);
+  cr_assert(value_def_if(value_named(function, "%c")->def->operands[1], OP_UNDEF));
 }
 
 Test(prepare, a_call_that_stays_gets_the_flags_of_its_body) {
