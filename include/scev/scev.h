@@ -134,6 +134,8 @@ SCEV_API void scev_module_free(scev_module *module);
 SCEV_API bool scev_module_run_pass(scev_module *module, const char *pass);
 // The name of each pass in turn; NULL after the last.
 SCEV_API const char *scev_pass_name(size_t index);
+// Checks an MLIR module again, as reading it did. Only a fault in a pass can make this fail.
+SCEV_API bool scev_module_verify(scev_module *module);
 
 enum { SCEV_WRITE_GENERIC = 1 << 0 }; // every operation in generic form
 

@@ -96,20 +96,6 @@ static void require_mlir(const scev_module *module) {
                                                  : "a pass has failed on this module");
 }
 
-// The input was valid, so a fault that shows now is that of the pass.
-static void verify_result(Ir *ir, Op *root, const Pass *pass) {
-  Failure *outer = ir->arena->failure, own;
-  ir->arena->failure = &own;
-  if (setjmp(own.resume)) {
-    ir->arena->failure = outer;
-    if (own.kind == FAILURE_INPUT)
-      fail(outer, own.kind, own.position, "internal error in %s: %s", pass->name, own.message);
-    fail(outer, own.kind, own.position, "%s", own.message);
-  }
-  ir_verify(ir, root);
-  ir->arena->failure = outer;
-}
-
 static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
   Ir *ir = module->ir;
   Op *root = module->root;
@@ -125,7 +111,7 @@ static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
     pass->lower_with(ir, root, &module->scratch,
                      (FirOptions){.always_execute_loop_body = settings & ALWAYS_EXECUTE,
                                   .without_nsw = !(settings & SET_NSW)});
-  verify_result(ir, root, pass);
+
   module->root = root;
 }
 
@@ -145,6 +131,15 @@ bool scev_module_run_pass(scev_module *module, const char *pass) {
   if (at[strspn(at, BLANKS)])
     context_refuse(module->context, "expected one pass, but '%s' follows '%s'", at, found->name);
   run_pass(module, found, settings);
+  return true;
+}
+
+bool scev_module_verify(scev_module *module) {
+  if (!module)
+    return false;
+  MODULE_GUARD(module, false);
+  require_mlir(module);
+  ir_verify(module->ir, module->root);
   return true;
 }
 

@@ -13,8 +13,10 @@ typedef struct {
   Ir *ir;
   Vec(Level) levels;
   uint32_t isolated_level; // the innermost
-  uint32_t *level_of;      // by block id
-  bool *is_passed;         // by operation id
+  bool skips_functions;
+  uint32_t first_block, first_op;
+  uint32_t *level_of; // by block id, from the first
+  bool *is_passed;    // by operation id, likewise
 } Verifier;
 
 static bool same_shape(const TypeShape *a, const TypeShape *b) {
@@ -29,7 +31,8 @@ bool types_have_one_shape(const Type *a, const Type *b) {
 bool types_agree(const Type *a, const Type *b) {
   for (; a != b; a = a->element, b = b->element) {
     bool is_loose = a->has_other_spellings || b->has_other_spellings;
-    if (!is_loose || a->kind != b->kind || !types_have_one_shape(a, b) || !a->element != !b->element)
+    if (!is_loose || a->kind != b->kind || !types_have_one_shape(a, b) ||
+        !a->element != !b->element)
       return false;
   }
   return true;
@@ -48,15 +51,18 @@ static bool dominates(const Verifier *v, Level level, const Value *value, const 
   if (level.cfg && cfg_info(level.cfg, level.block)->order == UNREACHABLE)
     return true;
   if (home == level.block)
-    return !value->def || v->is_passed[value->def->id] || may_be_unordered(home, value->def, user);
-  return cfg_info(level.cfg, home)->order != UNREACHABLE && cfg_dominates(level.cfg, home, level.block);
+    return !value->def || v->is_passed[value->def->id - v->first_op] ||
+           may_be_unordered(home, value->def, user);
+  return cfg_info(level.cfg, home)->order != UNREACHABLE &&
+         cfg_dominates(level.cfg, home, level.block);
 }
 
 static void verify_use(const Verifier *v, const Op *user, const Value *value) {
   const Block *home = value_block(value);
   if (!home && user->code == OP_OTHER && value_def_if(value, OP_OTHER) && !value->def->flags)
     return; // stands for what an unknown terminator passes along its edge
-  uint32_t level = home ? v->level_of[home->id] : UINT32_MAX;
+  uint32_t level =
+      home && home->id >= v->first_block ? v->level_of[home->id - v->first_block] : UINT32_MAX;
   const char *fault = NULL;
   if (level >= v->levels.count || v->levels.at[level].block->region != home->region)
     fault = "which is defined in no region around it";
@@ -72,7 +78,8 @@ static void verify_uses(const Verifier *v, const Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++)
     verify_use(v, op, op->operands[i]);
   for (uint32_t i = 0; i < op->edge_count; i++)
-    vec_each(argument, &op->edges[i].arguments) verify_use(v, op, *argument);
+    vec_each (argument, &op->edges[i].arguments)
+      verify_use(v, op, *argument);
 }
 
 static bool needs_terminator(const Region *region) {
@@ -84,7 +91,7 @@ static bool needs_terminator(const Region *region) {
 
 static void verify_block_end(Ir *ir, const Block *block) {
   const Region *region = block->region;
-  block_each_op(op, block) {
+  block_each_op (op, block) {
     bool is_terminator = op_traits(op) & TRAIT_TERMINATOR;
     if (op->next ? is_terminator || op->edge_count : op->edge_count && !is_terminator)
       verify_refuse(ir, op, "must be the last operation of a block that may have a terminator");
@@ -104,14 +111,16 @@ static void verify_region(Verifier *v, Region *region) {
   uint32_t level = v->levels.count, outer_isolated = v->isolated_level;
   if (op_traits(region->parent) & TRAIT_ISOLATED)
     v->isolated_level = level;
-  region_each_block(block, region) v->level_of[block->id] = level;
+  region_each_block (block, region)
+    v->level_of[block->id - v->first_block] = level;
   const Cfg *cfg = region->first == region->last ? NULL : cfg_new(v->ir, region);
   vec_push(v->ir->arena, &v->levels, (Level){.cfg = cfg});
-  region_each_block(block, region) {
+  region_each_block (block, region) {
     v->levels.at[level].block = block;
-    block_each_op(op, block) {
+    block_each_op (op, block) {
       verify_uses(v, op);
-      verify_tree(v, op);
+      if (op->code != OP_FUNC || !v->skips_functions)
+        verify_tree(v, op);
     }
   }
   v->levels.count = level;
@@ -120,16 +129,31 @@ static void verify_region(Verifier *v, Region *region) {
 
 static void verify_tree(Verifier *v, Op *op) {
   for (uint32_t i = 0; i < op->region_count; i++)
-    region_each_block(block, op->regions[i]) verify_block_end(v->ir, block);
+    region_each_block (block, op->regions[i])
+      verify_block_end(v->ir, block);
   verify_op(v->ir, op);
   for (uint32_t i = 0; i < op->region_count; i++)
     verify_region(v, op->regions[i]);
-  v->is_passed[op->id] = true;
+  v->is_passed[op->id - v->first_op] = true;
+}
+
+static void verify_from(Verifier v, Op *root) {
+  v.level_of = arena_array(v.ir->arena, uint32_t, v.ir->block_count - v.first_block);
+  v.is_passed = arena_array(v.ir->arena, bool, v.ir->op_count - v.first_op);
+  verify_tree(&v, root);
 }
 
 void ir_verify(Ir *ir, Op *root) {
-  Verifier v = {.ir = ir,
-                .level_of = arena_array(ir->arena, uint32_t, ir->block_count),
-                .is_passed = arena_array(ir->arena, bool, ir->op_count)};
-  verify_tree(&v, root);
+  verify_from((Verifier){.ir = ir}, root);
+}
+
+void ir_verify_around_functions(Ir *ir, Op *root) {
+  verify_from((Verifier){.ir = ir, .skips_functions = true}, root);
+}
+
+void ir_verify_new_function(Ir *ir, Op *function, uint32_t first_block) {
+  verify_from(
+      (Verifier){
+          .ir = ir, .skips_functions = true, .first_block = first_block, .first_op = function->id},
+      function);
 }

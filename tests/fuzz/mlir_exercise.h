@@ -31,16 +31,17 @@ static const char *pass_fault(scev_context *context, scev_module *module, size_t
   while (scev_pass_name(count))
     count++;
   for (size_t i = 0; i < count; i++) {
-    if (scev_module_run_pass(module, scev_pass_name((first_pass + i) % count)))
-      continue;
-    const char *message = scev_context_error(context)->message;
-    return strstr(message, "internal error") ? message : NULL;
+    if (!scev_module_run_pass(module, scev_pass_name((first_pass + i) % count)))
+      return NULL;
+    if (!scev_module_verify(module))
+      return scev_context_error(context)->message;
   }
   return writing_fault(context, module, 0);
 }
 
 // NULL unless the library is at fault. Sets `*is_valid` to whether the text could be read.
-static const char *exercise_mlir(scev_context *context, const char *text, size_t length, bool *is_valid) {
+static const char *exercise_mlir(scev_context *context, const char *text, size_t length,
+                                 bool *is_valid) {
   scev_module *module = read_mlir(context, text, length);
   *is_valid = module;
   if (!module)

@@ -126,7 +126,7 @@ static void write_function(Writer *w, const Op *op) {
     mlir_write_region(w, body, REGION_BOUND);
 }
 
-const CustomForm mlir_function_form = {read_function, write_function, NULL};
+const CustomForm mlir_function_form = {read_function, write_function, mlir_check_function};
 
 // func.call @f(%a) : (i32) -> i32
 static void read_call(Reader *r, Op *op) {
@@ -140,7 +140,7 @@ static void write_call(Writer *w, const Op *op) {
   mlir_emit(w, " $@($V)$A$F", op->data.callee, operands_from(op, 0), op, op);
 }
 
-const CustomForm mlir_call_form = {read_call, write_call, NULL};
+const CustomForm mlir_call_form = {read_call, write_call, mlir_check_call};
 
 // func.constant @f : (i32) -> i32
 static void read_address(Reader *r, Op *op) {

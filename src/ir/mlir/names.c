@@ -5,22 +5,16 @@
 #include "ir/mlir/writer.h"
 
 typedef struct {
-  uint32_t values, arguments;
+  uint32_t values, arguments, constants;
 } Counters;
 
-// The names of constants that one function has used.
-typedef struct {
-  const Op *function;
-  uint32_t suffixes;
-  bool has_any;
-} ConstantScope;
-
-typedef struct {
+typedef struct Namer {
   Arena *arena;
   Names names;
   bool names_constants;
-  Map constants; // the function that last used a name
-  ConstantScope scope;
+  Map constants;      // the function that last used the name of a constant
+  const Op *function; // or the module
+  uint32_t suffixes;
 } Namer;
 
 // A name is made from its end.
@@ -51,16 +45,17 @@ static void give_name(Namer *n, const Value *value, const Spelling *name) {
 }
 
 // `%c-1_i8`, `%c0`, `%true` or `%cst`, with a suffix if the function has had that name.
-static void name_constant(Namer *n, const Value *constant) {
+static void name_constant(Namer *n, const Value *constant, Counters *next) {
+  next->constants++;
   const Int *bits = constant->width && constant->width <= 64 ? value_constant(constant) : NULL;
   void **user = map_slot(n->arena, &n->constants,
                          bits ? hash_mix((uintptr_t)constant->type, bits->low) >> 1 : 0);
   Spelling name;
   start_name(&name);
-  if (*user == n->scope.function)
-    prepend_number(&name, '_', n->scope.suffixes++);
-  *user = (void *)n->scope.function;
-  n->scope.has_any = true;
+  if (*user == n->function)
+    prepend_number(&name, '_', n->suffixes++);
+  *user = (void *)n->function;
+
   if (!bits || constant->width == 1) {
     prepend(&name, !bits ? STR("%cst") : bits->low ? STR("%true") : STR("%false"));
   } else {
@@ -100,17 +95,14 @@ static void name_block(Namer *n, const Block *block, Counters *next) {
   }
   block_each_op (op, block) {
     if (op->code == OP_CONST && n->names_constants)
-      name_constant(n, op_result(op));
+      name_constant(n, op_result(op), next);
     else
       name_results(n, op, next);
   }
 }
 
 static void name_regions(Namer *n, const Op *parent, Counters outer) {
-  ConstantScope around = n->scope;
-  bool starts_afresh = parent->code == OP_FUNC && !around.has_any;
-  if (starts_afresh)
-    n->scope = (ConstantScope){.function = parent};
+
   for (uint32_t i = 0; i < parent->region_count; i++) {
     Counters next = outer;
     uint32_t blocks = 0;
@@ -120,11 +112,11 @@ static void name_regions(Namer *n, const Op *parent, Counters outer) {
     }
     region_each_block (block, parent->regions[i])
       block_each_op (op, block)
-        if (op->region_count)
+        if (op->code == OP_FUNC && !next.values && !next.arguments && !next.constants)
+          n->names.is_pending[op->id] = true;
+        else if (op->region_count)
           name_regions(n, op, next);
   }
-  if (starts_afresh)
-    n->scope = around;
 }
 
 // Within an affine expression, MLIR cannot tell `%r#0` from `%r#1`.
@@ -135,17 +127,22 @@ static void split_inline_operands(const Op *op, bool *is_split) {
 }
 
 Names mlir_choose_names(Ir *ir, const Op *module, MlirForm form) {
-  Namer n = {.arena = ir->arena,
-             .names = {.values = arena_take(ir->arena, ir->value_count * sizeof(Str)),
-                       .blocks = arena_take(ir->arena, ir->block_count * sizeof(uint32_t)),
-                       .is_split = arena_array(ir->arena, bool, ir->op_count)},
-             .names_constants = form == MLIR_CUSTOM,
-             .scope = {.function = module}};
-  if (mlir_file(ir)->has_affine) {
-    op_each_nested(op, module) {
-      split_inline_operands(op, n.names.is_split);
-    }
-  }
-  name_regions(&n, module, (Counters){0});
-  return n.names;
+  Namer *n = arena_new(ir->arena, Namer);
+  *n = (Namer){.arena = ir->arena, .names_constants = form == MLIR_CUSTOM, .function = module};
+  n->names = (Names){.values = arena_take(ir->arena, ir->value_count * sizeof(Str)),
+                     .blocks = arena_take(ir->arena, ir->block_count * sizeof(uint32_t)),
+                     .is_split = arena_array(ir->arena, bool, ir->op_count),
+                     .is_pending = arena_array(ir->arena, bool, ir->op_count),
+                     .namer = n};
+  for (const Op *op = module; op && mlir_file(ir)->has_affine; op = op_walk_next(op, module))
+    split_inline_operands(op, n->names.is_split);
+  name_regions(n, module, (Counters){0});
+  return n->names;
+}
+
+void mlir_name_function(const Names *names, const Op *function) {
+  Namer *n = names->namer;
+  n->function = function;
+  n->suffixes = 0;
+  name_regions(n, function, (Counters){0});
 }

@@ -168,7 +168,9 @@ static void read_after_name(Reader *r, Op *op, bool is_generic) {
 
 static void read_operation(Reader *r, Block *block) {
   uint32_t first_group = r->result_groups.count;
-  Draft draft = {.first_use = r->uses.count, .named_results = read_result_names(r)},
+  Draft draft = {.first_use = r->uses.count,
+                 .first_block = r->ir->block_count,
+                 .named_results = read_result_names(r)},
         *outer = r->draft;
   size_t position = r->at;
   bool is_generic = mlir_peek(r) == '"';
@@ -354,7 +356,7 @@ Op *mlir_read(Ir *ir, Str text) {
   mlir_index_names(r.arena, &r.codes);
   Op *module = read_top_level(&r);
   mlir_share_types(&r);
-  ir_verify(ir, module);
-  mlir_check_symbols(ir, module);
+  ir_verify_around_functions(ir, module);
+  mlir_check_waiting_calls(&r);
   return module;
 }

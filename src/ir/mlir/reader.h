@@ -19,6 +19,7 @@ typedef struct {
   Op *op;
   uint32_t first_use; // of its operands in `Reader.uses`
   uint32_t named_results;
+  uint32_t first_block;    // the id of the first block that is made for it
   bool has_old_properties; // generic, with its inherent attributes among the others
   size_t last_colon;       // outside of brackets, in a carried form
   PropertySet seen;
@@ -56,6 +57,7 @@ struct Reader {
   Vec(struct Shadow) shadows;
   Vec(struct Forward *) forwards;
   OpVec pure_carried;
+  Vec(struct WaitingCall) waiting_calls;
 };
 
 // Of the current operation; each is made when it is first asked for.
@@ -229,6 +231,7 @@ typedef struct Scope {
   uint32_t first_shadow, first_forward;
   StrMap blocks;
   BlockVec named_blocks;
+  StrMap *functions; // of the module around it; NULL within an OTHER, which may have its own
 } Scope;
 
 void mlir_open_scope(Reader *r, Scope *scope, Region *region);
@@ -308,4 +311,7 @@ void mlir_read_weights(Reader *r);
 
 // Gives pure carried operations with the same text the same result types.
 void mlir_share_types(Reader *r);
-void mlir_check_symbols(Ir *ir, const Op *module);
+// Each checks an operation that has just been read. A call may have to wait for the last.
+void mlir_check_function(Reader *r, Op *function);
+void mlir_check_call(Reader *r, Op *call);
+void mlir_check_waiting_calls(Reader *r);

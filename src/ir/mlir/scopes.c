@@ -46,6 +46,9 @@ void mlir_open_scope(Reader *r, Scope *scope, Region *region) {
                    .isolation = (r->scope ? r->scope->isolation : 0) + is_isolated(region),
                    .first_shadow = r->shadows.count,
                    .first_forward = r->forwards.count};
+  OpCode parent = region->parent->code;
+  if (parent != OP_OTHER)
+    scope->functions = parent == OP_MODULE ? arena_new(r->arena, StrMap) : r->scope->functions;
   r->scope = scope;
 }
 

@@ -264,6 +264,8 @@ static void write_results(Writer *w, const Op *op) {
 }
 
 static void write_operation(Writer *w, const Op *op) {
+  if (op->code == OP_FUNC && w->names.is_pending[op->id])
+    mlir_name_function(&w->names, op);
   write_results(w, op);
   bool is_carried = mlir_own_syntax(op)->is_carried;
   const CustomForm *form = is_carried             ? &mlir_carried_form

@@ -7,7 +7,9 @@
 typedef struct {
   Str *values; // `%3`, or `%3#1` for one of the results that share a name
   uint32_t *blocks;
-  bool *is_split; // each of its results has a name of its own
+  bool *is_split;   // each of its results has a name of its own
+  bool *is_pending; // a function whose values have no names yet
+  struct Namer *namer;
 } Names;
 
 struct Writer {
@@ -18,7 +20,9 @@ struct Writer {
   Names names;
 };
 
+// A function that sees no names is left pending, to be named just before it is written.
 Names mlir_choose_names(Ir *ir, const Op *module, MlirForm form);
+void mlir_name_function(const Names *names, const Op *function);
 
 // These two are the writer's inner loop.
 static inline void mlir_put_char(Text *out, char c) {

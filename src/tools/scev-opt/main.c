@@ -25,6 +25,7 @@ static const char help[] =
     "  -o FILE                       write to FILE, whole or not at all\n"
     "  --mlir-print-op-generic       write every operation in generic form\n"
     "  --split-input-file[=MARKER]   treat the parts between '// -----' lines apart\n"
+    "  --verify-each                 check the result of each pass\n"
     "  --allow-unregistered-dialect  always on: unknown operations are carried along\n"
     "  --help, --version\n"
     "\n"
@@ -46,7 +47,14 @@ typedef struct {
 
 // ---- The command line ----
 
-enum { OPTION_VERSION = 256, OPTION_GENERIC, OPTION_SPLIT, OPTION_ALWAYS_ON, OPTION_PASS };
+enum {
+  OPTION_VERSION = 256,
+  OPTION_GENERIC,
+  OPTION_SPLIT,
+  OPTION_VERIFY,
+  OPTION_ALWAYS_ON,
+  OPTION_PASS
+};
 
 static const struct option fixed_options[] = {
     {"help", no_argument, NULL, 'h'},
@@ -59,7 +67,7 @@ static const struct option fixed_options[] = {
     {"allow-unregistered-dialect", no_argument, NULL, OPTION_ALWAYS_ON},
     {"mlir-print-debuginfo", no_argument, NULL, OPTION_ALWAYS_ON},
     {"mlir-disable-threading", no_argument, NULL, OPTION_ALWAYS_ON},
-    {"verify-each", no_argument, NULL, OPTION_ALWAYS_ON},
+    {"verify-each", no_argument, NULL, OPTION_VERIFY},
 };
 
 static struct option *all_options(void) {
@@ -69,7 +77,8 @@ static struct option *all_options(void) {
   struct option *options = cli_checked(calloc(fixed + passes + 1, sizeof *options));
   memcpy(options, fixed_options, sizeof fixed_options);
   for (size_t i = 0; i < passes; i++)
-    options[fixed + i] = (struct option){scev_pass_name(i), optional_argument, NULL, OPTION_PASS + (int)i};
+    options[fixed + i] =
+        (struct option){scev_pass_name(i), optional_argument, NULL, OPTION_PASS + (int)i};
   return options;
 }
 
@@ -101,6 +110,9 @@ static Status take_option(Command *command, int option, const char *spelling) {
   case OPTION_SPLIT:
     command->marker = optarg && *optarg ? optarg : "// -----";
     break;
+  case OPTION_VERIFY:
+    command->pipeline.verifies_each = true;
+    break;
   case OPTION_ALWAYS_ON:
     break;
   default:
@@ -119,7 +131,8 @@ static Status read_command(Command *command, int count, char **words) {
   if (status || command->is_answered)
     return status;
   if (count - optind > 1)
-    return cli_usage_error("expected one input, but '%s' follows '%s'", words[optind + 1], words[optind]);
+    return cli_usage_error("expected one input, but '%s' follows '%s'", words[optind + 1],
+                           words[optind]);
   if (optind == count && isatty(STDIN_FILENO))
     return cli_usage_error("no input: name a file, or '-' for what you type");
   command->input = optind < count ? words[optind] : "-";
@@ -140,11 +153,28 @@ static Status try_pipeline(scev_context *context, const Pipeline *pipeline) {
 
 // ---- The work ----
 
-typedef struct {
-  const char *at;
-  size_t length;
-  unsigned lines_before;
-} Part;
+// The result, which lives as long as the module; NULL after an error.
+static const char *transform(const Command *command, scev_module *module) {
+  return pipeline_run(&command->pipeline, module) ? scev_module_write(module, command->write_flags)
+                                                  : NULL;
+}
+
+static Status finish(const Command *command, const char *text) {
+  return cli_write(command->output, text, strlen(text)) ? STATUS_DONE : STATUS_FAILED;
+}
+
+static const char *input_name(const Command *command) {
+  return strcmp(command->input, "-") ? command->input : "<stdin>";
+}
+
+static scev_module *read_part(scev_context *context, const Command *command, Bytes part) {
+  return scev_module_read(context, SCEV_MLIR, input_name(command), part.at, part.length);
+}
+
+static Status run_whole(scev_context *context, const Command *command, scev_module *module) {
+  const char *text = transform(command, module);
+  return text ? finish(command, text) : cli_library_error(context);
+}
 
 static void append(Bytes *output, const char *text) {
   size_t length = strlen(text);
@@ -153,72 +183,77 @@ static void append(Bytes *output, const char *text) {
   output->length += length;
 }
 
-// Its lines are counted from the start of the whole input.
-static Status report(const scev_context *context, const char *name, Part part) {
+// Lines are counted from the start of the whole input.
+static Status report_in_part(const scev_context *context, const char *name, unsigned lines_before) {
   const scev_error *error = scev_context_error(context);
   if (!error->line)
-    return cli_error(name, "%s", error->message);
+    return cli_library_error(context);
   size_t size = strlen(name) + sizeof ":4294967295:4294967295";
   char *place = cli_checked(malloc(size));
-  snprintf(place, size, "%s:%u:%u", name, part.lines_before + error->line, error->column);
+  snprintf(place, size, "%s:%u:%u", name, lines_before + error->line, error->column);
   cli_error(place, "%s", error->message);
   free(place);
   return STATUS_FAILED;
 }
 
-static Status transform(scev_context *context, const Command *command, Part part, Bytes *output) {
-  const char *name = strcmp(command->input, "-") ? command->input : "<stdin>";
-  scev_module *module = scev_module_read(context, SCEV_MLIR, name, part.at, part.length);
-  const char *text = pipeline_run(&command->pipeline, module)
-                         ? scev_module_write(module, command->write_flags)
-                         : NULL;
-  if (text)
-    append(output, text);
-  scev_module_free(module);
-  return text ? STATUS_DONE : report(context, name, part);
-}
-
 static bool is_marker(const char *line, const char *marker) {
   line += strspn(line, " \t");
   size_t length = strlen(marker);
-  return !strncmp(line, marker, length) && strchr("\n", line[length + strspn(line + length, " \t\r")]);
+  return !strncmp(line, marker, length) &&
+         strchr("\n", line[length + strspn(line + length, " \t\r")]);
 }
 
-// A part that fails does not stop the others.
-static Status transform_parts(scev_context *context, const Command *command, Bytes input,
-                              Bytes *output) {
-  Status status = STATUS_DONE;
-  Part part = {.at = input.at};
-  const char *end = input.at + input.length;
-  unsigned lines = 0;
-  for (const char *line = input.at, *next; command->marker && line < end; line = next) {
+// Takes the text up to a marker's line off `rest`, and that line too; `rest->at` is NULL if there
+// was none. Counts the lines.
+static Bytes take_part(Bytes *rest, const char *marker, unsigned *lines) {
+  Bytes part = *rest;
+  char *end = rest->at + rest->length;
+  for (char *line = rest->at, *next; line < end; line = next) {
     next = memchr(line, '\n', (size_t)(end - line));
     next = next ? next + 1 : end;
-    lines++;
-    if (!is_marker(line, command->marker))
-      continue;
-    part.length = (size_t)(line - part.at);
-    status |= transform(context, command, part, output);
-    append(output, command->marker);
-    append(output, "\n");
-    part = (Part){.at = next, .lines_before = lines};
+    ++*lines;
+    if (is_marker(line, marker)) {
+      *rest = (Bytes){next, (size_t)(end - next)};
+      return (Bytes){part.at, (size_t)(line - part.at)};
+    }
   }
-  part.length = (size_t)(end - part.at);
-  return status | transform(context, command, part, output);
+  rest->at = NULL;
+  return part;
+}
+
+// A part that fails does not stop the others. They are shown, but no file is replaced by them.
+static Status run_parts(scev_context *context, const Command *command, Bytes rest) {
+  Status status = STATUS_DONE;
+  Bytes output = {0};
+  for (unsigned lines = 0; rest.at;) {
+    unsigned lines_before = lines;
+    scev_module *module = read_part(context, command, take_part(&rest, command->marker, &lines));
+    const char *text = transform(command, module);
+    if (!text)
+      status = report_in_part(context, input_name(command), lines_before);
+    append(&output, text ? text : "");
+    append(&output, rest.at ? command->marker : "");
+    append(&output, rest.at ? "\n" : "");
+    scev_module_free(module);
+  }
+  if (!status || !command->output || !strcmp(command->output, "-"))
+    status |= finish(command, output.at);
+  free(output.at);
+  return status;
 }
 
 static Status run(scev_context *context, const Command *command) {
   Status status = context ? try_pipeline(context, &command->pipeline) : cli_library_error(NULL);
-  Bytes input, output = {0};
-  if (status || !cli_read_file(command->input, &input))
-    return status ? status : STATUS_FAILED;
-  status = transform_parts(context, command, input, &output);
-  // After a failure, the parts that did work are shown, but no file is replaced by them.
-  bool is_to_file = command->output && strcmp(command->output, "-") != 0;
-  if (output.length && !(status && is_to_file) && !cli_write(command->output, output.at, output.length))
-    status = STATUS_FAILED;
+  if (status)
+    return status;
+  if (!command->marker && strcmp(command->input, "-") != 0)
+    return run_whole(context, command, scev_module_open(context, SCEV_MLIR, command->input));
+  Bytes input;
+  if (!cli_read_file(command->input, &input))
+    return STATUS_FAILED;
+  status = command->marker ? run_parts(context, command, input)
+                           : run_whole(context, command, read_part(context, command, input));
   free(input.at);
-  free(output.at);
   return status;
 }
 

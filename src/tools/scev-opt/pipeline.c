@@ -67,7 +67,8 @@ Status pipeline_add_text(Pipeline *pipeline, const char *text) {
 
 bool pipeline_run(const Pipeline *pipeline, scev_module *module) {
   for (size_t i = 0; i < pipeline->count; i++)
-    if (!scev_module_run_pass(module, pipeline->passes[i]))
+    if (!scev_module_run_pass(module, pipeline->passes[i]) ||
+        (pipeline->verifies_each && !scev_module_verify(module)))
       return false;
   return module;
 }

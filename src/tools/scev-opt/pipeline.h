@@ -7,6 +7,7 @@
 typedef struct {
   char **passes;
   size_t count;
+  bool verifies_each;
 } Pipeline;
 
 // For the flag `--name=options`; `options` may be NULL.
