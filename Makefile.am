@@ -15,13 +15,46 @@ libscev_la_SOURCES =
 libscev_la_LIBADD = libscev_core.la
 libscev_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^scev_'
 
+scevincludedir = $(includedir)/scev
+scevinclude_HEADERS = include/scev/scev.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = scev.pc
+
+bin_PROGRAMS = scevq scev-opt
+scevq_SOURCES = $(scevq_sources) $(tool_sources)
+scevq_LDADD = libscev_core.la $(JANSSON_LIBS)
+scev_opt_SOURCES = $(scev_opt_sources) $(tool_sources)
+scev_opt_LDADD = libscev_core.la
+man_MANS = docs/scevq.1 docs/scev-opt.1
+
+# The examples link the shared library, as a user's program does.
+check_PROGRAMS = examples/count_loop examples/simplify
+examples_count_loop_LDADD = libscev.la
+examples_count_loop_LDFLAGS = -no-install
+examples_simplify_LDADD = libscev.la
+examples_simplify_LDFLAGS = -no-install
+
+script_tests = tests/project/examples.sh tests/project/exports.sh tests/project/layers.sh
+TESTS = $(script_tests)
+
 if HAVE_CRITERION
-check_PROGRAMS = unit-tests
+check_PROGRAMS += unit-tests
 unit_tests_SOURCES = $(test_sources)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CRITERION_CFLAGS) \
 	-DSOURCE_DIR='"$(abs_srcdir)"' -DBUILD_DIR='"$(abs_builddir)"'
 unit_tests_LDADD = libscev_core.la $(CRITERION_LIBS) $(JANSSON_LIBS) -lm
-TESTS = unit-tests
+TESTS += unit-tests
 endif
 
-EXTRA_DIST = dev $(data_files)
+installcheck-local:
+	CC='$(CC)' PKG_CONFIG_PATH='$(pkgconfigdir)' $(srcdir)/tests/project/installed.sh '$(bindir)'
+
+EXTRA_PROGRAMS = bench/rates
+bench_rates_LDADD = libscev_core.la
+CLEANFILES = $(EXTRA_PROGRAMS)
+
+.PHONY: bench
+bench: all bench/rates
+	python3 -B $(srcdir)/bench/run.py --bin $(builddir) $(BENCHFLAGS)
+
+EXTRA_DIST = dev $(data_files) $(script_tests) tests/project/installed.sh tests/project/threads.sh

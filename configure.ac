@@ -1,7 +1,7 @@
 AC_INIT([libscev], [0.1.0])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -17,5 +17,5 @@ PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes],
   [AC_MSG_WARN([Criterion is missing, so 'make check' will run no unit tests])])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile scev.pc])
 AC_OUTPUT

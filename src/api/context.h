@@ -32,7 +32,7 @@ struct scev_context {
 };
 
 // Opens every public function that may fail: a failure returns `failed` from it. Such functions do
-// not call each other. After it, set `context->source` if failures have positions.
+// not call each other after it. Then set `context->source` if failures have positions.
 #define API_GUARD(context, failed)                                                                 \
   if (setjmp(context_enter(context)->resume))                                                      \
   return context_catch(context), (failed)

@@ -28,8 +28,9 @@ struct scev_module {
   Op *root;      // NULL once a pass has failed
   Arena scratch; // for the passes
 
-  DefinitionVec definitions; // see `module_definitions`; to be emptied when `root` changes
-  struct Loader *loader;     // of the functions that the caller asks for
+  DefinitionVec definitions;  // see `module_definitions`; to be emptied when `root` changes
+  StrMap definitions_by_name; // likewise
+  struct Loader *loader;      // of the functions that the caller asks for
 };
 
 // Like API_GUARD, with positions that refer to the module's text.

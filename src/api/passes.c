@@ -101,6 +101,7 @@ static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
   Op *root = module->root;
   module->root = NULL; // for as long as it may be half rewritten
   module->definitions = (DefinitionVec){0};
+  module->definitions_by_name = (StrMap){0};
   if (!ir->tracks_uses)
     ir_track_uses(ir, root);
   if (pass->simplify)

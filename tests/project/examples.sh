@@ -1,0 +1,6 @@
+#!/bin/sh
+# The two programs of examples/ print what they should.
+set -eux
+
+[ "$(examples/count_loop)" = 'max(0, ceil((b - a) / 3)) trips; 30 from 10 to 100' ]
+[ "$(examples/simplify)" = 'floor((8*i + j) / 32) is floor(i / 4)' ]
