@@ -4,7 +4,7 @@
 #include "canon/affine.h"
 #include "canon/canon.h"
 
-enum { MAX_MERGED_RESULTS = 12 };
+enum { MAX_MERGED_RESULTS = 12, MAX_FOLLOWED_DEPTH = 3 };
 
 // A map with its operands, and what is made of its results.
 typedef struct {
@@ -285,10 +285,35 @@ static bool fold_trivial_map(Builder *b, Op *op) {
   return op_replace_with(b, op, apply);
 }
 
+// Whether `value` is the variable of an affine loop, or is affine in one within `depth` operations.
+static bool follows_affine_loop(const Value *value, int depth) {
+  const Op *def = value->def;
+  if (!def) {
+    const Op *loop = value->owner->region->parent;
+    return loop->code == OP_AFFINE_PARALLEL || (loop->code == OP_AFFINE_FOR && !value->index);
+  }
+  bool is_affine = def->code == OP_AFFINE_APPLY || def->code == OP_AFFINE_LINEARIZE ||
+                   def->code == OP_AFFINE_DELINEARIZE;
+  for (uint32_t i = 0; is_affine && depth && i < def->operand_count; i++)
+    if (follows_affine_loop(def->operands[i], depth - 1))
+      return true;
+  return false;
+}
+
+// Where such a value has become a factor or a divisor, only a minimum of one result may hold it.
+static bool rescue_invalid_symbol(Builder *b, Op *op) {
+  const AffineMap *map = &op->data.affine->map;
+  for (uint32_t i = map->dimensions; i < op->operand_count; i++)
+    if (op_parent(op)->code != OP_OTHER && follows_affine_loop(op->operands[i], MAX_FOLLOWED_DEPTH))
+      return op_replace_with(b, op, build_map(b, OP_AFFINE_MIN, *map, op->operands));
+  return false;
+}
+
 const Pattern affine_map_patterns[] = {
     PATTERN(improve_maps, OP_AFFINE_APPLY, OP_AFFINE_MIN, OP_AFFINE_MAX, OP_AFFINE_FOR,
             OP_AFFINE_IF, OP_AFFINE_PARALLEL, OP_AFFINE_LOAD, OP_AFFINE_STORE),
     PATTERN_RANGE(fold_trivial_map, OP_AFFINE_APPLY, OP_AFFINE_MAX),
+    PATTERN(rescue_invalid_symbol, OP_AFFINE_APPLY),
     {0},
 };
 

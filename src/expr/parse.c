@@ -34,8 +34,9 @@ static bool is_one_of(int c, const char *characters) {
   return c && strchr(characters, c);
 }
 
+// Beyond ASCII, all but the first bytes of UTF-8's blanks, dashes, operators and byte-order mark.
 static bool is_letter(int c) {
-  return isalnum(c) || is_one_of(c, "_$") || c >= 0x80;
+  return isalnum(c) || is_one_of(c, "_$") || (c >= 0x80 && !is_one_of(c, "\xC2\xE2\xEF"));
 }
 
 static Str take_until(Parser *parser, size_t end) {

@@ -53,6 +53,7 @@ Test(parse, errors_have_a_position_and_a_cause) {
       {"a +", 3, "expected a number"},
       {"(a", 2, "expected ')'"},
       {"a)", 1, "closes nothing"},
+      {"a\u22121", 1, "expected an operator"},
       {"a b", 2, "expected an operator"},
       {"a = 1", 2, "=="},
       {"a + zz", 4, "unknown name 'zz'"},
