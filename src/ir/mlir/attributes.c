@@ -68,11 +68,11 @@ void mlir_read_alias_definition(Reader *r) {
   } else {
     alias->type = mlir_read_type(r);
     alias->text = alias->type->text;
-    // The output calls a long type by its alias too, unless the spelling shows that it is a
-    // function.
-    if (alias->text.length > 2 * alias->name.length + 16 && alias->text.at[0] != '(')
+    // The output calls a long type by its alias too.
+    if (alias->text.length > 2 * alias->name.length + 16)
       ((Type *)alias->type)->text = alias->name;
   }
+  alias->length = other ? other->length : r->end - alias->position;
   *strmap_slot(r->arena, &r->file->aliases, alias->name) = alias;
   vec_push(r->arena, &r->file->alias_list, alias);
 }
@@ -81,6 +81,7 @@ size_t mlir_enter_alias(Reader *r) {
   const Alias *alias = alias_ahead(r);
   if (!alias)
     return NO_POSITION;
+  mlir_expand(r, alias->length);
   size_t resume = r->at + alias->name.length;
   r->at = alias->position;
   return resume;
@@ -132,8 +133,9 @@ static IntVec read_dense_array(Reader *r) {
     mlir_each_item(r, "[]") vec_push(r->arena, &numbers, read_array_element(r));
   mlir_expect(r, ">");
   const Type *type = mlir_read_colon_type(r);
-  if (type->kind != TYPE_SHAPED || type->lanes > r->text.length)
+  if (type->kind != TYPE_SHAPED)
     mlir_refuse(r, position, "'%.*s' is no type for this list", STR_ARG(type->text));
+  mlir_expand(r, type->lanes);
   if (hex.at)
     return decode_hex_array(r, position, hex, type);
   for (Int first = is_splat ? numbers.at[0] : INT_ZERO; is_splat && numbers.count < type->lanes;)

@@ -238,6 +238,7 @@ Block *mlir_add_block(Reader *r, Region *region) {
 // values that nothing is known of.
 static void fill_edges(Reader *r, Op *op) {
   for (Edge *edge = op->edges; edge < op->edges + op->edge_count; edge++) {
+    mlir_expand(r, sizeof(Op) * edge->to->parameters.count);
     vec_each (parameter, &edge->to->parameters) {
       Op *source = op_new(r->ir, OP_OTHER, NULL, 0);
       edge_add_argument(r->ir, op, edge, op_add_result(r->ir, source, (*parameter)->type));

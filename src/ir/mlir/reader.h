@@ -46,6 +46,7 @@ struct Reader {
   size_t at;  // where the next token starts
   size_t end; // where the last one ended
   uint32_t depth;
+  size_t expansion; // see `mlir_expand`
 
   Draft *draft;
   Vec(Use) uses;
@@ -77,6 +78,10 @@ void mlir_enter(Reader *r);
 static inline void mlir_leave(Reader *r) {
   r->depth--;
 }
+
+// Accounts for work that the length of the text does not pay for, such as reading an alias again.
+// Its limit keeps time and memory linear.
+void mlir_expand(Reader *r, size_t amount);
 
 // NUL past the end.
 static inline char mlir_char(const Reader *r, size_t position) {

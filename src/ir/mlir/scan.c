@@ -47,6 +47,14 @@ void mlir_enter(Reader *r) {
     refuse_nesting(r, r->at);
 }
 
+void mlir_expand(Reader *r, size_t amount) {
+  enum { FACTOR = 16, ALLOWANCE = 1 << 22 };
+  r->expansion += amount;
+  if (r->expansion > FACTOR * r->text.length + ALLOWANCE)
+    fail(r->arena->failure, FAILURE_LIMIT, r->end,
+         "aliases, splats and nested types may expand to at most %d times the input", FACTOR);
+}
+
 static bool starts_comment(const Reader *r, size_t position) {
   return mlir_char(r, position) == '/' && mlir_char(r, position + 1) == '/';
 }

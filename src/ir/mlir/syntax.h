@@ -50,10 +50,10 @@ typedef struct OpSyntax {
 } OpSyntax;
 
 typedef struct {
-  Str name, text;   // the name has its `#` or `!`
-  uint32_t index;   // in the order of the input
-  size_t position;  // of the text
-  const Type *type; // NULL for an attribute
+  Str name, text;          // the name has its `#` or `!`
+  uint32_t index;          // in the order of the input
+  size_t position, length; // of the text, or of that of the alias that it names
+  const Type *type;        // NULL for an attribute
 } Alias;
 
 typedef struct MlirFile {

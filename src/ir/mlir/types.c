@@ -260,9 +260,14 @@ const Type *mlir_read_type(Reader *r) {
     mlir_take(r, end);
     return type;
   }
+  uint32_t depth = r->depth;
+  mlir_expand(r, spelling.length);
   mlir_enter(r);
   type = read_parametric(r, head, start, end);
-  mlir_leave(r);
+  // Aliases may have put more levels in it than its text shows.
+  for (const Type *inner = type->element; inner && inner->element; inner = inner->element)
+    mlir_enter(r);
+  r->depth = depth;
   *strmap_slot(r->arena, &r->file->types, spelling) = (void *)type;
   return type;
 }

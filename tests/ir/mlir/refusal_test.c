@@ -22,7 +22,10 @@ static void expect_refused_bodies(const char *const cases[][2], size_t count) {
   TEST_ARENA(arena);
   for (size_t i = 0; i < count; i++) {
     Text text = {.arena = arena};
-    text_format(&text, "func.func @f(%%a: i32, %%x: f32, %%n: index, %%c: i1, %%m: memref<?xf32>) {\n%s\nreturn\n}", cases[i][0]);
+    text_format(&text,
+                "func.func @f(%%a: i32, %%x: f32, %%n: index, %%c: i1, %%m: memref<?xf32>) "
+                "{\n%s\nreturn\n}",
+                cases[i][0]);
     expect_refusal(arena, text_str(&text).at, cases[i][1]);
   }
 }
@@ -65,7 +68,9 @@ Test(mlir_refusal, syntax) {
       {"$\"arith.constant\"() <{value = 1 : i8}> : () -> i16", "differ in type"},
       {"cf.br $^nowhere", "not defined in this region"},
       {"cf.br ^b\n^b: cf.br ^b\n$^b:", "defined twice"},
-      {"$\"cf.cond_br\"(%c)[^b, ^b] <{operandSegmentSizes = array<i32: 1, 1, 0>}> : (i1) -> ()\n^b:", "do not fit"},
+      {"$\"cf.cond_br\"(%c)[^b, ^b] <{operandSegmentSizes = array<i32: 1, 1, 0>}> : (i1) -> "
+       "()\n^b:",
+       "do not fit"},
       {"affine.apply affine_map<(d0)[s0] -> (d0)>$(%n, %n)", "1 dimensions and 1 symbols"},
       {"affine.for %i = $affine_map<() -> (0, 1)>() to 4 {}", "needs 'max'"},
       {"$memref.alloc()[%n] : memref<?xf32>", "groups of operands"},
@@ -76,10 +81,12 @@ Test(mlir_refusal, syntax) {
 
 Test(mlir_refusal, what_is_ambiguous) {
   static const char *const cases[][2] = {
-      {"cf.br ^b\n^a: a.loop $%late { a.end %n }\n cf.br ^c\n^b: %late = a.make\n cf.br ^a\n^c:", "--mlir-print-op-generic"},
+      {"cf.br ^b\n^a: a.loop $%late { a.end %n }\n cf.br ^c\n^b: %late = a.make\n cf.br ^a\n^c:",
+       "--mlir-print-op-generic"},
       {"a.use <$%a>", "--mlir-print-op-generic"},
       {"$\"affine.parallel\"() ({}) {reductions = [7], lowerBoundsMap = affine_map<() -> ()>,"
-       " upperBoundsMap = affine_map<() -> ()>} : () -> i32", "number the kinds of reduction differently"},
+       " upperBoundsMap = affine_map<() -> ()>} : () -> i32",
+       "number the kinds of reduction differently"},
   };
   expect_refused_bodies(cases, countof(cases));
 }
@@ -93,18 +100,21 @@ Test(mlir_refusal, invalid_operations) {
       {"$arith.bitcast %a : i32 to vector<1xi32>", "cannot cast"},
       {"$arith.addui_extended %a, %a : i32, i8", "needs i1"},
       {"$scf.for %i = %x to %x step %x : f32 {}", "integer or index"},
-      {"scf.for %i = %n to %n step %n iter_args(%s = %a) -> i32 { $scf.yield %x : f32 }", "has 'f32' where it needs 'i32'"},
+      {"scf.for %i = %n to %n step %n iter_args(%s = %a) -> i32 { $scf.yield %x : f32 }",
+       "has 'f32' where it needs 'i32'"},
       {"$scf.if %c -> i32 { scf.yield %a : i32 }", "needs an else"},
       {"$scf.if %c { return }", "to end in 'scf.yield'"},
       {"$scf.if %c { cf.br ^b\n^b: scf.yield }", "needs one block"},
       {"scf.execute_region { $return }", "cannot be directly within 'scf.execute_region'"},
       {"$scf.while : () -> () { scf.yield } do { scf.yield }", "to end in 'scf.condition'"},
       {"$scf.index_switch %n case 1 {} case 1 {} default {}", "the case 1 twice"},
-      {"scf.parallel (%i) = (%n) to (%n) step (%n) init (%a) -> i32 { $scf.reduce }", "needs 1 value"},
+      {"scf.parallel (%i) = (%n) to (%n) step (%n) init (%a) -> i32 { $scf.reduce }",
+       "needs 1 value"},
       {"$scf.forall (%i, %j) = (0) to (4) step (1) {}", "needs 1 region argument"},
       {"$affine.apply affine_map<() -> (1, 2)>()", "needs 1 map result"},
       {"$affine.for %i = 0 to 4 step -1 {}", "positive step"},
-      {"$affine.parallel (%i) = (0) to (4) reduce (\"addf\") -> i32 { affine.yield %a : i32 }", "cannot work on 'i32'"},
+      {"$affine.parallel (%i) = (0) to (4) reduce (\"addf\") -> i32 { affine.yield %a : i32 }",
+       "cannot work on 'i32'"},
       {"$affine.delinearize_index %n into (2, 3) : index", "1 indices for a basis of 2"},
       {"$memref.load %m[] : memref<?xf32>", "needs 1 subscript"},
       {"fir.do_loop %i = %n to %n step %n -> index {$}", "needs 1 value"},
@@ -121,7 +131,8 @@ Test(mlir_refusal, invalid_control_flow) {
       {"$cf.br ^b\n^b(%p: i32):", "needs 1 successor argument"},
       {"scf.execute_region { ^a: $cf.br ^a }", "not to the first"},
       {"%y = $arith.negf %y : f32", "does not dominate"},
-      {"cf.cond_br %c, ^a, ^b\n^a: %y = arith.negf %x : f32\n cf.br ^b\n^b: $arith.negf %y : f32", "does not dominate"},
+      {"cf.cond_br %c, ^a, ^b\n^a: %y = arith.negf %x : f32\n cf.br ^b\n^b: $arith.negf %y : f32",
+       "does not dominate"},
       {"$arith.negf %y : f32\n scf.if %c { %y = arith.negf %x : f32 }", "no region around it"},
       {"%y = scf.execute_region -> f32 { $scf.yield %y : f32 }", "does not dominate"},
       {"\"a.graph\"() ({ %y = $arith.negf %y : f32 }) : () -> ()", "does not dominate"},
@@ -137,6 +148,21 @@ static Str nested(Arena *arena, const char *const parts[5], uint32_t depth) {
   return text_str(&text);
 }
 
+Test(mlir_refusal, aliases_that_expand_too_far) {
+  TEST_ARENA(arena);
+  Text chain = {.arena = arena}, maps = {.arena = arena};
+  text_put(&chain, "!t0 = i1\n");
+  for (int i = 0; i < 2 * MLIR_MAX_NESTING; i++)
+    text_format(&chain, "!t%d = memref<!t%d>\n", i + 1, i);
+  text_format(&maps, "#m = affine_map<() -> (0%*s)>\n", 100000, "");
+  for (int i = 0; i < 1000; i++)
+    text_put(&maps, "affine.apply #m()\n");
+  expect_failure(arena, mlir_read(ir_new(arena), text_str(&chain)));
+  cr_expect_eq(arena->failure->kind, FAILURE_LIMIT);
+  expect_failure(arena, mlir_read(ir_new(arena), text_str(&maps)));
+  cr_expect_eq(arena->failure->kind, FAILURE_LIMIT);
+}
+
 Test(mlir_refusal, nesting_beyond_the_limit) {
   static const char *const shapes[][5] = {
       {"", "a.region {\n", "a.use 1\n", "}\n", ""},
@@ -149,7 +175,8 @@ Test(mlir_refusal, nesting_beyond_the_limit) {
     TEST_ARENA(arena);
     Ir *ir = ir_new(arena);
     Text text = {.arena = arena};
-    mlir_write(&text, ir, mlir_read(ir, nested(arena, shapes[i], MLIR_MAX_NESTING - 1)), MLIR_CUSTOM);
+    mlir_write(&text, ir, mlir_read(ir, nested(arena, shapes[i], MLIR_MAX_NESTING - 1)),
+               MLIR_CUSTOM);
     mlir_read(ir_new(arena), text_str(&text));
     Str deep = nested(arena, shapes[i], 20000);
     expect_failure(arena, mlir_read(ir_new(arena), deep));
