@@ -48,5 +48,9 @@ static const char *exercise_mlir(scev_context *context, const char *text, size_t
     return NULL;
   const char *fault = writing_fault(context, module, 0);
   fault = fault ? fault : writing_fault(context, module, SCEV_WRITE_GENERIC);
+  scev_report *report = scev_report_new(context, SCEV_REPORT_TREE, SCEV_REPORT_VALUES, 1);
+  if (!fault && !scev_report_write(report, module) &&
+      scev_context_error(context)->kind != SCEV_ERROR_LIMIT)
+    fault = scev_context_error(context)->message;
   return fault ? fault : pass_fault(context, module, length);
 }

@@ -29,6 +29,11 @@ void mlir_expected(Reader *r, const char *what) {
   unsigned char c = (unsigned char)mlir_peek(r);
   if (r->at >= r->text.length)
     mlir_refuse(r, r->end, "expected %s, but the input ends", what);
+  if (c == '\033')
+    mlir_refuse(r, r->at, "expected %s, found a terminal's escape code", what);
+  if (c > '\177')
+    mlir_refuse(r, r->at, "expected %s, found %s", what,
+                mlir_sees(r, "\xC2\xA0") ? "a no-break space" : "a character outside of ASCII");
   if (c < ' ' || c > '~')
     mlir_refuse(r, r->at, "expected %s, found the byte 0x%02X", what, c);
   size_t length =
@@ -233,7 +238,8 @@ int64_t mlir_read_int64(Reader *r) {
 
 MixedVec mlir_read_numbers(Reader *r, const char brackets[2]) {
   MixedVec numbers = {0};
-  mlir_each_item(r, brackets) vec_push(r->arena, &numbers, mlir_read_int64(r));
+  mlir_each_item (r, brackets)
+    vec_push(r->arena, &numbers, mlir_read_int64(r));
   return numbers;
 }
 

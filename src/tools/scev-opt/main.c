@@ -4,6 +4,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -242,15 +243,22 @@ static Status run_parts(scev_context *context, const Command *command, Bytes res
   return status;
 }
 
+static bool can_be_mapped(const char *path) {
+  struct stat file;
+  return strcmp(path, "-") != 0 && !stat(path, &file) && S_ISREG(file.st_mode) && file.st_size;
+}
+
 static Status run(scev_context *context, const Command *command) {
   Status status = context ? try_pipeline(context, &command->pipeline) : cli_library_error(NULL);
   if (status)
     return status;
-  if (!command->marker && strcmp(command->input, "-") != 0)
+  if (!command->marker && can_be_mapped(command->input))
     return run_whole(context, command, scev_module_open(context, SCEV_MLIR, command->input));
   Bytes input;
   if (!cli_read_file(command->input, &input))
     return STATUS_FAILED;
+  if (!input.length) // it is a module to MLIR, but more often what a failed command has left
+    fputs("scev-opt: warning: the input is empty\n", stderr);
   status = command->marker ? run_parts(context, command, input)
                            : run_whole(context, command, read_part(context, command, input));
   free(input.at);
