@@ -1,0 +1,217 @@
+// The order of the work, and the queries.
+#include "scev/bounds.h"
+#include "scev/control.h"
+#include "scev/count.h"
+#include "scev/place.h"
+#include "scev/recurrence.h"
+#include "scev/translate.h"
+
+enum {
+  WORK_PER_LOOP = 30000, // in steps of the facts
+  MAX_PASSES = 3,        // over a nest whose outer counters are advanced by inner loops
+};
+
+Analysis *analysis_new(const Function *function, const Cfg *cfg) {
+  Arena *arena = function->ir->arena;
+  Analysis *a = arena_new(arena, Analysis);
+  *a = (Analysis){.function = function,
+                  .cfg = cfg,
+                  .arena = arena,
+                  .pool = expr_pool_new(arena),
+                  .memory = memory_new(function, cfg),
+                  .is_relevant = arena_array(arena, bool, function->ir->value_count),
+                  .loops = arena_array(arena, LoopState, cfg->loops.count),
+                  .blocks = arena_array(arena, BlockState, cfg->blocks.count)};
+  leaves_start(a);
+  return a;
+}
+
+ExprPool *analysis_pool(const Analysis *a) {
+  return a->pool;
+}
+
+void analysis_bind(Analysis *a, const Value *value, Int bits) {
+  ValueState *state = value_state(a, value);
+  state->bits = expr_const(a->pool, int_wrap(a->arena, bits, value->width, UNSIGNED));
+  state->is_bound = true;
+}
+
+void analysis_assume(Analysis *a, Expr condition) {
+  vec_push(a->arena, &a->assumptions, condition);
+}
+
+static void mark_relevant(Analysis *a, const Value *value) {
+  if (a->is_relevant[value->id] || !value->width)
+    return;
+  a->is_relevant[value->id] = true;
+  vec_push(a->arena, &a->pending, value);
+}
+
+static void mark_roots(Analysis *a, const Block *block) {
+  const Op *terminator = block->last;
+  if (block_edge_count(block) > 1 && terminator->operand_count)
+    mark_relevant(a, terminator->operands[0]);
+  const Loop *loop = loop_of(a, block);
+  if (!loop || !dominates_latches(a, block, loop))
+    return;
+  block_each_op(op, block) {
+    const Op *object;
+    const Value *address = sized_access(a, op, &object);
+    if (address)
+      mark_relevant(a, address);
+  }
+}
+
+// Accumulators and the like need no recurrence.
+static void find_relevant_values(Analysis *a) {
+  vec_each(block, &a->cfg->blocks) {
+    mark_roots(a, *block);
+  }
+  while (a->pending.count) {
+    const Value *value = vec_pop(&a->pending);
+    if (!value->def)
+      vec_each(edge, &cfg_info(a->cfg, value->owner)->predecessors) {
+        mark_relevant(a, (*edge)->arguments.at[value->index]);
+      }
+    else if (value->def->code != OP_LOAD && value->def->code != OP_CALL)
+      for (uint32_t i = 0; i < value->def->operand_count; i++)
+        mark_relevant(a, value->def->operands[i]);
+  }
+}
+
+static void start_work(Analysis *a, LoopState *state) {
+  place_at_entry(a, state->loop);
+  state->work_limit = facts_work(a->facts) + WORK_PER_LOOP;
+}
+
+static void analyze_loop(Analysis *a, LoopState *state) {
+  *state = (LoopState){state->loop, state->iteration, state->reads,
+                       .last_iteration = state->last_iteration, .is_counted = state->is_counted};
+  state->answer.max = state->bounds.constant_trips = INT_INFINITY;
+  block_state(a, state->loop->header)->invariants.count = 0;
+  facts_refresh(a->facts);
+  start_work(a, state);
+  find_recurrences(a, state);
+  count_loop(a, state);
+  write_answer(a, state);
+}
+
+// Inner loops need the recurrences of outer ones. Where it is the other way round too, the inner
+// loops are first counted in terms of the outer variables.
+static void analyze_nest(Analysis *a, const Loop *outermost) {
+  for (uint32_t pass = 1;; pass++) {
+    for (uint32_t i = outermost->index; i <= outermost->last_inner; i++)
+      analyze_loop(a, &a->loops[i]);
+    bool found = false;
+    for (uint32_t i = outermost->last_inner + 1; pass < MAX_PASSES && i-- > outermost->index;) {
+      LoopState *state = &a->loops[i];
+      if (!state->waits_for_inner_loop)
+        continue;
+      uint32_t known = block_state(a, state->loop->header)->invariants.count;
+      start_work(a, state);
+      found |= find_recurrences(a, state);
+      found |= !has_exact_count(a, state) && !state->bounds.backedges && pass == 1 &&
+               block_state(a, state->loop->header)->invariants.count > known;
+    }
+    if (!found)
+      break;
+  }
+  for (uint32_t i = outermost->index + 1; i <= outermost->last_inner; i++) {
+    LoopState *state = &a->loops[i];
+    const Loop *parent = state->loop->parent;
+    if (!parent->parent || loop_state(a, parent)->answer.total.count)
+      state->answer.total = total_of(a, state, state->backedges);
+  }
+}
+
+void analysis_run(Analysis *a) {
+  find_relevant_values(a);
+  for (uint32_t i = 0; i < a->cfg->loops.count; i = a->cfg->loops.at[i]->last_inner + 1)
+    analyze_nest(a, a->cfg->loops.at[i]);
+}
+
+const LoopAnswer *analysis_answer(const Analysis *a, const Loop *loop) {
+  return &loop_state(a, loop)->answer;
+}
+
+// Before the first query, and whichever that is, all that counting had no use for is worked out too,
+// in one fixed order. Queries then change nothing that a later one could see.
+static void track_everything(Analysis *a) {
+  if (a->tracks_everything)
+    return;
+  a->tracks_everything = true;
+  memset(a->is_relevant, true, a->function->ir->value_count);
+  place_reset(a);
+  vec_each(block, &a->cfg->preorder) {
+    if (is_header(a, *block)) {
+      LoopState *state = loop_state(a, loop_of(a, *block));
+      start_work(a, state);
+      find_recurrences(a, state);
+      name_large_recurrences(a, state);
+    } else if ((*block)->parameters.count) {
+      place_at_start(a, *block);
+    }
+    if (block_edge_count(*block) > 1)
+      edge_condition(a, (*block)->last->edges);
+  }
+  a->is_frozen = true;
+  place_reset(a);
+}
+
+Claim analysis_total_trips(Analysis *a, const Loop *loop) {
+  LoopState *state = loop_state(a, loop);
+  if (!state->answer.total.count)
+    return (Claim){0};
+  track_everything(a);
+  return total_of(a, state, count_of_trips(a, state));
+}
+
+Facts *analysis_facts_at(Analysis *a, const Block *block) {
+  track_everything(a);
+  place_at_start(a, block);
+  return a->facts;
+}
+
+Expr analysis_value_at(Analysis *a, const Value *value, Signedness signedness, const Block *block) {
+  Facts *facts = analysis_facts_at(a, block);
+  return facts_simplify(facts, value_view(a, value, signedness));
+}
+
+Expr analysis_truth_at(Analysis *a, const Value *value, const Block *block) {
+  Facts *facts = analysis_facts_at(a, block);
+  return facts_simplify(facts, value_truth(a, value));
+}
+
+const char *analysis_recurrence_kind(Analysis *a, const Value *parameter) {
+  track_everything(a);
+  const RecurrenceKind *kind = value_state(a, parameter)->kind;
+  return kind ? kind->name : NULL;
+}
+
+static bool shares_a_leaf(Analysis *a, Expr e, const ExprVec *leaves) {
+  vec_each(leaf, leaves) {
+    if (expr_mentions(a->pool, e, *leaf))
+      return true;
+  }
+  return false;
+}
+
+ExprVec analysis_guards(Analysis *a, const Loop *loop) {
+  ExprVec leaves = {0}, guards = {0};
+  track_everything(a);
+  vec_each(exit, &loop_state(a, loop)->answer.exits) {
+    if (exit->leaves)
+      expr_collect_leaves(a->pool, exit->leaves, &leaves);
+  }
+  for (const Block *block = loop->header; cfg_info(a->cfg, block)->dominator;
+       block = cfg_info(a->cfg, block)->dominator) {
+    Expr guard = entry_condition(a, block);
+    if (!guard || expr_is_const(guard))
+      continue;
+    place_at_start(a, cfg_info(a->cfg, block)->dominator);
+    guard = facts_simplify(a->facts, guard);
+    if (shares_a_leaf(a, guard, &leaves))
+      vec_push(a->arena, &guards, guard);
+  }
+  return guards;
+}

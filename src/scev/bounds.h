@@ -1,0 +1,15 @@
+// What exits and kinds of recurrence tell the count of a loop.
+#pragma once
+
+#include "scev/state.h"
+
+// The loop takes at most `count` backedges. If it takes that many, it then leaves from `block` or
+// an earlier one; NULL if that could be any.
+void offer_bound(Analysis *a, LoopState *state, Expr count, const Block *block);
+// Narrows the constant bounds by the symbolic ones, and by the range of the iteration.
+void tighten_constant_bounds(Analysis *a, LoopState *state);
+
+// The loop takes just `count` backedges, and then leaves from `block`.
+void settle_count(Analysis *a, LoopState *state, Expr count, const Block *block);
+// Whether the count needs no assumption, other than that the run is defined.
+bool has_exact_count(const Analysis *a, const LoopState *state);

@@ -1,0 +1,275 @@
+#include "scev/control.h"
+
+#include "scev/translate.h"
+
+enum {
+  MAX_CONDITION_DEPTH = 12,
+  MAX_CONDITION_SIZE = 160,
+  MAX_SWITCH_CASES = 32,
+  MAX_BRANCHES_PASSED = 48,
+  MAX_BLOCKS_BETWEEN = 256,
+  MAX_DEFINED_VALUES = 24,
+};
+
+static Expr seen_through_merge(Analysis *a, const Value *parameter) {
+  const BlockInfo *info = cfg_info(a->cfg, parameter->owner);
+  if (!info->dominator || is_header(a, parameter->owner))
+    return NULL;
+  Expr result = NULL;
+  for (uint32_t i = info->predecessors.count; i--;) {
+    const Edge *edge = info->predecessors.at[i];
+    if (cfg_info(a->cfg, edge->from)->order >= info->order)
+      return NULL;
+    Expr incoming = condition_of(a, edge->arguments.at[parameter->index]);
+    Expr taken = result && incoming != result ? reaching_edge(a, info->dominator, edge) : a->pool->always;
+    if (!taken || taken->size > MAX_CONDITION_SIZE)
+      return NULL;
+    result = result ? expr_select(a->pool, taken, incoming, result) : incoming;
+  }
+  return result;
+}
+
+static Expr seen_through(Analysis *a, const Value *value) {
+  const Op *op = value->def;
+  if (!op)
+    return seen_through_merge(a, value);
+  bool is_logic = op->code == OP_AND || op->code == OP_OR || op->code == OP_XOR;
+  if (!is_logic && op->code != OP_SELECT)
+    return NULL;
+  Expr x = condition_of(a, op->operands[0]), y = condition_of(a, op->operands[1]);
+  if (op->code == OP_SELECT)
+    return expr_select(a->pool, x, y, condition_of(a, op->operands[2]));
+  if (op->code == OP_XOR)
+    return expr_select(a->pool, y, expr_not(a->pool, x), x);
+  return expr_connect(a->pool, op->code == OP_AND ? EXPR_ALL : EXPR_ANY, x, y);
+}
+
+Expr condition_of(Analysis *a, const Value *value) {
+  ValueState *state = value_state(a, value);
+  if (state->condition)
+    return state->condition;
+  Expr condition = NULL;
+  if (a->condition_depth < MAX_CONDITION_DEPTH && !state->is_bound) {
+    a->condition_depth++;
+    condition = seen_through(a, value);
+    a->condition_depth--;
+  }
+  if (!condition || condition->size > MAX_CONDITION_SIZE)
+    condition = value_truth(a, value);
+  return state->condition = condition;
+}
+
+static Expr case_condition(Analysis *a, const Op *op, uint32_t index) {
+  const Value *selector = op->operands[0];
+  Expr views[2] = {value_view(a, selector, UNSIGNED), value_view(a, selector, SIGNED)};
+  Signedness s = views[SIGNED]->size < views[UNSIGNED]->size;
+  Int number = int_wrap(a->arena, op->data.cases.at[index], selector->width, s);
+  return expr_eq(a->pool, views[s], expr_const(a->pool, number));
+}
+
+Expr edge_condition(Analysis *a, const Edge *edge) {
+  const Op *op = edge->from->last;
+  uint32_t index = (uint32_t)(edge - op->edges);
+  if (op->edge_count == 1)
+    return a->pool->always;
+  if (op->code == OP_BRANCH)
+    return index ? expr_not(a->pool, condition_of(a, op->operands[0]))
+                 : condition_of(a, op->operands[0]);
+  if (op->code != OP_SWITCH || (!index && op->data.cases.count > MAX_SWITCH_CASES))
+    return NULL;
+  if (index)
+    return case_condition(a, op, index - 1);
+  Expr no_case = a->pool->always;
+  for (uint32_t i = 0; i < op->data.cases.count; i++)
+    no_case = expr_and(a->pool, no_case, expr_not(a->pool, case_condition(a, op, i)));
+  return no_case;
+}
+
+bool edge_is_undefined(const Edge *edge) {
+  return edge->to->first && edge->to->first->code == OP_UNREACHABLE;
+}
+
+typedef struct {
+  Analysis *analysis;
+  const Loop *within;
+  uint32_t branches_left;
+} Reach;
+
+static bool is_ignored(const Reach *reach, const Edge *edge) {
+  return edge_is_undefined(edge) ||
+         (reach->within && !loop_contains(reach->analysis->cfg, reach->within, edge->to));
+}
+
+// Whether every way on from the block's immediate dominator leads to the block.
+static bool is_unavoidable(const Reach *reach, const Block *block) {
+  Analysis *a = reach->analysis;
+  const Block *top = cfg_info(a->cfg, block)->dominator, *found[MAX_BLOCKS_BETWEEN] = {top};
+  uint32_t count = 1, visit = ++a->last_visit;
+  for (uint32_t i = 0; i < count; i++)
+    block_each_edge(edge, found[i]) {
+      if (edge->to == block || is_ignored(reach, edge) || block_state(a, edge->to)->visit == visit)
+        continue;
+      if (edge->to == top || !cfg_dominates(a->cfg, top, edge->to) || !block_edge_count(edge->to) ||
+          count == MAX_BLOCKS_BETWEEN)
+        return false;
+      block_state(a, edge->to)->visit = visit;
+      found[count++] = edge->to;
+    }
+  return true;
+}
+
+static Expr reach_block(Reach *reach, const Block *dominator, const Block *block);
+
+// The outermost loop that `edge` is the only way out of, and that lies below `dominator`; or NULL.
+static const Loop *loop_passed(const Reach *reach, const Block *dominator, const Edge *edge) {
+  const Cfg *cfg = reach->analysis->cfg;
+  const Loop *passed = NULL;
+  for (const Loop *loop = loop_of(reach->analysis, edge->from);
+       loop && !loop_contains(cfg, loop, edge->to) && !loop_contains(cfg, loop, dominator);
+       loop = loop->parent) {
+    vec_each(exit, &loop->exits) {
+      if (*exit != edge && !is_ignored(reach, *exit))
+        return passed;
+    }
+    passed = loop;
+  }
+  return passed;
+}
+
+// When control takes `edge`, given that it got to the block that this sets `from` to.
+static Expr taking(Reach *reach, const Block *dominator, const Edge *edge, const Block **from) {
+  const Loop *passed = loop_passed(reach, dominator, edge);
+  *from = passed ? passed->header : edge->from;
+  if (!passed)
+    block_each_edge(other, edge->from) {
+      if (other != edge && !is_ignored(reach, other))
+        return reach->branches_left && reach->branches_left-- ? edge_condition(reach->analysis, edge) : NULL;
+    }
+  return reach->analysis->pool->always;
+}
+
+static Expr reach_edge(Reach *reach, const Block *dominator, const Edge *edge) {
+  const Block *from;
+  Expr taken = taking(reach, dominator, edge, &from);
+  Expr before = taken ? reach_block(reach, dominator, from) : NULL;
+  return before ? expr_and(reach->analysis->pool, before, taken) : NULL;
+}
+
+static Expr reach_merge(Reach *reach, const Block *block) {
+  Analysis *a = reach->analysis;
+  const BlockInfo *info = cfg_info(a->cfg, block);
+  if (is_unavoidable(reach, block))
+    return a->pool->always;
+  Expr any = a->pool->never;
+  vec_each(edge, &info->predecessors) {
+    if (cfg_dominates(a->cfg, block, (*edge)->from))
+      continue;
+    bool is_forward = cfg_info(a->cfg, (*edge)->from)->order < info->order;
+    Expr way = is_forward && reach->branches_left && reach->branches_left--
+                   ? reach_edge(reach, info->dominator, *edge)
+                   : NULL;
+    if (!way)
+      return NULL;
+    any = expr_or(a->pool, any, way);
+  }
+  return any;
+}
+
+const Edge *sole_entry(const Analysis *a, const Block *block) {
+  const EdgeVec *edges = is_header(a, block) ? &loop_of(a, block)->entries
+                                             : &cfg_info(a->cfg, block)->predecessors;
+  return edges->count == 1 ? edges->at[0] : NULL;
+}
+
+static Expr reach_block(Reach *reach, const Block *dominator, const Block *block) {
+  Analysis *a = reach->analysis;
+  Expr all = a->pool->always;
+  for (uint32_t passed = 0; block != dominator; passed++) {
+    const Edge *entry = sole_entry(a, block);
+    Expr step = entry ? taking(reach, dominator, entry, &block) : reach_merge(reach, block);
+    if (!step || passed == MAX_BLOCKS_BETWEEN)
+      return NULL;
+    block = entry ? block : cfg_info(a->cfg, block)->dominator;
+    all = expr_and(a->pool, all, step);
+  }
+  return all;
+}
+
+Expr reaching_block(Analysis *a, const Block *dominator, const Block *block, const Loop *within) {
+  return reach_block(&(Reach){a, within, MAX_BRANCHES_PASSED}, dominator, block);
+}
+
+Expr reaching_edge(Analysis *a, const Block *dominator, const Edge *edge) {
+  return reach_edge(&(Reach){a, NULL, MAX_BRANCHES_PASSED}, dominator, edge);
+}
+
+typedef struct {
+  Analysis *analysis;
+  ExprVec *conditions;
+  uint32_t values_left;
+} Definedness;
+
+static void add_range(Definedness *d, const Value *value, Expr e, Signedness signedness) {
+  Analysis *a = d->analysis;
+  Expr fits = expr_within(a->pool, e, interval_of_type(a->arena, value->width, signedness));
+  vec_push(a->arena, d->conditions, fits);
+}
+
+static void add_defined(Definedness *d, const Value *value) {
+  Analysis *a = d->analysis;
+  if (!d->values_left || !value->width || value_constant(value))
+    return;
+  d->values_left--;
+  const ValueState *state = translate(a, value);
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    if (state->may_leave[s])
+      add_range(d, value, state->view[s], s);
+    else if (state->form[s] && state->form[s]->kind != EXPR_MOD && state->form[s]->kind != EXPR_SEXT)
+      add_range(d, value, state->form[s], s);
+  }
+  const Op *op = value->def;
+  if (!op || state->is_symbol || op->code == OP_FREEZE)
+    return;
+  if (op->code == OP_ZEXT && op->flags & FLAG_NNEG)
+    vec_push(a->arena, d->conditions,
+             expr_le(a->pool, a->pool->zero, value_view(a, op->operands[0], SIGNED)));
+  if (op->code >= OP_SHL && op->code <= OP_ASHR)
+    vec_push(a->arena, d->conditions,
+             expr_lt(a->pool, value_view(a, op->operands[1], UNSIGNED), expr_int(a->pool, value->width)));
+  for (uint32_t i = 0; i < (op->code == OP_SELECT ? 1 : op->operand_count); i++)
+    add_defined(d, op->operands[i]);
+}
+
+static bool is_constant_bit(const Value *value, bool bit) {
+  return value_constant(value) && int_is(*value_constant(value), bit);
+}
+
+// The one value that a choice among i1s can have taken to give `outcome`, or NULL.
+static const Value *chosen_value(const Analysis *a, const Value *choice, bool outcome) {
+  const Op *select = value_def_if(choice, OP_SELECT);
+  if (select)
+    return is_constant_bit(select->operands[2], !outcome)   ? select->operands[1]
+           : is_constant_bit(select->operands[1], !outcome) ? select->operands[2]
+                                                            : NULL;
+  if (choice->def || is_header(a, choice->owner))
+    return NULL;
+  const Value *chosen = NULL;
+  vec_each(edge, &cfg_info(a->cfg, choice->owner)->predecessors) {
+    const Value *incoming = (*edge)->arguments.at[choice->index];
+    if (is_constant_bit(incoming, !outcome))
+      continue;
+    if (chosen)
+      return NULL;
+    chosen = incoming;
+  }
+  return chosen;
+}
+
+uint32_t add_definedness(Analysis *a, const Value *condition, bool outcome, ExprVec *conditions) {
+  Definedness d = {a, conditions, MAX_DEFINED_VALUES};
+  add_defined(&d, condition);
+  uint32_t unconditional = conditions->count;
+  while (d.values_left && condition->width == 1 && (condition = chosen_value(a, condition, outcome)))
+    add_defined(&d, condition);
+  return unconditional;
+}

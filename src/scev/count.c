@@ -1,0 +1,187 @@
+// From the exits' solutions to the count of the loop, and to what later code may assume of it.
+#include "scev/count.h"
+
+#include "affine/tidy.h"
+#include "scev/bounds.h"
+#include "scev/exits.h"
+#include "scev/place.h"
+#include "scev/reads.h"
+#include "scev/recurrence.h"
+
+enum { MAX_COMBINED_TESTS = 24, MAX_COUNT_SIZE = 600 };
+
+// The first of all exits to be taken. Those from the block with `order` on count one more.
+static Solution first_exit(Analysis *a, const LoopState *state, uint32_t order) {
+  Solver solver = solver_new(a->facts, state->iteration);
+  Solution all;
+  for (uint32_t i = 0; i < state->tests.count; i++) {
+    const ExitTest *test = &state->tests.at[i];
+    Solution one = test->solution;
+    one.first = expr_plus(a->pool, one.first, cfg_info(a->cfg, test->block)->order >= order);
+    all = i ? solution_either(&solver, &all, &one) : one;
+  }
+  return all;
+}
+
+Expr passes_reaching(Analysis *a, const LoopState *state, uint32_t order) {
+  if (cfg_info(a->cfg, vec_last(&state->tests).block)->order < order)
+    return state->backedges.count;
+  if (cfg_info(a->cfg, state->tests.at[0].block)->order >= order)
+    return tidy(a->facts, expr_plus(a->pool, state->backedges.count, 1));
+  return tidy(a->facts, facts_simplify(a->facts, first_exit(a, state, order).first));
+}
+
+Count count_of_trips(Analysis *a, LoopState *state) {
+  Count trips = state->backedges;
+  if (!trips.count)
+    return trips;
+  only_tests_until(a, state, NULL);
+  place_at_entry(a, state->loop);
+  facts_assume(a->facts, trips.condition);
+  trips.count = passes_reaching(a, state, state->first_effect);
+  return trips;
+}
+
+static bool all_solved(const LoopState *state) {
+  vec_each(test, &state->tests) {
+    if (!test->is_solved)
+      return false;
+  }
+  return state->tests.count <= MAX_COMBINED_TESTS;
+}
+
+// A loop that must make progress, and does nothing that counts as such, has to end.
+static bool must_end(Analysis *a, const Loop *loop) {
+  bool must_progress = true;
+  vec_each(edge, &loop->backedges) {
+    must_progress &= ((*edge)->from->last->flags & FLAG_MUST_PROGRESS) != 0;
+  }
+  if (!must_progress && !a->function->must_progress)
+    return false;
+  LoopEffects effects = memory_effects(a->memory, loop);
+  return !effects.may_leave && !effects.may_progress;
+}
+
+static void combine_tests(Analysis *a, LoopState *state) {
+  ExprPool *pool = a->pool;
+  place_at_entry(a, state->loop);
+  Solution all = first_exit(a, state, UINT32_MAX);
+  uint32_t reads = 0;
+  vec_each(test, &state->tests) {
+    reads |= test->reads;
+  }
+  if (all.first->size > MAX_COUNT_SIZE) {
+    state->ran_out = true;
+    return;
+  }
+  bool is_assumed = has_assumed_reads(state, reads);
+  Expr fires = tidy(a->facts, facts_simplify(a->facts, all.fires));
+  bool is_plain = all.assumed == pool->always && all.in_range == pool->always;
+  state->answer.never_exits = fires == pool->never && is_plain && !is_assumed;
+  uint32_t mark = facts_mark(a->facts);
+  facts_assume(a->facts, fires);
+  Expr count = facts_simplify(a->facts, all.first);
+  Expr valid = expr_and(pool, all.assumed, expr_replace(pool, all.in_range, state->iteration, count));
+  valid = tidy(a->facts, facts_simplify(a->facts, valid));
+  facts_assume(a->facts, valid);
+  if (facts_are_contradictory(a->facts))
+    return;
+  count = tidy(a->facts, facts_simplify(a->facts, count));
+  facts_release(a->facts, mark);
+  Expr condition = expr_and(pool, fires, valid);
+  // "0, if it leaves at once" tells nothing, unless the loop is otherwise known not to end.
+  if (count == pool->zero && condition != pool->always && (!is_plain || is_assumed))
+    return;
+  state->backedges = (Count){count, valid == pool->always ? fires : tidy(a->facts, condition), reads};
+  state->answer.otherwise_endless = is_plain && condition != pool->always;
+}
+
+// If the loop cannot go on for ever, a condition whose failure would make it do so holds.
+static void rule_out_endless_runs(Analysis *a, LoopState *state) {
+  Count *count = &state->backedges;
+  if (!state->answer.otherwise_endless)
+    return;
+  bool ends = must_end(a, state->loop);
+  state->is_certain = ends || (int_is_finite(state->answer.max) && count->count != a->pool->zero);
+  state->answer.otherwise_endless = !state->is_certain;
+  if (state->is_certain && !memory_effects(a->memory, state->loop).may_leave) {
+    count->condition = a->pool->always;
+    state->is_certain = false;
+    if (!has_assumed_reads(state, count->reads)) {
+      offer_bound(a, state, count->count, vec_last(&state->tests).block);
+      tighten_constant_bounds(a, state);
+    }
+  }
+}
+
+static bool dominates_exits(Analysis *a, const LoopState *state, Expr e) {
+  vec_each(test, &state->tests) {
+    ExprVec leaves = {0};
+    expr_collect_leaves(a->pool, e, &leaves);
+    vec_each(leaf, &leaves) {
+      const Value *value = analysis_value_of(a, *leaf);
+      if (value && value_block(value) && !cfg_dominates(a->cfg, value_block(value), test->block))
+        return false;
+    }
+  }
+  return true;
+}
+
+void name_large_recurrences(Analysis *a, const LoopState *state) {
+  Expr last = state->last_iteration;
+  vec_each(parameter, &state->loop->header->parameters) {
+    ValueState *value = a->values[(*parameter)->id];
+    if (value && value->form[UNSIGNED]) {
+      uint32_t size = value->form[value->form[SIGNED]->size < value->form[UNSIGNED]->size]->size;
+      value->is_named_after_loop = size + (last ? last->size : 0) > MAX_EXPANSION_SIZE;
+    }
+  }
+}
+
+// What the code inside and after the loop may assume.
+static void publish(Analysis *a, LoopState *state) {
+  const Count *count = &state->backedges;
+  bool left_as_counted = count->count && !has_assumed_reads(state, count->reads) &&
+                         (has_exact_count(a, state) || state->answer.otherwise_endless);
+  Expr last = left_as_counted ? unhoist_reads(a, state, count->count) : NULL;
+  if (last && (last->size > MAX_EXPANSION_SIZE || (count->reads && !dominates_exits(a, state, last))))
+    last = NULL;
+  state->last_iteration = last;
+  name_large_recurrences(a, state);
+  Expr most = has_exact_count(a, state) && !state->is_certain ? count->count : state->bounds.backedges;
+  if (most && !expr_is_const(most) && most->size <= MAX_VALUE_SIZE && unhoist_reads(a, state, most) == most)
+    vec_push(a->arena, &block_state(a, state->loop->header)->invariants,
+             expr_le(a->pool, state->iteration, most));
+  state->is_counted = true;
+  facts_refresh(a->facts);
+}
+
+void count_loop(Analysis *a, LoopState *state) {
+  place_at_entry(a, state->loop);
+  if (facts_are_contradictory(a->facts)) {
+    state->answer.is_unreachable = true;
+    state->answer.max = state->bounds.constant_trips = INT_ZERO;
+    settle_count(a, state, a->pool->zero, state->loop->header);
+    state->is_counted = true;
+    return;
+  }
+  find_exit_tests(a, state);
+  solve_exit_tests(a, state);
+  vec_each(test, &state->tests) {
+    if (test->bound)
+      offer_bound(a, state, test->bound, test->block);
+  }
+  state->answer.never_exits = !state->tests.count;
+  if (state->tests.count && all_solved(state))
+    combine_tests(a, state);
+  if (has_exact_count(a, state) && state->tests.count > 1)
+    offer_bound(a, state, state->backedges.count, vec_last(&state->tests).block);
+  if (!has_exact_count(a, state) || !expr_is_const(state->backedges.count)) {
+    for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
+      if ((*kind)->estimate)
+        (*kind)->estimate(a, state);
+    tighten_constant_bounds(a, state);
+    rule_out_endless_runs(a, state);
+  }
+  publish(a, state);
+}

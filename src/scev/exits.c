@@ -1,0 +1,257 @@
+#include "scev/exits.h"
+
+#include "scev/control.h"
+#include "scev/place.h"
+#include "scev/reads.h"
+#include "scev/recurrence.h"
+
+// Beyond this many tests, only the first ones help to prove things about the others.
+enum { MAX_ASSUMED_TESTS = 12, MAX_DEFINED_FACTS = 32 };
+
+typedef struct {
+  Analysis *analysis;
+  LoopState *state;
+} Owner;
+
+static Expr restate_rule(Rewriter *rewriter, Expr e) {
+  const Owner *owner = rewriter->context;
+  if (!expr_is_comparison(e))
+    return e->width ? NULL : e;
+  for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++) {
+    Expr restated = (*kind)->restate ? (*kind)->restate(owner->analysis, owner->state, e) : NULL;
+    if (restated)
+      return restated;
+  }
+  return e;
+}
+
+static void add_test(Analysis *a, LoopState *state, const Block *block, Expr leaves) {
+  ExitTest test = {.block = block};
+  Rewriter restater = {a->pool, restate_rule, &(Owner){a, state}, .first_leaf = state->iteration->leaf + 1};
+  test.leaves = hoist_reads(a, state, rewrite(&restater, leaves), false, &test.reads);
+  test.modelled = hoist_reads(a, state, test.leaves, true, &test.reads);
+  vec_push(a->arena, &state->tests, test);
+}
+
+// When control leaves by one of these edges of one block; NULL if no value decides that.
+static Expr leaving(Analysis *a, Edge *const *edges, uint32_t count) {
+  Expr any = a->pool->never;
+  for (uint32_t i = 0; i < count; i++) {
+    Expr taken = edge_is_undefined(edges[i]) ? a->pool->never : edge_condition(a, edges[i]);
+    if (!taken)
+      return NULL;
+    any = expr_or(a->pool, any, taken);
+  }
+  return any;
+}
+
+static bool is_wrap(void *context, Expr e) {
+  (void)context;
+  return e->kind == EXPR_MOD || e->kind == EXPR_TRUNC;
+}
+
+// `leaves` simplified at the terminator of its block.
+static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Expr leaves) {
+  const Op *terminator = edge->from->last;
+  ExprVec defined = {0};
+  uint32_t unconditional = 0;
+  place_at_end(a, edge->from);
+  if (facts_are_contradictory(a->facts))
+    return a->pool->never;
+  leaves = facts_simplify(a->facts, leaves);
+  if (terminator->operand_count && terminator->operands[0]->width && terminator->edge_count > 1)
+    unconditional = add_definedness(a, terminator->operands[0], edge != terminator->edges, &defined);
+  if (terminator->code != OP_BRANCH)
+    defined.count = unconditional;
+  bool is_certain = dominates_latches(a, edge->from, state->loop);
+  for (uint32_t i = 0; is_certain && i < defined.count && state->defined.count < MAX_DEFINED_FACTS; i++)
+    vec_push(a->arena, &state->defined, facts_simplify(a->facts, defined.at[i]));
+  if (is_certain && edge == state->loop->exits.at[0])
+    state->always_defined = unconditional < MAX_DEFINED_FACTS ? unconditional : MAX_DEFINED_FACTS;
+  // An equality is solved exactly, wraps and all.
+  if (leaves->kind == EXPR_ZERO || !expr_find(a->pool, leaves, state->iteration->leaf, is_wrap, NULL))
+    return leaves;
+  for (uint32_t i = 0; i < unconditional; i++)
+    facts_learn(a->facts, defined.at[i]);
+  return facts_are_contradictory(a->facts) ? leaves : facts_simplify(a->facts, leaves);
+}
+
+// The condition of an exit that some iterations go around includes that of getting to it.
+static Expr with_way_there(Analysis *a, const LoopState *state, const Block *block, Expr leaves) {
+  const Block *above = block;
+  while (!dominates_latches(a, above, state->loop))
+    above = cfg_info(a->cfg, above)->dominator;
+  if (above == block)
+    return leaves;
+  if (loop_of(a, block) != state->loop || loop_of(a, above) != state->loop)
+    return NULL;
+  Expr reached = reaching_block(a, above, block, state->loop);
+  if (!reached)
+    return NULL;
+  place_at_end(a, above);
+  return expr_and(a->pool, facts_simplify(a->facts, reached), leaves);
+}
+
+static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t count) {
+  const Block *block = edges[0]->from;
+  Expr leaves = is_over_budget(a, state) ? NULL : leaving(a, edges, count);
+  if (leaves && leaves != a->pool->never)
+    leaves = simplified_exit(a, state, edges[0], leaves);
+  if (leaves == a->pool->never)
+    return;
+  Expr whole = leaves ? with_way_there(a, state, block, leaves) : NULL;
+  if (!whole)
+    vec_push(a->arena, &state->tests, (ExitTest){.block = block, .is_skipped = leaves != NULL});
+  else if (whole->kind != EXPR_ANY && whole != a->pool->never)
+    add_test(a, state, block, whole);
+  // Alternatives that all can be solved are best solved together.
+  else if (whole->kind == EXPR_ANY && whole->size < MAX_VALUE_SIZE && is_closed(whole, state->iteration) &&
+           whole->args[whole->count - 1]->kind == EXPR_ALL)
+    add_test(a, state, block, whole);
+  else
+    for (uint32_t i = 0; i < whole->count; i++)
+      add_test(a, state, block, whole->args[i]);
+}
+
+void find_exit_tests(Analysis *a, LoopState *state) {
+  const EdgeVec *exits = &state->loop->exits;
+  for (uint32_t first = 0, end = 0; first < exits->count; first = end) {
+    while (end < exits->count && exits->at[end]->from == exits->at[first]->from)
+      end++;
+    add_exit(a, state, exits->at + first, end - first);
+  }
+  uint32_t reads = 0;
+  vec_each(fact, &state->defined) {
+    *fact = hoist_reads(a, state, *fact, false, &reads);
+  }
+}
+
+void assume_loop_goes_on(Analysis *a, const LoopState *state) {
+  vec_each(fact, &state->defined) {
+    facts_assume(a->facts, *fact);
+  }
+  for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_TESTS; i++)
+    if (state->tests.at[i].leaves)
+      facts_learn(a->facts, expr_not(a->pool, state->tests.at[i].leaves));
+}
+
+// By induction: it holds at first, and an iteration that takes a backedge keeps it so.
+static bool stays_in_range(Analysis *a, const LoopState *state, const ExitTest *test) {
+  Expr in_range = test->solution.in_range;
+  uint32_t mark = facts_mark(a->facts);
+  facts_assume(a->facts, in_range);
+  facts_learn(a->facts, expr_not(a->pool, test->solution.model));
+  assume_loop_goes_on(a, state);
+  Expr next = facts_simplify(a->facts, addrec_shifted(a->pool, in_range, state->iteration, 1));
+  bool holds = facts_prove(a->facts, next);
+  facts_release(a->facts, mark);
+  return holds;
+}
+
+// The first exit is tested in every run, so what keeps it from branching on poison may be used.
+static bool holds_if_defined(Analysis *a, const LoopState *state, Expr condition) {
+  if (facts_prove(a->facts, condition))
+    return true;
+  uint32_t mark = facts_mark(a->facts);
+  for (uint32_t i = 0; i < state->always_defined; i++)
+    if (is_closed(state->defined.at[i], state->iteration))
+      facts_learn(a->facts, addrec_initial(a->pool, state->defined.at[i], state->iteration));
+  bool holds = facts_mark(a->facts) != mark && facts_prove(a->facts, condition);
+  facts_release(a->facts, mark);
+  return holds;
+}
+
+// Proves what it can of the conditions that the solver has left.
+static void discharge(Analysis *a, const LoopState *state, Solver *solver, ExitTest *test) {
+  ExprPool *pool = a->pool;
+  Solution *solution = &test->solution;
+  if (solution->in_range != pool->always && stays_in_range(a, state, test))
+    solution->in_range = pool->always;
+  if (solution_is_certain(solver, solution))
+    return;
+  if (holds_if_defined(a, state, solution->fires))
+    solution->fires = pool->always;
+  if (holds_if_defined(a, state, solution->assumed))
+    solution->assumed = pool->always;
+  Expr fits = solver_at(solver, solution->in_range, solution->first);
+  if (solution->fires != pool->always)
+    return;
+  if (holds_if_defined(a, state, fits))
+    fits = pool->always;
+  if (solution->wraps_for_ever || fits == pool->always) {
+    solution->fires = fits;
+    solution->in_range = pool->always;
+  }
+}
+
+void solve_exit_tests(Analysis *a, LoopState *state) {
+  place_at_entry(a, state->loop);
+  uint32_t ignored = 0;
+  if (state->reads.count)
+    vec_each(assumption, &a->assumptions) {
+      facts_assume(a->facts, hoist_reads(a, state, *assumption, true, &ignored));
+    }
+  vec_each(test, &state->tests) {
+    if (!test->modelled || !is_closed(test->modelled, state->iteration) || is_over_budget(a, state))
+      continue;
+    Solver solver = solver_new(a->facts, state->iteration);
+    test->is_solved = solve(&solver, test->modelled, &test->solution);
+    state->ran_out |= !test->is_solved && !solver.steps_left;
+    if (test->is_solved)
+      discharge(a, state, &solver, test);
+    if (test->is_solved && solution_is_certain(&solver, &test->solution) &&
+        !has_assumed_reads(state, test->reads))
+      test->bound = test->solution.first;
+  }
+}
+
+static bool has_side_effect(const Block *block) {
+  block_each_op(op, block) {
+    if (op_traits(op) & TRAIT_WRITES && op->code != OP_ASSUME)
+      return true;
+  }
+  return false;
+}
+
+static bool is_latch(const Loop *loop, const Block *block) {
+  block_each_edge(edge, block) {
+    if (edge->to == loop->header)
+      return true;
+  }
+  return false;
+}
+
+// Whether no side effect can come between the header and the end of `block`. Blocks that were
+// visited before have none.
+static bool is_quiet_until(Analysis *a, const Loop *loop, const Block *block, uint32_t visit) {
+  bool is_quiet = true;
+  vec_push(a->arena, &a->descent, (Block *)block);
+  while (a->descent.count && is_quiet) {
+    const Block *next = vec_pop(&a->descent);
+    if (block_state(a, next)->visit == visit)
+      continue;
+    block_state(a, next)->visit = visit;
+    is_quiet = !has_side_effect(next);
+    if (next != loop->header)
+      vec_each(edge, &cfg_info(a->cfg, next)->predecessors) {
+        vec_push(a->arena, &a->descent, (*edge)->from);
+      }
+  }
+  a->descent.count = 0;
+  return is_quiet;
+}
+
+bool only_tests_until(Analysis *a, LoopState *state, const Block *block) {
+  const Loop *loop = state->loop;
+  if (!state->first_effect) {
+    uint32_t visit = ++a->last_visit;
+    state->first_effect = UINT32_MAX;
+    for (uint32_t i = 0; i < loop->exits.count && state->first_effect == UINT32_MAX; i++) {
+      const Block *from = loop->exits.at[i]->from;
+      if (is_latch(loop, from) || !is_quiet_until(a, loop, from, visit))
+        state->first_effect = cfg_info(a->cfg, from)->order;
+    }
+  }
+  return block ? cfg_info(a->cfg, block)->order < state->first_effect
+               : state->first_effect == UINT32_MAX;
+}

@@ -1,0 +1,14 @@
+// The exits of a loop as tests of the iteration, and each test's own solution.
+#pragma once
+
+#include "scev/state.h"
+
+void find_exit_tests(Analysis *a, LoopState *state);
+void solve_exit_tests(Analysis *a, LoopState *state);
+
+// Assumes what holds in an iteration that takes a backedge.
+void assume_loop_goes_on(Analysis *a, const LoopState *state);
+
+// Whether a pass that leaves from this block, or from an earlier one, only tests: it leaves from no
+// latch, and before any side effect. NULL stands for the last block.
+bool only_tests_until(Analysis *a, LoopState *state, const Block *block);

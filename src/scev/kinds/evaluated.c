@@ -1,0 +1,253 @@
+// Loops whose exits depend on constants alone are run: float counters, walks through constant
+// tables, and any recurrence that no other kind knows. Only what the branches need is computed.
+#include "ir/evaluate.h"
+#include "scev/bounds.h"
+#include "scev/place.h"
+#include "scev/recurrence.h"
+#include "scev/translate.h"
+
+// Operations evaluated: for a loop all of whose exits are known, and for one that can only be bounded.
+enum { MAX_STEPS = 1 << 17, MAX_STEPS_FOR_BOUND = 1 << 10, MAX_DEPTH = 48, MAX_OPERANDS = 3 };
+
+typedef struct {
+  bool is_known;
+  Int bits;
+  const Global *base; // if set, `bits` is an offset from its address
+} Datum;
+
+typedef struct {
+  Datum datum;
+  uint64_t iteration; // in which it was computed, from 1; 0 if it does not vary
+  bool is_set;
+} Cell;
+
+typedef struct {
+  Analysis *analysis;
+  const Loop *loop;
+  Map cells;   // by value id
+  Map entered; // by block id: the edge by which it was entered in this iteration, if known
+  ValueVec needed; // the header's parameters that have been read
+  uint64_t iteration;
+  uint32_t steps, depth;
+  bool passed_unknown_exit;
+} Run;
+
+static const Datum UNKNOWN = {0};
+
+static Cell *cell_of(Run *run, const Value *value) {
+  void **slot = map_slot(run->analysis->arena, &run->cells, value->id);
+  if (!*slot)
+    *slot = arena_new(run->analysis->arena, Cell);
+  return *slot;
+}
+
+static Datum datum_of(Run *run, const Value *value);
+
+static Datum loaded(Run *run, const Op *op) {
+  Analysis *a = run->analysis;
+  const Program *program = a->function->program;
+  const Type *type = op_result(op)->type;
+  if (!program || op->flags & FLAG_ORDERED || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT))
+    return UNKNOWN;
+  Datum address = datum_of(run, op->operands[0]), result = {0};
+  result.is_known = address.is_known && address.base && address.base->is_constant &&
+                    int_fits_int64(address.bits) && type->width == 8 * op->data.access.bytes &&
+                    program->read_constant(program->context, a->arena, address.base, address.bits.low,
+                                           op->data.access.bytes, &result.bits);
+  return result;
+}
+
+static Datum computed(Run *run, const Op *op) {
+  Arena *arena = run->analysis->arena;
+  if (op->code == OP_GLOBAL)
+    return (Datum){true, INT_ZERO, op->data.global};
+  if (op->code == OP_LOAD)
+    return loaded(run, op);
+  if (!(op_traits(op) & TRAIT_PURE) || op->result_count != 1 || op->operand_count > MAX_OPERANDS)
+    return UNKNOWN;
+  Int operands[MAX_OPERANDS];
+  const Global *bases[MAX_OPERANDS] = {0};
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    Datum operand = datum_of(run, op->operands[i]);
+    if (!operand.is_known)
+      return UNKNOWN;
+    if (op->code == OP_SELECT && op->operands[0]->width)
+      return datum_of(run, op->operands[int_is(operand.bits, 0) ? 2 : 1]);
+    operands[i] = operand.bits;
+    bases[i] = operand.base;
+  }
+  Datum result = {true, INT_ZERO, NULL};
+  if (bases[0] && (op->code == OP_COPY || (op->code == OP_PTR_ADD && !bases[1]))) {
+    Int offset = op->code == OP_COPY ? operands[0] : int_add(arena, operands[0], operands[1]);
+    return (Datum){true, int_wrap(arena, offset, op_result(op)->width, UNSIGNED), bases[0]};
+  }
+  bool is_equality = op->code == OP_ICMP && op->data.predicate <= CMP_NE && bases[0] == bases[1];
+  if ((bases[0] || bases[1] || bases[2]) && !is_equality)
+    return UNKNOWN;
+  result.is_known = op_evaluate(arena, op, operands, &result.bits) == EVALUATED_VALUE;
+  return result;
+}
+
+// A value from before the loop may be a constant by the guards.
+static Datum invariant_datum(Run *run, const Value *value) {
+  Analysis *a = run->analysis;
+  if (value->type->kind == TYPE_INTEGER || value->type->kind == TYPE_INDEX) {
+    Expr e = facts_simplify(a->facts, value_view(a, value, UNSIGNED));
+    if (expr_is_const(e))
+      return (Datum){true, int_wrap(a->arena, e->value, value->width, UNSIGNED), NULL};
+  }
+  return value->def ? computed(run, value->def) : UNKNOWN;
+}
+
+static Datum parameter_datum(Run *run, const Value *parameter) {
+  const Loop *loop = run->loop;
+  if (parameter->owner != loop->header) {
+    const Edge *edge = map_get(&run->entered, run->iteration << 32 | parameter->owner->id);
+    return edge ? datum_of(run, edge->arguments.at[parameter->index]) : UNKNOWN;
+  }
+  // One that was not read in the first iteration has not been kept up since.
+  if (run->iteration > 1 || loop->entries.count != 1)
+    return UNKNOWN;
+  vec_push(run->analysis->arena, &run->needed, (Value *)parameter);
+  return datum_of(run, loop->entries.at[0]->arguments.at[parameter->index]);
+}
+
+static Datum datum_of(Run *run, const Value *value) {
+  Analysis *a = run->analysis;
+  bool varies = loop_contains(a->cfg, run->loop, value_block(value));
+  Cell *cell = cell_of(run, value);
+  if (cell->is_set && (!varies || cell->iteration == run->iteration))
+    return cell->datum;
+  if (run->depth == MAX_DEPTH || value->type->kind == TYPE_SHAPED ||
+      (varies && loop_of(a, value_block(value)) != run->loop))
+    return UNKNOWN;
+  run->depth++;
+  run->steps++;
+  Datum datum = !varies || value_state(a, value)->is_bound ? invariant_datum(run, value)
+                : value->def                               ? computed(run, value->def)
+                                                           : parameter_datum(run, value);
+  run->depth--;
+  *cell = (Cell){datum, run->iteration, true};
+  return datum;
+}
+
+// The edge that the terminator takes, or NULL if that is not known.
+static const Edge *taken_edge(Run *run, const Op *op) {
+  if (op->edge_count == 1)
+    return op->edges;
+  Datum selector = op->code == OP_BRANCH || op->code == OP_SWITCH ? datum_of(run, op->operands[0]) : UNKNOWN;
+  if (!selector.is_known || selector.base)
+    return NULL;
+  if (op->code == OP_BRANCH)
+    return &op->edges[int_is(selector.bits, 0)];
+  for (uint32_t i = 0; i < op->data.cases.count; i++)
+    if (int_equal(op->data.cases.at[i], selector.bits))
+      return &op->edges[i + 1];
+  return op->edges;
+}
+
+// Where the way is not known: the next block that every iteration passes, or NULL.
+static const Block *next_certain_block(Run *run, const Block *block) {
+  Analysis *a = run->analysis;
+  const Loop *loop = run->loop;
+  uint32_t order = cfg_info(a->cfg, block)->order;
+  const Block *next = NULL;
+  for (const Block *b = loop->backedges.at[0]->from; cfg_info(a->cfg, b)->order > order;
+       b = cfg_info(a->cfg, b)->dominator, run->steps++)
+    if (loop_of(a, b) == loop && dominates_latches(a, b, loop))
+      next = b;
+  vec_each(exit, &loop->exits) {
+    uint32_t at = cfg_info(a->cfg, (*exit)->from)->order;
+    run->passed_unknown_exit |= at >= order && (!next || at < cfg_info(a->cfg, next)->order);
+    run->steps++;
+  }
+  return next;
+}
+
+// Follows one iteration to the exit or the backedge that ends it; NULL if that is not known.
+static const Edge *run_iteration(Run *run) {
+  Analysis *a = run->analysis;
+  const Loop *loop = run->loop;
+  for (const Block *block = loop->header;; run->steps++) {
+    const Edge *edge = loop_of(a, block) == loop ? taken_edge(run, block->last) : NULL;
+    if (edge && (edge->to == loop->header || !loop_contains(a->cfg, loop, edge->to)))
+      return edge;
+    if (edge && edge->to->parameters.count)
+      *map_slot(a->arena, &run->entered, run->iteration << 32 | edge->to->id) = (void *)edge;
+    block = edge ? edge->to : next_certain_block(run, block);
+    if (run->steps > MAX_STEPS)
+      return NULL;
+    if (!block)
+      return loop->backedges.count == 1 ? loop->backedges.at[0] : NULL;
+  }
+}
+
+// Gives the parameters their next values. False if none of those that are known has changed.
+static bool take_backedge(Run *run, const Edge *edge, Datum *next, bool *knows_any) {
+  bool changes = false;
+  *knows_any = false;
+  for (uint32_t i = 0; i < run->needed.count; i++) { // the list may grow meanwhile
+    const Value *parameter = run->needed.at[i];
+    next[i] = datum_of(run, edge->arguments.at[parameter->index]);
+    Datum old = cell_of(run, parameter)->datum;
+    changes |= old.is_known != next[i].is_known || old.base != next[i].base ||
+               !int_equal(old.bits, next[i].bits);
+    *knows_any |= next[i].is_known;
+  }
+  run->iteration++;
+  for (uint32_t i = 0; i < run->needed.count; i++)
+    *cell_of(run, run->needed.at[i]) = (Cell){next[i], run->iteration, true};
+  return changes;
+}
+
+// Whether an exit that no formula covers can be evaluated at all.
+static bool is_worth_running(Run *run, const LoopState *state) {
+  vec_each(test, &state->tests) {
+    const Op *terminator = test->block->last;
+    if (!test->bound && test->leaves && loop_of(run->analysis, test->block) == run->loop &&
+        (taken_edge(run, terminator) || (terminator->operand_count && !terminator->operands[0]->def)))
+      return true;
+  }
+  return false;
+}
+
+static bool has_known_start(Run *run) {
+  const Loop *loop = run->loop;
+  if (loop->entries.count == 1)
+    vec_each(argument, &loop->entries.at[0]->arguments) {
+      if (datum_of(run, *argument).is_known)
+        return true;
+    }
+  return false;
+}
+
+static void estimate(Analysis *a, LoopState *state) {
+  Run run = {a, state->loop, .iteration = 1};
+  if (state->loop->has_irreducible || state->answer.never_exits || has_exact_count(a, state))
+    return;
+  place_at_entry(a, state->loop);
+  if (!has_known_start(&run))
+    return;
+  const Edge *edge = run_iteration(&run);
+  if (run.passed_unknown_exit && !is_worth_running(&run, state))
+    return;
+  Datum *next = arena_array(a->arena, Datum, state->loop->header->parameters.count);
+  for (; edge && edge->to == state->loop->header; edge = run_iteration(&run)) {
+    bool knows_any;
+    if (!take_backedge(&run, edge, next, &knows_any)) {
+      state->answer.never_exits = !run.passed_unknown_exit;
+      return;
+    }
+    if (!knows_any || (run.passed_unknown_exit && run.steps > MAX_STEPS_FOR_BOUND))
+      return;
+  }
+  state->ran_out |= run.steps > MAX_STEPS;
+  if (!edge)
+    return;
+  Expr count = expr_int(a->pool, (int64_t)run.iteration - 1);
+  offer_bound(a, state, count, edge->from);
+  if (!run.passed_unknown_exit)
+    settle_count(a, state, count, edge->from);
+}
+
+const RecurrenceKind evaluated_kind = {"evaluated", .estimate = estimate};

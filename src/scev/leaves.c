@@ -1,0 +1,164 @@
+// Symbols and iterations: their numbers, what they stand for, and what the facts may assume of them.
+#include "apint/range.h"
+#include "scev/state.h"
+
+static uint32_t number_block(Analysis *a, const Block *block, uint32_t number) {
+  if (is_header(a, block)) {
+    LoopState *state = loop_state(a, loop_of(a, block));
+    number += MAX_HOISTED_READS;
+    state->loop = loop_of(a, block);
+    state->iteration = expr_iteration(a->pool, number++);
+    state->answer.max = INT_INFINITY;
+  }
+  vec_each(parameter, &block->parameters) {
+    a->numbers[(*parameter)->id] = number++;
+  }
+  block_each_op(op, block) {
+    for (uint32_t i = 0; i < op->result_count; i++)
+      a->numbers[op->results[i]->id] = number++;
+    if (op->code == OP_ASSUME || op->code == OP_GUARD)
+      block_state(a, block)->has_assumptions = true;
+  }
+  return number;
+}
+
+// Values in no block, such as globals, come first.
+static uint32_t number_of(const Analysis *a, const Value *value) {
+  return a->numbers[value->id] ? a->numbers[value->id] : 1 + value->id;
+}
+
+static Interval promised_range(Arena *arena, const Value *value, Signedness signedness) {
+  Interval range = interval_of_type(arena, value->width, signedness);
+  Int modulus = int_pow2(arena, value->width);
+  const Op *global = value_def_if(value, OP_GLOBAL);
+  const Promises *promises = value->promises;
+  if (promises && promises->has_range) {
+    Int span = int_mod(arena, int_sub(arena, promises->last, promises->first), modulus);
+    return wrapped_clip(arena, (WrappedRange){promises->first, span}, modulus, range);
+  }
+  if (signedness == UNSIGNED && global && !global->data.global->may_be_null)
+    range.low = INT_ONE;
+  return range;
+}
+
+static Int promised_divisor(const Value *value) {
+  const Op *global = value_def_if(value, OP_GLOBAL);
+  uint64_t alignment = global ? global->data.global->alignment
+                       : value->promises ? value->promises->alignment
+                                         : 0;
+  return alignment ? int_of_unsigned(alignment) : INT_ONE;
+}
+
+ValueState *value_state(Analysis *a, const Value *value) {
+  if (!a->values[value->id])
+    a->values[value->id] = arena_new(a->arena, ValueState);
+  return a->values[value->id];
+}
+
+Expr analysis_symbol(Analysis *a, const Value *value) {
+  uint32_t number = number_of(a, value);
+  if (!a->origins[number]) {
+    ValueState *state = value_state(a, value);
+    a->origins[number] = value;
+    state->range[UNSIGNED] = promised_range(a->arena, value, UNSIGNED);
+    state->range[SIGNED] = promised_range(a->arena, value, SIGNED);
+    state->divisor = promised_divisor(value);
+  }
+  return expr_symbol(a->pool, number, value->width);
+}
+
+Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness) {
+  return expr_lift(a->pool, analysis_symbol(a, value), signedness);
+}
+
+Expr analysis_iteration(Analysis *a, const Loop *loop) {
+  return loop_state(a, loop)->iteration;
+}
+
+const Value *analysis_value_of(const Analysis *a, Expr symbol) {
+  return symbol->kind == EXPR_SYMBOL ? a->origins[symbol->leaf] : NULL;
+}
+
+const Loop *analysis_loop_of(const Analysis *a, Expr iteration) {
+  const LoopState *state = iteration->kind == EXPR_ITERATION ? a->origins[iteration->leaf] : NULL;
+  return state ? state->loop : NULL;
+}
+
+const Value *lifted_value(const Analysis *a, Expr e) {
+  const Value *value = expr_is_lifted_symbol(e) ? a->origins[e->leaf] : NULL;
+  return value && number_of(a, value) == e->leaf ? value : NULL;
+}
+
+// Clients may reason with leaves of their own, which have no origin.
+static const void *origin_of(const Analysis *a, Expr atom) {
+  bool is_ours = atom->leaf < a->leaf_count && atom->kind != EXPR_SYMBOL;
+  return is_ours ? a->origins[atom->leaf] : NULL;
+}
+
+static Interval leaf_range(void *context, Expr atom) {
+  const Analysis *a = context;
+  const void *origin = origin_of(a, atom);
+  if (!origin)
+    return INTERVAL_ALL;
+  if (atom->kind == EXPR_ITERATION)
+    return (Interval){INT_ZERO, ((const LoopState *)origin)->answer.max};
+  return a->values[((const Value *)origin)->id]->range[atom->kind == EXPR_SEXT];
+}
+
+static Int leaf_divisor(void *context, Expr atom) {
+  const Analysis *a = context;
+  const Value *value = atom->kind == EXPR_ITERATION ? NULL : origin_of(a, atom);
+  return value ? a->values[value->id]->divisor : INT_ONE;
+}
+
+static Expr leaf_expansion(void *context, Expr atom) {
+  const Analysis *a = context;
+  const void *origin = origin_of(a, atom);
+  if (!origin)
+    return NULL;
+  if (atom->kind == EXPR_ITERATION) {
+    const LoopState *state = origin;
+    return loop_encloses(state->loop, a->scope) ? NULL : state->last_iteration;
+  }
+  const Value *value = origin;
+  const ValueState *state = a->values[value->id];
+  if (state->is_named_after_loop && !loop_encloses(loop_of(a, value->owner), a->scope))
+    return NULL;
+  return state->form[atom->kind == EXPR_SEXT];
+}
+
+void leaves_start(Analysis *a) {
+  uint32_t value_count = a->function->ir->value_count, number = value_count + 1;
+  a->numbers = arena_array(a->arena, uint32_t, value_count);
+  a->values = arena_array(a->arena, ValueState *, value_count);
+  vec_each(block, &a->cfg->blocks) {
+    number = number_block(a, *block, number);
+  }
+  a->leaf_count = number;
+  a->origins = arena_array(a->arena, const void *, number);
+  for (uint32_t i = 0; i < a->cfg->loops.count; i++)
+    a->origins[a->loops[i].iteration->leaf] = &a->loops[i];
+  a->plain_facts = facts_new(a->pool, (LeafOracle){a, leaf_range, leaf_divisor, NULL});
+  a->facts = facts_new(a->pool, (LeafOracle){a, leaf_range, leaf_divisor, leaf_expansion});
+}
+
+typedef struct {
+  Analysis *analysis;
+  const Block *block;
+} Use;
+
+static bool is_missing(void *context, Expr e) {
+  const Use *use = context;
+  const Analysis *a = use->analysis;
+  if (!expr_is_leaf(e))
+    return false;
+  const Value *value = analysis_value_of(a, e);
+  if (value && number_of(a, value) != e->leaf) // hoisted, and so defined just before its loop
+    return false;
+  const Block *home = value ? value_block(value) : analysis_loop_of(a, e)->header;
+  return home && (home == use->block || !cfg_dominates(a->cfg, home, use->block));
+}
+
+bool is_available(Analysis *a, Expr e, const Block *block) {
+  return !expr_find(a->pool, e, 1, is_missing, &(Use){a, block});
+}

@@ -1,0 +1,116 @@
+// Parameters where paths join: a selection among the incoming values where that can be written
+// with what is defined at the join, and otherwise their common range and divisor.
+#include "scev/control.h"
+#include "scev/place.h"
+#include "scev/translate.h"
+
+enum { MAX_EDGES = 8, MAX_MERGE_DEPTH = 4, MAX_SELECTION_SIZE = 32 };
+
+typedef struct {
+  const Value *parameter;
+  Expr incoming[2][MAX_EDGES]; // NULL for an edge that is never taken
+  Interval range[2];
+  Int divisor;
+} Merge;
+
+static bool is_uncounted_iteration(void *context, Expr e) {
+  const Analysis *a = context;
+  const Value *value = analysis_value_of(a, e);
+  const Block *home = value ? value_block(value) : NULL;
+  const Loop *loop = home ? loop_of(a, home) : analysis_loop_of(a, e);
+  return loop && !loop_state(a, loop)->is_counted && !loop_encloses(loop, a->scope);
+}
+
+// The facts are those of the edge.
+static void add_incoming(Analysis *a, Merge *merge, const Edge *edge, uint32_t index) {
+  const Value *argument = edge->arguments.at[merge->parameter->index];
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    Expr e = merge->incoming[s][index] = facts_simplify(a->facts, value_view(a, argument, s));
+    Interval range = facts_range(a->facts, e);
+    if (e->kind == EXPR_SUM && e->count > 1)
+      range = (Interval){facts_lower_bound(a->facts, e), facts_upper_bound(a->facts, e)};
+    merge->range[s] = interval_hull(merge->range[s], range);
+  }
+  Expr e = merge->incoming[UNSIGNED][index];
+  merge->divisor = int_gcd(a->arena, merge->divisor, facts_divisor(a->facts, e));
+  if (expr_find(a->pool, e, 1, is_uncounted_iteration, a))
+    value_state(a, merge->parameter)->is_settled = false; // worth another look
+}
+
+static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
+  const Block *block = merge->parameter->owner;
+  const BlockInfo *info = cfg_info(a->cfg, block);
+  Expr result = NULL;
+  for (uint32_t i = info->predecessors.count; i--;) {
+    Expr incoming = merge->incoming[signedness][i];
+    if (!incoming || incoming == result)
+      continue;
+    if (incoming->size > MAX_SELECTION_SIZE || !is_available(a, incoming, block))
+      return NULL;
+    Expr taken = result ? reaching_edge(a, info->dominator, info->predecessors.at[i]) : NULL;
+    if (result && (!taken || taken->size > MAX_VALUE_SIZE))
+      return NULL;
+    result = result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;
+  }
+  return result && result->size <= MAX_SELECTION_SIZE && is_available(a, result, block) ? result
+                                                                                       : NULL;
+}
+
+static void conclude(Analysis *a, const Merge *merge) {
+  const Value *parameter = merge->parameter;
+  ValueState *state = value_state(a, parameter);
+  Expr forms[2] = {selection(a, merge, UNSIGNED), selection(a, merge, SIGNED)};
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    bool other_is_plainer = forms[!s] && (!forms[s] || (forms[s]->kind == EXPR_SELECT &&
+                                                        forms[!s]->kind != EXPR_SELECT));
+    state->form[s] = other_is_plainer ? expr_wrap(a->pool, forms[!s], parameter->width, s) : forms[s];
+    if (!interval_is_empty(interval_meet(state->range[s], merge->range[s])))
+      state->range[s] = interval_meet(state->range[s], merge->range[s]);
+  }
+  state->divisor = int_gcd(a->arena, merge->divisor, int_pow2(a->arena, parameter->width));
+}
+
+static bool wants_settling(Analysis *a, const Value *parameter) {
+  return parameter->width && a->is_relevant[parameter->id] && translate(a, parameter)->is_symbol &&
+         !value_state(a, parameter)->is_settled;
+}
+
+static bool is_plain_join(const Analysis *a, const BlockInfo *info) {
+  vec_each(edge, &info->predecessors) {
+    if (cfg_info(a->cfg, (*edge)->from)->order >= info->order)
+      return false;
+  }
+  return info->predecessors.count <= MAX_EDGES;
+}
+
+void settle_merge(Analysis *a, const Block *block) {
+  const BlockInfo *info = cfg_info(a->cfg, block);
+  if (a->is_frozen || a->merge_depth == MAX_MERGE_DEPTH || !is_plain_join(a, info) ||
+      facts_are_contradictory(a->facts))
+    return;
+  Vec(Merge *) merges = {0};
+  vec_each(parameter, &block->parameters) {
+    if (!wants_settling(a, *parameter))
+      continue;
+    Interval nothing = {INT_INFINITY, INT_MINUS_INFINITY};
+    Merge *merge = arena_new(a->arena, Merge);
+    *merge = (Merge){*parameter, .range = {nothing, nothing}};
+    value_state(a, *parameter)->is_settled = true;
+    vec_push(a->arena, &merges, merge);
+  }
+  if (!merges.count)
+    return;
+  a->merge_depth++;
+  for (uint32_t i = 0; i < info->predecessors.count; i++) {
+    uint32_t mark = facts_mark(a->facts);
+    assume_way(a, info->dominator, info->predecessors.at[i]);
+    for (uint32_t j = 0; j < merges.count && !facts_are_contradictory(a->facts); j++)
+      add_incoming(a, merges.at[j], info->predecessors.at[i], i);
+    facts_release(a->facts, mark);
+  }
+  a->merge_depth--;
+  vec_each(merge, &merges) {
+    conclude(a, *merge);
+  }
+  facts_refresh(a->facts);
+}

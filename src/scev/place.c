@@ -1,0 +1,130 @@
+#include "scev/place.h"
+
+#include "scev/control.h"
+
+enum { MAX_WAY_LENGTH = 12, MAX_JOINED_EDGES = 8 };
+
+static void set_scope(Analysis *a, const Loop *scope) {
+  if (a->scope != scope)
+    facts_refresh(a->facts); // values expand differently inside and outside their loops
+  a->scope = scope;
+}
+
+static void learn_invariants(Analysis *a, const Block *block) {
+  vec_each(invariant, &block_state(a, block)->invariants) {
+    facts_learn(a->facts, *invariant);
+  }
+}
+
+static void learn_assumptions(Analysis *a, const Block *block) {
+  if (!block_state(a, block)->has_assumptions)
+    return;
+  block_each_op(op, block) {
+    if (op->code == OP_ASSUME || op->code == OP_GUARD)
+      facts_learn(a->facts, condition_of(a, op->operands[0]));
+  }
+}
+
+static void learn_edge(Analysis *a, const Edge *edge) {
+  Expr taken = edge_condition(a, edge);
+  if (taken)
+    facts_learn(a->facts, taken);
+}
+
+Expr entry_condition(Analysis *a, const Block *block) {
+  const Edge *entry = sole_entry(a, block);
+  if (entry)
+    return edge_condition(a, entry);
+  const BlockInfo *info = cfg_info(a->cfg, block);
+  if (info->predecessors.count > MAX_JOINED_EDGES || !info->dominator)
+    return NULL;
+  Expr any = a->pool->never; // of several cases of one switch
+  vec_each(edge, &info->predecessors) {
+    Expr taken = (*edge)->from == info->dominator ? edge_condition(a, *edge) : NULL;
+    if (!taken)
+      return NULL;
+    any = expr_or(a->pool, any, taken);
+  }
+  return any;
+}
+
+// From the start of the block's immediate dominator to its own.
+static void learn_step(Analysis *a, const Block *block, bool settles) {
+  const Block *above = cfg_info(a->cfg, block)->dominator;
+  if (above) {
+    learn_invariants(a, above);
+    learn_assumptions(a, above);
+  }
+  Expr entered = above ? entry_condition(a, block) : NULL;
+  if (entered)
+    facts_learn(a->facts, entered);
+  if (above && settles && block->parameters.count && !is_header(a, block))
+    settle_merge(a, block);
+}
+
+static bool is_on_path(const Analysis *a, const Block *block) {
+  uint32_t depth = cfg_info(a->cfg, block)->depth - cfg_info(a->cfg, a->cfg->blocks.at[0])->depth;
+  return depth < a->path.count && a->path.at[depth].block == block;
+}
+
+static void move(Analysis *a, const Block *block) {
+  const Block *common = block;
+  for (; common && !is_on_path(a, common); common = cfg_info(a->cfg, common)->dominator)
+    vec_push(a->arena, &a->descent, (Block *)common);
+  while (a->path.count && vec_last(&a->path).block != common)
+    a->path.count--;
+  facts_release(a->facts, common ? vec_last(&a->path).mark : 0);
+  if (!common)
+    vec_each(assumption, &a->assumptions) {
+      facts_assume(a->facts, *assumption);
+    }
+  while (a->descent.count) {
+    const Block *next = vec_pop(&a->descent);
+    set_scope(a, loop_of(a, next));
+    learn_step(a, next, true);
+    vec_push(a->arena, &a->path, (PathStep){next, facts_mark(a->facts)});
+  }
+  set_scope(a, loop_of(a, block));
+}
+
+void place_at_entry(Analysis *a, const Loop *loop) {
+  move(a, loop->header);
+}
+
+void place_at_start(Analysis *a, const Block *block) {
+  move(a, block);
+  learn_invariants(a, block);
+}
+
+void place_at_end(Analysis *a, const Block *block) {
+  place_at_start(a, block);
+  learn_assumptions(a, block);
+}
+
+void place_on_edge(Analysis *a, const Edge *edge) {
+  place_at_end(a, edge->from);
+  const Loop *scope = a->scope;
+  while (scope && !loop_contains(a->cfg, scope, edge->to))
+    scope = scope->parent;
+  set_scope(a, scope);
+  learn_edge(a, edge);
+}
+
+void place_reset(Analysis *a) {
+  a->path.count = 0;
+  facts_refresh(a->facts);
+}
+
+void assume_way(Analysis *a, const Block *dominator, const Edge *edge) {
+  const Block *way[MAX_WAY_LENGTH];
+  uint32_t length = 0;
+  for (const Block *block = edge->from; block != dominator && length < MAX_WAY_LENGTH;
+       block = cfg_info(a->cfg, block)->dominator)
+    way[length++] = block;
+  // What is settled is kept, so it may rest on nothing but the guards that dominate the block.
+  while (length--)
+    learn_step(a, way[length], a->merge_depth && loop_of(a, way[length]) == a->scope);
+  learn_invariants(a, edge->from);
+  learn_assumptions(a, edge->from);
+  learn_edge(a, edge);
+}

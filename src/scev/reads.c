@@ -1,0 +1,110 @@
+#include "scev/reads.h"
+
+#include "scev/recurrence.h"
+#include "scev/translate.h"
+
+enum { MAX_INDIRECTIONS = 6 };
+
+typedef struct {
+  Analysis *analysis;
+  LoopState *state;
+  bool assumes_stable;
+  uint32_t reads, depth;
+} Hoister;
+
+static Expr hoist_rule(Rewriter *rewriter, Expr e);
+
+static Expr hoisted(Hoister *hoister, Expr e) {
+  uint32_t first_leaf = hoister->state->iteration->leaf + 1;
+  return rewrite(&(Rewriter){hoister->analysis->pool, hoist_rule, hoister, .first_leaf = first_leaf}, e);
+}
+
+static bool has_fixed_operands(Hoister *hoister, const Op *op) {
+  Analysis *a = hoister->analysis;
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    const Value *operand = op->operands[i];
+    if (!loop_contains(a->cfg, hoister->state->loop, value_block(operand)))
+      continue;
+    if (!operand->width ||
+        !is_invariant(hoisted(hoister, translate(a, operand)->bits), hoister->state->iteration))
+      return false;
+  }
+  return true;
+}
+
+static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value) {
+  Analysis *a = outer->analysis;
+  LoopState *state = outer->state;
+  vec_each(read, &state->reads) {
+    if (read->value == value)
+      return read;
+  }
+  Hoister operands = {a, state, true, 0, outer->depth + 1};
+  if (outer->depth == MAX_INDIRECTIONS || !has_fixed_operands(&operands, value->def))
+    return NULL;
+  ReadStability stability = memory_stability(a->memory, state->loop, value->def);
+  uint32_t index = state->reads.count;
+  if (stability == READ_CHANGES || index == MAX_HOISTED_READS)
+    return NULL;
+  uint32_t number = state->iteration->leaf - MAX_HOISTED_READS + index;
+  a->origins[number] = value;
+  vec_push(a->arena, &state->reads,
+           (HoistedRead){value, expr_symbol(a->pool, number, value->width),
+                         stability == READ_INVARIANT, operands.reads | 1U << index});
+  return &vec_last(&state->reads);
+}
+
+// The recurrence of a parameter whose step is read in the loop. It rests on that read, so it is not
+// kept with the parameter.
+static Expr hoisted_recurrence(Hoister *hoister, const Value *parameter, Signedness signedness) {
+  Analysis *a = hoister->analysis;
+  const ValueState *value = value_state(a, parameter);
+  Hoister step = *hoister;
+  step.depth = 1;
+  Expr next[2], form[2];
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++)
+    next[s] = value->next[s] ? hoisted(&step, value->next[s]) : NULL;
+  if (!memcmp(next, value->next, sizeof next) ||
+      !recognize_cycle(a, hoister->state, parameter, next, form))
+    return NULL;
+  hoister->reads |= step.reads;
+  return form[signedness];
+}
+
+static Expr hoist_rule(Rewriter *rewriter, Expr e) {
+  Hoister *hoister = rewriter->context;
+  Analysis *a = hoister->analysis;
+  if (!expr_is_lifted_symbol(e))
+    return NULL;
+  Signedness signedness = e->kind == EXPR_SEXT;
+  if (!hoister->depth && unsolved_parameter(a, hoister->state, e))
+    return hoisted_recurrence(hoister, lifted_value(a, e), signedness);
+  const Value *value = analysis_value_of(a, e->args[0]);
+  bool is_read = value_def_if(value, OP_LOAD) || value_def_if(value, OP_CALL);
+  const HoistedRead *read = is_read && value->name.length ? hoisted_read(hoister, value) : NULL;
+  if (!read || (!hoister->assumes_stable && has_assumed_reads(hoister->state, read->needs)))
+    return e;
+  hoister->reads |= read->needs;
+  return expr_lift(a->pool, read->symbol, signedness);
+}
+
+Expr hoist_reads(Analysis *a, LoopState *state, Expr e, bool assumes_stable, uint32_t *reads) {
+  Hoister hoister = {a, state, assumes_stable, 0, 0};
+  e = hoisted(&hoister, e);
+  *reads |= hoister.reads;
+  return e;
+}
+
+bool has_assumed_reads(const LoopState *state, uint32_t reads) {
+  for (uint32_t i = 0; i < state->reads.count; i++)
+    if (reads >> i & 1 && !state->reads.at[i].is_proved)
+      return true;
+  return false;
+}
+
+Expr unhoist_reads(Analysis *a, const LoopState *state, Expr e) {
+  vec_each(read, &state->reads) {
+    e = expr_replace(a->pool, e, read->symbol, analysis_symbol(a, read->value));
+  }
+  return e;
+}

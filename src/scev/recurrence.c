@@ -1,0 +1,166 @@
+// Finds what each parameter of a header becomes on a backedge, and asks the kinds what that makes it.
+#include "scev/recurrence.h"
+
+#include "scev/place.h"
+#include "scev/translate.h"
+
+const RecurrenceKind *const recurrence_kinds[] = {
+    &polynomial_kind, &trailing_kind, &bit_kind,    &geometric_kind, &clamped_kind, &wrapping_kind,
+    &evaluated_kind,  &monotone_kind, &euclid_kind, &array_kind,     NULL,
+};
+
+// One parameter may depend on another, and that on a third.
+enum { MAX_ROUNDS = 6, MAX_BACKEDGES = 16 };
+
+Expr cycle_accumulated(const Cycle *cycle, Expr start, Expr step) {
+  ExprPool *pool = cycle->pool;
+  if (is_invariant(step, cycle->k))
+    return expr_add(pool, start, expr_mul(pool, step, cycle->k));
+  ExprVec operands = {0};
+  if (!is_closed(step, cycle->k) || !addrec_operands(pool, step, cycle->k, &operands))
+    return NULL;
+  for (uint32_t d = 0; d < operands.count; d++)
+    start = expr_add(pool, start, expr_mul(pool, operands.at[d], expr_binomial(pool, cycle->k, d + 1)));
+  return start;
+}
+
+Expr cycle_after_start(const Cycle *cycle, Expr later) {
+  ExprPool *pool = cycle->pool;
+  Expr initial = facts_simplify(cycle->facts, addrec_initial(pool, later, cycle->k));
+  if (facts_prove(cycle->facts, expr_eq(pool, initial, cycle->start)))
+    return later;
+  return expr_select(pool, expr_eq(pool, cycle->k, pool->zero), cycle->start, later);
+}
+
+const RecurrenceKind *recognize_cycle(Analysis *a, const LoopState *state, const Value *parameter,
+                                      const Expr next[2], Expr form[2]) {
+  const ValueState *value = value_state(a, parameter);
+  for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++) {
+    for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+      Cycle cycle = {a->pool, a->facts, parameter->width, s, state->iteration,
+                     lifted_symbol(a, parameter, s), value->start[s], next[s]};
+      form[s] = (*kind)->recognize && cycle.start && cycle.next ? (*kind)->recognize(&cycle) : NULL;
+    }
+    if (!form[UNSIGNED] && !form[SIGNED])
+      continue;
+    for (Signedness s = UNSIGNED; s <= SIGNED; s++)
+      form[s] = form[s] ? form[s] : expr_wrap(a->pool, form[!s], parameter->width, s);
+    return *kind;
+  }
+  return NULL;
+}
+
+const Value *unsolved_parameter(const Analysis *a, const LoopState *state, Expr e) {
+  const Value *value = lifted_value(a, e);
+  bool is_parameter = value && !value->def && value->owner == state->loop->header;
+  return is_parameter && !a->values[value->id]->form[UNSIGNED] ? value : NULL;
+}
+
+static bool is_open(Analysis *a, const Value *parameter) {
+  return parameter->width && a->is_relevant[parameter->id] && translate(a, parameter)->is_symbol &&
+         !value_state(a, parameter)->form[UNSIGNED];
+}
+
+// What the edge gives the parameter, simplified at the current place.
+static Expr incoming(Analysis *a, const Edge *edge, const Value *parameter, Signedness s) {
+  if (s == SIGNED && parameter->type->kind == TYPE_POINTER)
+    return NULL;
+  Expr e = value_view(a, edge->arguments.at[parameter->index], s);
+  Expr self = lifted_symbol(a, parameter, s), twin = lifted_symbol(a, parameter, !s);
+  if (e->kind == EXPR_SUM && e->count == 1 && e->args[0] == self)
+    return e;
+  e = facts_simplify(a->facts, e);
+  bool lifts_agree = expr_mentions(a->pool, e, twin) &&
+                     int_sign(facts_range(a->facts, s == SIGNED ? self : twin).low) >= 0;
+  return lifts_agree ? expr_replace(a->pool, e, twin, self) : e;
+}
+
+// Keeps in `common` what every edge so far has given.
+static void gather(Analysis *a, const Edge *edge, const Value *parameter, bool is_first, Expr common[2]) {
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    Expr e = is_first || common[s] ? incoming(a, edge, parameter, s) : NULL;
+    common[s] = is_first || e == common[s] ? e : NULL;
+  }
+}
+
+static bool try_kinds(Analysis *a, const LoopState *state, const Value *parameter) {
+  ValueState *value = value_state(a, parameter);
+  Expr form[2];
+  const RecurrenceKind *kind = recognize_cycle(a, state, parameter, value->next, form);
+  if (!kind)
+    return false;
+  value->kind = kind;
+  memcpy(value->form, form, sizeof form);
+  facts_refresh(a->facts);
+  return true;
+}
+
+// Most parameters need no more than what holds on entry.
+static bool find_at_entry(Analysis *a, const LoopState *state) {
+  bool found = false;
+  vec_each(parameter, &state->loop->header->parameters) {
+    if (!is_open(a, *parameter))
+      continue;
+    for (uint32_t i = 0; i < state->loop->backedges.count; i++)
+      gather(a, state->loop->backedges.at[i], *parameter, !i, value_state(a, *parameter)->next);
+    found |= try_kinds(a, state, *parameter);
+  }
+  return found;
+}
+
+// Nothing more can be learned of a parameter that is given a new load or call each time.
+static bool is_promising(Analysis *a, const Loop *loop, const Value *parameter) {
+  const Value *argument = loop->backedges.at[0]->arguments.at[parameter->index];
+  const Value *source = is_open(a, parameter) ? lifted_value(a, translate(a, argument)->bits) : NULL;
+  return is_open(a, parameter) &&
+         (!source || !source->def || !loop_contains(a->cfg, loop, source->def->block));
+}
+
+// The branches that a backedge has passed may decide selections and rule out wraps.
+static bool find_at_latches(Analysis *a, const LoopState *state) {
+  const Loop *loop = state->loop;
+  ValueVec open = {0};
+  vec_each(parameter, &loop->header->parameters) {
+    if (is_promising(a, loop, *parameter))
+      vec_push(a->arena, &open, *parameter);
+  }
+  if (!open.count || loop->backedges.count > MAX_BACKEDGES)
+    return false;
+  bool is_first = true, found = false;
+  vec_each(edge, &loop->backedges) {
+    place_on_edge(a, *edge);
+    if (facts_are_contradictory(a->facts))
+      continue;
+    vec_each(parameter, &open) {
+      gather(a, *edge, *parameter, is_first, value_state(a, *parameter)->next);
+    }
+    is_first = false;
+  }
+  place_at_entry(a, loop);
+  vec_each(parameter, &open) {
+    found |= try_kinds(a, state, *parameter);
+  }
+  return found;
+}
+
+bool find_recurrences(Analysis *a, LoopState *state) {
+  const Loop *loop = state->loop;
+  place_at_entry(a, loop);
+  vec_each(parameter, &loop->header->parameters) {
+    for (uint32_t i = 0; is_open(a, *parameter) && i < loop->entries.count; i++)
+      gather(a, loop->entries.at[i], *parameter, !i, value_state(a, *parameter)->start);
+  }
+  uint32_t rounds = 0;
+  while (rounds < MAX_ROUNDS && (find_at_entry(a, state) || find_at_latches(a, state)))
+    rounds++;
+  state->waits_for_inner_loop = false;
+  vec_each(parameter, &loop->header->parameters) {
+    if (!is_open(a, *parameter))
+      continue;
+    state->waits_for_inner_loop |= loop->last_inner > loop->index && is_promising(a, loop, *parameter);
+    for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
+      if ((*kind)->describe)
+        (*kind)->describe(a, state, *parameter);
+  }
+  return rounds > 0;
+}

@@ -1,0 +1,176 @@
+// The inside of an `Analysis`, and its leaves.
+//
+// Leaves are numbered in the order of their definition, and a loop's iteration just before all
+// that the loop defines. So at a place inside a loop, one comparison tells whether an expression
+// is invariant, and another whether it is a function of the iteration alone.
+#pragma once
+
+#include "expr/addrec.h"
+#include "expr/rewrite.h"
+#include "ir/memory.h"
+#include "scev/analysis.h"
+#include "scev/solve.h"
+
+// The numbers just below an iteration's are for the reads that are hoisted out of its loop.
+enum { MAX_HOISTED_READS = 16 };
+
+// Larger expressions are not substituted for the names that the input has for them.
+enum { MAX_VALUE_SIZE = 64, MAX_EXPANSION_SIZE = 40 };
+
+typedef struct RecurrenceKind RecurrenceKind;
+
+// Arrays of two are indexed by Signedness.
+typedef struct {
+  // In terms of its operands. Parameters of blocks, loads and calls are symbols here.
+  Expr bits;        // congruent to the value modulo 2^width
+  Expr view[2];     // made from `bits` when first needed, unless flags give it
+  bool may_leave[2]; // only the absence of poison keeps this view within its type
+  bool is_symbol;
+  bool is_bound; // to a constant, by the client
+  uint8_t products; // multiplications and divisions on its longest chain
+  Expr condition;   // of an i1, with merges seen through
+
+  // Of a symbol.
+  Interval range[2];
+  Int divisor;
+  Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
+  bool is_settled;
+  bool is_named_after_loop; // its form is too large to stand for it once the loop is left
+
+  // Of a parameter of a loop's header.
+  const RecurrenceKind *kind;
+  Expr start[2], next[2];
+} ValueState;
+
+typedef struct {
+  const Value *value;
+  Expr symbol;
+  bool is_proved;
+  uint32_t needs; // bit i is set if it is, or its operands use, the loop's i-th hoisted read
+} HoistedRead;
+
+// A number of backedges or trips, over hoisted reads.
+typedef struct {
+  Expr count, condition; // the first is NULL if nothing is known
+  uint32_t reads; // bit i is set if it rests on the loop's i-th hoisted read
+} Count;
+
+// One reason to leave a loop. A branch on `a || b` has two.
+typedef struct {
+  const Block *block;
+  Expr leaves;     // when it is taken; NULL if no value decides that
+  Expr modelled;   // the same with all reads hoisted that may be stable
+  uint32_t reads;  // those that `modelled` rests on
+  bool is_skipped; // it is not made in every iteration, and when it is made is unknown
+  bool is_solved;
+  Solution solution;
+  Expr bound; // the first iteration in which it holds, if that needs no assumption
+} ExitTest;
+
+typedef struct {
+  Expr backedges, trips; // at most; NULL if only a constant is known
+  Int formula_max;       // of `backedges`, once one is taken
+  Int constant_trips;
+  Expr least; // backedges at least, or NULL
+} Bounds;
+
+typedef struct {
+  const Loop *loop;
+  Expr iteration;
+  Vec(HoistedRead) reads;
+  Vec(ExitTest) tests;
+  ExprVec defined; // holds in an iteration that takes a backedge, since branches see no poison
+  uint32_t always_defined; // this many of those hold in every iteration
+  Bounds bounds;
+  Count backedges;
+  bool is_certain; // a run in which the condition of `backedges` fails is undefined
+  Expr last_iteration; // what `iteration` is once the loop has been left, or NULL
+  bool is_counted, waits_for_inner_loop, ran_out;
+  uint32_t first_effect; // the order of the first exit that may follow a side effect; 0 until known
+  uint64_t work_limit;
+  LoopAnswer answer;
+} LoopState;
+
+typedef struct {
+  ExprVec invariants; // conditions that hold from the start of the block
+  bool has_assumptions;
+  uint32_t visit;
+} BlockState;
+
+typedef struct {
+  const Block *block;
+  uint32_t mark; // of the facts, once the edge into it is learned
+} PathStep;
+
+struct Analysis {
+  const Function *function;
+  const Cfg *cfg;
+  Arena *arena;
+  ExprPool *pool;
+  Memory *memory;
+
+  uint32_t *numbers;    // by value id
+  const void **origins; // by leaf number: a Value, or a LoopState
+  uint32_t leaf_count;
+  ValueState **values;  // by value id, made when first needed
+  bool *is_relevant;    // by value id: it may decide a branch or an address
+  LoopState *loops;     // by loop index
+  BlockState *blocks;   // by order
+  Vec(const Value *) pending;
+  uint32_t last_visit;
+  bool tracks_everything, is_frozen; // for queries: see analysis.c
+
+  ExprVec assumptions;
+  Facts *plain_facts; // what holds everywhere
+  Facts *facts;       // what holds at the current place
+  Vec(PathStep) path; // from the entry to that place, down the dominator tree
+  BlockVec descent;
+  const Loop *scope; // the innermost loop around the place
+  uint32_t merge_depth, condition_depth; // of calls under way
+};
+
+// Numbers the leaves, and starts both sets of facts.
+void leaves_start(Analysis *a);
+ValueState *value_state(Analysis *a, const Value *value);
+// The value that `e` is the lifted symbol of; NULL if it is none, or a hoisted read.
+const Value *lifted_value(const Analysis *a, Expr e);
+Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness);
+// Whether every leaf of `e` is defined whenever control enters `block`.
+bool is_available(Analysis *a, Expr e, const Block *block);
+
+static inline LoopState *loop_state(const Analysis *a, const Loop *loop) {
+  return &a->loops[loop->index];
+}
+
+static inline BlockState *block_state(const Analysis *a, const Block *block) {
+  return &a->blocks[cfg_info(a->cfg, block)->order];
+}
+
+static inline Loop *loop_of(const Analysis *a, const Block *block) {
+  return cfg_info(a->cfg, block)->loop;
+}
+
+static inline bool is_header(const Analysis *a, const Block *block) {
+  return loop_of(a, block) && loop_of(a, block)->header == block;
+}
+
+static inline bool is_invariant(Expr e, Expr iteration) {
+  return e->leaf < iteration->leaf;
+}
+
+// Whether nothing varies in `e` but the iteration.
+static inline bool is_closed(Expr e, Expr iteration) {
+  return e->leaf <= iteration->leaf;
+}
+
+static inline bool is_over_budget(const Analysis *a, const LoopState *state) {
+  return facts_work(a->facts) > state->work_limit;
+}
+
+static inline bool dominates_latches(const Analysis *a, const Block *block, const Loop *loop) {
+  vec_each(edge, &loop->backedges) {
+    if (!cfg_dominates(a->cfg, block, (*edge)->from))
+      return false;
+  }
+  return true;
+}

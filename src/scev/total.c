@@ -1,0 +1,68 @@
+// Totals of nests: a loop's count, summed over the iterations of each loop around it in turn.
+#include "affine/sum.h"
+#include "affine/tidy.h"
+#include "scev/control.h"
+#include "scev/count.h"
+#include "scev/place.h"
+#include "scev/reads.h"
+#include "scev/translate.h"
+
+enum { MAX_TOTAL_SIZE = 400 };
+
+// The reads that a count of `inner` rests on, as reads of `outer`. False if one changes there.
+static bool carry_reads(Analysis *a, const LoopState *inner, uint32_t reads, LoopState *outer,
+                        uint32_t *outer_reads) {
+  for (uint32_t i = 0; i < inner->reads.count; i++) {
+    if (!(reads >> i & 1))
+      continue;
+    Expr read = lifted_symbol(a, inner->reads.at[i].value, UNSIGNED);
+    if (!is_invariant(hoist_reads(a, outer, read, true, outer_reads), outer->iteration))
+      return false;
+  }
+  return true;
+}
+
+// Replaces `*count`, which is of one run of `inner`, by its sum over one run of the parent.
+static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
+  ExprPool *pool = a->pool;
+  LoopState *outer = loop_state(a, inner->loop->parent);
+  const Loop *loop = outer->loop;
+  Expr k = outer->iteration;
+  Count sum = outer->backedges;
+  if (!sum.count || loop->has_irreducible || !carry_reads(a, inner, count->reads, outer, &sum.reads))
+    return false;
+  Expr entered = reaching_block(a, loop->header, inner->loop->header, loop);
+  if (!entered)
+    return false;
+
+  place_at_entry(a, loop);
+  facts_assume(a->facts, sum.condition);
+  Expr passes = passes_reaching(a, outer, cfg_info(a->cfg, inner->loop->header)->order);
+  uint32_t mark = facts_mark(a->facts);
+  facts_assume(a->facts, expr_lt(pool, k, passes));
+  Expr term = pool->zero, condition = pool->always;
+  if (!facts_are_contradictory(a->facts)) {
+    entered = facts_simplify(a->facts, entered);
+    term = facts_simplify(a->facts, expr_select(pool, entered, count->count, pool->zero));
+    condition = facts_simplify(a->facts, count->condition);
+  }
+  term = hoist_reads(a, outer, term, true, &sum.reads);
+  condition = hoist_reads(a, outer, condition, true, &sum.reads);
+  facts_release(a->facts, mark);
+  if (!is_closed(term, k) || !is_invariant(condition, k))
+    return false;
+
+  sum.condition = expr_and(pool, sum.condition, condition);
+  sum.count = is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
+  *count = sum;
+  return sum.count && sum.count->size <= MAX_TOTAL_SIZE && sum.condition != pool->never;
+}
+
+Claim total_of(Analysis *a, const LoopState *state, Count count) {
+  if (!count.count || !state->loop->parent)
+    return (Claim){0};
+  for (; state->loop->parent; state = loop_state(a, state->loop->parent))
+    if (!sum_over_parent(a, state, &count))
+      return (Claim){0};
+  return claim_of(a, state, count);
+}

@@ -1,0 +1,141 @@
+// The walk that translates a value after its operands, and the point at which it stops.
+#include "scev/translate.h"
+
+// Longer chains of products and quotients would have ever larger coefficients.
+enum { MAX_PRODUCTS = 24 };
+
+static bool is_translated(const Analysis *a, const Value *value) {
+  return a->values[value->id] && a->values[value->id]->bits;
+}
+
+// The one value that every edge gives to a parameter, or NULL.
+static const Value *sole_argument(const Analysis *a, const Value *parameter) {
+  const Value *sole = NULL;
+  const BlockInfo *info = cfg_info(a->cfg, parameter->owner);
+  vec_each(edge, &info->predecessors) {
+    const Value *argument = (*edge)->arguments.at[parameter->index];
+    if (argument != parameter && sole && argument != sole)
+      return NULL;
+    sole = argument == parameter ? sole : argument;
+  }
+  const Block *home = sole ? value_block(sole) : NULL;
+  return home && cfg_info(a->cfg, home)->order >= info->order ? NULL : sole;
+}
+
+static void make_symbol(Analysis *a, const Value *value, ValueState *state) {
+  state->bits = state->view[UNSIGNED] = lifted_symbol(a, value, UNSIGNED);
+  state->view[SIGNED] = NULL;
+  state->may_leave[UNSIGNED] = state->may_leave[SIGNED] = false;
+  state->is_symbol = true;
+  state->products = 0;
+}
+
+static Expr view_of(Analysis *a, const Value *value, ValueState *state, Signedness signedness) {
+  if (!state->view[signedness])
+    state->view[signedness] = expr_wrap(a->pool, state->bits, value->width, signedness);
+  return state->view[signedness];
+}
+
+// A value that is too large to spell out keeps its name, and what is plain about its range.
+static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
+  Interval ranges[2];
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++)
+    ranges[s] = facts_range(a->plain_facts, view_of(a, value, state, s));
+  Int divisor = facts_divisor(a->plain_facts, state->bits);
+  make_symbol(a, value, state);
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++)
+    if (!interval_is_empty(interval_meet(state->range[s], ranges[s])))
+      state->range[s] = interval_meet(state->range[s], ranges[s]);
+  state->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
+}
+
+static bool is_unnamed_symbol(void *context, Expr e) {
+  return e->kind == EXPR_SYMBOL && !analysis_value_of(context, e)->name.length;
+}
+
+static void translate_operation(Analysis *a, const Value *value, ValueState *state) {
+  const Op *op = value->def;
+  give_meaning(a, op, state);
+  if (!state->bits) {
+    Expr u = state->view[UNSIGNED], s = state->view[SIGNED];
+    state->bits = !u || (s && s->size < u->size) ? s : u;
+  }
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    if (a->values[op->operands[i]->id]->products > state->products)
+      state->products = a->values[op->operands[i]->id]->products;
+  state->products += (op->code >= OP_MUL && op->code <= OP_FLOOR_SMOD) ||
+                     (op->code >= OP_SHL && op->code <= OP_ASHR);
+  bool hides_a_name = op->code == OP_COPY && value->name.length &&
+                      expr_find(a->pool, state->bits, 1, is_unnamed_symbol, a);
+  if (!expr_is_const(state->bits) &&
+      (state->bits->size > MAX_VALUE_SIZE || state->products > MAX_PRODUCTS || hides_a_name))
+    abbreviate(a, value, state);
+}
+
+// Returns false after queueing what has to be translated first.
+static bool try_to_translate(Analysis *a, const Value *value) {
+  ValueState *state = value_state(a, value);
+  const Value *same = value->def ? NULL : sole_argument(a, value);
+  if (same && !is_translated(a, same)) {
+    vec_push(a->arena, &a->pending, same);
+    return false;
+  }
+  if (same) {
+    const ValueState *source = a->values[same->id];
+    state->bits = source->bits;
+    state->products = source->products;
+    memcpy(state->view, source->view, sizeof state->view);
+    return true;
+  }
+  if (!value->def || !has_meaning(value->def)) {
+    make_symbol(a, value, state);
+    return true;
+  }
+  uint32_t before = a->pending.count;
+  for (uint32_t i = 0; i < value->def->operand_count; i++)
+    if (!is_translated(a, value->def->operands[i]))
+      vec_push(a->arena, &a->pending, value->def->operands[i]);
+  if (a->pending.count > before)
+    return false;
+  translate_operation(a, value, state);
+  return true;
+}
+
+ValueState *translate(Analysis *a, const Value *value) {
+  if (is_translated(a, value))
+    return a->values[value->id];
+  uint32_t base = a->pending.count;
+  vec_push(a->arena, &a->pending, value);
+  while (a->pending.count > base) {
+    const Value *next = vec_last(&a->pending);
+    if (is_translated(a, next) || try_to_translate(a, next))
+      a->pending.count--;
+  }
+  return a->values[value->id];
+}
+
+Expr value_view(Analysis *a, const Value *value, Signedness signedness) {
+  return view_of(a, value, translate(a, value), signedness);
+}
+
+Expr value_truth(Analysis *a, const Value *value) {
+  Expr bit = value_view(a, value, UNSIGNED);
+  if (bit->kind == EXPR_SELECT && bit->args[1] == a->pool->one && bit->args[2] == a->pool->zero)
+    return bit->args[0];
+  if (bit->kind == EXPR_SELECT && bit->args[1] == a->pool->zero && bit->args[2] == a->pool->one)
+    return expr_not(a->pool, bit->args[0]);
+  return expr_sign_test(a->pool, EXPR_NONZERO, bit);
+}
+
+// Either view will do. One that flags give has fewer wraps to reason through.
+Expr values_equal(Analysis *a, const Value *x, const Value *y) {
+  const ValueState *left = translate(a, x), *right = translate(a, y);
+  uint32_t kinds = left->bits->kinds | right->bits->kinds;
+  bool may_be_signed = kinds >> EXPR_SEXT & 1 || left->may_leave[SIGNED] || right->may_leave[SIGNED];
+  Expr difference = expr_sub(a->pool, value_view(a, x, UNSIGNED), value_view(a, y, UNSIGNED));
+  if (may_be_signed) {
+    Expr other = expr_sub(a->pool, value_view(a, x, SIGNED), value_view(a, y, SIGNED));
+    difference = other->size < difference->size ? other : difference;
+  }
+  return expr_sign_test(a->pool, EXPR_ZERO, difference);
+}
