@@ -58,7 +58,7 @@ static Expr tidy_extremum(const Tidier *t, Expr e) {
     Expr operand = e->args[i];
     if (operand->kind == inner && operand->count == 2 && operand->args[0] == common)
       operand = operand->args[1];
-    else if (t->facts_simplify(t->facts, expr_extremum(pool, inner, common, operand)) != operand)
+    else if (facts_simplify(t->facts, expr_extremum(pool, inner, common, operand)) != operand)
       return e;
     rest = rest ? expr_extremum(pool, e->kind, rest, operand) : operand;
   }
@@ -109,7 +109,8 @@ static Expr tidy_comparison(const Tidier *t, Expr e) {
   Expr x = e->args[0];
   for (uint32_t i = expr_term_count(x); i--;) {
     Term term = expr_term(x, i);
-    if (term.atom->kind != EXPR_SELECT && !(expr_is_extremum(term.atom) && e->kind == EXPR_NONNEGATIVE))
+    if (term.atom->kind != EXPR_SELECT &&
+        !(expr_is_extremum(term.atom) && e->kind == EXPR_NONNEGATIVE))
       continue;
     Expr split = tidied(t, facts_simplify(t->facts, expr_split_choice(pool, e, term)));
     if (split->size <= e->size + e->size / 4)
@@ -119,7 +120,7 @@ static Expr tidy_comparison(const Tidier *t, Expr e) {
     return e;
   // A bound that excludes one value, or admits one.
   Interval range = facts_range(t->facts, x);
-  Expr single = int_is(range.low, -1) ? expr_ne(pool, x, expr_int(pool, -1))
+  Expr single = int_is(range.low, -1)   ? expr_ne(pool, x, expr_int(pool, -1))
                 : int_is(range.high, 0) ? expr_eq(pool, x, pool->zero)
                                         : e;
   return single->size <= e->size ? single : e;
@@ -136,7 +137,8 @@ static Expr tidy_connective(const Tidier *t, Expr e) {
     Expr others = neutral;
     for (uint32_t j = 0; j < e->count; j++)
       others = j == i ? others : expr_connect(pool, e->kind, others, operands[j]);
-    Expr plainer = tidy_assuming(t, e->kind == EXPR_ALL ? others : expr_not(pool, others), operands[i]);
+    Expr plainer =
+        tidy_assuming(t, e->kind == EXPR_ALL ? others : expr_not(pool, others), operands[i]);
     operands[i] = plainer->size <= operands[i]->size ? plainer : operands[i];
   }
   return expr_rebuild(pool, e, operands);
@@ -147,7 +149,8 @@ static Expr tidy_rule(Rewriter *rewriter, Expr e) {
 }
 
 static Expr tidied(const Tidier *t, Expr e) {
-  const uint32_t choices = 1U << EXPR_MIN | 1U << EXPR_MAX | 1U << EXPR_SELECT | 1U << EXPR_NONNEGATIVE;
+  const uint32_t choices =
+      1U << EXPR_MIN | 1U << EXPR_MAX | 1U << EXPR_SELECT | 1U << EXPR_NONNEGATIVE;
   if (!(e->kinds & choices) || e->size > MAX_TIDIED_SIZE || facts_work(t->facts) > t->work_limit)
     return e;
   if (e->kind == EXPR_SELECT)

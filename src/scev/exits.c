@@ -27,7 +27,8 @@ static Expr restate_rule(Rewriter *rewriter, Expr e) {
 
 static void add_test(Analysis *a, LoopState *state, const Block *block, Expr leaves) {
   ExitTest test = {.block = block};
-  Rewriter restater = {a->pool, restate_rule, &(Owner){a, state}, .first_leaf = state->iteration->leaf + 1};
+  Rewriter restater = {a->pool, restate_rule, &(Owner){a, state},
+                       .first_leaf = state->iteration->leaf + 1};
   test.leaves = hoist_reads(a, state, rewrite(&restater, leaves), false, &test.reads);
   test.modelled = hoist_reads(a, state, test.leaves, true, &test.reads);
   vec_push(a->arena, &state->tests, test);
@@ -60,16 +61,19 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
     return a->pool->never;
   leaves = facts_simplify(a->facts, leaves);
   if (terminator->operand_count && terminator->operands[0]->width && terminator->edge_count > 1)
-    unconditional = add_definedness(a, terminator->operands[0], edge != terminator->edges, &defined);
+    unconditional =
+        add_definedness(a, terminator->operands[0], edge != terminator->edges, &defined);
   if (terminator->code != OP_BRANCH)
     defined.count = unconditional;
   bool is_certain = dominates_latches(a, edge->from, state->loop);
-  for (uint32_t i = 0; is_certain && i < defined.count && state->defined.count < MAX_DEFINED_FACTS; i++)
+  for (uint32_t i = 0; is_certain && i < defined.count && state->defined.count < MAX_DEFINED_FACTS;
+       i++)
     vec_push(a->arena, &state->defined, facts_simplify(a->facts, defined.at[i]));
   if (is_certain && edge == state->loop->exits.at[0])
     state->always_defined = unconditional < MAX_DEFINED_FACTS ? unconditional : MAX_DEFINED_FACTS;
   // An equality is solved exactly, wraps and all.
-  if (leaves->kind == EXPR_ZERO || !expr_find(a->pool, leaves, state->iteration->leaf, is_wrap, NULL))
+  if (leaves->kind == EXPR_ZERO ||
+      !expr_find(a->pool, leaves, state->iteration->leaf, is_wrap, NULL))
     return leaves;
   for (uint32_t i = 0; i < unconditional; i++)
     facts_learn(a->facts, defined.at[i]);
@@ -105,8 +109,8 @@ static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t
   else if (whole->kind != EXPR_ANY && whole != a->pool->never)
     add_test(a, state, block, whole);
   // Alternatives that all can be solved are best solved together.
-  else if (whole->kind == EXPR_ANY && whole->size < MAX_VALUE_SIZE && is_closed(whole, state->iteration) &&
-           whole->args[whole->count - 1]->kind == EXPR_ALL)
+  else if (whole->kind == EXPR_ANY && whole->size < MAX_VALUE_SIZE &&
+           is_closed(whole, state->iteration) && whole->args[whole->count - 1]->kind == EXPR_ALL)
     add_test(a, state, block, whole);
   else
     for (uint32_t i = 0; i < whole->count; i++)
@@ -121,13 +125,13 @@ void find_exit_tests(Analysis *a, LoopState *state) {
     add_exit(a, state, exits->at + first, end - first);
   }
   uint32_t reads = 0;
-  vec_each(fact, &state->defined) {
+  vec_each (fact, &state->defined) {
     *fact = hoist_reads(a, state, *fact, false, &reads);
   }
 }
 
 void assume_loop_goes_on(Analysis *a, const LoopState *state) {
-  vec_each(fact, &state->defined) {
+  vec_each (fact, &state->defined) {
     facts_assume(a->facts, *fact);
   }
   for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_TESTS; i++)
@@ -188,10 +192,10 @@ void solve_exit_tests(Analysis *a, LoopState *state) {
   place_at_entry(a, state->loop);
   uint32_t ignored = 0;
   if (state->reads.count)
-    vec_each(assumption, &a->assumptions) {
+    vec_each (assumption, &a->assumptions) {
       facts_assume(a->facts, hoist_reads(a, state, *assumption, true, &ignored));
     }
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     if (!test->modelled || !is_closed(test->modelled, state->iteration) || is_over_budget(a, state))
       continue;
     Solver solver = solver_new(a->facts, state->iteration);
@@ -206,15 +210,15 @@ void solve_exit_tests(Analysis *a, LoopState *state) {
 }
 
 static bool has_side_effect(const Block *block) {
-  block_each_op(op, block) {
-    if (op_traits(op) & TRAIT_WRITES && op->code != OP_ASSUME)
+  block_each_op (op, block) {
+    if (op_traits(op) & TRAIT_WRITES && op->code != OP_ASSUME && op->code != OP_GUARD)
       return true;
   }
   return false;
 }
 
 static bool is_latch(const Loop *loop, const Block *block) {
-  block_each_edge(edge, block) {
+  block_each_edge (edge, block) {
     if (edge->to == loop->header)
       return true;
   }
@@ -233,7 +237,7 @@ static bool is_quiet_until(Analysis *a, const Loop *loop, const Block *block, ui
     block_state(a, next)->visit = visit;
     is_quiet = !has_side_effect(next);
     if (next != loop->header)
-      vec_each(edge, &cfg_info(a->cfg, next)->predecessors) {
+      vec_each (edge, &cfg_info(a->cfg, next)->predecessors) {
         vec_push(a->arena, &a->descent, (*edge)->from);
       }
   }
