@@ -220,7 +220,8 @@ static void read_parallel(Reader *r, Op *op) {
     while (parallel->steps.count < parameters.count)
       vec_push(r->arena, &parallel->steps, 1);
   if (mlir_accept(r, "reduce"))
-    mlir_each_item(r, "()") vec_push(r->arena, &parallel->reductions, read_reduction_kind(r));
+    mlir_each_item (r, "()")
+      vec_push(r->arena, &parallel->reductions, read_reduction_kind(r));
   mlir_add_results(r, op, mlir_read_arrow_types(r));
   mlir_read_body(r, op, &parameters, OP_AFFINE_YIELD);
   mlir_read_attributes(r);

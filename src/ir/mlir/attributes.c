@@ -130,7 +130,8 @@ static IntVec read_dense_array(Reader *r) {
   if (is_splat)
     vec_push(r->arena, &numbers, read_array_element(r));
   else if (mlir_peek(r) == '[')
-    mlir_each_item(r, "[]") vec_push(r->arena, &numbers, read_array_element(r));
+    mlir_each_item (r, "[]")
+      vec_push(r->arena, &numbers, read_array_element(r));
   mlir_expect(r, ">");
   const Type *type = mlir_read_colon_type(r);
   if (type->kind != TYPE_SHAPED)
@@ -148,7 +149,8 @@ IntVec mlir_read_integer_array(Reader *r) {
     return read_dense_array(r);
   IntVec numbers = {0};
   if (!mlir_accept(r, "array")) {
-    mlir_each_item(r, "[]") vec_push(r->arena, &numbers, read_array_element(r));
+    mlir_each_item (r, "[]")
+      vec_push(r->arena, &numbers, read_array_element(r));
     return numbers;
   }
   mlir_expect(r, "<");
@@ -191,18 +193,21 @@ static void read_entry(Reader *r, bool is_property) {
 
 void mlir_read_attributes(Reader *r) {
   if (mlir_peek(r) == '{' && !mlir_sees(r, "{-#"))
-    mlir_each_item(r, "{}") read_entry(r, false);
+    mlir_each_item (r, "{}")
+      read_entry(r, false);
 }
 
 void mlir_read_keyword_attributes(Reader *r) {
   if (mlir_accept(r, "attributes"))
-    mlir_each_item(r, "{}") read_entry(r, false);
+    mlir_each_item (r, "{}")
+      read_entry(r, false);
 }
 
 void mlir_read_properties(Reader *r) {
   if (!mlir_accept(r, "<"))
     return;
-  mlir_each_item(r, "{}") read_entry(r, true);
+  mlir_each_item (r, "{}")
+    read_entry(r, true);
   mlir_expect(r, ">");
 }
 

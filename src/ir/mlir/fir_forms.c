@@ -14,7 +14,7 @@ static void read_do_loop(Reader *r, Op *op) {
   if (mlir_accept(r, "unordered"))
     op->flags |= FLAG_UNORDERED;
   if (mlir_accept(r, "reduce")) {
-    mlir_each_item(r, "()") {
+    mlir_each_item (r, "()") {
       vec_push(r->arena, &mlir_kept(r)->clauses->reduction_kinds, mlir_read_attribute(r));
       mlir_expect(r, "->");
       mlir_read_operand(r, NULL);

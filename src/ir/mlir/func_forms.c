@@ -41,7 +41,7 @@ static void drop_if_all_empty(StrVec *dictionaries) {
 
 static ParameterVec read_arguments(Reader *r, Signature *signature) {
   ParameterVec parameters = {0};
-  mlir_each_item(r, "()") {
+  mlir_each_item (r, "()") {
     bool is_named = items_read ? parameters.count > 0 : mlir_peek(r) == '%';
     if (is_named) {
       mlir_read_parameter(r, &parameters, NULL);
@@ -67,8 +67,8 @@ static void read_function(Reader *r, Op *op) {
     if (mlir_peek(r) != '(')
       vec_push(r->arena, &signature->results, mlir_read_type(r));
     else
-      mlir_each_item(r, "()")
-          read_attributed_type(r, &signature->results, &signature->result_attributes);
+      mlir_each_item (r, "()")
+        read_attributed_type(r, &signature->results, &signature->result_attributes);
   }
   drop_if_all_empty(&signature->input_attributes);
   drop_if_all_empty(&signature->result_attributes);
@@ -253,7 +253,7 @@ static void read_switch(Reader *r, Op *op) {
   mlir_read_operand(r, NULL);
   mlir_type_operand(r, 0, mlir_read_colon_type(r));
   mlir_expect(r, ",");
-  mlir_each_item(r, "[]") {
+  mlir_each_item (r, "[]") {
     if (items_read)
       vec_push(r->arena, &op->data.cases, mlir_read_integer(r));
     else

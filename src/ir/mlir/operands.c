@@ -41,7 +41,8 @@ void mlir_read_operands(Reader *r, const Type *type) {
 
 uint32_t mlir_read_operand_list(Reader *r, const char brackets[2], const Type *type) {
   uint32_t first = r->uses.count;
-  mlir_each_item(r, brackets) mlir_read_operand(r, type);
+  mlir_each_item (r, brackets)
+    mlir_read_operand(r, type);
   return r->uses.count - first;
 }
 
@@ -93,7 +94,7 @@ void mlir_read_operation_type(Reader *r, Op *op) {
 
 MixedVec mlir_read_mixed(Reader *r) {
   MixedVec items = {0};
-  mlir_each_item(r, "()") {
+  mlir_each_item (r, "()") {
     size_t position = r->at;
     bool is_operand = mlir_peek(r) == '%';
     if (is_operand)
@@ -130,13 +131,14 @@ void mlir_read_parameter(Reader *r, ParameterVec *parameters, const Type *type) 
 
 ParameterVec mlir_read_indices(Reader *r) {
   ParameterVec parameters = {0};
-  mlir_each_item(r, "()") mlir_read_parameter(r, &parameters, ir_index_type(r->ir));
+  mlir_each_item (r, "()")
+    mlir_read_parameter(r, &parameters, ir_index_type(r->ir));
   return parameters;
 }
 
 uint32_t mlir_read_assignments(Reader *r, ParameterVec *parameters) {
   uint32_t first = parameters->count;
-  mlir_each_item(r, "()") {
+  mlir_each_item (r, "()") {
     mlir_read_parameter(r, parameters, NULL);
     mlir_expect(r, "=");
     mlir_read_operand(r, NULL);

@@ -22,7 +22,8 @@ static const char *const roundings[] = {"to_nearest_even", "downward",        "u
                                         "toward_zero",     "to_nearest_away", NULL};
 
 static void read_flag_set(Reader *r, Op *op, const FlagSet *set) {
-  mlir_each_item(r, "<>") op->flags |= set->bits[mlir_read_choice(r, set->words, "a flag")];
+  mlir_each_item (r, "<>")
+    op->flags |= set->bits[mlir_read_choice(r, set->words, "a flag")];
 }
 
 static void write_flag_set(Writer *w, uint32_t flags, const FlagSet *set) {
@@ -338,7 +339,7 @@ static StrVec *stored_texts(const OpSyntax *syntax, Property property) {
 
 static void read_texts(Reader *r, Op *op, Property property) {
   StrVec *texts = stored_texts(mlir_kept(r), property);
-  mlir_each_item(r, "[]") {
+  mlir_each_item (r, "[]") {
     size_t resume = mlir_enter_alias(r);
     if (op->code == OP_FUNC && mlir_peek(r) != '{')
       mlir_expected(r, "a dictionary");

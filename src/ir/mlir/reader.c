@@ -53,11 +53,13 @@ static void split_edge_arguments(Reader *r, Op *op) {
 static void read_generic(Reader *r, Op *op) {
   mlir_read_operand_list(r, "()", NULL);
   if (mlir_peek(r) == '[')
-    mlir_each_item(r, "[]") op_add_edge(r->ir, op, mlir_read_block_name(r));
+    mlir_each_item (r, "[]")
+      op_add_edge(r->ir, op, mlir_read_block_name(r));
   r->draft->has_old_properties = mlir_peek(r) != '<';
   mlir_read_properties(r);
   if (mlir_peek(r) == '(')
-    mlir_each_item(r, "()") mlir_read_region(r, op, NULL);
+    mlir_each_item (r, "()")
+      mlir_read_region(r, op, NULL);
   mlir_read_attributes(r);
   mlir_require_properties(r, op);
   mlir_read_operation_type(r, op);
@@ -217,7 +219,7 @@ static void read_label(Reader *r, Region *region) {
   block_insert(block, region, NULL);
   ParameterVec parameters = {0};
   if (mlir_peek(r) == '(') {
-    mlir_each_item(r, "()") {
+    mlir_each_item (r, "()") {
       mlir_read_parameter(r, &parameters, NULL);
       vec_last(&parameters).type = mlir_read_colon_type(r);
       vec_last(&parameters).location = mlir_read_location(r);

@@ -199,7 +199,7 @@ static const Type *read_compound(Reader *r, Str head, size_t start) {
   TypeVec members = {0};
   Type type = {0};
   bool is_volatile = false;
-  mlir_each_item(r, "<>") {
+  mlir_each_item (r, "<>") {
     if (head.at[0] == '!' && items_read && mlir_accept(r, "volatile")) {
       is_volatile = true;
       continue;
@@ -287,7 +287,7 @@ TypeVec mlir_read_types(Reader *r) {
 
 static TypeVec read_type_list(Reader *r) {
   TypeVec types = {0};
-  mlir_each_item(r, "()") {
+  mlir_each_item (r, "()") {
     bool is_nested = mlir_peek(r) == '(';
     if (is_nested)
       mlir_enter(r);
