@@ -72,7 +72,7 @@ Test(smt, each_operation_means_what_it_does_here) {
                                          "max(a, b, -1)",
                                          "a*b*(a - 3)",
                                          "a^b",
-                                         "ilog(a, b)",
+                                         "log(a, b)",
                                          "isqrt(5*a)",
                                          "popcount(a)",
                                          "cttz(4*a)",
