@@ -1,6 +1,8 @@
 // Common factors of the terms of a sum, and linear factors of a polynomial.
 #include "expr/factor.h"
 
+#include "expr/addrec.h"
+
 bool expr_has_positive_term(Expr e) {
   for (uint32_t i = 0; i < expr_term_count(e); i++)
     if (int_sign(expr_term(e, i).coefficient) > 0)
@@ -261,4 +263,17 @@ Expr expr_whole_part(ExprPool *pool, Expr e, Expr divisor) {
     sum_add(&whole, int_truncdiv(pool->arena, expr_term(e, i).coefficient, lead.coefficient),
             expr_term(e, i).atom);
   return sum_finish(&whole);
+}
+
+Expr expr_binomial_quotient(ExprPool *pool, Expr x, Expr divisor) {
+  if (!expr_is_const(divisor) || divisor == pool->zero || x->size > MAX_TERMS * MAX_DEGREE)
+    return NULL;
+  Expr variable = nonlinear_variable(x);
+  ExprVec operands = {0};
+  if (!variable || !expr_is_leaf(variable) || !addrec_operands(pool, x, variable, &operands))
+    return NULL;
+  vec_each (operand, &operands)
+    if (!(*operand = divided(pool, *operand, divisor->value)))
+      return NULL;
+  return addrec_new(pool, variable, operands.at, operands.count);
 }

@@ -19,6 +19,9 @@ bool expr_factor_once(ExprPool *pool, Expr e, Factoring *result);
 // A guess at the multiple of `divisor`, which is no constant, that `e` holds: one step of long
 // division.
 Expr expr_whole_part(ExprPool *pool, Expr e, Expr divisor);
+// `x` / `divisor` in binomials, if they show that a constant divisor leaves no remainder; else
+// NULL.
+Expr expr_binomial_quotient(ExprPool *pool, Expr x, Expr divisor);
 
 // coefficient * the product of the factors / denominator, a division that leaves no remainder.
 typedef struct {

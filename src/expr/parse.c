@@ -2,8 +2,11 @@
 #include "expr/parse.h"
 
 #include "expr/addrec.h"
+#include "expr/factor.h"
 
 #include <ctype.h>
+
+enum { MAX_BITS = 4 * MAX_INTEGER_WIDTH, MAX_FACTORS = 64 };
 
 typedef struct {
   ExprPool *pool;
@@ -231,6 +234,8 @@ static Operand apply(ExprPool *pool, const Operator *op, Operand left, Operand r
   Operand result = {.value = op->operation(pool, x, y), .is_remainder = *op->token == '%'};
   if (result.is_remainder || op->operation == expr_truncdiv)
     result.dividend = x, result.divisor = y;
+  Expr exact = op->operation == expr_truncdiv ? expr_binomial_quotient(pool, x, y) : NULL;
+  result.value = exact ? exact : result.value;
   return result;
 }
 
@@ -428,6 +433,28 @@ static Expr parse_literal(Parser *parser) {
   return expr_const(parser->pool, value);
 }
 
+// A whole chain of + and - at once, since a node for each step would take quadratic time.
+static Expr finish_sum(Parser *parser, Expr first) {
+  SumBuilder *sum = arena_new(parser->pool->arena, SumBuilder);
+  sum_start(sum, parser->pool, INT_ZERO);
+  sum_add(sum, INT_ONE, as_number(parser->pool, first));
+  for (bool adds; (adds = accept(parser, "+")) || accept(parser, "-");)
+    sum_add(sum, int_of(adds ? 1 : -1),
+            as_number(parser->pool, parse_binary(parser, BINDS_PRODUCT).value));
+  return sum_finish(sum);
+}
+
+// Squaring again and again doubles the factors or the digits each time.
+static bool is_huge(Expr e) {
+  bool found = int_bit_length(e->value) > MAX_BITS;
+  for (uint32_t i = 0; !e->width && i < expr_term_count(e); i++) {
+    Term term = expr_term(e, i);
+    found |= int_bit_length(term.coefficient) > MAX_BITS ||
+             (term.atom->kind == EXPR_PRODUCT && term.atom->count > MAX_FACTORS);
+  }
+  return found;
+}
+
 // Operands joined by operators that bind at least as tightly as `least`.
 static Operand parse_binary(Parser *parser, Strength least) {
   if (++parser->nesting > MAX_PARSE_NESTING)
@@ -438,9 +465,16 @@ static Operand parse_binary(Parser *parser, Strength least) {
     if (last && last->strength == op->strength &&
         (op->strength == BINDS_COMPARISON || op->strength == BINDS_EQUALITY))
       refuse(parser, parser->at, "comparisons do not chain; join them with &&");
+    if (op->strength == BINDS_SUM) {
+      left = (Operand){.value = finish_sum(parser, left.value)};
+      continue;
+    }
+    size_t position = parser->at;
     expect(parser, op->token);
     left = apply(parser->pool, op, left,
                  parse_binary(parser, op->strength + (op->strength != BINDS_POWER)));
+    if (is_huge(left.value))
+      fail(parser->pool->arena->failure, FAILURE_LIMIT, position, "the result is too large");
   }
   parser->nesting--;
   return left;

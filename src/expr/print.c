@@ -259,6 +259,12 @@ static Piece *print_equality(Printer *printer, Expr e) {
   if (x->kind == EXPR_MOD)
     return infix(printer, LEVEL_COMPARISON, print_remainder(printer, x, " % "), relation,
                  print_node(printer, pool->zero), LEVEL_MOD);
+  CRemainder c = print_c_remainder(printer, x);
+  if (c.remainder && int_is(int_abs(printer->arena, c.coefficient), 1))
+    return infix(
+        printer, LEVEL_COMPARISON, c.remainder, relation,
+        print_node(printer, expr_scale(pool, c.rest, int_neg(printer->arena, c.coefficient))),
+        LEVEL_MOD);
   Expr atom = expr_term(x, 0).atom;
   if (atom->kind == EXPR_ZEXT && atom->args[0]->width == 1 &&
       (x == atom || x == expr_plus(pool, atom, -1)))

@@ -172,7 +172,32 @@ static bool has_binomial_factor(Expr atom) {
   return found;
 }
 
+CRemainder print_c_remainder(Printer *printer, Expr sum) {
+  ExprPool *pool = printer->pool;
+  for (uint32_t i = 0; sum->kind == EXPR_SUM && i < sum->count; i++) {
+    Expr quotient = sum->args[i];
+    for (uint32_t j = 0; quotient->kind == EXPR_PRODUCT && j < quotient->count; j++)
+      quotient = quotient->args[j]->kind == EXPR_TRUNCDIV ? quotient->args[j] : quotient;
+    if (quotient->kind != EXPR_TRUNCDIV || quotient->depth + 4 > MAX_EXPR_DEPTH)
+      continue;
+    Expr x = quotient->args[0], divisor = quotient->args[1];
+    Expr remainder = expr_sub(pool, x, expr_mul(pool, divisor, quotient));
+    Int times = int_truncdiv(printer->arena, sum->coefficients[i],
+                             expr_coefficient(remainder, sum->args[i]));
+    Expr rest = expr_sub(pool, sum, expr_scale(pool, remainder, times));
+    if (expr_term_count(rest) + expr_term_count(remainder) != sum->count)
+      continue;
+    Piece *piece =
+        piece_add(piece_new(printer->arena, LEVEL_MOD), "", print_node(printer, x), LEVEL_PRODUCT);
+    return (CRemainder){piece_add(piece, " % ", print_node(printer, divisor), LEVEL_POWER), times,
+                        rest};
+  }
+  return (CRemainder){.rest = sum};
+}
+
 static Piece *with_terms(Printer *printer, Addends *sum, Expr e, bool searches) {
+  for (CRemainder c; searches && (c = print_c_remainder(printer, e)).remainder; e = c.rest)
+    add(printer, sum, c.coefficient, scaled(printer, c.coefficient, c.remainder));
   sum->constant = expr_constant_term(e);
   for (uint32_t i = 0; i < expr_term_count(e); i++) {
     Term term = expr_term(e, i);

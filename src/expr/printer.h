@@ -27,5 +27,13 @@ Piece *print_product(Printer *printer, Int coefficient, const Expr *factors, uin
 
 // A sum, a product, a binomial or a quotient.
 Piece *print_sum(Printer *printer, Expr e);
+// coefficient * (x % d) + rest, where `%` is C's remainder.
+typedef struct {
+  Piece *remainder; // NULL if the sum holds none
+  Int coefficient;
+  Expr rest;
+} CRemainder;
+
+CRemainder print_c_remainder(Printer *printer, Expr sum);
 // NULL for a node that LLVM has no notation for.
 Piece *print_as_llvm(Printer *printer, Expr e);

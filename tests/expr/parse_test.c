@@ -91,3 +91,16 @@ Test(parse, nesting_is_limited) {
     cr_expect(strstr(arena->failure->message, "nested"), "%s", openers[i]);
   }
 }
+
+Test(parse, repeated_squaring_is_refused) {
+  static const char *const starts[] = {"3", "n", "n + m + 1"};
+  TEST_ARENA(arena);
+  for (volatile size_t i = 0; i < countof(starts); i++) {
+    Text text = {.arena = arena};
+    text_format(&text, "t60 where t0 = %s", starts[i]);
+    for (int n = 0; n < 60; n++)
+      text_format(&text, ", t%d = t%d * t%d", n + 1, n, n);
+    expect_failure(arena, formula(expr_pool_new(arena), text_str(&text).at));
+    cr_expect_eq(arena->failure->kind, FAILURE_LIMIT);
+  }
+}

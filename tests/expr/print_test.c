@@ -45,6 +45,9 @@ Test(print, quotients_round_whichever_way_is_shorter) {
       {"n / (2*s)", "trunc(n / (2*s))"},
       {"n mod 4 + 1", "(n mod 4) + 1"},
       {"(-n) mod 4", NULL},
+      {"(n + 1) % 4", NULL},
+      {"a - 2*(n % s)", NULL},
+      {"n % 4 == m", NULL},
   };
   expect_printed(cases, countof(cases), NOTATION_PLAIN);
 }
@@ -59,6 +62,8 @@ Test(print, polynomials_are_factored_where_that_is_shorter) {
       {"m*binomial(n, 2) + x + 1", "m*n*(n-1)/2 + x + 1"},
       {"(m - 10) * (n - 20)", "(m-10)*(n-20)"},
       {"k * k", "k^2"},
+      {"n*(n-1)/2 + n", "n*(n+1)/2"},
+      {"n*n/2", "trunc(n^2 / 2)"},
       {"n*n + 1", "n^2 + 1"},
       {"m*n*n", "m*n^2"},
       {"x - binomial(k, 2)", "x - k*(k-1)/2"},

@@ -104,6 +104,8 @@ Expr random_formula(Random *random, ExprPool *pool, int depth) {
     return expr_wrap(pool, x, random_between(random, 0, 1) ? 32 : 8, SIGNED);
   case 5:
     return expr_binomial(pool, y, (uint32_t)random_between(random, 2, 3));
+  case 8:
+    return expr_sub(pool, x, expr_mul(pool, y, expr_truncdiv(pool, x, y)));
   case 6:
   case 7:
     return expr_floordiv(pool, x, expr_int(pool, random_between(random, 2, 6)));
