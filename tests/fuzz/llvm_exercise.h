@@ -33,6 +33,8 @@ static uint32_t exercise_function(LlvmReader *reader, Arena *arena, uint32_t ind
     llvm_debug_loop(debug, *loop);
     llvm_debug_history(debug, *loop);
   }
+  if (cfg->loops.count)
+    analysis_run(analysis_new(function, cfg));
   return cfg->loops.count;
 }
 

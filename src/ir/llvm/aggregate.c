@@ -57,9 +57,13 @@ static LlvmType *read_indices(Body *body, LlvmType *type, uintptr_t *index) {
   return type;
 }
 
-static void note_index(Body *body, const Op *op, uintptr_t index) {
-  if (index != SEVERAL_INDICES)
-    *map_slot(body->arena, &body->aggregate_indices, op->id) = (void *)(index + 1);
+// With several indices it stays an OTHER.
+static void note_index(Op *op, OpCode code, uintptr_t index) {
+  if (index == SEVERAL_INDICES)
+    return;
+  op->code = code;
+  op->flags = 0;
+  op->data.field = (uint32_t)index;
 }
 
 Op *llvm_read_extractvalue(Body *body, int keyword) {
@@ -69,8 +73,9 @@ Op *llvm_read_extractvalue(Body *body, int keyword) {
   uintptr_t index;
   LlvmType *type = read_indices(body, type_of(whole), &index);
   Op *op = llvm_emit(body, OP_OTHER, FLAGS_PURE, type, &whole, 1);
-  note_index(body, op, index);
-  vec_push(body->arena, &body->extractions, op);
+  note_index(op, OP_EXTRACT_FIELD, index);
+  if (op->code == OP_EXTRACT_FIELD)
+    vec_push(body->arena, &body->extractions, op);
   return op;
 }
 
@@ -84,7 +89,7 @@ Op *llvm_read_insertvalue(Body *body, int keyword) {
   uintptr_t index;
   llvm_check_type(body, position, type_of(part), read_indices(body, type_of(whole), &index));
   Op *op = llvm_emit(body, OP_OTHER, FLAGS_PURE, type_of(whole), (Value *[]){whole, part}, 2);
-  note_index(body, op, index);
+  note_index(op, OP_INSERT_FIELD, index);
   return op;
 }
 
@@ -108,17 +113,14 @@ static void resolve_checked(Body *body, Op *op, bool is_flag, const Op *call) {
 }
 
 static void resolve_extraction(Body *body, Op *op) {
-  uintptr_t wanted = (uintptr_t)map_get(&body->aggregate_indices, op->id);
   const Op *source = op->operands[0]->def;
-  if (wanted && source && source->code == OP_CALL)
-    resolve_checked(body, op, wanted == 2, source);
-  for (int step = 0; wanted && source && source->operand_count == 2 && step < MAX_INSERTIONS;
-       step++) {
-    uintptr_t index = (uintptr_t)map_get(&body->aggregate_indices, source->id);
-    if (index == wanted && source->code == OP_OTHER)
+  if (source && source->code == OP_CALL)
+    resolve_checked(body, op, op->data.field == 1, source);
+  for (int step = 0; source && source->code == OP_INSERT_FIELD && step < MAX_INSERTIONS; step++) {
+    if (source->data.field == op->data.field) {
       become(body, op, OP_COPY, &source->operands[1], 1);
-    if (!index || index == wanted)
       return;
+    }
     source = source->operands[0]->def;
   }
 }

@@ -70,7 +70,6 @@ typedef struct Body {
   uint32_t undefined_count;
 
   Vec(Incoming) incoming;
-  Map aggregate_indices; // of each insertvalue with one index, by operation id; plus one
   OpVec extractions;
 
   // What questions about the source start from. Slot promotion is going to remove the stores.

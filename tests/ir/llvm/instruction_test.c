@@ -108,9 +108,9 @@ CASES(vectors_and_aggregates,
   {"%r = insertelement <2 x i32> %v, i32 %a, i8 0", "%r = INSERT_LANE %v, %a, 0"},
   {"%s = shufflevector <2 x i32> %v, <2 x i32> %v, <3 x i32> zeroinitializer %r = freeze <3 x i32> %s", "%s = SHUFFLE %v, %v, 0\n%r = FREEZE %s"},
   {"%s = insertvalue %pair undef, i32 %a, 1 %t = insertvalue %pair %s, i8 5, 0 %r = extractvalue %pair %t, 1",
-   "%s = OTHER pure (UNDEF), %a\n%t = OTHER pure %s, 5\n%r = COPY %a"},
+   "%s = INSERT_FIELD <1> (UNDEF), %a\n%t = INSERT_FIELD <0> %s, 5\n%r = COPY %a"},
   {"%s = insertvalue [1 x %pair] undef, i32 %a, 0, 1 %r = extractvalue [1 x %pair] %s, 0",
-   "%s = OTHER pure (UNDEF), %a\n%r = OTHER pure %s"})
+   "%s = OTHER pure (UNDEF), %a\n%r = EXTRACT_FIELD <0> %s"})
 
 CASES(memory,
   {"%r = alloca %pair, i32 3, align 4", "%r = SLOT <24>"},
@@ -123,7 +123,7 @@ CASES(memory,
   {"fence seq_cst", "OTHER ordered returns"},
   {"%r = atomicrmw volatile add ptr %p, i32 1 monotonic, align 4", "%r = OTHER ordered returns %p, 1"},
   {"%s = cmpxchg weak ptr %p, i32 0, i32 %a acq_rel monotonic %r = extractvalue { i32, i1 } %s, 1",
-   "%s = OTHER ordered returns %p, 0, %a\n%r = OTHER pure %s"},
+   "%s = OTHER ordered returns %p, 0, %a\n%r = EXTRACT_FIELD <1> %s"},
   {"%r = va_arg ptr %p, i32", "%r = OTHER returns %p"})
 
 CASES(calls,

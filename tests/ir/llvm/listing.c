@@ -68,6 +68,8 @@ static void list_data(Text *text, const Op *op, const char *const *code_names) {
     text_format(text, " <%.*s>", STR_ARG(op->data.callee));
   if (op->code == OP_ICMP || op->code == OP_FCMP)
     text_format(text, " <%d>", op->data.predicate);
+  if (op->code == OP_INSERT_FIELD || op->code == OP_EXTRACT_FIELD)
+    text_format(text, " <%u>", op->data.field);
   if (op->code == OP_SLOT)
     text_format(text, " <%llu>", (unsigned long long)op->data.bytes);
   if (op->code == OP_LOAD || op->code == OP_STORE)
