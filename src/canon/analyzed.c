@@ -38,14 +38,16 @@ static Value *decided(Round *r, const Value *condition, const Op *at) {
   return facts_prove(facts, expr_not(r->s->pool, truth)) ? build_bool(r->b, false) : NULL;
 }
 
-// A condition that comes from another block may be decided by the guards in between.
-static bool decide_condition(Round *r, Op *op) {
+const Value *op_condition(const Op *op) {
   bool has_condition = op->code == OP_SELECT || op->code == OP_IF || op->code == OP_FIR_IF ||
                        op->code == OP_BRANCH || op->code == OP_CONDITION || op->code == OP_ASSERT;
-  if (!has_condition)
-    return false;
-  const Value *condition = op->operands[0];
-  if (condition->width != 1 || value_constant(condition) || value_block(condition) == op->block)
+  return has_condition && op->operands[0]->width == 1 ? op->operands[0] : NULL;
+}
+
+// A condition that comes from another block may be decided by the guards in between.
+static bool decide_condition(Round *r, Op *op) {
+  const Value *condition = op_condition(op);
+  if (!condition || value_constant(condition) || value_block(condition) == op->block)
     return false;
   Value *truth = decided(r, condition, op);
   if (truth)
@@ -97,17 +99,23 @@ static bool rewrite_loop(Round *r, Op *op) {
 
 // Loops come last, the inner ones first, so that a closed form is built from what is left.
 bool rewrite_by_analysis(Builder *b, Op *func, Arena *scratch) {
-  if (!op_body(func, 0))
-    return false;
   arena_reset(scratch);
+  OpVec values = {0}, loops = {0};
+  op_each_nested(op, func) {
+    if (op->operand_count && value_has_prospects(scratch, op))
+      vec_push(scratch, &values, op);
+    if (op->region_count && loop_has_prospects(op))
+      vec_push(scratch, &loops, op);
+  }
+  if (!values.count && !loops.count)
+    return false;
   Round r = {b, scratch, structured_analyze(scratch, func)};
-  OpVec ops = ops_within(scratch, func);
   bool changed = false;
-  vec_each (op, &ops)
+  vec_each (op, &values)
     changed |= simplify_value(&r, *op);
-  while (ops.count) {
-    Op *op = vec_pop(&ops);
-    if (!op_is_erased(op) && op->region_count && structured_answer(r.s, op))
+  while (loops.count) {
+    Op *op = vec_pop(&loops);
+    if (structured_answer(r.s, op))
       changed |= rewrite_loop(&r, op);
   }
   return changed;

@@ -3,9 +3,6 @@
 #include "canon/unit.h"
 #include "ir/unfold.h"
 
-// A loop that may have more trips than this is worth so many more operations than it has.
-enum { LONG_LOOP_TRIPS = 64, LONG_LOOP_ALLOWANCE = 12 };
-
 // The backedges of a loop if they rest on nothing, else NULL.
 static Expr exact_count(Round *r, const Op *loop) {
   const Claim *exact = &structured_answer(r->s, loop)->exact;
@@ -69,8 +66,7 @@ bool pin_short_loop(Round *r, Op *loop) {
 
 // ---- Closed forms ----
 
-// The cost of a loop that does nothing but give its results, and surely ends; 0 for any other.
-static uint32_t removable_cost(const Op *loop) {
+uint32_t removable_cost(const Op *loop) {
   uint32_t cost = OP_COST;
   op_each_nested(op, loop) {
     if (op_has_effect(op) || op->code == OP_WHILE || op->edge_count)

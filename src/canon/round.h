@@ -41,6 +41,18 @@ uint32_t op_cost(const Op *op);
 // Of the operations that have been built since the mark.
 uint32_t expansion_cost(const Builder *b, const Op *mark);
 
+// A loop that may have more trips than this is worth so many more operations than it has.
+enum { LONG_LOOP_TRIPS = 64, LONG_LOOP_ALLOWANCE = 12 };
+// The cost of a loop that does nothing but give its results, and surely ends; 0 for any other.
+uint32_t removable_cost(const Op *loop);
+
+// The scalar condition that `op` branches or selects on, or NULL.
+const Value *op_condition(const Op *op);
+
+// Whether it is worth asking the analysis about the value or the condition of `op`, or a loop.
+bool value_has_prospects(Arena *arena, const Op *op);
+bool loop_has_prospects(const Op *loop);
+
 // Each of these returns whether it changed anything.
 bool pin_short_loop(Round *r, Op *loop);
 bool close_loop(Round *r, Op *loop);

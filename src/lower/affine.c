@@ -2,6 +2,7 @@
 // the result then tells which of them need no correction for a negative dividend.
 #include "ir/evaluate.h"
 #include "ir/mlir/mlir.h"
+#include "ir/mlir/transfers.h"
 #include "ir/unfold.h"
 #include "lower/divide.h"
 #include "lower/inquiry.h"
@@ -102,7 +103,8 @@ static void lower_op(Builder *b, Op *op) {
     rebuild(b, op, OP_IF, (Value *[]){unfold_set(b, &op->data.affine->map, op->operands)}, 1);
   else if (op->code == OP_AFFINE_YIELD)
     rebuild(b, op, OP_YIELD, op->operands, op->operand_count);
-  else if (op->code == OP_OTHER && str_starts_with(mlir_op_name(op), "affine."))
+  else if (op->code == OP_OTHER && str_starts_with(mlir_op_name(op), "affine.") &&
+           !mlir_lower_transfer(b, op))
     fail(b->ir->arena->failure, FAILURE_INPUT, op->position, "%.*s cannot be lowered",
          STR_ARG(mlir_op_name(op)));
 }

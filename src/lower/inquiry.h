@@ -11,7 +11,7 @@ typedef struct {
   Structured *analysis;
 } Inquiry;
 
-// The range of `x` - `y` as `at` sees them; `y` may be NULL for 0. Constants need no analysis, and
-// with no `inquiry` they are all that is known.
+// The range of `x` - `y` as `at` sees them; `y` may be NULL for 0. With no `inquiry`, it is
+// what a glance shows.
 Interval inquire_difference(Inquiry *inquiry, Arena *arena, const Value *x, const Value *y,
                             Signedness signedness, const Op *at);
