@@ -18,9 +18,11 @@ int digits(unsigned value) {
   return count;
 }
 
-void fill(char *bytes, unsigned last) {
-  for (unsigned i = 0; i <= last; i++)
-    bytes[i] = 0;
+void visit(unsigned page);
+
+void visit_all(unsigned last) {
+  for (unsigned page = 0; page <= last; page++)
+    visit(page);
 }
 
 int length(const char *text) {

@@ -1,7 +1,7 @@
 // What stands behind a public function, and behind its blocks, values and loops.
 #pragma once
 
-#include "api/names.h"
+#include "api/wording.h"
 
 typedef enum { FUNCTION_OPEN, FUNCTION_ANALYZED, FUNCTION_FAILED } FunctionState;
 

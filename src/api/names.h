@@ -1,4 +1,4 @@
-// What people call a function's values, and formulas in those names.
+// What people call a function's values.
 #pragma once
 
 #include "api/subject.h"
@@ -6,6 +6,9 @@
 
 // A function of C++, Rust or Fortran as its source calls it; any other name as it is.
 Str demangled(Arena *arena, Str linked_name, bool with_parameters);
+// Without its scopes and the arguments of its templates.
+Str short_function_name(Arena *arena, Str name);
+Str without_template_arguments(Arena *arena, Str name);
 Str function_display_name(Subject *subject);
 
 // The source's name for a value if there is one, else the input's. Never empty.
@@ -21,26 +24,3 @@ void collect_inputs(Subject *subject, Analysis *analysis, const Loop *loop, Expr
                     ValueVec *values);
 // Those of a loop's exit tests, and of the first values of the variables in them.
 ValueVec exit_inputs(Subject *subject, Analysis *analysis, const Loop *loop);
-
-// The names in one sentence about a loop, where no two things have the same one.
-// `(Wording){.subject = s, .analysis = a}` is ready.
-typedef struct {
-  Subject *subject;
-  Analysis *analysis;
-  Map names; // of LeafName, by the number of a leaf
-  StrMap taken;
-  ExprVec iterations; // those that were given a made-up name
-} Wording;
-
-// A LeafNamer whose context is a Wording. Its names are fit for a terminal.
-LeafName wording_name(void *wording, Expr leaf);
-// An iteration is shown by a counter of its loop where that is possible.
-void wording_formula(Wording *wording, Text *out, Expr e);
-// As in `{0,+,4}<%loop>`, with no such change.
-void wording_recurrence(Wording *wording, Text *out, Expr e);
-// `a`, `a and b`, `a, b and c`.
-void wording_list(Wording *wording, Text *out, const ValueVec *values);
-// `line 12`, or `%header` where there are no lines.
-void wording_loop(Wording *wording, Text *out, const Loop *loop);
-// Explains the made-up names so far, as in `k = 0, 1, ... in the loop at line 3`.
-void wording_legend(Wording *wording, Text *out);

@@ -49,3 +49,9 @@ bool subject_trips(Subject *subject, const Loop *loop, Int *value);
 bool subject_total_trips(Subject *subject, const Loop *loop, Int *value);
 // Whether the bindings alone make `claim`, of `subject->analysis`, hold and give it a value.
 bool subject_evaluate(Subject *subject, const Claim *claim, Int *value);
+
+static inline const Loop *outermost_around(const Loop *loop) {
+  while (loop->parent)
+    loop = loop->parent;
+  return loop;
+}

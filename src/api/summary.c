@@ -1,6 +1,5 @@
 #include "api/summary.h"
 
-#include "affine/growth.h"
 #include "api/place.h"
 #include "base/escape.h"
 #include "ir/memory.h"
@@ -21,7 +20,7 @@ static Writer writer_for(Subject *subject, const Loop *loop) {
   return (Writer){.subject = subject,
                   .loop = loop,
                   .answer = analysis_answer(subject->bound, loop),
-                  .wording = {.subject = subject, .analysis = subject->bound},
+                  .wording = {subject, subject->bound, .scope = loop},
                   .line.arena = subject->arena};
 }
 
@@ -89,15 +88,18 @@ static void put_reason(Writer *w) {
     put_callee(w, cause);
     break;
   case REASON_RECURRENCE:
+    text_put(out, "the exit");
+    put_line(w->subject, out, answer->culprit_exit);
+    text_put(out, " depends on ");
     put_culprit(w, "", "a variable");
-    text_put(out, " follows no known recurrence, and the exit tests it");
-    cause = NULL;
-    break;
+    text_put(out, ", which follows no known recurrence");
+    return;
   case REASON_OPERATION:
     text_put(out, "the exit depends on ");
     put_culprit(w, "", "a value");
-    text_put(out, ", which has no formula,");
-    break;
+    put_line(w->subject, out, cause ? cause : answer->culprit_exit);
+    text_put(out, ", which has no formula");
+    return;
   case REASON_SKIPPED_EXIT:
     text_put(out, "some iterations skip the exit test");
     cause = NULL;
@@ -113,8 +115,6 @@ static void put_reason(Writer *w) {
     return;
   }
   put_line(w->subject, out, cause ? cause : answer->culprit_exit);
-  if (out->at[out->length - 1] == ',')
-    out->length--;
 }
 
 // A loop on integers alone can be counted by running it, once its inputs are numbers.
@@ -142,18 +142,49 @@ Str summarize_reason(Subject *subject, const Loop *loop) {
 
 // ---- The trips ----
 
-static void put_unit(Text *out, bool is_one) {
-  text_put(out, is_one ? " trip" : " trips");
+static const char *trips_unit(Int count) {
+  return int_is(count, 1) ? " trip" : " trips";
 }
 
-// `formula = value` if the bindings turn a formula into that value.
-static void put_number(Writer *w, const Claim *general, Int value) {
-  Int evaluated;
-  if (general->count && !expr_is_const(general->count) &&
-      subject_evaluate(w->subject, general, &evaluated) && int_equal(evaluated, value)) {
-    wording_formula(&(Wording){.subject = w->subject, .analysis = w->subject->analysis}, &w->line,
-                    general->count);
-    text_put(&w->line, " = ");
+// A choice is put in brackets, so that the words after it belong to all of it.
+static void put_operand(Wording *wording, Text *out, Expr e) {
+  text_put(out, e->kind == EXPR_SELECT ? "(" : "");
+  wording_formula(wording, out, e);
+  text_put(out, e->kind == EXPR_SELECT ? ")" : "");
+}
+
+// A choice of a formula or a constant reads best with the constant as the exception.
+static void put_amount(Wording *wording, Text *out, Expr count, const char *unit) {
+  ExprPool *pool = analysis_pool(wording->analysis);
+  if (count->kind != EXPR_SELECT ||
+      expr_is_const(count->args[1]) == expr_is_const(count->args[2])) {
+    put_operand(wording, out, count);
+    text_put(out, unit);
+    return;
+  }
+  bool is_first = expr_is_const(count->args[1]);
+  put_operand(wording, out, count->args[is_first ? 2 : 1]);
+  text_format(out, "%s (", unit);
+  int_print(out, count->args[is_first ? 1 : 2]->value);
+  text_put(out, " if ");
+  wording_formula(wording, out, is_first ? count->args[0] : expr_not(pool, count->args[0]));
+  text_char(out, ')');
+}
+
+// `formula = value` if the bindings turn a formula into that value. Of a choice, that is the arm
+// that they pick.
+static void put_number(Writer *w, const Claim *general, const Loop *scope, Int value) {
+  Subject *subject = w->subject;
+  Int evaluated, truth;
+  if (subject_evaluate(subject, general, &evaluated) && int_equal(evaluated, value)) {
+    Expr formula = general->count;
+    while (formula->kind == EXPR_SELECT &&
+           subject_evaluate(subject, &(Claim){.count = formula->args[0]}, &truth))
+      formula = formula->args[int_sign(truth) ? 1 : 2];
+    if (!expr_is_const(formula)) {
+      put_operand(&(Wording){subject, subject->analysis, .scope = scope}, &w->line, formula);
+      text_put(&w->line, " = ");
+    }
   }
   int_print(&w->line, value);
 }
@@ -171,8 +202,8 @@ static void put_known_trips(Writer *w, Int trips) {
     if (memory_effects(memory_new(subject->function, subject->cfg), w->loop).may_leave)
       text_put(&w->line, ", unless a call leaves it");
   } else {
-    put_number(w, &general->trips, trips);
-    put_unit(&w->line, int_is(trips, 1));
+    put_number(w, &general->trips, w->loop, trips);
+    text_put(&w->line, trips_unit(trips));
     text_put(&w->line, w->answer->is_unreachable ? ": it is not reached" : "");
   }
 }
@@ -197,8 +228,7 @@ static void put_formula_of_trips(Writer *w) {
   const Claim *trips = &answer->trips, *most = upper_formula(answer);
   bool is_exact = claim_is_unconditional(trips);
   w->summary.verdict = is_exact ? VERDICT_EXACT : VERDICT_PARTIAL;
-  wording_formula(&w->wording, &w->line, trips->count);
-  put_unit(&w->line, expr_is(trips->count, 1));
+  put_amount(&w->wording, &w->line, trips->count, expr_is(trips->count, 1) ? " trip" : " trips");
   put_provisos(&w->wording, &w->line, trips);
   if (!is_exact && answer->otherwise_endless) {
     text_put(&w->line, "; otherwise it never ends");
@@ -218,16 +248,16 @@ static void put_bounds(Writer *w) {
   w->summary.verdict = VERDICT_PARTIAL;
   if (has_least) {
     text_put(&w->line, "between ");
-    wording_formula(&w->wording, &w->line, least->count);
+    put_operand(&w->wording, &w->line, least->count);
   }
   text_put(&w->line, has_least ? " and " : "at most ");
   if (!most) {
     put_constant_bound(w, "");
-    put_unit(&w->line, int_is(answer->constant_max_trips, 1));
+    text_put(&w->line, trips_unit(answer->constant_max_trips));
     return;
   }
-  wording_formula(&w->wording, &w->line, most->count);
-  put_unit(&w->line, false);
+  put_operand(&w->wording, &w->line, most->count);
+  text_put(&w->line, " trips");
   put_provisos(&w->wording, &w->line, most);
   if (has_telling_bound(answer))
     put_constant_bound(w, ", and never more than ");
@@ -243,7 +273,7 @@ static void put_history(Writer *w) {
   Str inlined = place_of_loop(subject, w->loop).inlined;
   if (inlined.length) {
     text_put(&w->line, " (in ");
-    text_visible(&w->line, inlined);
+    text_visible(&w->line, without_template_arguments(subject->arena, inlined));
     text_char(&w->line, ')');
   }
 }
@@ -281,21 +311,19 @@ static void write_total(Writer *w) {
   Int value;
   if (subject_total_trips(subject, w->loop, &value)) {
     Claim general = analysis_total_trips(subject->analysis, w->loop);
-    put_number(w, &general, value);
+    put_number(w, &general, outermost_around(w->loop), value);
     text_put(&w->line, " in total");
     return;
   }
   Claim total = analysis_total_trips(subject->bound, w->loop);
   if (!total.count)
     return;
-  Wording wording = {.subject = subject, .analysis = subject->bound};
-  wording_formula(&wording, &w->line, total.count);
-  text_put(&w->line, " in total");
+  Wording wording = {subject, subject->bound, .scope = outermost_around(w->loop)};
+  put_amount(&wording, &w->line, total.count, " in total");
   put_provisos(&wording, &w->line, &total);
   if (!expr_is_const(total.count)) {
     text_put(&w->line, ", ");
-    growth_print(&w->line, analysis_pool(subject->bound), total.count,
-                 &(PrintStyle){wording_name, &wording, NOTATION_PLAIN});
+    wording_growth(&wording, &w->line, total.count);
   }
 }
 

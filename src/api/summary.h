@@ -1,7 +1,7 @@
 // What is known of a loop, in words. All of the text is fit for a terminal.
 #pragma once
 
-#include "api/names.h"
+#include "api/wording.h"
 
 typedef enum { VERDICT_EXACT, VERDICT_PARTIAL, VERDICT_UNKNOWN, VERDICT_WARNING } Verdict;
 

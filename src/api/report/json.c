@@ -79,18 +79,16 @@ static void put_backedges(Writer *w, const Loop *loop, const LoopAnswer *answer)
             claim_is_unconditional(&answer->symbolic_max) ? &answer->symbolic_max : NULL);
   put_number(w->out, ",\"max\":", int_is_finite(answer->max), answer->max);
   put_claim(w, ",\"predicated\":", &answer->predicated);
-  const Loop *outermost = loop;
-  while (answer->total.count && outermost->parent)
-    outermost = outermost->parent;
-  enter_scope(w, outermost);
+  if (answer->total.count)
+    enter_scope(w, outermost_around(loop));
   put_claim(w, ",\"total\":", loop->parent ? &answer->total : NULL);
   text_char(w->out, '}');
 }
 
-static Str formula_of_trips(Subject *subject, const Claim *trips) {
+static Str formula_of_trips(Subject *subject, const Loop *loop, const Claim *trips) {
   if (!trips->count)
     return (Str){0};
-  Wording wording = {.subject = subject, .analysis = subject->analysis};
+  Wording wording = {subject, subject->analysis, .scope = loop};
   Text text = {.arena = subject->arena};
   wording_formula(&wording, &text, trips->count);
   put_provisos(&wording, &text, trips);
@@ -102,7 +100,7 @@ static Str formula_of_trips(Subject *subject, const Claim *trips) {
 static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
   Subject *subject = w->subject;
   Int value = INT_ZERO, most = analysis_answer(subject->bound, loop)->constant_max_trips;
-  put_string(w->out, ",\"trips\":{\"text\":", formula_of_trips(subject, &answer->trips));
+  put_string(w->out, ",\"trips\":{\"text\":", formula_of_trips(subject, loop, &answer->trips));
   bool is_known = subject_trips(subject, loop, &value);
   put_number(w->out, ",\"value\":", is_known, value);
   most = is_known ? value : most;

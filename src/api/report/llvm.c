@@ -78,7 +78,7 @@ static void put_value(Page *page, const Value *value, const Block *block) {
   Subject *subject = page->subject;
   Text *out = &page->text;
   Str definition = definition_of(subject, value);
-  if (!definition.length)
+  if (!definition.length || value_def_if(value, OP_ICMP) || value_def_if(value, OP_FCMP))
     return;
   Signedness signedness = shown_signedness(value, READING_UNKNOWN);
   Expr e = analysis_value_at(subject->analysis, value, signedness, block);

@@ -23,25 +23,12 @@ static bool ends_in_part(Str whole, Str tail, char separator) {
   return start[-1] == separator && str_equal((Str){start, tail.length}, tail);
 }
 
-// Without the arguments of templates.
-static Str plain_name(Arena *arena, Str name) {
-  Text plain = {.arena = arena};
-  size_t depth = 0;
-  for (size_t i = 0; i < name.length; i++) {
-    depth += name.at[i] == '<';
-    if (!depth)
-      text_char(&plain, name.at[i]);
-    depth -= depth && name.at[i] == '>';
-  }
-  return depth ? name : text_str(&plain);
-}
-
 bool selection_has_function(const Selection *selection, Str linked_name, Arena *arena,
                             Findings *findings) {
   if (!selection->functions.count)
     return true;
   Str full = demangled(arena, linked_name, true), scoped = demangled(arena, linked_name, false);
-  Str plain = plain_name(arena, scoped);
+  Str plain = without_template_arguments(arena, scoped);
   // Fortran's external procedures are linked with an underscore at the end.
   Str external = {linked_name.at, linked_name.length - ends_in_part(linked_name, STR(""), '_')};
   names_add(&findings->offered[NAMES_OF_FUNCTIONS], arena, scoped);

@@ -5,8 +5,10 @@
 #include "api/report/values.h"
 #include "base/escape.h"
 
-// Deeper loops are not indented further, so that the text grows linearly.
-enum { DEEPEST_INDENT = 16 };
+enum {
+  DEEPEST_INDENT = 16, // deeper loops are not indented further, so that the text grows linearly
+  WIDEST_LABEL = 48,   // summaries are not lined up behind wider ones
+};
 
 // What stands to the left of a loop's summary.
 typedef struct {
@@ -58,8 +60,11 @@ static void put_loop(Page *page, const Loop *loop, const Label *label, size_t co
   put_spaces(out, label->indent);
   put_styled(out, page->flags, STYLE_FAINT, label->place);
   text_format(out, "  %s  ", label->kind.at);
-  put_lines(page, column - label_width(label), styles[summary.verdict], summary.lines.at, 1);
-  put_lines(page, column, STYLE_PLAIN, summary.lines.at + 1, summary.lines.count - 1);
+  bool is_lined_up = column <= WIDEST_LABEL;
+  put_lines(page, is_lined_up ? column - label_width(label) : 0, styles[summary.verdict],
+            summary.lines.at, 1);
+  put_lines(page, is_lined_up ? column : label->indent + 4, STYLE_PLAIN, summary.lines.at + 1,
+            summary.lines.count - 1);
 
   StrVec details = {0};
   if (page->flags & SCEV_REPORT_EXPLAIN)

@@ -88,6 +88,10 @@ static Str describe(Subject *subject, const Loop *loop, const Value *value) {
   Expr e = analysis_value_at(analysis, value, signedness, value_block(value));
   Text line = {.arena = subject->arena};
   text_visible(&line, name.name);
+  // A variable has several values, which the input's names tell apart.
+  if (value->def && !str_equal(name.name, (Str){value->name.at + 1, value->name.length - 1}) &&
+      !str_equal(name.name, value->name))
+    text_format(&line, " (%s)", str_visible(subject->arena, value->name).at);
   if (is_only_itself(analysis, value, e)) {
     text_put(&line, " has no formula");
   } else {

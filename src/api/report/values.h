@@ -1,7 +1,7 @@
 // What the reports say of single values. Expressions are those of `subject->analysis`.
 #pragma once
 
-#include "api/names.h"
+#include "api/wording.h"
 
 // The integer values that a block defines and the input names, parameters first.
 ValueVec named_values(Subject *subject, const Block *block);

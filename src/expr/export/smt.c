@@ -35,9 +35,6 @@ static const struct {
                   "(define-fun scev.min ((x Int) (y Int)) Int (ite (< x y) x y))\n"},
     [EXPR_MAX] = {"scev.max", false,
                   "(define-fun scev.max ((x Int) (y Int)) Int (ite (< x y) y x))\n"},
-    [EXPR_BINOMIAL] = {"scev.binomial", false,
-                       "(define-fun-rec scev.binomial ((x Int) (k Int)) Int\n"
-                       "  (ite (<= k 0) 1 (div (* (scev.binomial x (- k 1)) (- x k (- 1))) k)))\n"},
     [EXPR_POW] = {"scev.pow", false,
                   "(define-fun-rec scev.pow ((x Int) (y Int)) Int\n"
                   "  (ite (<= y 0) 1 (* x (scev.pow x (- y 1)))))\n"},
@@ -165,6 +162,20 @@ static void put_sum(SmtScript *script, Text *out, Expr e) {
   text_put(out, is_single ? "" : ")");
 }
 
+// As a polynomial, which solvers reason about better than a recursive definition.
+static void put_binomial(SmtScript *script, Text *out, Expr e) {
+  Str x = term_of(script, e->args[0]);
+  Int factorial = INT_ONE;
+  text_format(out, "(div (* %.*s", STR_ARG(x));
+  for (int i = 1; i < int_to_int64(e->args[1]->value); i++) {
+    text_format(out, " (- %.*s %d)", STR_ARG(x), i);
+    factorial = int_mul(out->arena, factorial, int_of(i + 1));
+  }
+  text_put(out, ") ");
+  int_print(out, factorial);
+  text_char(out, ')');
+}
+
 static void put_operation(SmtScript *script, Text *out, Expr e) {
   bool is_nested = !operations[e->kind].is_variadic && e->count > 2;
   for (uint32_t i = 0; i < (is_nested ? e->count - 1 : 1); i++)
@@ -189,6 +200,8 @@ static Str spelled(SmtScript *script, Expr e) {
     put_lift(script, &text, e->args[0], e->kind == EXPR_SEXT ? SIGNED : UNSIGNED);
   else if (e->kind == EXPR_SUM)
     put_sum(script, &text, e);
+  else if (e->kind == EXPR_BINOMIAL)
+    put_binomial(script, &text, e);
   else
     put_operation(script, &text, e);
   return text_str(&text);

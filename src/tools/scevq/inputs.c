@@ -76,6 +76,14 @@ static bool add_scratch(Inputs *inputs, Input *input) {
   return true;
 }
 
+// A long option may not be given twice, so the user's takes the place of ours.
+static bool is_overridden(const char *flag, const Words *given) {
+  for (size_t i = 0; i < given->count; i++)
+    if (!strncmp(flag, "--", 2) && !strncmp(flag, given->at[i], strcspn(flag, "=")))
+      return true;
+  return false;
+}
+
 static bool make_command(Inputs *inputs, Input *input) {
   const Options *options = inputs->options;
   const Language *language = input->language;
@@ -90,7 +98,8 @@ static bool make_command(Inputs *inputs, Input *input) {
     return false;
   }
   for (const char *const *flag = language->flags; *flag; flag++)
-    words_add(command, "%s", *flag);
+    if (!is_overridden(*flag, &options->compiler_flags))
+      words_add(command, "%s", *flag);
   if (language->scratch_flag && !add_scratch(inputs, input))
     return false;
   words_add_all(command, &input->flags);

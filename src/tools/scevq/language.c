@@ -22,9 +22,8 @@ static const Language languages[] = {
      "flang", .flags = {"-S", "-emit-llvm", "-O0", "-g", "-w", "-o", "-"},
      .scratch_flag = "-module-dir", .needs_order = true},
     {"rust", ".rs ", SCEV_LLVM, "rustc", "rustc",
-     .flags = {"--emit=llvm-ir=/dev/stdout", "--crate-type=lib", "--crate-name=input",
-               "-Cdebuginfo=2", "-Copt-level=0", "-Cdebug-assertions=off", "-Ccodegen-units=1",
-               "-Clink-dead-code", "-Awarnings"},
+     .flags = {"--emit=llvm-ir=/dev/stdout", "--crate-type=lib", "--edition=2021", "-Cdebuginfo=2",
+               "-Cdebug-assertions=off", "-Ccodegen-units=1", "-Clink-dead-code", "-Awarnings"},
      .scratch_flag = "--out-dir"},
 };
 
