@@ -5,8 +5,10 @@
 #include "ir/mlir/mlir.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 double thread_seconds(void) {
   struct timespec now = {0};
@@ -19,6 +21,9 @@ static bool load(scev_module *module, scev_language language, const char *name, 
   scev_context *context = module->context;
   API_GUARD(context, false);
   context->source.name = str_copy(&module->arena, str_from(name));
+  char directory[PATH_MAX];
+  if (getcwd(directory, sizeof directory))
+    module->working_directory = str_copy(&module->arena, str_from(directory));
   double start = thread_seconds();
   int error = text.at ? file_copy_text(&module->file, text) : file_open(&module->file, name);
   if (error)

@@ -20,6 +20,7 @@ struct scev_module {
   scev_module *previous, *next;
   Arena arena;
   Source source;
+  Str working_directory; // when it was read; empty if that is not known
   File file;
   File listed_file; // the source file that a report read last
   double read_seconds;

@@ -3,14 +3,23 @@
 #include "base/escape.h"
 #include "ir/mlir/mlir.h"
 
-Str place_path(Arena *arena, Place place) {
+static Str full_path(Arena *arena, const SourcePlace *source) {
   Text path = {.arena = arena};
-  if (place.directory.length && !str_starts_with(place.file, "/")) {
-    text_add(&path, place.directory);
-    text_put(&path, place.directory.at[place.directory.length - 1] == '/' ? "" : "/");
+  if (source->directory.length && !str_starts_with(source->file, "/")) {
+    text_add(&path, source->directory);
+    text_put(&path, source->directory.at[source->directory.length - 1] == '/' ? "" : "/");
   }
-  text_add(&path, place.file);
+  text_add(&path, source->file);
   return text_str(&path);
+}
+
+// Clang cuts from a full path whatever it shares with the working directory, even if that leaves a
+// path that is relative to some other one.
+static Str shown_path(const scev_module *module, const SourcePlace *source, Str path) {
+  Str here = module->working_directory;
+  if (here.length && str_starts_with(path, here.at) && path.at[here.length] == '/')
+    return (Str){path.at + here.length + 1, path.length - here.length - 1};
+  return str_starts_with(llvm_source_filename(module->llvm), "/") ? path : source->file;
 }
 
 void place_print(Text *out, Place place) {
@@ -23,12 +32,14 @@ static Place from_debug(Subject *subject, const SourcePlace *source) {
   static const char *const system_folders[] = {
       "/usr/include/", "/usr/lib/",           "/usr/lib64/",     "/usr/bin/../",
       "/rustc/",       "/usr/local/include/", "/usr/local/lib/", "/rust/deps/"};
-  Place place = {source->file, source->directory, source->line, source->column, false, {0}};
-  Str path = place_path(subject->arena, place);
+  const scev_module *module = subject->loader->module;
+  Str path = full_path(subject->arena, source);
+  Place place = {shown_path(module, source, path), path, source->line, source->column,
+                 .is_system = false};
   for (size_t i = 0; i < countof(system_folders); i++)
     place.is_system |= str_starts_with(path, system_folders[i]);
   place.is_system |= strstr(path.at, "/lib/rustlib/") != NULL;
-  place.is_system &= !str_equal(path, llvm_source_filename(subject->loader->module->llvm));
+  place.is_system &= !str_equal(path, llvm_source_filename(module->llvm));
   return place;
 }
 
@@ -48,8 +59,8 @@ static Place place_in_input(Subject *subject, uint32_t position) {
   if (!subject->loader)
     return (Place){0};
   LineColumn at = loader_locate(subject->loader, position);
-  return (Place){
-      .file = subject->loader->module->source.name, .line = at.line, .column = at.column};
+  Str name = subject->loader->module->source.name;
+  return (Place){name, name, .line = at.line, .column = at.column};
 }
 
 Place place_of_op(Subject *subject, const Op *op) {
@@ -64,7 +75,7 @@ Place place_of_loop(Subject *subject, const Loop *loop) {
   const Op *op = subject->flat ? flat_original_loop(subject->flat, loop->header) : NULL;
   MlirLocation at;
   if (op && mlir_op_location(subject->loader->module->ir, op, &at))
-    return (Place){.file = at.file, .line = at.line, .column = at.column};
+    return (Place){at.file, at.file, .line = at.line, .column = at.column};
   return place_in_input(subject, loop->header->position);
 }
 

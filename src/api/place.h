@@ -4,7 +4,7 @@
 #include "api/subject.h"
 
 typedef struct {
-  Str file, directory;   // `file` may be relative to `directory`, or else to the current one
+  Str file, path;        // to show, and to open
   uint32_t line, column; // 0 if there is no place
   bool is_system;        // the file is a header of the system
   Str inlined;           // a function of the system's that was inlined at this place, and holds it
@@ -23,6 +23,5 @@ Str loop_keyword(Subject *subject, const Loop *loop);
 // As in `f.2`: the function's linked name, and the loop's number in it.
 Str loop_id(Subject *subject, const Loop *loop);
 
-Str place_path(Arena *arena, Place place);
 // `file:line`, fit for a terminal.
 void place_print(Text *out, Place place);

@@ -18,8 +18,7 @@ static void write_page(Page *page) {
   vec_each (loop, &page->loops) {
     Place place = place_to_show(subject, *loop);
     vec_push(subject->arena, &page->section.marks,
-             (Mark){place_path(subject->arena, place), place.file, place.line,
-                    summarize_briefly(subject, *loop)});
+             (Mark){place.path, place.file, place.line, summarize_briefly(subject, *loop)});
   }
 }
 

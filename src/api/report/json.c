@@ -131,7 +131,7 @@ static void put_loop(Writer *w, const Loop *loop) {
   put_count(out, ",\"number\":", loop->index + 1);
   Place place = place_of_loop(w->subject, loop);
   if (place.line) {
-    put_string(out, ",\"source\":{\"file\":", place.file);
+    put_string(out, ",\"source\":{\"file\":", place.path);
     put_count(out, ",\"line\":", place.line);
     put_count(out, ",\"column\":", place.column);
     text_put(out, place.is_system ? ",\"system\":true}" : ",\"system\":false}");

@@ -51,7 +51,7 @@ bool selection_has_loop(const Selection *selection, Place place, Arena *arena, F
     names_add(&findings->offered[NAMES_OF_LOOPS], arena, text_str(&shown));
   bool is_selected = false;
   vec_each (wanted, &selection->loops) {
-    if (wanted->line == place.line && (ends_in_part(place_path(arena, place), wanted->file, '/') ||
+    if (wanted->line == place.line && (ends_in_part(place.path, wanted->file, '/') ||
                                        ends_in_part(wanted->file, place.file, '/'))) {
       names_add(&findings->matched[NAMES_OF_LOOPS], arena, wanted->text);
       is_selected = true;

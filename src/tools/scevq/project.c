@@ -109,7 +109,7 @@ static Status add_entry(Database *database, const json_t *entry, size_t index) {
     return STATUS_DONE;
   json_object_set_new_nocheck(database->taken, path, json_true());
   Words flags = flags_of(entry);
-  inputs_add(database->inputs, file, directory, &flags);
+  inputs_add(database->inputs, path, directory, &flags);
   words_free(&flags);
   return STATUS_DONE;
 }
