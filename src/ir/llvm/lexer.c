@@ -164,10 +164,19 @@ static int kind_of_odd_word(Str word) {
   return TOKEN_WORD;
 }
 
+static _Noreturn void fail_at_stray_byte(const Lexer *in, const char *at) {
+  Str rest = {at, (size_t)(in->end - at)};
+  const char *cause = str_starts_with(rest, "\xC2\xA0") ? ": a no-break space"
+                      : *at == '\x1B'                   ? ": a terminal's colour code"
+                      : *at & 0x80 ? ": only strings and comments may go beyond ASCII"
+                                   : "";
+  reject(in, position_of(in, at), "unexpected byte 0x%02X%s", (unsigned char)*at, cause);
+}
+
 static inline void lex_word(Lexer *in, const char *start) {
   const char *end = skip_name(start, in->end);
   if (end == start)
-    reject(in, position_of(in, start), "unexpected byte 0x%02X", (unsigned char)*start);
+    fail_at_stray_byte(in, start);
   if (finish_label(in, start, end))
     return;
   in->token.number = *start == 'i' ? number_of(start + 1, end) : NO_NUMBER;

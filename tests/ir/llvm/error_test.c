@@ -29,6 +29,8 @@ Test(llvm_error, in_the_module) {
       {"`\x7F"
        "ELF",
        "unexpected byte"},
+      {"define`\xC2\xA0void", "no-break space"},
+      {"`\x1B[1mdefine", "colour code"},
       {"define void @f() { ret void`", "ends inside the function 'f'"},
       {"define void @f`(i32", "never closed"},
       {"define void @f()`", "the file ends"},
