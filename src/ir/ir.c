@@ -69,9 +69,11 @@ const Type *ir_index_type(Ir *ir) {
 static Value *value_new(Ir *ir, const Type *type, uint32_t index) {
   bool is_integer =
       type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX || type->kind == TYPE_POINTER;
-  Value *value = arena_take(ir->arena, sizeof *value);
-  *value = (Value){
-      .id = ir->value_count++, .width = is_integer ? type->width : 0, .type = type, .index = index};
+  Value *value = arena_new(ir->arena, Value);
+  value->id = ir->value_count++;
+  value->width = is_integer ? type->width : 0;
+  value->type = type;
+  value->index = index;
   return value;
 }
 

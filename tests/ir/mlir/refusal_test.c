@@ -150,6 +150,16 @@ static Str nested(Arena *arena, const char *const parts[5], uint32_t depth) {
   return text_str(&text);
 }
 
+static void expect_limit(const char *const shape[5]) {
+  TEST_ARENA(arena);
+  Ir *ir = ir_new(arena);
+  Text text = {.arena = arena};
+  mlir_write(&text, ir, mlir_read(ir, nested(arena, shape, MLIR_MAX_NESTING - 1)), MLIR_CUSTOM);
+  mlir_read(ir_new(arena), text_str(&text));
+  expect_failure(arena, mlir_read(ir_new(arena), nested(arena, shape, 20000)));
+  cr_expect_eq(arena->failure->kind, FAILURE_LIMIT, "%s", arena->failure->message);
+}
+
 Test(mlir_refusal, aliases_that_expand_too_far) {
   TEST_ARENA(arena);
   Text chain = {.arena = arena}, maps = {.arena = arena};
@@ -173,15 +183,6 @@ Test(mlir_refusal, nesting_beyond_the_limit) {
       {"func.func private @f(", "(", "", ") -> ()", ")"},
       {"#a = ", "[", "", "]", ""},
   };
-  for (size_t i = 0; i < countof(shapes); i++) {
-    TEST_ARENA(arena);
-    Ir *ir = ir_new(arena);
-    Text text = {.arena = arena};
-    mlir_write(&text, ir, mlir_read(ir, nested(arena, shapes[i], MLIR_MAX_NESTING - 1)),
-               MLIR_CUSTOM);
-    mlir_read(ir_new(arena), text_str(&text));
-    Str deep = nested(arena, shapes[i], 20000);
-    expect_failure(arena, mlir_read(ir_new(arena), deep));
-    cr_expect_eq(arena->failure->kind, FAILURE_LIMIT, "%s", arena->failure->message);
-  }
+  for (size_t i = 0; i < countof(shapes); i++)
+    expect_limit(shapes[i]);
 }
