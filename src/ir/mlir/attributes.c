@@ -186,7 +186,10 @@ static void read_entry(Reader *r, bool is_property) {
   else if (has_value)
     attribute.value = mlir_read_attribute(r);
   OpSyntax *syntax = mlir_kept(r);
-  is_property |= mlir_is_among(attribute.name, mlir_syntax[r->draft->op->code].kept);
+  // A custom form that we write has one dictionary, so there the name alone can tell.
+  OpCode code = r->draft->op->code;
+  is_property &= code == OP_OTHER || !mlir_syntax[code].form->write;
+  is_property |= mlir_is_among(attribute.name, mlir_syntax[code].kept);
   AttributeVec *list = is_property ? &syntax->properties : &syntax->attributes;
   vec_push(r->arena, list, attribute);
 }

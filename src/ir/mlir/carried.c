@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
   Text text;
-  Vec(Mention) mentions; // since the last region
+  Vec(Mention) mentions;  // since the last region
+  uint32_t first_unbound; // no earlier one of those can be a parameter
   uint32_t depth;
   bool needs_more; // the last token cannot end an operation
 } Carrier;
@@ -99,16 +100,29 @@ static bool is_at_end(Reader *r, const Carrier *c) {
   }
 }
 
-// Braces that hold just one word are carried as text, whichever they are.
-static bool sees_region(Reader *r) {
+static bool is_unbound(Reader *r, const Mention *mention) {
+  return !memchr(mention->spelling.at, '#', mention->spelling.length) &&
+         (mention->is_assigned || !mlir_is_visible(r, mention->spelling));
+}
+
+static bool awaits_region(Reader *r, Carrier *c) {
+  while (c->first_unbound < c->mentions.count && !is_unbound(r, &c->mentions.at[c->first_unbound]))
+    c->first_unbound++;
+  return c->first_unbound < c->mentions.count;
+}
+
+// Braces that hold at most one word may be a region or a dictionary. They can be carried as text
+// either way, unless there are names that need a region to belong to.
+static bool sees_region(Reader *r, Carrier *c) {
   size_t first = mlir_after_blanks(r, r->at + 1);
-  char c = mlir_char(r, first);
-  if (c == '%' || c == '^' || c == '"')
-    return c != '"' || is_generic_start(r, first);
-  char after_word = char_after(r, mlir_after_word(r, first));
+  char next = mlir_char(r, first), after_word = char_after(r, mlir_after_word(r, first));
+  if (next == '%' || next == '^' || next == '"')
+    return next != '"' || is_generic_start(r, first);
+  if (after_word == '}')
+    return (next == '}' || first > r->at + 1) && !c->depth && awaits_region(r, c);
   bool is_on_new_line = memchr(r->text.at + r->at, '\n', first - r->at);
-  return (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(c))) &&
-         !strchr(is_on_new_line ? "=,}" : "=,}{", after_word);
+  return (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(next))) &&
+         !strchr(is_on_new_line ? "=," : "=,{", after_word);
 }
 
 // ---- Reading ----
@@ -131,8 +145,7 @@ static void read_region(Reader *r, Op *op, Carrier *c) {
   StrVec guesses = {0};
   vec_each (mention, &c->mentions) {
     Str name = mention->spelling;
-    if (has_label || memchr(name.at, '#', name.length) ||
-        (!mention->is_assigned && mlir_is_visible(r, name))) {
+    if (has_label || !is_unbound(r, mention)) {
       mlir_add_operand(r, name, NULL);
       continue;
     }
@@ -141,7 +154,7 @@ static void read_region(Reader *r, Op *op, Carrier *c) {
     if (!mention->is_assigned)
       vec_push(r->arena, &guesses, name);
   }
-  c->mentions.count = 0;
+  c->mentions.count = c->first_unbound = 0;
   mlir_read_region(r, op, &parameters);
   vec_each (name, &guesses)
     mlir_note_guess(r, *name);
@@ -174,7 +187,7 @@ static void read_punctuation(Reader *r, Carrier *c) {
 static void read_token(Reader *r, Op *op, Carrier *c) {
   char next = mlir_peek(r);
   c->needs_more = false;
-  if (next == '{' && sees_region(r)) {
+  if (next == '{' && sees_region(r, c)) {
     read_region(r, op, c);
     return;
   }
