@@ -48,7 +48,8 @@ const scev_expr *scev_expr_binary(scev_context *context, scev_operator op, const
 // ---- Reading and writing ----
 
 static Expr named_symbol(void *context, Str name, size_t position, Reading *reading) {
-  (void)position, (void)reading;
+  (void)position;
+  *reading = READING_UNKNOWN;
   return context_symbol(context, name, 0);
 }
 

@@ -131,6 +131,11 @@ static Fraction multiplied_out(ExprPool *pool, Expr e) {
   return product;
 }
 
+Expr expr_multiplied_out(ExprPool *pool, Expr e) {
+  Fraction whole = multiplied_out(pool, e);
+  return whole.numerator ? divided(pool, whole.numerator, whole.denominator) : NULL;
+}
+
 // A polynomial in one of its atoms. That of a higher degree keeps powers in its last coefficient.
 typedef struct {
   uint32_t degree;

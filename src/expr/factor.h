@@ -33,3 +33,5 @@ typedef struct {
 // Each iteration becomes the unbounded symbol of the same number, since its powers would turn back
 // into binomials. False if `e` is too large for this.
 bool expr_factorize(ExprPool *pool, Expr e, Factorization *result);
+// Likewise without the factoring; NULL also if a denominator is left.
+Expr expr_multiplied_out(ExprPool *pool, Expr e);

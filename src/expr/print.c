@@ -37,11 +37,10 @@ static LeafName name_of(const Printer *printer, Expr leaf) {
 }
 
 Piece *print_name(Printer *printer, Expr leaf) {
-  Expr iteration = map_get(&printer->iterations, leaf->leaf);
   Text text = {.arena = printer->arena};
-  text_add(&text, name_of(printer, iteration && !leaf->width ? iteration : leaf).name);
+  text_add(&text, name_of(printer, leaf).name);
   if (!text.length) {
-    text_char(&text, iteration ? 'k' : 'x');
+    text_char(&text, leaf->kind == EXPR_ITERATION ? 'k' : 'x');
     text_number(&text, leaf->leaf);
   }
   *strmap_slot(printer->arena, &printer->names, text_str(&text)) = printer;
@@ -365,6 +364,9 @@ static Piece *print_plain(Printer *printer, Expr e) {
 
 Piece *print_node(Printer *printer, Expr e) {
   Notation notation = printer->style->notation;
+  // In factored polynomials a symbol stands in for the iteration of its number.
+  Expr iteration = e->kind == EXPR_SYMBOL ? map_get(&printer->iterations, e->leaf) : NULL;
+  e = iteration && !e->width ? iteration : e;
   Piece *piece = map_get(&printer->pieces, e->id);
   if (piece)
     return piece;

@@ -107,7 +107,7 @@ static void add_floor(Printer *printer, Addends *sum, Term term) {
                   int_divides(arena, term.coefficient, sum->constant);
   size_t constant_length = has_constant ? print_number(printer, sum->constant)->length : 0;
   Quotient best = {0};
-  for (int takes = may_take; takes >= 0; takes--) {
+  for (int takes = 0; takes <= may_take; takes++) {
     Int taken = takes ? int_floordiv(arena, sum->constant, term.coefficient) : INT_ZERO;
     for (int negated = 0; negated < 2; negated++) {
       // A change of sign must gain something, and being added is a gain.
@@ -256,6 +256,9 @@ Piece *print_sum(Printer *printer, Expr e) {
     if (with_constant != part)
       best = piece_shorter(with_part_factored(printer, e, with_constant), best);
   }
+  Expr expanded = expr_has_kind(e, EXPR_BINOMIAL) ? expr_multiplied_out(pool, e) : NULL;
+  if (expanded)
+    best = piece_shorter(best, with_terms(printer, &(Addends){0}, expanded, true));
   printer->trials--;
   return best;
 }

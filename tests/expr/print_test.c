@@ -36,7 +36,8 @@ Test(print, quotients_round_whichever_way_is_shorter) {
       {"floor((b - a + 2) / 3)", "ceil((b - a) / 3)"},
       {"floor((n - 1) / 4) + 1", "ceil(n / 4)"},
       {"floor((n - 2) / 4)", NULL},
-      {"floor(n / 4) + 1", NULL},
+      {"floor((b - a) / 3) + 1", NULL},
+      {"ceil((n - k*k + 1) / k)", "ceil((n - k^2 + 1) / k)"},
       {"-floor(-n / s)", "ceil(n / s)"},
       {"ceil((b - a) / s)", NULL},
       {"floor((n - 1) / s) + 1", NULL},
@@ -62,6 +63,8 @@ Test(print, polynomials_are_factored_where_that_is_shorter) {
       {"m*binomial(n, 2) + x + 1", "m*n*(n-1)/2 + x + 1"},
       {"(m - 10) * (n - 20)", "(m-10)*(n-20)"},
       {"k * k", "k^2"},
+      {"x - 2*binomial(n, 2) - n + 1", "x - n^2 + 1"},
+      {"x - 2*binomial(n - 2, 2) - 5*n + 7", "x - n^2 + 1"},
       {"n*(n-1)/2 + n", "n*(n+1)/2"},
       {"n*n/2", "trunc(n^2 / 2)"},
       {"n*n + 1", "n^2 + 1"},
@@ -131,6 +134,7 @@ Test(print, recurrences) {
       {"a + b*k", "{a,+,b}<k>"},
       {"k*k", "{0,+,1,+,2}<k>"},
       {"n*k + l", "{{0,+,n}<k>,+,1}<l>"},
+      {"k*k*floor(k / 2)", "{0,+,1}<k>^2*floor({0,+,1}<k> / 2)"},
       {"max(0, n - k)", "max(0, {n,+,-1}<k>)"},
   };
   expect_printed(cases, countof(cases), NOTATION_RECURRENCES);
