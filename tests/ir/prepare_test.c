@@ -39,6 +39,12 @@ static const char CALLEES[] =
     "t:\n %d = icmp eq i32 %b, 3\n br i1 %d, label %panic, label %e\n"
     "panic:\n call void @escape(ptr @g)\n unreachable\n"
     "e:\n ret i32 %b\n}\n"
+    "define {i1, i32} @take(ptr %p) {\n %v = load i32, ptr %p\n %c = icmp sgt i32 %v, 0\n"
+    " br i1 %c, label %t, label %e\n"
+    "t:\n %w = sub i32 %v, 1\n store i32 %w, ptr %p\n"
+    " %some = insertvalue {i1, i32} poison, i32 %v, 1\n ret {i1, i32} %some\n"
+    "e:\n %none = insertvalue {i1, i32} poison, i32 7, 1\n"
+    " %r = insertvalue {i1, i32} %none, i1 false, 0\n ret {i1, i32} %r\n}\n"
     "define i32 @get(ptr %p) {\n %v = load i32, ptr %p\n ret i32 %v\n}\n";
 
 static Function *read_with_callees(Arena *arena, const char *function) {
@@ -358,6 +364,18 @@ Test(prepare, a_counter_in_a_lane_becomes_a_scalar) {
   cr_assert_eq(count_ops(cfg, OP_EXTRACT_LANE), 0);
   const Op *step = value_named(function, "%bound")->def->operands[0]->def;
   cr_assert(step->code == OP_SUB && step->operands[0]->owner == cfg->loops.at[0]->header);
+}
+
+Test(prepare, a_field_of_a_returned_structure_becomes_a_scalar) {
+  TEST_ARENA(arena);
+  Function *function;
+  const Cfg *cfg = prepare_loop(
+      arena, "", "%s = call {i1, i32} @take(ptr %m)\n %bound = extractvalue {i1, i32} %s, 1",
+      &function);
+  cr_assert_eq(count_ops(cfg, OP_SLOT) + count_ops(cfg, OP_EXTRACT_FIELD), 0);
+  const Op *choice = value_named(function, "%bound")->def->operands[0]->def;
+  cr_assert(choice->code == OP_SELECT && str_is(choice->operands[1]->slot->name, "%m"));
+  cr_assert(int_is(*value_constant(choice->operands[2]), 7));
 }
 
 Test(prepare, a_use_that_its_definition_does_not_dominate_is_refused) {
