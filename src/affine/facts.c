@@ -99,6 +99,11 @@ static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, Wrapped
   Known *known = record(facts, key);
   known->has_residues = true;
   known->residues = values;
+  // What is wrapped learns from it too, in case a later fact does away with the wrap.
+  Interval inner = key->width ? INTERVAL_ALL : facts_range(facts, key->args[0]);
+  if (interval_is_finite(inner) && int_less(wrapped_of(facts->arena, inner).span, wrap->modulus))
+    facts_assume(facts, expr_within(facts->pool, key->args[0],
+                                    wrapped_clip(facts->arena, values, wrap->modulus, inner)));
 }
 
 static void restrict_range(Facts *facts, Expr atom, Interval range) {
@@ -191,6 +196,15 @@ static void assume_zero(Facts *facts, Expr e) {
     assume_multiple(facts, e->args[0], e->args[1]->value);
 }
 
+// y - x, for the same lift of two symbols of one width.
+static bool is_symbol_difference(Expr e) {
+  return e->kind == EXPR_SUM && e->count == 2 && int_is(e->value, 0) &&
+         int_is(e->coefficients[0], -1) && int_is(e->coefficients[1], 1) &&
+         expr_is_lifted_symbol(e->args[0]) && expr_is_lifted_symbol(e->args[1]) &&
+         e->args[0]->kind == e->args[1]->kind &&
+         e->args[0]->args[0]->width == e->args[1]->args[0]->width;
+}
+
 static void assume_nonzero(Facts *facts, Expr e) {
   ExprPool *pool = facts->pool;
   Wrap wrap;
@@ -201,6 +215,11 @@ static void assume_nonzero(Facts *facts, Expr e) {
     restrict_residues(facts, atom, &wrap,
                       (WrappedRange){int_plus(facts->arena, excluded, 1),
                                      int_plus(facts->arena, wrap.modulus, -2)});
+  for (int sign = -1; sign <= 1 && is_symbol_difference(e); sign += 2)
+    restrict_range(
+        facts,
+        expr_wrap(pool, expr_scale(pool, e, int_of(sign)), e->args[0]->args[0]->width, UNSIGNED),
+        (Interval){INT_ONE, INT_INFINITY});
   if (facts_prove_at_least(facts, e, INT_ZERO))
     facts_assume(facts, expr_lt(pool, pool->zero, e));
   else if (facts_prove_at_least(facts, expr_neg(pool, e), INT_ZERO))
@@ -210,13 +229,11 @@ static void assume_nonzero(Facts *facts, Expr e) {
 // x == y, or x != y, of two symbols of one width says the same under their other lifts.
 static Expr with_other_lifts(ExprPool *pool, Expr condition) {
   Expr e = condition->args[0];
-  if (e->kind != EXPR_SUM || e->count != 2 || !expr_is_lifted_symbol(e->args[0]) ||
-      !expr_is_lifted_symbol(e->args[1]) || e->args[0]->kind != e->args[1]->kind ||
-      e->args[0]->args[0]->width != e->args[1]->args[0]->width ||
-      e != expr_sub(pool, e->args[1], e->args[0]))
+  if (!is_symbol_difference(e))
     return pool->always;
-  return expr_sign_test(pool, condition->kind,
-                        expr_sub(pool, lifted_twin(pool, e->args[1]), lifted_twin(pool, e->args[0])));
+  return expr_sign_test(
+      pool, condition->kind,
+      expr_sub(pool, lifted_twin(pool, e->args[1]), lifted_twin(pool, e->args[0])));
 }
 
 // Where every alternative bounds the same atom, as the cases of a switch do, it is in their hull.

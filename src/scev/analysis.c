@@ -54,7 +54,7 @@ static void mark_roots(Analysis *a, const Block *block) {
   const Loop *loop = loop_of(a, block);
   if (!loop || !dominates_latches(a, block, loop))
     return;
-  block_each_op(op, block) {
+  block_each_op (op, block) {
     const Op *object;
     const Value *address = sized_access(a, op, &object);
     if (address)
@@ -64,13 +64,13 @@ static void mark_roots(Analysis *a, const Block *block) {
 
 // Accumulators and the like need no recurrence.
 static void find_relevant_values(Analysis *a) {
-  vec_each(block, &a->cfg->blocks) {
+  vec_each (block, &a->cfg->blocks) {
     mark_roots(a, *block);
   }
   while (a->pending.count) {
     const Value *value = vec_pop(&a->pending);
     if (!value->def)
-      vec_each(edge, &cfg_info(a->cfg, value->owner)->predecessors) {
+      vec_each (edge, &cfg_info(a->cfg, value->owner)->predecessors) {
         mark_relevant(a, (*edge)->arguments.at[value->index]);
       }
     else if (value->def->code != OP_LOAD && value->def->code != OP_CALL)
@@ -134,15 +134,15 @@ const LoopAnswer *analysis_answer(const Analysis *a, const Loop *loop) {
   return &loop_state(a, loop)->answer;
 }
 
-// Before the first query, and whichever that is, all that counting had no use for is worked out too,
-// in one fixed order. Queries then change nothing that a later one could see.
+// Before the first query, and whichever that is, all that counting had no use for is worked out
+// too, in one fixed order. Queries then change nothing that a later one could see.
 static void track_everything(Analysis *a) {
   if (a->tracks_everything)
     return;
   a->tracks_everything = true;
   memset(a->is_relevant, true, a->function->ir->value_count);
   place_reset(a);
-  vec_each(block, &a->cfg->preorder) {
+  vec_each (block, &a->cfg->preorder) {
     if (is_header(a, *block)) {
       LoopState *state = loop_state(a, loop_of(a, *block));
       start_work(a, state);
@@ -174,7 +174,9 @@ Facts *analysis_facts_at(Analysis *a, const Block *block) {
 
 Expr analysis_value_at(Analysis *a, const Value *value, Signedness signedness, const Block *block) {
   Facts *facts = analysis_facts_at(a, block);
-  return facts_simplify(facts, value_view(a, value, signedness));
+  const ValueState *state = translate(a, value);
+  return facts_simplify(facts, state->is_piecewise ? state->form[signedness]
+                                                   : value_view(a, value, signedness));
 }
 
 Expr analysis_truth_at(Analysis *a, const Value *value, const Block *block) {
@@ -189,7 +191,7 @@ const char *analysis_recurrence_kind(Analysis *a, const Value *parameter) {
 }
 
 static bool shares_a_leaf(Analysis *a, Expr e, const ExprVec *leaves) {
-  vec_each(leaf, leaves) {
+  vec_each (leaf, leaves) {
     if (expr_mentions(a->pool, e, *leaf))
       return true;
   }
@@ -199,7 +201,7 @@ static bool shares_a_leaf(Analysis *a, Expr e, const ExprVec *leaves) {
 ExprVec analysis_guards(Analysis *a, const Loop *loop) {
   ExprVec leaves = {0}, guards = {0};
   track_everything(a);
-  vec_each(exit, &loop_state(a, loop)->answer.exits) {
+  vec_each (exit, &loop_state(a, loop)->answer.exits) {
     if (exit->leaves)
       expr_collect_leaves(a->pool, exit->leaves, &leaves);
   }

@@ -16,7 +16,8 @@ static bool can_be_stated(Analysis *a, const LoopState *state, Expr e) {
 }
 
 Claim claim_of(Analysis *a, const LoopState *state, Count count) {
-  if (!count.count || !can_be_stated(a, state, count.count) || !can_be_stated(a, state, count.condition))
+  if (!count.count || !can_be_stated(a, state, count.count) ||
+      !can_be_stated(a, state, count.condition))
     return (Claim){0};
   Claim claim = {.count = unhoist_reads(a, state, count.count)};
   if (count.condition != a->pool->always)
@@ -35,8 +36,8 @@ Claim claim_of(Analysis *a, const LoopState *state, Count count) {
 static Count as_upper_bound(Analysis *a, const LoopState *state, Count count) {
   ExprPool *pool = a->pool;
   Int max = state->answer.max;
-  if (!count.count || (expr_is_const(count.count) && !state->is_certain) ||
-      !int_is_finite(max) || !memory_effects(a->memory, state->loop).may_leave)
+  if (!count.count || (expr_is_const(count.count) && !state->is_certain) || !int_is_finite(max) ||
+      !memory_effects(a->memory, state->loop).may_leave)
     return count;
   Int most = count.count == state->bounds.backedges ? state->bounds.formula_max
                                                     : facts_upper_bound(a->facts, count.count);
@@ -52,7 +53,7 @@ static Claim bound_claim(Analysis *a, const LoopState *state, Expr bound) {
   uint32_t reads = 0;
   if (!bound)
     return (Claim){0};
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     reads |= test->bound ? test->reads : 0;
   }
   for (uint32_t i = 0; i < state->reads.count; i++)
@@ -74,17 +75,17 @@ static void write_bounds(Analysis *a, LoopState *state) {
   if (!answer->symbolic_max.count && int_is_finite(answer->max))
     answer->symbolic_max.count = expr_const(a->pool, answer->max);
   if (state->bounds.least)
-    answer->min_trips =
-        bound_claim(a, state, expr_plus(a->pool, state->bounds.least, !only_tests_until(a, state, NULL)));
+    answer->min_trips = bound_claim(
+        a, state, expr_plus(a->pool, state->bounds.least, !only_tests_until(a, state, NULL)));
 }
 
 static void write_exits(Analysis *a, LoopState *state) {
-  vec_each(test, &state->tests) {
-    ExitAnswer exit = {test->block, test->leaves ? unhoist_reads(a, state, test->leaves) : NULL, {0}};
+  vec_each (test, &state->tests) {
+    ExitAnswer exit = {
+        test->block, test->leaves ? unhoist_reads(a, state, test->leaves) : NULL, {0}};
     const Solution *solution = &test->solution;
     if (test->is_solved) {
-      Expr fits = expr_replace(a->pool, solution->in_range, state->iteration, solution->first);
-      Expr condition = expr_and(a->pool, solution->fires, expr_and(a->pool, solution->assumed, fits));
+      Expr condition = solution_condition(a, state, solution);
       if (condition != a->pool->never)
         exit.taken = claim_of(a, state, (Count){solution->first, condition, test->reads});
     }
@@ -109,7 +110,8 @@ static Reason reason_of(const Value *value) {
 // A load or a call explains more than a variable that may merely be fed by one.
 static bool blame(void *context, Expr e) {
   Blame *found = context;
-  const Value *value = e->leaf > found->iteration->leaf ? analysis_value_of(found->analysis, e) : NULL;
+  const Value *value =
+      e->leaf > found->iteration->leaf ? analysis_value_of(found->analysis, e) : NULL;
   if (value && (!found->culprit || reason_of(value) < reason_of(found->culprit)))
     found->culprit = value;
   return false;
@@ -121,12 +123,15 @@ static void explain_test(Analysis *a, LoopState *state, const ExitTest *test) {
   if (!test->leaves) {
     const Op *call = terminator->previous;
     bool is_invoke = terminator->code == OP_FORK && call && call->code == OP_CALL;
-    answer->reason = test->is_skipped ? REASON_SKIPPED_EXIT : is_invoke ? REASON_CALL : REASON_OPERATION;
+    answer->reason = test->is_skipped ? REASON_SKIPPED_EXIT
+                     : is_invoke      ? REASON_CALL
+                                      : REASON_OPERATION;
     answer->culprit = is_invoke && call->result_count ? op_result(call) : NULL;
     return;
   }
   Blame found = {a, state->iteration, NULL};
-  expr_find(a->pool, test->is_solved ? test->leaves : test->modelled, state->iteration->leaf, blame, &found);
+  expr_find(a->pool, test->is_solved ? test->leaves : test->modelled, state->iteration->leaf, blame,
+            &found);
   answer->culprit = found.culprit;
   answer->reason = found.culprit ? reason_of(found.culprit) : REASON_UNSOLVED;
 }
@@ -140,7 +145,7 @@ static void write_reason(Analysis *a, LoopState *state) {
     return;
   }
   const ExitTest *worst = NULL;
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     if (!worst || (worst->is_solved && !test->is_solved) || (worst->bound && !test->bound))
       worst = test;
   }

@@ -9,6 +9,9 @@ void offer_bound(Analysis *a, LoopState *state, Expr count, const Block *block);
 // Narrows the constant bounds by the symbolic ones, and by the range of the iteration.
 void tighten_constant_bounds(Analysis *a, LoopState *state);
 
+// An upper bound of `e`: each term that varies independently of the header is at its largest.
+Expr with_unknowns_at_most(Analysis *a, const LoopState *state, Expr e);
+
 // The loop takes just `count` backedges, and then leaves from `block`.
 void settle_count(Analysis *a, LoopState *state, Expr count, const Block *block);
 // Whether the count needs no assumption, other than that the run is defined.

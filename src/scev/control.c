@@ -1,10 +1,11 @@
 #include "scev/control.h"
 
+#include "scev/recurrence.h"
 #include "scev/translate.h"
 
 enum {
   MAX_CONDITION_DEPTH = 12,
-  MAX_CONDITION_SIZE = 160,
+  MAX_CONDITION_SIZE = 320,
   MAX_SWITCH_CASES = 32,
   MAX_BRANCHES_PASSED = 48,
   MAX_BLOCKS_BETWEEN = 256,
@@ -21,7 +22,8 @@ static Expr seen_through_merge(Analysis *a, const Value *parameter) {
     if (cfg_info(a->cfg, edge->from)->order >= info->order)
       return NULL;
     Expr incoming = condition_of(a, edge->arguments.at[parameter->index]);
-    Expr taken = result && incoming != result ? reaching_edge(a, info->dominator, edge) : a->pool->always;
+    Expr taken =
+        result && incoming != result ? reaching_edge(a, info->dominator, edge) : a->pool->always;
     if (!taken || taken->size > MAX_CONDITION_SIZE)
       return NULL;
     result = result ? expr_select(a->pool, taken, incoming, result) : incoming;
@@ -106,7 +108,7 @@ static bool is_unavoidable(const Reach *reach, const Block *block) {
   const Block *top = cfg_info(a->cfg, block)->dominator, *found[MAX_BLOCKS_BETWEEN] = {top};
   uint32_t count = 1, visit = ++a->last_visit;
   for (uint32_t i = 0; i < count; i++)
-    block_each_edge(edge, found[i]) {
+    block_each_edge (edge, found[i]) {
       if (edge->to == block || is_ignored(reach, edge) || block_state(a, edge->to)->visit == visit)
         continue;
       if (edge->to == top || !cfg_dominates(a->cfg, top, edge->to) || !block_edge_count(edge->to) ||
@@ -127,7 +129,7 @@ static const Loop *loop_passed(const Reach *reach, const Block *dominator, const
   for (const Loop *loop = loop_of(reach->analysis, edge->from);
        loop && !loop_contains(cfg, loop, edge->to) && !loop_contains(cfg, loop, dominator);
        loop = loop->parent) {
-    vec_each(exit, &loop->exits) {
+    vec_each (exit, &loop->exits) {
       if (*exit != edge && !is_ignored(reach, *exit))
         return passed;
     }
@@ -141,9 +143,11 @@ static Expr taking(Reach *reach, const Block *dominator, const Edge *edge, const
   const Loop *passed = loop_passed(reach, dominator, edge);
   *from = passed ? passed->header : edge->from;
   if (!passed)
-    block_each_edge(other, edge->from) {
+    block_each_edge (other, edge->from) {
       if (other != edge && !is_ignored(reach, other))
-        return reach->branches_left && reach->branches_left-- ? edge_condition(reach->analysis, edge) : NULL;
+        return reach->branches_left && reach->branches_left--
+                   ? edge_condition(reach->analysis, edge)
+                   : NULL;
     }
   return reach->analysis->pool->always;
 }
@@ -161,7 +165,7 @@ static Expr reach_merge(Reach *reach, const Block *block) {
   if (is_unavoidable(reach, block))
     return a->pool->always;
   Expr any = a->pool->never;
-  vec_each(edge, &info->predecessors) {
+  vec_each (edge, &info->predecessors) {
     if (cfg_dominates(a->cfg, block, (*edge)->from))
       continue;
     bool is_forward = cfg_info(a->cfg, (*edge)->from)->order < info->order;
@@ -176,8 +180,8 @@ static Expr reach_merge(Reach *reach, const Block *block) {
 }
 
 const Edge *sole_entry(const Analysis *a, const Block *block) {
-  const EdgeVec *edges = is_header(a, block) ? &loop_of(a, block)->entries
-                                             : &cfg_info(a->cfg, block)->predecessors;
+  const EdgeVec *edges =
+      is_header(a, block) ? &loop_of(a, block)->entries : &cfg_info(a->cfg, block)->predecessors;
   return edges->count == 1 ? edges->at[0] : NULL;
 }
 
@@ -224,10 +228,16 @@ static void add_defined(Definedness *d, const Value *value) {
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
     if (state->may_leave[s])
       add_range(d, value, state->view[s], s);
-    else if (state->form[s] && state->form[s]->kind != EXPR_MOD && state->form[s]->kind != EXPR_SEXT)
+    else if (state->form[s] && state->form[s]->kind != EXPR_MOD &&
+             state->form[s]->kind != EXPR_SEXT)
       add_range(d, value, state->form[s], s);
   }
   const Op *op = value->def;
+  const Edge *entry = op ? NULL : sole_entry(a, value->owner);
+  // A sum that is not poison did not start as poison.
+  if (entry &&
+      (!state->is_symbol || state->kind == &polynomial_kind || state->kind == &wrapping_kind))
+    add_defined(d, entry->arguments.at[value->index]);
   if (!op || state->is_symbol || op->code == OP_FREEZE)
     return;
   if (op->code == OP_ZEXT && op->flags & FLAG_NNEG)
@@ -235,7 +245,8 @@ static void add_defined(Definedness *d, const Value *value) {
              expr_le(a->pool, a->pool->zero, value_view(a, op->operands[0], SIGNED)));
   if (op->code >= OP_SHL && op->code <= OP_ASHR)
     vec_push(a->arena, d->conditions,
-             expr_lt(a->pool, value_view(a, op->operands[1], UNSIGNED), expr_int(a->pool, value->width)));
+             expr_lt(a->pool, value_view(a, op->operands[1], UNSIGNED),
+                     expr_int(a->pool, value->width)));
   for (uint32_t i = 0; i < (op->code == OP_SELECT ? 1 : op->operand_count); i++)
     add_defined(d, op->operands[i]);
 }
@@ -254,7 +265,7 @@ static const Value *chosen_value(const Analysis *a, const Value *choice, bool ou
   if (choice->def || is_header(a, choice->owner))
     return NULL;
   const Value *chosen = NULL;
-  vec_each(edge, &cfg_info(a->cfg, choice->owner)->predecessors) {
+  vec_each (edge, &cfg_info(a->cfg, choice->owner)->predecessors) {
     const Value *incoming = (*edge)->arguments.at[choice->index];
     if (is_constant_bit(incoming, !outcome))
       continue;
@@ -269,7 +280,8 @@ uint32_t add_definedness(Analysis *a, const Value *condition, bool outcome, Expr
   Definedness d = {a, conditions, MAX_DEFINED_VALUES};
   add_defined(&d, condition);
   uint32_t unconditional = conditions->count;
-  while (d.values_left && condition->width == 1 && (condition = chosen_value(a, condition, outcome)))
+  while (d.values_left && condition->width == 1 &&
+         (condition = chosen_value(a, condition, outcome)))
     add_defined(&d, condition);
   return unconditional;
 }

@@ -43,7 +43,7 @@ Count count_of_trips(Analysis *a, LoopState *state) {
 }
 
 static bool all_solved(const LoopState *state) {
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     if (!test->is_solved)
       return false;
   }
@@ -53,7 +53,7 @@ static bool all_solved(const LoopState *state) {
 // A loop that must make progress, and does nothing that counts as such, has to end.
 static bool must_end(Analysis *a, const Loop *loop) {
   bool must_progress = true;
-  vec_each(edge, &loop->backedges) {
+  vec_each (edge, &loop->backedges) {
     must_progress &= ((*edge)->from->last->flags & FLAG_MUST_PROGRESS) != 0;
   }
   if (!must_progress && !a->function->must_progress)
@@ -67,7 +67,7 @@ static void combine_tests(Analysis *a, LoopState *state) {
   place_at_entry(a, state->loop);
   Solution all = first_exit(a, state, UINT32_MAX);
   uint32_t reads = 0;
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     reads |= test->reads;
   }
   if (all.first->size > MAX_COUNT_SIZE) {
@@ -81,7 +81,8 @@ static void combine_tests(Analysis *a, LoopState *state) {
   uint32_t mark = facts_mark(a->facts);
   facts_assume(a->facts, fires);
   Expr count = facts_simplify(a->facts, all.first);
-  Expr valid = expr_and(pool, all.assumed, expr_replace(pool, all.in_range, state->iteration, count));
+  Expr valid =
+      expr_and(pool, all.assumed, expr_replace(pool, all.in_range, state->iteration, count));
   valid = tidy(a->facts, facts_simplify(a->facts, valid));
   facts_assume(a->facts, valid);
   if (facts_are_contradictory(a->facts))
@@ -92,7 +93,8 @@ static void combine_tests(Analysis *a, LoopState *state) {
   // "0, if it leaves at once" tells nothing, unless the loop is otherwise known not to end.
   if (count == pool->zero && condition != pool->always && (!is_plain || is_assumed))
     return;
-  state->backedges = (Count){count, valid == pool->always ? fires : tidy(a->facts, condition), reads};
+  state->backedges =
+      (Count){count, valid == pool->always ? fires : tidy(a->facts, condition), reads};
   state->answer.otherwise_endless = is_plain && condition != pool->always;
 }
 
@@ -115,10 +117,10 @@ static void rule_out_endless_runs(Analysis *a, LoopState *state) {
 }
 
 static bool dominates_exits(Analysis *a, const LoopState *state, Expr e) {
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     ExprVec leaves = {0};
     expr_collect_leaves(a->pool, e, &leaves);
-    vec_each(leaf, &leaves) {
+    vec_each (leaf, &leaves) {
       const Value *value = analysis_value_of(a, *leaf);
       if (value && value_block(value) && !cfg_dominates(a->cfg, value_block(value), test->block))
         return false;
@@ -129,7 +131,7 @@ static bool dominates_exits(Analysis *a, const LoopState *state, Expr e) {
 
 void name_large_recurrences(Analysis *a, const LoopState *state) {
   Expr last = state->last_iteration;
-  vec_each(parameter, &state->loop->header->parameters) {
+  vec_each (parameter, &state->loop->header->parameters) {
     ValueState *value = a->values[(*parameter)->id];
     if (value && value->form[UNSIGNED]) {
       uint32_t size = value->form[value->form[SIGNED]->size < value->form[UNSIGNED]->size]->size;
@@ -144,36 +146,62 @@ static void publish(Analysis *a, LoopState *state) {
   bool left_as_counted = count->count && !has_assumed_reads(state, count->reads) &&
                          (has_exact_count(a, state) || state->answer.otherwise_endless);
   Expr last = left_as_counted ? unhoist_reads(a, state, count->count) : NULL;
-  if (last && (last->size > MAX_EXPANSION_SIZE || (count->reads && !dominates_exits(a, state, last))))
+  if (last &&
+      (last->size > MAX_EXPANSION_SIZE || (count->reads && !dominates_exits(a, state, last))))
     last = NULL;
   state->last_iteration = last;
   name_large_recurrences(a, state);
-  Expr most = has_exact_count(a, state) && !state->is_certain ? count->count : state->bounds.backedges;
-  if (most && !expr_is_const(most) && most->size <= MAX_VALUE_SIZE && unhoist_reads(a, state, most) == most)
+  Expr most =
+      has_exact_count(a, state) && !state->is_certain ? count->count : state->bounds.backedges;
+  if (most && !expr_is_const(most) && most->size <= MAX_VALUE_SIZE &&
+      unhoist_reads(a, state, most) == most)
     vec_push(a->arena, &block_state(a, state->loop->header)->invariants,
              expr_le(a->pool, state->iteration, most));
   state->is_counted = true;
   facts_refresh(a->facts);
 }
 
+// Guards are recorded without an attempt to refute them. Before a loop is called endless, that is
+// made.
+static bool has_false_guard(Analysis *a, const Loop *loop) {
+  enum { MAX_GUARDS = 16 };
+  const Block *block = loop->header;
+  for (uint32_t i = 0; i < MAX_GUARDS && cfg_info(a->cfg, block)->dominator; i++) {
+    Expr guard = entry_condition(a, block);
+    block = cfg_info(a->cfg, block)->dominator;
+    place_at_end(a, block);
+    if (guard && facts_simplify(a->facts, guard) == a->pool->never)
+      return true;
+  }
+  return false;
+}
+
+static void settle_unreachable(Analysis *a, LoopState *state) {
+  state->answer = (LoopAnswer){.is_unreachable = true};
+  state->bounds = (Bounds){0};
+  settle_count(a, state, a->pool->zero, state->loop->header);
+  state->is_counted = true;
+}
+
 void count_loop(Analysis *a, LoopState *state) {
   place_at_entry(a, state->loop);
   if (facts_are_contradictory(a->facts)) {
-    state->answer.is_unreachable = true;
-    state->answer.max = state->bounds.constant_trips = INT_ZERO;
-    settle_count(a, state, a->pool->zero, state->loop->header);
-    state->is_counted = true;
+    settle_unreachable(a, state);
     return;
   }
   find_exit_tests(a, state);
   solve_exit_tests(a, state);
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     if (test->bound)
       offer_bound(a, state, test->bound, test->block);
   }
   state->answer.never_exits = !state->tests.count;
   if (state->tests.count && all_solved(state))
     combine_tests(a, state);
+  if (state->answer.never_exits && has_false_guard(a, state->loop)) {
+    settle_unreachable(a, state);
+    return;
+  }
   if (has_exact_count(a, state) && state->tests.count > 1)
     offer_bound(a, state, state->backedges.count, vec_last(&state->tests).block);
   if (!has_exact_count(a, state) || !expr_is_const(state->backedges.count)) {

@@ -8,11 +8,6 @@
 // Beyond this many tests, only the first ones help to prove things about the others.
 enum { MAX_ASSUMED_TESTS = 12, MAX_DEFINED_FACTS = 32 };
 
-typedef struct {
-  Analysis *analysis;
-  LoopState *state;
-} Owner;
-
 static Expr restate_rule(Rewriter *rewriter, Expr e) {
   const Owner *owner = rewriter->context;
   if (!expr_is_comparison(e))
@@ -30,6 +25,7 @@ static void add_test(Analysis *a, LoopState *state, const Block *block, Expr lea
   Rewriter restater = {a->pool, restate_rule, &(Owner){a, state},
                        .first_leaf = state->iteration->leaf + 1};
   test.leaves = hoist_reads(a, state, rewrite(&restater, leaves), false, &test.reads);
+  test.leaves = test.leaves == leaves ? leaves : facts_simplify(a->facts, test.leaves);
   test.modelled = hoist_reads(a, state, test.leaves, true, &test.reads);
   vec_push(a->arena, &state->tests, test);
 }
@@ -139,12 +135,32 @@ void assume_loop_goes_on(Analysis *a, const LoopState *state) {
       facts_learn(a->facts, expr_not(a->pool, state->tests.at[i].leaves));
 }
 
+// Whether an iteration that has begun is sure to get to the first exit.
+static bool reaches_first_exit(Analysis *a, LoopState *state) {
+  const Loop *loop = state->loop;
+  const Block *block = loop->exits.at[0]->from;
+  if (loop->has_irreducible ||
+      (loop->last_inner > loop->index &&
+       cfg_info(a->cfg, a->cfg->loops.at[loop->index + 1]->header)->order <=
+           cfg_info(a->cfg, block)->order))
+    return false;
+  return only_tests_until(a, state, block) || !memory_effects(a->memory, loop).may_leave;
+}
+
+void assume_next_iteration_defined(Analysis *a, LoopState *state) {
+  if (!state->always_defined || !reaches_first_exit(a, state))
+    return;
+  for (uint32_t i = 0; i < state->always_defined; i++)
+    if (state->defined.at[i]->leaf == state->iteration->leaf)
+      facts_assume(a->facts, addrec_shifted(a->pool, state->defined.at[i], state->iteration, 1));
+}
+
 // By induction: it holds at first, and an iteration that takes a backedge keeps it so.
-static bool stays_in_range(Analysis *a, const LoopState *state, const ExitTest *test) {
-  Expr in_range = test->solution.in_range;
+static bool stays_in_range(Analysis *a, const LoopState *state, const Solution *solution) {
+  Expr in_range = solution->in_range;
   uint32_t mark = facts_mark(a->facts);
   facts_assume(a->facts, in_range);
-  facts_learn(a->facts, expr_not(a->pool, test->solution.model));
+  facts_learn(a->facts, expr_not(a->pool, solution->model));
   assume_loop_goes_on(a, state);
   Expr next = facts_simplify(a->facts, addrec_shifted(a->pool, in_range, state->iteration, 1));
   bool holds = facts_prove(a->facts, next);
@@ -166,10 +182,9 @@ static bool holds_if_defined(Analysis *a, const LoopState *state, Expr condition
 }
 
 // Proves what it can of the conditions that the solver has left.
-static void discharge(Analysis *a, const LoopState *state, Solver *solver, ExitTest *test) {
+static void discharge(Analysis *a, const LoopState *state, Solver *solver, Solution *solution) {
   ExprPool *pool = a->pool;
-  Solution *solution = &test->solution;
-  if (solution->in_range != pool->always && stays_in_range(a, state, test))
+  if (solution->in_range != pool->always && stays_in_range(a, state, solution))
     solution->in_range = pool->always;
   if (solution_is_certain(solver, solution))
     return;
@@ -188,6 +203,20 @@ static void discharge(Analysis *a, const LoopState *state, Solver *solver, ExitT
   }
 }
 
+Expr solve_outright(Analysis *a, const LoopState *state, Expr leaves) {
+  Solver solver = solver_new(a->facts, state->iteration);
+  Solution solution;
+  if (!is_closed(leaves, state->iteration) || !solve(&solver, leaves, &solution))
+    return NULL;
+  discharge(a, state, &solver, &solution);
+  return solution_is_certain(&solver, &solution) ? solution.first : NULL;
+}
+
+Expr solution_condition(Analysis *a, const LoopState *state, const Solution *solution) {
+  Expr fits = expr_replace(a->pool, solution->in_range, state->iteration, solution->first);
+  return expr_and(a->pool, solution->fires, expr_and(a->pool, solution->assumed, fits));
+}
+
 void solve_exit_tests(Analysis *a, LoopState *state) {
   place_at_entry(a, state->loop);
   uint32_t ignored = 0;
@@ -202,7 +231,7 @@ void solve_exit_tests(Analysis *a, LoopState *state) {
     test->is_solved = solve(&solver, test->modelled, &test->solution);
     state->ran_out |= !test->is_solved && !solver.steps_left;
     if (test->is_solved)
-      discharge(a, state, &solver, test);
+      discharge(a, state, &solver, &test->solution);
     if (test->is_solved && solution_is_certain(&solver, &test->solution) &&
         !has_assumed_reads(state, test->reads))
       test->bound = test->solution.first;

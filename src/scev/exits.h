@@ -5,9 +5,15 @@
 
 void find_exit_tests(Analysis *a, LoopState *state);
 void solve_exit_tests(Analysis *a, LoopState *state);
+// The first iteration in which `leaves` holds, if that needs no assumption; else NULL.
+Expr solve_outright(Analysis *a, const LoopState *state, Expr leaves);
+// When the solution of a test is right, if no other exit comes first.
+Expr solution_condition(Analysis *a, const LoopState *state, const Solution *solution);
 
 // Assumes what holds in an iteration that takes a backedge.
 void assume_loop_goes_on(Analysis *a, const LoopState *state);
+// And that the iteration after it does not branch on poison either, where that is certain.
+void assume_next_iteration_defined(Analysis *a, LoopState *state);
 
 // Whether a pass that leaves from this block, or from an earlier one, only tests: it leaves from no
 // latch, and before any side effect. NULL stands for the last block.

@@ -1,4 +1,5 @@
-// Symbols and iterations: their numbers, what they stand for, and what the facts may assume of them.
+// Symbols and iterations: their numbers, what they stand for, and what the facts may assume of
+// them.
 #include "apint/range.h"
 #include "scev/state.h"
 
@@ -10,10 +11,10 @@ static uint32_t number_block(Analysis *a, const Block *block, uint32_t number) {
     state->iteration = expr_iteration(a->pool, number++);
     state->answer.max = INT_INFINITY;
   }
-  vec_each(parameter, &block->parameters) {
+  vec_each (parameter, &block->parameters) {
     a->numbers[(*parameter)->id] = number++;
   }
-  block_each_op(op, block) {
+  block_each_op (op, block) {
     for (uint32_t i = 0; i < op->result_count; i++)
       a->numbers[op->results[i]->id] = number++;
     if (op->code == OP_ASSUME || op->code == OP_GUARD)
@@ -43,7 +44,7 @@ static Interval promised_range(Arena *arena, const Value *value, Signedness sign
 
 static Int promised_divisor(const Value *value) {
   const Op *global = value_def_if(value, OP_GLOBAL);
-  uint64_t alignment = global ? global->data.global->alignment
+  uint64_t alignment = global            ? global->data.global->alignment
                        : value->promises ? value->promises->alignment
                                          : 0;
   return alignment ? int_of_unsigned(alignment) : INT_ONE;
@@ -122,6 +123,8 @@ static Expr leaf_expansion(void *context, Expr atom) {
   }
   const Value *value = origin;
   const ValueState *state = a->values[value->id];
+  if (state->is_piecewise)
+    return NULL;
   if (state->is_named_after_loop && !loop_encloses(loop_of(a, value->owner), a->scope))
     return NULL;
   return state->form[atom->kind == EXPR_SEXT];
@@ -131,7 +134,7 @@ void leaves_start(Analysis *a) {
   uint32_t value_count = a->function->ir->value_count, number = value_count + 1;
   a->numbers = arena_array(a->arena, uint32_t, value_count);
   a->values = arena_array(a->arena, ValueState *, value_count);
-  vec_each(block, &a->cfg->blocks) {
+  vec_each (block, &a->cfg->blocks) {
     number = number_block(a, *block, number);
   }
   a->leaf_count = number;

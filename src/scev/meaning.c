@@ -141,8 +141,8 @@ static void mean_comparison(const Meaning *m) {
     return;
   }
   Signedness s = predicate_signedness(predicate);
-  if (m->op->flags & FLAG_NNEG && view(m, 0, !s)->size + view(m, 1, !s)->size <
-                                      view(m, 0, s)->size + view(m, 1, s)->size)
+  if (m->op->flags & FLAG_NNEG &&
+      view(m, 0, !s)->size + view(m, 1, !s)->size < view(m, 0, s)->size + view(m, 1, s)->size)
     s = !s;
   uint32_t relation = (predicate - CMP_SLT) % 4; // <, <=, >, >=
   Expr x = view(m, relation >= 2, s), y = view(m, relation < 2, s);
@@ -196,7 +196,7 @@ static void mean_cast(const Meaning *m) {
   ValueState *result = m->result;
   if (m->op->code == OP_ZEXT) {
     result->view[UNSIGNED] = result->view[SIGNED] =
-        m->op->flags & FLAG_NNEG ? either_view(m, 0, UNSIGNED) : view(m, 0, UNSIGNED);
+        m->op->flags & FLAG_NNEG ? either_view(m, 0, SIGNED) : view(m, 0, UNSIGNED);
   } else if (m->op->code == OP_SEXT) {
     result->view[SIGNED] = view(m, 0, SIGNED);
   } else if (m->op->code == OP_TRUNC) {

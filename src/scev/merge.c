@@ -50,10 +50,11 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
     Expr taken = result ? reaching_edge(a, info->dominator, info->predecessors.at[i]) : NULL;
     if (result && (!taken || taken->size > MAX_VALUE_SIZE))
       return NULL;
-    result = result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;
+    result =
+        result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;
   }
   return result && result->size <= MAX_SELECTION_SIZE && is_available(a, result, block) ? result
-                                                                                       : NULL;
+                                                                                        : NULL;
 }
 
 static void conclude(Analysis *a, const Merge *merge) {
@@ -61,11 +62,12 @@ static void conclude(Analysis *a, const Merge *merge) {
   ValueState *state = value_state(a, parameter);
   Expr forms[2] = {selection(a, merge, UNSIGNED), selection(a, merge, SIGNED)};
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
-    bool other_is_plainer = forms[!s] && (!forms[s] || (forms[s]->kind == EXPR_SELECT &&
-                                                        forms[!s]->kind != EXPR_SELECT));
-    state->form[s] = other_is_plainer ? expr_wrap(a->pool, forms[!s], parameter->width, s) : forms[s];
-    if (!interval_is_empty(interval_meet(state->range[s], merge->range[s])))
-      state->range[s] = interval_meet(state->range[s], merge->range[s]);
+    bool other_is_plainer =
+        forms[!s] &&
+        (!forms[s] || (forms[s]->kind == EXPR_SELECT && forms[!s]->kind != EXPR_SELECT));
+    state->form[s] =
+        other_is_plainer ? expr_wrap(a->pool, forms[!s], parameter->width, s) : forms[s];
+    narrow_symbol(state, s, merge->range[s]);
   }
   state->divisor = int_gcd(a->arena, merge->divisor, int_pow2(a->arena, parameter->width));
 }
@@ -76,7 +78,7 @@ static bool wants_settling(Analysis *a, const Value *parameter) {
 }
 
 static bool is_plain_join(const Analysis *a, const BlockInfo *info) {
-  vec_each(edge, &info->predecessors) {
+  vec_each (edge, &info->predecessors) {
     if (cfg_info(a->cfg, (*edge)->from)->order >= info->order)
       return false;
   }
@@ -89,7 +91,7 @@ void settle_merge(Analysis *a, const Block *block) {
       facts_are_contradictory(a->facts))
     return;
   Vec(Merge *) merges = {0};
-  vec_each(parameter, &block->parameters) {
+  vec_each (parameter, &block->parameters) {
     if (!wants_settling(a, *parameter))
       continue;
     Interval nothing = {INT_INFINITY, INT_MINUS_INFINITY};
@@ -109,7 +111,7 @@ void settle_merge(Analysis *a, const Block *block) {
     facts_release(a->facts, mark);
   }
   a->merge_depth--;
-  vec_each(merge, &merges) {
+  vec_each (merge, &merges) {
     conclude(a, *merge);
   }
   facts_refresh(a->facts);

@@ -16,7 +16,8 @@ static Expr hoist_rule(Rewriter *rewriter, Expr e);
 
 static Expr hoisted(Hoister *hoister, Expr e) {
   uint32_t first_leaf = hoister->state->iteration->leaf + 1;
-  return rewrite(&(Rewriter){hoister->analysis->pool, hoist_rule, hoister, .first_leaf = first_leaf}, e);
+  return rewrite(
+      &(Rewriter){hoister->analysis->pool, hoist_rule, hoister, .first_leaf = first_leaf}, e);
 }
 
 static bool has_fixed_operands(Hoister *hoister, const Op *op) {
@@ -35,7 +36,7 @@ static bool has_fixed_operands(Hoister *hoister, const Op *op) {
 static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value) {
   Analysis *a = outer->analysis;
   LoopState *state = outer->state;
-  vec_each(read, &state->reads) {
+  vec_each (read, &state->reads) {
     if (read->value == value)
       return read;
   }
@@ -80,6 +81,8 @@ static Expr hoist_rule(Rewriter *rewriter, Expr e) {
   if (!hoister->depth && unsolved_parameter(a, hoister->state, e))
     return hoisted_recurrence(hoister, lifted_value(a, e), signedness);
   const Value *value = analysis_value_of(a, e->args[0]);
+  if (a->values[value->id]->is_piecewise && value->owner == hoister->state->loop->header)
+    return a->values[value->id]->form[signedness];
   bool is_read = value_def_if(value, OP_LOAD) || value_def_if(value, OP_CALL);
   const HoistedRead *read = is_read && value->name.length ? hoisted_read(hoister, value) : NULL;
   if (!read || (!hoister->assumes_stable && has_assumed_reads(hoister->state, read->needs)))
@@ -103,7 +106,7 @@ bool has_assumed_reads(const LoopState *state, uint32_t reads) {
 }
 
 Expr unhoist_reads(Analysis *a, const LoopState *state, Expr e) {
-  vec_each(read, &state->reads) {
+  vec_each (read, &state->reads) {
     e = expr_replace(a->pool, e, read->symbol, analysis_symbol(a, read->value));
   }
   return e;

@@ -1,4 +1,5 @@
-// Finds what each parameter of a header becomes on a backedge, and asks the kinds what that makes it.
+// Finds what each parameter of a header becomes on a backedge, and asks the kinds what that makes
+// it.
 #include "scev/recurrence.h"
 
 #include "scev/place.h"
@@ -20,7 +21,8 @@ Expr cycle_accumulated(const Cycle *cycle, Expr start, Expr step) {
   if (!is_closed(step, cycle->k) || !addrec_operands(pool, step, cycle->k, &operands))
     return NULL;
   for (uint32_t d = 0; d < operands.count; d++)
-    start = expr_add(pool, start, expr_mul(pool, operands.at[d], expr_binomial(pool, cycle->k, d + 1)));
+    start =
+        expr_add(pool, start, expr_mul(pool, operands.at[d], expr_binomial(pool, cycle->k, d + 1)));
   return start;
 }
 
@@ -37,8 +39,10 @@ const RecurrenceKind *recognize_cycle(Analysis *a, const LoopState *state, const
   const ValueState *value = value_state(a, parameter);
   for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++) {
     for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
-      Cycle cycle = {a->pool, a->facts, parameter->width, s, state->iteration,
-                     lifted_symbol(a, parameter, s), value->start[s], next[s]};
+      Cycle cycle = {a->pool,          a->facts,
+                     parameter->width, s,
+                     state->iteration, lifted_symbol(a, parameter, s),
+                     value->start[s],  next[s]};
       form[s] = (*kind)->recognize && cycle.start && cycle.next ? (*kind)->recognize(&cycle) : NULL;
     }
     if (!form[UNSIGNED] && !form[SIGNED])
@@ -76,11 +80,17 @@ static Expr incoming(Analysis *a, const Edge *edge, const Value *parameter, Sign
 }
 
 // Keeps in `common` what every edge so far has given.
-static void gather(Analysis *a, const Edge *edge, const Value *parameter, bool is_first, Expr common[2]) {
+static void gather(Analysis *a, const Edge *edge, const Value *parameter, bool is_first,
+                   Expr common[2]) {
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
     Expr e = is_first || common[s] ? incoming(a, edge, parameter, s) : NULL;
     common[s] = is_first || e == common[s] ? e : NULL;
   }
+}
+
+static bool is_varying_select(void *context, Expr e) {
+  (void)context;
+  return e->kind == EXPR_SELECT && e->args[0]->leaf == e->leaf;
 }
 
 static bool try_kinds(Analysis *a, const LoopState *state, const Value *parameter) {
@@ -91,6 +101,10 @@ static bool try_kinds(Analysis *a, const LoopState *state, const Value *paramete
     return false;
   value->kind = kind;
   memcpy(value->form, form, sizeof form);
+  value->is_piecewise =
+      expr_find(a->pool, form[UNSIGNED], state->iteration->leaf, is_varying_select, NULL);
+  for (Signedness s = UNSIGNED; value->is_piecewise && s <= SIGNED; s++)
+    narrow_symbol(value, s, facts_range(a->facts, form[s]));
   facts_refresh(a->facts);
   return true;
 }
@@ -98,7 +112,7 @@ static bool try_kinds(Analysis *a, const LoopState *state, const Value *paramete
 // Most parameters need no more than what holds on entry.
 static bool find_at_entry(Analysis *a, const LoopState *state) {
   bool found = false;
-  vec_each(parameter, &state->loop->header->parameters) {
+  vec_each (parameter, &state->loop->header->parameters) {
     if (!is_open(a, *parameter))
       continue;
     for (uint32_t i = 0; i < state->loop->backedges.count; i++)
@@ -111,7 +125,8 @@ static bool find_at_entry(Analysis *a, const LoopState *state) {
 // Nothing more can be learned of a parameter that is given a new load or call each time.
 static bool is_promising(Analysis *a, const Loop *loop, const Value *parameter) {
   const Value *argument = loop->backedges.at[0]->arguments.at[parameter->index];
-  const Value *source = is_open(a, parameter) ? lifted_value(a, translate(a, argument)->bits) : NULL;
+  const Value *source =
+      is_open(a, parameter) ? lifted_value(a, translate(a, argument)->bits) : NULL;
   return is_open(a, parameter) &&
          (!source || !source->def || !loop_contains(a->cfg, loop, source->def->block));
 }
@@ -120,24 +135,24 @@ static bool is_promising(Analysis *a, const Loop *loop, const Value *parameter) 
 static bool find_at_latches(Analysis *a, const LoopState *state) {
   const Loop *loop = state->loop;
   ValueVec open = {0};
-  vec_each(parameter, &loop->header->parameters) {
+  vec_each (parameter, &loop->header->parameters) {
     if (is_promising(a, loop, *parameter))
       vec_push(a->arena, &open, *parameter);
   }
   if (!open.count || loop->backedges.count > MAX_BACKEDGES)
     return false;
   bool is_first = true, found = false;
-  vec_each(edge, &loop->backedges) {
+  vec_each (edge, &loop->backedges) {
     place_on_edge(a, *edge);
     if (facts_are_contradictory(a->facts))
       continue;
-    vec_each(parameter, &open) {
+    vec_each (parameter, &open) {
       gather(a, *edge, *parameter, is_first, value_state(a, *parameter)->next);
     }
     is_first = false;
   }
   place_at_entry(a, loop);
-  vec_each(parameter, &open) {
+  vec_each (parameter, &open) {
     found |= try_kinds(a, state, *parameter);
   }
   return found;
@@ -146,7 +161,7 @@ static bool find_at_latches(Analysis *a, const LoopState *state) {
 bool find_recurrences(Analysis *a, LoopState *state) {
   const Loop *loop = state->loop;
   place_at_entry(a, loop);
-  vec_each(parameter, &loop->header->parameters) {
+  vec_each (parameter, &loop->header->parameters) {
     for (uint32_t i = 0; is_open(a, *parameter) && i < loop->entries.count; i++)
       gather(a, loop->entries.at[i], *parameter, !i, value_state(a, *parameter)->start);
   }
@@ -154,10 +169,11 @@ bool find_recurrences(Analysis *a, LoopState *state) {
   while (rounds < MAX_ROUNDS && (find_at_entry(a, state) || find_at_latches(a, state)))
     rounds++;
   state->waits_for_inner_loop = false;
-  vec_each(parameter, &loop->header->parameters) {
+  vec_each (parameter, &loop->header->parameters) {
     if (!is_open(a, *parameter))
       continue;
-    state->waits_for_inner_loop |= loop->last_inner > loop->index && is_promising(a, loop, *parameter);
+    state->waits_for_inner_loop |=
+        loop->last_inner > loop->index && is_promising(a, loop, *parameter);
     for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
       if ((*kind)->describe)
         (*kind)->describe(a, state, *parameter);

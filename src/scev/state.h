@@ -15,18 +15,18 @@
 enum { MAX_HOISTED_READS = 16 };
 
 // Larger expressions are not substituted for the names that the input has for them.
-enum { MAX_VALUE_SIZE = 64, MAX_EXPANSION_SIZE = 40 };
+enum { MAX_VALUE_SIZE = 40, MAX_EXPANSION_SIZE = 40 };
 
 typedef struct RecurrenceKind RecurrenceKind;
 
 // Arrays of two are indexed by Signedness.
 typedef struct {
   // In terms of its operands. Parameters of blocks, loads and calls are symbols here.
-  Expr bits;        // congruent to the value modulo 2^width
-  Expr view[2];     // made from `bits` when first needed, unless flags give it
+  Expr bits;         // congruent to the value modulo 2^width
+  Expr view[2];      // made from `bits` when first needed, unless flags give it
   bool may_leave[2]; // only the absence of poison keeps this view within its type
   bool is_symbol;
-  bool is_bound; // to a constant, by the client
+  bool is_bound;    // to a constant, by the client
   uint8_t products; // multiplications and divisions on its longest chain
   Expr condition;   // of an i1, with merges seen through
 
@@ -35,6 +35,7 @@ typedef struct {
   Int divisor;
   Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
   bool is_settled;
+  bool is_piecewise; // its form treats some iterations apart, and stands for it only in exit tests
   bool is_named_after_loop; // its form is too large to stand for it once the loop is left
 
   // Of a parameter of a loop's header.
@@ -52,7 +53,7 @@ typedef struct {
 // A number of backedges or trips, over hoisted reads.
 typedef struct {
   Expr count, condition; // the first is NULL if nothing is known
-  uint32_t reads; // bit i is set if it rests on the loop's i-th hoisted read
+  uint32_t reads;        // bit i is set if it rests on the loop's i-th hoisted read
 } Count;
 
 // One reason to leave a loop. A branch on `a || b` has two.
@@ -83,7 +84,7 @@ typedef struct {
   uint32_t always_defined; // this many of those hold in every iteration
   Bounds bounds;
   Count backedges;
-  bool is_certain; // a run in which the condition of `backedges` fails is undefined
+  bool is_certain;     // a run in which the condition of `backedges` fails is undefined
   Expr last_iteration; // what `iteration` is once the loop has been left, or NULL
   bool is_counted, waits_for_inner_loop, ran_out;
   uint32_t first_effect; // the order of the first exit that may follow a side effect; 0 until known
@@ -112,10 +113,10 @@ struct Analysis {
   uint32_t *numbers;    // by value id
   const void **origins; // by leaf number: a Value, or a LoopState
   uint32_t leaf_count;
-  ValueState **values;  // by value id, made when first needed
-  bool *is_relevant;    // by value id: it may decide a branch or an address
-  LoopState *loops;     // by loop index
-  BlockState *blocks;   // by order
+  ValueState **values; // by value id, made when first needed
+  bool *is_relevant;   // by value id: it may decide a branch or an address
+  LoopState *loops;    // by loop index
+  BlockState *blocks;  // by order
   Vec(const Value *) pending;
   uint32_t last_visit;
   bool tracks_everything, is_frozen; // for queries: see analysis.c
@@ -125,9 +126,15 @@ struct Analysis {
   Facts *facts;       // what holds at the current place
   Vec(PathStep) path; // from the entry to that place, down the dominator tree
   BlockVec descent;
-  const Loop *scope; // the innermost loop around the place
+  const Loop *scope;                     // the innermost loop around the place
   uint32_t merge_depth, condition_depth; // of calls under way
 };
+
+// The context of a walk over an expression of one loop.
+typedef struct {
+  Analysis *analysis;
+  LoopState *state;
+} Owner;
 
 // Numbers the leaves, and starts both sets of facts.
 void leaves_start(Analysis *a);
@@ -163,12 +170,19 @@ static inline bool is_closed(Expr e, Expr iteration) {
   return e->leaf <= iteration->leaf;
 }
 
+// An empty range could only be that of a value that is never defined, and is of no use.
+static inline void narrow_symbol(ValueState *state, Signedness signedness, Interval range) {
+  range = interval_meet(state->range[signedness], range);
+  if (!interval_is_empty(range))
+    state->range[signedness] = range;
+}
+
 static inline bool is_over_budget(const Analysis *a, const LoopState *state) {
   return facts_work(a->facts) > state->work_limit;
 }
 
 static inline bool dominates_latches(const Analysis *a, const Block *block, const Loop *loop) {
-  vec_each(edge, &loop->backedges) {
+  vec_each (edge, &loop->backedges) {
     if (!cfg_dominates(a->cfg, block, (*edge)->from))
       return false;
   }

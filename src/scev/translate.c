@@ -12,7 +12,7 @@ static bool is_translated(const Analysis *a, const Value *value) {
 static const Value *sole_argument(const Analysis *a, const Value *parameter) {
   const Value *sole = NULL;
   const BlockInfo *info = cfg_info(a->cfg, parameter->owner);
-  vec_each(edge, &info->predecessors) {
+  vec_each (edge, &info->predecessors) {
     const Value *argument = (*edge)->arguments.at[parameter->index];
     if (argument != parameter && sole && argument != sole)
       return NULL;
@@ -44,13 +44,21 @@ static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
   Int divisor = facts_divisor(a->plain_facts, state->bits);
   make_symbol(a, value, state);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++)
-    if (!interval_is_empty(interval_meet(state->range[s], ranges[s])))
-      state->range[s] = interval_meet(state->range[s], ranges[s]);
+    narrow_symbol(state, s, ranges[s]);
   state->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
 }
 
 static bool is_unnamed_symbol(void *context, Expr e) {
   return e->kind == EXPR_SYMBOL && !analysis_value_of(context, e)->name.length;
+}
+
+// A name for a value inside a loop would hide how it varies, so such a value is allowed to be
+// larger than those that it is made of. So is a comparison.
+static uint32_t size_limit(const Analysis *a, const Value *value) {
+  enum { ROOM_PER_LOOP = 16, DEEPEST_LOOP = 4 };
+  const Loop *loop = value->def->block ? loop_of(a, value->def->block) : NULL;
+  uint32_t depth = !loop ? 0 : loop->depth < DEEPEST_LOOP ? loop->depth : DEEPEST_LOOP;
+  return (MAX_VALUE_SIZE + ROOM_PER_LOOP * depth) * (value->width == 1 ? 3 : 1);
 }
 
 static void translate_operation(Analysis *a, const Value *value, ValueState *state) {
@@ -68,7 +76,7 @@ static void translate_operation(Analysis *a, const Value *value, ValueState *sta
   bool hides_a_name = op->code == OP_COPY && value->name.length &&
                       expr_find(a->pool, state->bits, 1, is_unnamed_symbol, a);
   if (!expr_is_const(state->bits) &&
-      (state->bits->size > MAX_VALUE_SIZE || state->products > MAX_PRODUCTS || hides_a_name))
+      (state->bits->size > size_limit(a, value) || state->products > MAX_PRODUCTS || hides_a_name))
     abbreviate(a, value, state);
 }
 
@@ -131,7 +139,8 @@ Expr value_truth(Analysis *a, const Value *value) {
 Expr values_equal(Analysis *a, const Value *x, const Value *y) {
   const ValueState *left = translate(a, x), *right = translate(a, y);
   uint32_t kinds = left->bits->kinds | right->bits->kinds;
-  bool may_be_signed = kinds >> EXPR_SEXT & 1 || left->may_leave[SIGNED] || right->may_leave[SIGNED];
+  bool may_be_signed =
+      kinds >> EXPR_SEXT & 1 || left->may_leave[SIGNED] || right->may_leave[SIGNED];
   Expr difference = expr_sub(a->pool, value_view(a, x, UNSIGNED), value_view(a, y, UNSIGNED));
   if (may_be_signed) {
     Expr other = expr_sub(a->pool, value_view(a, x, SIGNED), value_view(a, y, SIGNED));

@@ -6,7 +6,8 @@
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
-// Operations evaluated: for a loop all of whose exits are known, and for one that can only be bounded.
+// Operations evaluated: for a loop all of whose exits are known, and for one that can only be
+// bounded.
 enum { MAX_STEPS = 1 << 17, MAX_STEPS_FOR_BOUND = 1 << 10, MAX_DEPTH = 48, MAX_OPERANDS = 3 };
 
 typedef struct {
@@ -24,8 +25,8 @@ typedef struct {
 typedef struct {
   Analysis *analysis;
   const Loop *loop;
-  Map cells;   // by value id
-  Map entered; // by block id: the edge by which it was entered in this iteration, if known
+  Map cells;       // by value id
+  Map entered;     // by block id: the edge by which it was entered in this iteration, if known
   ValueVec needed; // the header's parameters that have been read
   uint64_t iteration;
   uint32_t steps, depth;
@@ -47,13 +48,14 @@ static Datum loaded(Run *run, const Op *op) {
   Analysis *a = run->analysis;
   const Program *program = a->function->program;
   const Type *type = op_result(op)->type;
-  if (!program || op->flags & FLAG_ORDERED || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT))
+  if (!program || op->flags & FLAG_ORDERED ||
+      (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT))
     return UNKNOWN;
   Datum address = datum_of(run, op->operands[0]), result = {0};
   result.is_known = address.is_known && address.base && address.base->is_constant &&
                     int_fits_int64(address.bits) && type->width == 8 * op->data.access.bytes &&
-                    program->read_constant(program->context, a->arena, address.base, address.bits.low,
-                                           op->data.access.bytes, &result.bits);
+                    program->read_constant(program->context, a->arena, address.base,
+                                           address.bits.low, op->data.access.bytes, &result.bits);
   return result;
 }
 
@@ -135,7 +137,8 @@ static Datum datum_of(Run *run, const Value *value) {
 static const Edge *taken_edge(Run *run, const Op *op) {
   if (op->edge_count == 1)
     return op->edges;
-  Datum selector = op->code == OP_BRANCH || op->code == OP_SWITCH ? datum_of(run, op->operands[0]) : UNKNOWN;
+  Datum selector =
+      op->code == OP_BRANCH || op->code == OP_SWITCH ? datum_of(run, op->operands[0]) : UNKNOWN;
   if (!selector.is_known || selector.base)
     return NULL;
   if (op->code == OP_BRANCH)
@@ -156,7 +159,7 @@ static const Block *next_certain_block(Run *run, const Block *block) {
        b = cfg_info(a->cfg, b)->dominator, run->steps++)
     if (loop_of(a, b) == loop && dominates_latches(a, b, loop))
       next = b;
-  vec_each(exit, &loop->exits) {
+  vec_each (exit, &loop->exits) {
     uint32_t at = cfg_info(a->cfg, (*exit)->from)->order;
     run->passed_unknown_exit |= at >= order && (!next || at < cfg_info(a->cfg, next)->order);
     run->steps++;
@@ -168,18 +171,17 @@ static const Block *next_certain_block(Run *run, const Block *block) {
 static const Edge *run_iteration(Run *run) {
   Analysis *a = run->analysis;
   const Loop *loop = run->loop;
-  for (const Block *block = loop->header;; run->steps++) {
+  for (const Block *block = loop->header; run->steps++ <= MAX_STEPS;) {
     const Edge *edge = loop_of(a, block) == loop ? taken_edge(run, block->last) : NULL;
     if (edge && (edge->to == loop->header || !loop_contains(a->cfg, loop, edge->to)))
       return edge;
     if (edge && edge->to->parameters.count)
       *map_slot(a->arena, &run->entered, run->iteration << 32 | edge->to->id) = (void *)edge;
     block = edge ? edge->to : next_certain_block(run, block);
-    if (run->steps > MAX_STEPS)
-      return NULL;
     if (!block)
       return loop->backedges.count == 1 ? loop->backedges.at[0] : NULL;
   }
+  return NULL;
 }
 
 // Gives the parameters their next values. False if none of those that are known has changed.
@@ -202,10 +204,11 @@ static bool take_backedge(Run *run, const Edge *edge, Datum *next, bool *knows_a
 
 // Whether an exit that no formula covers can be evaluated at all.
 static bool is_worth_running(Run *run, const LoopState *state) {
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     const Op *terminator = test->block->last;
     if (!test->bound && test->leaves && loop_of(run->analysis, test->block) == run->loop &&
-        (taken_edge(run, terminator) || (terminator->operand_count && !terminator->operands[0]->def)))
+        (taken_edge(run, terminator) ||
+         (terminator->operand_count && !terminator->operands[0]->def)))
       return true;
   }
   return false;
@@ -214,7 +217,7 @@ static bool is_worth_running(Run *run, const LoopState *state) {
 static bool has_known_start(Run *run) {
   const Loop *loop = run->loop;
   if (loop->entries.count == 1)
-    vec_each(argument, &loop->entries.at[0]->arguments) {
+    vec_each (argument, &loop->entries.at[0]->arguments) {
       if (datum_of(run, *argument).is_known)
         return true;
     }

@@ -1,6 +1,7 @@
-// Variables without a formula whose steps can still be bounded. Such a variable keeps to one side of
-// its start; and the slack of an exit's inequality, if it shrinks on every path through the body,
-// bounds the count: by a quotient where it falls by a constant, by a logarithm where it halves.
+// Variables without a formula whose steps can still be bounded. Such a variable keeps to one side
+// of its start; and the slack of an exit's inequality, if it shrinks on every path through the
+// body, bounds the count: by a quotient where it falls by a constant, by a logarithm where it
+// halves.
 #include "scev/bounds.h"
 #include "scev/cases.h"
 #include "scev/control.h"
@@ -36,12 +37,16 @@ static void describe_view(Analysis *a, LoopState *state, const Value *parameter,
   ValueState *value = value_state(a, parameter);
   Expr self = lifted_symbol(a, parameter, s), start = value->start[s];
   place_at_entry(a, state->loop);
-  Trend trend = {a, self, {INT_ZERO, INT_ZERO}, facts_range(a->facts, start),
-                 facts_divisor(a->facts, start), false, false};
+  Trend trend = {a,
+                 self,
+                 {INT_ZERO, INT_ZERO},
+                 facts_range(a->facts, start),
+                 facts_divisor(a->facts, start),
+                 false,
+                 false};
   if (!each_next_value(a, state, self, a->pool->always, observe_direction, &trend))
     return;
-  if (!interval_is_empty(interval_meet(value->range[s], trend.range)))
-    value->range[s] = interval_meet(value->range[s], trend.range);
+  narrow_symbol(value, s, trend.range);
   Int alignment = int_gcd(a->arena, trend.divisor, int_pow2(a->arena, parameter->width));
   value->divisor = int_max(value->divisor, alignment);
   ExprVec *invariants = &block_state(a, state->loop->header)->invariants;
@@ -71,14 +76,17 @@ static bool observe_slack(void *context, Expr next) {
   trend->change = interval_hull(trend->change, (Interval){facts_range(a->facts, change).low,
                                                           facts_upper_bound(a->facts, change)});
   // 2 * (next + 1) <= slack + 1
-  trend->halves = trend->halves && facts_prove_at_least(a->facts, expr_add_scaled(a->pool, slack, int_of(-2), next), INT_ONE);
+  trend->halves =
+      trend->halves &&
+      facts_prove_at_least(a->facts, expr_add_scaled(a->pool, slack, int_of(-2), next), INT_ONE);
   return int_sign(trend->change.high) < 0;
 }
 
 static bool observe_growth(void *context, Expr next) {
   const Trend *trend = context;
   Analysis *a = trend->analysis;
-  return facts_prove_at_least(a->facts, expr_add_scaled(a->pool, next, int_of(-2), trend->current), INT_ZERO);
+  return facts_prove_at_least(a->facts, expr_add_scaled(a->pool, next, int_of(-2), trend->current),
+                              INT_ZERO);
 }
 
 typedef struct {
@@ -123,14 +131,16 @@ static void offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests
       !each_next_value(a, state, x, expr_le(pool, pool->one, x), observe_growth, &trend))
     return;
   Expr most = expr_floordiv(pool, limit, expr_const(pool, int_neg(a->arena, last.coefficient)));
-  Expr ratio = expr_floordiv(pool, expr_plus(pool, most, c), expr_const(pool, int_max(least, INT_ONE)));
+  Expr ratio =
+      expr_floordiv(pool, expr_plus(pool, most, c), expr_const(pool, int_max(least, INT_ONE)));
   Expr steps = expr_binary(pool, EXPR_ILOG, ratio, expr_int(pool, 2));
   offer_bound(a, state, expr_plus(pool, steps, !tests_next), NULL);
 }
 
 // `slack` is not negative in any iteration that takes a backedge; or with `tests_next`, in any
 // that a backedge leads to.
-static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_next, const ExitTest *test) {
+static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_next,
+                        const ExitTest *test) {
   ExprPool *pool = a->pool;
   place_at_entry(a, state->loop);
   Expr initial = initial_value(a, state, slack);
@@ -139,7 +149,8 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
   // Unless it holds on entry too, nothing is known of the first step.
   bool skips_first = tests_next && !facts_prove_at_least(a->facts, initial, INT_ZERO);
   Trend trend = {a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, .halves = true};
-  bool shrinks = !skips_first || each_next_value(a, state, slack, pool->always, observe_slack, &trend);
+  bool shrinks =
+      !skips_first || each_next_value(a, state, slack, pool->always, observe_slack, &trend);
   if (!shrinks || !skips_first) {
     trend = (Trend){a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, .halves = true};
     if (!each_next_value(a, state, slack, expr_le(pool, pool->zero, slack), observe_slack, &trend))
@@ -153,14 +164,16 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
     return;
   int64_t extra = !tests_next || (skips_first && !shrinks);
   Expr least_fall = expr_const(pool, int_neg(a->arena, trend.change.high));
-  Expr steps = trend.halves ? expr_binary(pool, EXPR_ILOG, expr_plus(pool, initial, 1), expr_int(pool, 2))
-                            : expr_floordiv(pool, initial, least_fall);
+  Expr steps = trend.halves
+                   ? expr_binary(pool, EXPR_ILOG, expr_plus(pool, initial, 1), expr_int(pool, 2))
+                   : expr_floordiv(pool, initial, least_fall);
   bool is_the_test = !tests_next && test->leaves == expr_lt(pool, slack, pool->zero);
   offer_bound(a, state, expr_max(pool, pool->zero, expr_plus(pool, steps, extra)),
               is_the_test ? test->block : NULL);
   if (state->tests.count == 1 && is_the_test && int_is_finite(trend.change.low)) {
     Expr most_fall = expr_const(pool, int_neg(a->arena, trend.change.low));
-    state->bounds.least = expr_max(pool, pool->zero, expr_plus(pool, expr_floordiv(pool, initial, most_fall), 1));
+    state->bounds.least =
+        expr_max(pool, pool->zero, expr_plus(pool, expr_floordiv(pool, initial, most_fall), 1));
   }
 }
 
@@ -169,7 +182,7 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
 static Expr pulled_back(Analysis *a, const LoopState *state, Expr e) {
   ExprPool *pool = a->pool;
   Expr result = pool->zero;
-  vec_each(parameter, &state->loop->header->parameters) {
+  vec_each (parameter, &state->loop->header->parameters) {
     const ValueState *value = a->values[(*parameter)->id];
     for (Signedness s = UNSIGNED; value && !value->form[UNSIGNED] && s <= SIGNED; s++) {
       Expr next = value->next[s];
@@ -189,19 +202,6 @@ static Expr pulled_back(Analysis *a, const LoopState *state, Expr e) {
              : NULL;
 }
 
-// `e` with each varying term that has nothing to do with the header at its largest.
-static Expr relaxed(Analysis *a, const LoopState *state, Expr e) {
-  Expr result = e;
-  for (uint32_t i = 0; i < expr_term_count(e); i++) {
-    Term term = expr_term(e, i);
-    const Value *value = lifted_value(a, term.atom);
-    Int most = interval_scale(a->arena, facts_range(a->facts, term.atom), term.coefficient).high;
-    if (!is_closed(term.atom, state->iteration) && value && value->def && int_is_finite(most))
-      result = expr_linear(a->pool, INT_ONE, expr_without(a->pool, result, term), most);
-  }
-  return result;
-}
-
 static bool mentions_parameter(void *context, Expr e) {
   const Start *start = context;
   const Value *value = lifted_value(start->analysis, e);
@@ -209,10 +209,11 @@ static bool mentions_parameter(void *context, Expr e) {
 }
 
 static bool holds_on_backedges(Analysis *a, const LoopState *state, Expr slack, bool tests_next) {
-  vec_each(edge, &state->loop->backedges) {
+  vec_each (edge, &state->loop->backedges) {
     place_on_edge(a, *edge);
     Expr e = tests_next ? next_value(a, state, slack, *edge) : slack;
-    if (!facts_are_contradictory(a->facts) && !facts_prove_at_least(a->facts, facts_simplify(a->facts, e), INT_ZERO))
+    if (!facts_are_contradictory(a->facts) &&
+        !facts_prove_at_least(a->facts, facts_simplify(a->facts, e), INT_ZERO))
       return false;
   }
   return true;
@@ -220,7 +221,7 @@ static bool holds_on_backedges(Analysis *a, const LoopState *state, Expr slack, 
 
 static void try_slack(Analysis *a, LoopState *state, Expr slack, const ExitTest *test) {
   place_at_entry(a, state->loop);
-  Expr current = relaxed(a, state, slack), earlier = pulled_back(a, state, slack);
+  Expr current = with_unknowns_at_most(a, state, slack), earlier = pulled_back(a, state, slack);
   bool has_start = initial_value(a, state, current) != NULL;
   bool tests_next = earlier && holds_on_backedges(a, state, earlier, true);
   slack = tests_next ? earlier : current;
@@ -233,10 +234,11 @@ static void try_slack(Analysis *a, LoopState *state, Expr slack, const ExitTest 
 
 static void estimate(Analysis *a, LoopState *state) {
   ExprPool *pool = a->pool;
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     if (test->bound || !test->leaves || !expr_is_comparison(test->leaves) ||
         test->leaves->kind == EXPR_NONZERO || is_over_budget(a, state) ||
-        !expr_find(pool, test->leaves, state->iteration->leaf, mentions_parameter, &(Start){a, state, true}))
+        !expr_find(pool, test->leaves, state->iteration->leaf, mentions_parameter,
+                   &(Start){a, state, true}))
       continue;
     Expr e = test->leaves->args[0];
     try_slack(a, state, expr_plus(pool, expr_neg(pool, e), -1), test);

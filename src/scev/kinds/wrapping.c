@@ -1,8 +1,11 @@
 // Recurrences modulo a power of two, or any other constant.
 //
-// An equality is solved as a congruence, which is exact. An inequality is solved as if the value did
-// not wrap, and that it does not becomes the condition of the count.
+// An equality is solved as a congruence, which is exact. An inequality is solved as if the value
+// did not wrap, and that it does not becomes the condition of the count.
 #include "apint/range.h"
+#include "scev/bounds.h"
+#include "scev/exits.h"
+#include "scev/place.h"
 #include "scev/recurrence.h"
 
 // next = wrap(self + d) + rest with a modulus of its own: a ring index, or a counter that is cast
@@ -20,7 +23,8 @@ static Expr recognize_narrow(const Cycle *cycle, Expr atom, const Wrap *wrap) {
   Expr wrapped = low == pool->zero
                      ? expr_mod(pool, inner, expr_const(pool, wrap->modulus))
                      : expr_wrap(pool, inner, int_bit_length(wrap->modulus) - 1, SIGNED);
-  return cycle_after_start(cycle, addrec_shifted(pool, expr_add(pool, wrapped, rest), cycle->k, -1));
+  return cycle_after_start(cycle,
+                           addrec_shifted(pool, expr_add(pool, wrapped, rest), cycle->k, -1));
 }
 
 static Expr recognize(const Cycle *cycle) {
@@ -35,7 +39,8 @@ static Expr recognize(const Cycle *cycle) {
   Wrap wrap;
   for (uint32_t i = 0; i < expr_term_count(cycle->next); i++) {
     Expr atom = expr_term(cycle->next, i).atom;
-    if (!is_closed(atom, cycle->k) && !expr_is_lifted_symbol(atom) && expr_as_wrap(pool, atom, &wrap))
+    if (!is_closed(atom, cycle->k) && !expr_is_lifted_symbol(atom) &&
+        expr_as_wrap(pool, atom, &wrap))
       return recognize_narrow(cycle, atom, &wrap);
   }
   return NULL;
@@ -47,14 +52,15 @@ static Solution solve_congruence(const Solver *solver, Expr comparison, Line lin
   Arena *arena = pool->arena;
   Int step = int_abs(arena, line.step->value), common = int_gcd(arena, step, modulus);
   Expr target = int_sign(line.step->value) > 0 ? expr_neg(pool, line.start) : line.start;
-  Expr g = expr_const(pool, common), period = expr_const(pool, int_truncdiv(arena, modulus, common));
+  Expr g = expr_const(pool, common),
+       period = expr_const(pool, int_truncdiv(arena, modulus, common));
   Expr first = expr_floordiv(pool, expr_mod(pool, target, expr_const(pool, modulus)), g);
   if (!int_equal(step, common)) {
     Int inverse = int_inverse(arena, int_truncdiv(arena, step, common), period->value);
     first = expr_mod(pool, expr_scale(pool, first, inverse), period);
   }
-  return solution_of(solver, comparison, first, expr_eq(pool, expr_mod(pool, target, g), pool->zero),
-                     SHAPE_SCATTERED);
+  return solution_of(solver, comparison, first,
+                     expr_eq(pool, expr_mod(pool, target, g), pool->zero), SHAPE_SCATTERED);
 }
 
 // An equality as a congruence modulo `*modulus`, given that `*possible` holds; without it the
@@ -130,8 +136,9 @@ static bool is_monotone(const Solver *solver, Expr e) {
   if ((last.atom->kind == EXPR_FLOORDIV || last.atom->kind == EXPR_TRUNCDIV) &&
       !solver_varies(solver, expr_without(pool, e, last))) {
     Expr x = last.atom->args[0], y = last.atom->args[1];
-    return solver_varies(solver, y) ? !solver_varies(solver, x) && y == power && is_monotone(solver, y)
-                                    : is_monotone(solver, x);
+    return solver_varies(solver, y)
+               ? !solver_varies(solver, x) && y == power && is_monotone(solver, y)
+               : is_monotone(solver, x);
   }
   ExprVec operands = {0};
   if (!addrec_operands(pool, e, solver->k, &operands))
@@ -147,7 +154,8 @@ static bool is_monotone(const Solver *solver, Expr e) {
 // A monotone expression that is congruent to the wrap and starts where it does; or NULL.
 static Expr without_wrap(const Solver *solver, Expr atom, const Wrap *wrap) {
   ExprPool *pool = solver->pool;
-  Expr initial = solver_at(solver, atom, pool->zero), power = find_varying_power(solver, wrap->inner);
+  Expr initial = solver_at(solver, atom, pool->zero),
+       power = find_varying_power(solver, wrap->inner);
   Line line;
   if (expr_as_line(pool, wrap->inner, solver->k, &line)) {
     bool is_signed = int_sign(wrap->range.low) < 0 && !expr_is_const(line.step);
@@ -209,9 +217,11 @@ static bool solve_wrapping(Solver *solver, Expr comparison, Solution *solution) 
   if (!plain)
     return false;
   Expr in_range = facts_simplify(solver->facts, expr_within(pool, plain, wrap.range));
-  if (!solve(solver, facts_simplify(solver->facts, expr_replace(pool, comparison, atom, plain)), solution))
+  if (!solve(solver, facts_simplify(solver->facts, expr_replace(pool, comparison, atom, plain)),
+             solution))
     return false;
-  // Before it wraps, such a value takes the last member of its residue class; just after, the first.
+  // Before it wraps, such a value takes the last member of its residue class; just after, the
+  // first.
   Term term = {expr_coefficient(comparison->args[0], atom), atom};
   bool is_alone = comparison->kind == EXPR_NONNEGATIVE &&
                   !solver_varies(solver, expr_without(pool, comparison->args[0], term));
@@ -225,4 +235,33 @@ static bool solve_wrapping(Solver *solver, Expr comparison, Solution *solution) 
   return true;
 }
 
-const RecurrenceKind wrapping_kind = {"wrapping", recognize, .solve = solve_wrapping};
+// A test that holds only if `leaves` does, and that may be easier to solve; or NULL.
+static Expr easier_test(Analysis *a, const LoopState *state, const ExitTest *test) {
+  ExprPool *pool = a->pool;
+  Expr e = test->leaves->args[0];
+  if (test->leaves->kind == EXPR_NONNEGATIVE && !is_closed(e, state->iteration))
+    return expr_le(pool, with_unknowns_at_most(a, state, expr_neg(pool, e)), pool->zero);
+  // Machine integers that are congruent are equal, whatever flags say of them.
+  const Op *branch = test->block->last;
+  const Op *compare = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
+  if (test->leaves->kind != EXPR_ZERO || !compare || compare->data.predicate > CMP_NE ||
+      !dominates_latches(a, test->block, state->loop))
+    return NULL;
+  return expr_eq(pool, expr_wrap(pool, e, compare->operands[0]->width, UNSIGNED), pool->zero);
+}
+
+static void estimate(Analysis *a, LoopState *state) {
+  vec_each (test, &state->tests) {
+    if (test->bound || !test->leaves || !expr_is_comparison(test->leaves) ||
+        !expr_mentions(a->pool, test->leaves, state->iteration) || is_over_budget(a, state))
+      continue;
+    place_at_entry(a, state->loop);
+    Expr easier = easier_test(a, state, test);
+    Expr bound = easier && easier != test->leaves ? solve_outright(a, state, easier) : NULL;
+    if (bound)
+      offer_bound(a, state, expr_const(a->pool, facts_upper_bound(a->facts, bound)), test->block);
+  }
+}
+
+const RecurrenceKind wrapping_kind = {"wrapping", recognize, .solve = solve_wrapping,
+                                      .estimate = estimate};
