@@ -1,5 +1,6 @@
 // The passes: a worklist that applies patterns, and the rounds in which it alternates with the
 // steps that need a view of a whole function.
+#include "canon/analyzed.h"
 #include "canon/canon.h"
 #include "canon/equivalence.h"
 #include "canon/unit.h"
@@ -9,6 +10,8 @@
 enum { BASE_VISITS = 200000, VISITS_PER_OP = 100 };
 // What a step over the whole unit counts as, for each operation.
 enum { VISITS_PER_STEP = 3 };
+
+enum { ANALYSIS_ROUNDS = 2 };
 
 // A visit takes time in proportion to an operation's operands, edges and regions. One that has more
 // than this is not visited again for each of them that changes.
@@ -198,6 +201,14 @@ static void simplify_to_fixed_point(Driver *d) {
   } while (run_worklist(d));
 }
 
+static bool holds_while(const Unit *unit) {
+  vec_each (op, &unit->ops)
+    if ((*op)->code == OP_WHILE)
+      return true;
+  return false;
+}
+
+// The analysis is repeated only for an scf.while, which it may turn into a loop that it can close.
 static void canonicalize_unit(Driver *d) {
   Unit *unit = &d->unit;
   remove_dead_code(unit);
@@ -205,6 +216,14 @@ static void canonicalize_unit(Driver *d) {
   // Before any pattern, since in a block that cannot be reached a value may depend on itself.
   simplify_graphs(unit);
   simplify_to_fixed_point(d);
+  for (int i = 0; i < ANALYSIS_ROUNDS && unit->root->code == OP_FUNC && d->visits_left > 0; i++) {
+    bool had_while = holds_while(unit);
+    if (!rewrite_by_analysis(&unit->builder, unit->root, &unit->scratch))
+      break;
+    simplify_to_fixed_point(d);
+    if (!had_while)
+      break;
+  }
 }
 
 static void apply_to_unit(Driver *d) {
