@@ -93,12 +93,12 @@ static Expr sum_if_entered(Facts *facts, Expr f, Expr iteration, Guarded loop) {
   Expr is_entered = facts_simplify(facts, without_quotient(facts, loop.condition));
   uint32_t mark = facts_mark(facts);
   facts_assume(facts, expr_and(pool, loop.condition, is_entered));
-  Expr sum = sum_in_pieces(facts, f, iteration, loop.count);
-  sum = sum ? by_cases(facts, sum, 0) : NULL;
+  Expr sum = sum_over(facts, f, iteration, loop.count);
   facts_release(facts, mark);
   if (!sum)
     return NULL;
-  if (proves_under(facts, expr_not(pool, is_entered), expr_le(pool, sum, pool->zero)) &&
+  if (!expr_has_kind(sum, EXPR_PRODUCT) && !expr_has_kind(sum, EXPR_SELECT) &&
+      proves_under(facts, expr_not(pool, is_entered), expr_le(pool, sum, pool->zero)) &&
       proves_under(facts, is_entered, expr_le(pool, pool->zero, sum)))
     return facts_simplify(facts, expr_max(pool, pool->zero, sum));
   Guarded inner;
