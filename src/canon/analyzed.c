@@ -100,21 +100,16 @@ static bool rewrite_loop(Round *r, Op *op) {
 // Loops come last, the inner ones first, so that a closed form is built from what is left.
 bool rewrite_by_analysis(Builder *b, Op *func, Arena *scratch) {
   arena_reset(scratch);
-  OpVec values = {0}, loops = {0};
-  op_each_nested(op, func) {
-    if (op->operand_count && value_has_prospects(scratch, op))
-      vec_push(scratch, &values, op);
-    if (op->region_count && loop_has_prospects(op))
-      vec_push(scratch, &loops, op);
-  }
-  if (!values.count && !loops.count)
-    return false;
-  Round r = {b, scratch, structured_analyze(scratch, func)};
-  bool changed = false;
-  vec_each (op, &values)
+  Round r = {.b = b, .scratch = scratch};
+  OpVec open = {0};
+  bool changed = settle_at_a_glance(&r, func, &open);
+  if (!open.count)
+    return changed;
+  r.s = structured_analyze_for(scratch, func, open);
+  vec_each (op, &open)
     changed |= simplify_value(&r, *op);
-  while (loops.count) {
-    Op *op = vec_pop(&loops);
+  while (open.count) {
+    Op *op = vec_pop(&open);
     if (structured_answer(r.s, op))
       changed |= rewrite_loop(&r, op);
   }

@@ -20,8 +20,14 @@ static Value *passed_for(const Op *loop, const Op *op, uint32_t result) {
 
 // ---- No trip or one ----
 
-// Gives the outermost dimension constant bounds, from which the patterns see how short it is.
-static void pin_bounds(Builder *b, Op *loop, bool runs) {
+static bool has_constant_bounds(const Op *loop) {
+  return value_constant(loop->operands[0]) && value_constant(loop->operands[counted_rank(loop)]) &&
+         value_constant(loop->operands[(size_t)2 * counted_rank(loop)]);
+}
+
+bool pin_bounds(Builder *b, Op *loop, bool runs) {
+  if (has_constant_bounds(loop) || loop->operands[0]->width == 1)
+    return false;
   uint32_t rank = counted_rank(loop);
   Value *lower = loop->operands[0], *step = loop->operands[(size_t)2 * rank];
   value_replace(b, op_body(loop, 0)->parameters.at[0], lower);
@@ -30,11 +36,7 @@ static void pin_bounds(Builder *b, Op *loop, bool runs) {
   int64_t bounds[] = {0, runs - op_is_fortran_loop(loop), 1};
   for (uint32_t i = 0; i < countof(bounds); i++)
     op_set_operand(b, loop, i * rank, build_integer(b, lower->type, bounds[i]));
-}
-
-static bool has_constant_bounds(const Op *loop) {
-  return value_constant(loop->operands[0]) && value_constant(loop->operands[counted_rank(loop)]) &&
-         value_constant(loop->operands[(size_t)2 * counted_rank(loop)]);
+  return true;
 }
 
 bool pin_short_loop(Round *r, Op *loop) {
@@ -47,12 +49,8 @@ bool pin_short_loop(Round *r, Op *loop) {
   if (int_less(INT_ONE, most) ||
       (runs && !facts_prove(facts, expr_eq(r->s->pool, count, r->s->pool->one))))
     return false;
-  if (loop->code == OP_FOR || loop->code == OP_PARALLEL || loop->code == OP_FIR_DO_LOOP) {
-    if (has_constant_bounds(loop) || loop->operands[0]->width == 1)
-      return false;
-    pin_bounds(r->b, loop, runs);
-    return true;
-  }
+  if (loop->code == OP_FOR || loop->code == OP_PARALLEL || loop->code == OP_FIR_DO_LOOP)
+    return pin_bounds(r->b, loop, runs);
   if (runs || loop->code == OP_FIR_DO_CONCURRENT_LOOP ||
       (loop->code == OP_AFFINE_PARALLEL && loop->result_count))
     return false;

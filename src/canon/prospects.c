@@ -1,86 +1,182 @@
-// Tells at a glance where the analysis may help, so that it is not run on other functions.
+// The first part of a round: settles what a glance settles, and lists the operations about which
+// the analysis may know more. A function that has none is not analyzed.
 #include "canon/round.h"
 #include "ir/unfold.h"
 #include "scev/glance.h"
 
-// Whether ranges put one value on one side of the other.
-static bool are_ordered(Interval x, Interval y) {
-  return int_at_most(x.high, y.low) || int_at_most(y.high, x.low);
+typedef enum { HOPELESS, OPEN, SETTLED } Prospect;
+
+// Two operands as a place sees them.
+typedef struct {
+  Viewpoint view;
+  Glance x, y;
+} Pair;
+
+static void look_at_pair(Pair *pair, const Op *op, const Op *at) {
+  viewpoint_at(&pair->view, at);
+  pair->x = glance(&pair->view, op->operands[0]);
+  pair->y = glance(&pair->view, op->operands[1]);
 }
 
-static bool may_order(Arena *arena, const Op *op, Signedness signedness, const Op *at) {
-  const Value *a = op->operands[0], *b = op->operands[1];
-  if (a->width <= 1)
-    return false;
-  Glance x = glance(a), y = glance(b);
-  return are_ordered(glance_range(arena, a, x, signedness),
-                     glance_range(arena, b, y, signedness)) ||
-         glance_may_relate(x, y, at);
+// SETTLED if ranges decide the predicate of the first two operands of `op`, which is then `*truth`.
+static Prospect compare(Round *r, const Op *op, Predicate predicate, const Op *at, bool *truth) {
+  if (op->operands[0]->width <= 1)
+    return HOPELESS;
+  Pair pair;
+  look_at_pair(&pair, op, at);
+  Signedness signedness = predicate >= CMP_ULT ? UNSIGNED : SIGNED;
+  Interval x = glance_range(r->scratch, op->operands[0], pair.x, signedness);
+  Interval y = glance_range(r->scratch, op->operands[1], pair.y, signedness);
+  // For each predicate, a bit for each of less, equal and greater with which it holds.
+  static const unsigned holds[] = {2, 5, 1, 3, 4, 6, 1, 3, 4, 6};
+  unsigned possible = int_less(x.low, y.high) | !interval_is_empty(interval_meet(x, y)) << 1 |
+                      int_less(y.low, x.high) << 2;
+  *truth = possible & holds[predicate];
+  if (!*truth || !(possible & ~holds[predicate]))
+    return SETTLED;
+  return glance_may_relate(&pair.view, pair.x, pair.y) ? OPEN : HOPELESS;
 }
 
-static bool may_decide(Arena *arena, const Op *comparison, const Op *at) {
-  Predicate predicate = comparison->data.predicate;
-  return may_order(arena, comparison, predicate >= CMP_ULT ? UNSIGNED : SIGNED, at);
+static Prospect settle(Round *r, Op *op, Value *value) {
+  value_replace(r->b, op_result(op), value);
+  return SETTLED;
+}
+
+static Prospect look_at_condition(Round *r, Op *op) {
+  const Value *condition = op_condition(op);
+  const Op *test = condition ? value_def_if(condition, OP_ICMP) : NULL;
+  if (!test || test->block == op->block)
+    return HOPELESS;
+  bool truth;
+  Prospect prospect = compare(r, test, test->data.predicate, op, &truth);
+  if (prospect == SETTLED)
+    op_set_operand(r->b, op, 0, build_bool(r->b, truth));
+  return prospect;
+}
+
+static Prospect look_at_comparison(Round *r, Op *op) {
+  bool truth;
+  Prospect prospect = compare(r, op, op->data.predicate, op, &truth);
+  return prospect == SETTLED ? settle(r, op, build_bool(r->b, truth)) : prospect;
+}
+
+// Either operand will do where the two are equal.
+static Prospect look_at_extremum(Round *r, Op *op) {
+  bool is_maximum = op->code == OP_UMAX || op->code == OP_SMAX, is_below;
+  Predicate at_most = op->code >= OP_SMIN ? CMP_SLE : CMP_ULE;
+  Prospect prospect = compare(r, op, at_most, op, &is_below);
+  if (prospect != SETTLED && !value_constant(op->operands[0]))
+    prospect = compare(r, op, predicate_negated(predicate_swapped(at_most)), op, &is_below);
+  return prospect == SETTLED ? settle(r, op, op->operands[is_below == is_maximum]) : prospect;
 }
 
 // A dividend may be below its divisor, or have terms that the divisor cancels.
-static bool may_simplify_division(const Op *op) {
-  Glance x = glance(op->operands[0]), y = glance(op->operands[1]);
-  if (y.low != y.high)
-    return glance_may_relate(x, y, op);
-  bool is_shift = op->code >= OP_SHL && op->code <= OP_ASHR;
-  bool is_small = !is_shift && x.low >= 0 && x.high <= y.low;
-  bool is_masked = op->code == OP_AND || is_shift;
-  return is_small || (x.is_scaled && (!is_masked || x.low >= 0 || x.is_deep)) ||
-         (!is_masked && glance_may_relate(x, (Glance){0}, op));
+static Prospect look_at_division(Round *r, Op *op) {
+  Pair pair;
+  look_at_pair(&pair, op, op);
+  Glance x = pair.x, y = pair.y, result = glance(&pair.view, op_result(op));
+  if (op_result(op)->width > 64)
+    return OPEN;
+  if (result.low == result.high)
+    return settle(r, op, build_integer(r->b, op_result(op)->type, result.low));
+  bool is_mask = op->code == OP_AND && y.low == y.high && !(y.low & ((uint64_t)y.low + 1));
+  bool is_whole = op->code == OP_SREM   ? y.low > 0 && x.low > -y.low && x.high < y.low
+                  : op->code == OP_UREM ? x.low >= 0 && x.high < y.low
+                                        : is_mask && x.low >= 0 && x.high <= y.low;
+  if (is_whole)
+    return settle(r, op, op->operands[0]);
+  bool may_cancel = x.is_scaled && (x.low >= 0 || op_result(op)->type->kind == TYPE_INDEX);
+  return (op->code != OP_AND || is_mask) && (may_cancel || glance_may_relate(&pair.view, x, y))
+             ? OPEN
+             : HOPELESS;
 }
 
-static bool may_cancel(const Op *op) {
-  Glance x = glance(op->operands[0]), y = glance(op->operands[1]);
-  return x.wholes & y.wholes || (op->code == OP_SUB && (x.roots | x.wholes) & (y.roots | y.wholes));
+// Digits of one number may recombine, and terms may cancel.
+static Prospect look_at_sum(const Op *op) {
+  if (value_constant(op->operands[1]))
+    return HOPELESS;
+  Viewpoint nowhere;
+  nowhere.count = 0;
+  Glance x = glance(&nowhere, op->operands[0]), y = glance(&nowhere, op->operands[1]);
+  uint64_t shared =
+      op->code == OP_SUB ? (x.roots | x.wholes) & (y.roots | y.wholes) : x.wholes & y.wholes;
+  return shared && op->operands[0] != op->operands[1] ? OPEN : HOPELESS;
 }
 
-bool value_has_prospects(Arena *arena, const Op *op) {
-  const Value *condition = op_condition(op);
-  const Op *test = condition ? value_def_if(condition, OP_ICMP) : NULL;
-  if (test && test->block != op->block && may_decide(arena, test, op))
-    return true;
-  if (op->result_count != 1 || !op_is_scalar_arithmetic(op))
-    return false;
+static Prospect look_at_value(Round *r, Op *op) {
+  if (op->code < OP_ADD || op->code > OP_ICMP || op->result_count != 1 || !op_result(op)->width ||
+      !op_result(op)->use_count)
+    return HOPELESS;
   if (op->code == OP_ICMP)
-    return may_decide(arena, op, op);
+    return look_at_comparison(r, op);
+  if (op_result(op)->width == 1)
+    return HOPELESS;
   if (op->code >= OP_UMIN && op->code <= OP_SMAX)
-    return may_order(arena, op, op->code >= OP_SMIN ? SIGNED : UNSIGNED, op);
+    return look_at_extremum(r, op);
   if (op->code == OP_ADD || op->code == OP_SUB)
-    return may_cancel(op);
+    return look_at_sum(op);
   bool divides =
       (op->code >= OP_UDIV && op->code <= OP_AND) || op->code == OP_LSHR || op->code == OP_ASHR;
-  return divides && op_result(op)->width > 1 && may_simplify_division(op);
+  return divides ? look_at_division(r, op) : HOPELESS;
 }
 
-// Only a loop that computes with integers alone has closed forms.
+// Each result that is used must be carried round by sums, or not at all.
 static bool may_close(const Op *loop) {
-  if (op_is_unused(loop) || !removable_cost(loop))
-    return false;
-  op_each_nested(op, loop) if (op->result_count && !op->region_count &&
-                               !op_result(op)->width) return false;
-  return true;
+  const Op *yield = op_body(loop, 0)->last;
+  for (uint32_t i = 1; i <= loop->result_count && i <= yield->operand_count; i++) {
+    const Value *next = yield->operands[yield->operand_count - i];
+    const Op *step = value_block(next) == yield->block ? next->def : NULL;
+    bool is_sum =
+        !step || step->code <= OP_MUL || op_is_counted_loop(step) || step->code == OP_AFFINE_APPLY;
+    if (loop->results[loop->result_count - i]->use_count && !(next->width && is_sum))
+      return false;
+  }
+  return !op_is_unused(loop) && removable_cost(loop);
 }
 
-bool loop_has_prospects(const Op *loop) {
-  if (loop->code == OP_WHILE)
-    return value_def_if(op_body(loop, 0)->last->operands[0], OP_ICMP);
-  if (!op_is_counted_loop(loop))
-    return false;
-  if (loop->code != OP_FOR && loop->code != OP_FIR_DO_LOOP && loop->code != OP_PARALLEL)
-    return loop->code == OP_AFFINE_FOR && may_close(loop);
+// A short loop has a closed form that is no larger only if its count is constant.
+static Prospect look_at_bounds(Round *r, Op *loop) {
   uint32_t rank = counted_rank(loop);
-  Glance lower = glance(loop->operands[0]), upper = glance(loop->operands[rank]);
-  Glance step = glance(loop->operands[(size_t)2 * rank]);
-  Int128 least = (Int128)upper.low - lower.high, most = (Int128)upper.high - lower.low;
-  if (least == most)
-    return may_close(loop) || (least < 0 && step.low != step.high);
+  Viewpoint view;
+  viewpoint_at(&view, loop);
+  Glance lower = glance(&view, loop->operands[0]), upper = glance(&view, loop->operands[rank]);
+  Glance step = glance(&view, loop->operands[(size_t)2 * rank]);
+  if (loop->operands[0]->width > 64 ||
+      (loop->flags & FLAG_UNSIGNED_LOOP && (lower.low < 0 || upper.low < 0)))
+    return OPEN;
+  // The least and the greatest distance to the first value that is left out.
+  Int128 least = (Int128)upper.low - lower.high + op_is_fortran_loop(loop);
+  Int128 most = (Int128)upper.high - lower.low + op_is_fortran_loop(loop);
+  if (step.low > 0 && (most <= 0 || (least > 0 && most <= step.low)))
+    return pin_bounds(r->b, loop, most > 0) ? SETTLED : HOPELESS;
   bool is_short = step.low > 0 && most / step.low <= LONG_LOOP_TRIPS;
-  return most <= 0 || (least > 0 && most <= step.low) || glance_may_relate(lower, upper, loop) ||
-         ((!is_short || least > 0) && may_close(loop));
+  return (least != most && glance_may_relate(&view, lower, upper)) ||
+                 ((!is_short || least == most) && may_close(loop))
+             ? OPEN
+             : HOPELESS;
+}
+
+static Prospect look_at_loop(Round *r, Op *op) {
+  if (op->code == OP_FOR || op->code == OP_FIR_DO_LOOP || op->code == OP_PARALLEL)
+    return look_at_bounds(r, op);
+  bool is_open = op->code == OP_WHILE
+                     ? value_def_if(op_body(op, 0)->last->operands[0], OP_ICMP) != NULL
+                     : op->code == OP_AFFINE_FOR && may_close(op);
+  return is_open ? OPEN : HOPELESS;
+}
+
+bool settle_at_a_glance(Round *r, Op *func, OpVec *open) {
+  bool changed = false;
+  op_each_nested(op, func) {
+    if (!op->operand_count && !op->region_count)
+      continue;
+    builder_before(r->b, op);
+    Prospect prospect = look_at_condition(r, op);
+    if (prospect == HOPELESS)
+      prospect = op->region_count ? look_at_loop(r, op) : look_at_value(r, op);
+    changed |= prospect == SETTLED;
+    if (prospect == OPEN)
+      vec_push(r->scratch, open, op);
+  }
+  return changed;
 }

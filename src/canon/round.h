@@ -49,11 +49,13 @@ uint32_t removable_cost(const Op *loop);
 // The scalar condition that `op` branches or selects on, or NULL.
 const Value *op_condition(const Op *op);
 
-// Whether it is worth asking the analysis about the value or the condition of `op`, or a loop.
-bool value_has_prospects(Arena *arena, const Op *op);
-bool loop_has_prospects(const Op *loop);
-
 // Each of these returns whether it changed anything.
+
+// Adds to `open`, in the order of the text, the operations that are worth the analysis.
+bool settle_at_a_glance(Round *r, Op *func, OpVec *open);
+// The outermost dimension of an scf.for, scf.parallel or fir.do_loop has one trip or none. Gives it
+// constant bounds, from which the patterns see that.
+bool pin_bounds(Builder *b, Op *loop, bool runs);
 bool pin_short_loop(Round *r, Op *loop);
 bool close_loop(Round *r, Op *loop);
 bool count_while(Round *r, Op *loop);

@@ -8,6 +8,7 @@ typedef struct {
   Flat *flat;
   Arena *arena;
   const Locator *locator;
+  const Focus *focus; // or NULL
   StrMap header_names;
   Map blocks;              // the copies of those that edges lead to
   uint32_t first_own_slot; // older operations are outside the unknown operation being copied
@@ -86,7 +87,7 @@ static void bind_unknown(Flattener *f, Value *const *originals, uint32_t count) 
                 op_add_result(f->u.b.ir, op, type_hook(&f->u, originals[i]->type)));
 }
 
-// The region of an unknown operation may use a value ahead of its definition.
+// A value may be out of focus, or in the region of an unknown operation be defined only later.
 static Value **copy_values(Flattener *f, Value *const *originals, uint32_t count) {
   Builder *b = &f->u.b;
   Value **copies = arena_take(f->arena, count * sizeof(Value *));
@@ -310,11 +311,29 @@ static void copy_unknown_regions(Flattener *f, const Op *op) {
   f->first_own_slot = first_own_slot;
 }
 
+static void summarize(Flattener *f, const Op *op) {
+  Builder *b = &f->u.b;
+  const Op *last = b->block->last;
+  if (!(op_traits(op) & TRAIT_PURE) && !(last && last->code == OP_OTHER && !last->flags))
+    build_op(b, OP_OTHER, NULL, 0);
+  for (uint32_t i = 0; i < op->result_count; i++) {
+    const Promises *promises = map_get(&f->focus->summaries, op->results[i]->id);
+    if (promises) {
+      bind_unknown(f, &op->results[i], 1);
+      op_result(b->block->last)->promises = promises;
+    }
+  }
+}
+
 static void copy_op(Flattener *f, Op *op) {
   Unnester *u = &f->u;
   u->b.position = op->position;
   if (op->code == OP_CONST && value_constant(op_result(op)))
     return;
+  if (f->focus && !map_get(&f->focus->kept, op->id)) {
+    summarize(f, op);
+    return;
+  }
   if (op_can_be_unnested(op)) {
     copy_structured(f, op);
     return;
@@ -422,7 +441,8 @@ static void copy_region(Flattener *f, const Region *region, Block *exit) {
   }
 }
 
-Flat *flatten(Arena *arena, const Op *func, const Locator *locator) {
+static Flat *copy_function(Arena *arena, const Op *func, const Locator *locator,
+                           const Focus *focus) {
   Ir *ir = ir_new(arena);
   ir->index_type = ir_integer_type(ir, 64);
   Flat *flat = arena_new(arena, Flat);
@@ -436,7 +456,8 @@ Flat *flatten(Arena *arena, const Op *func, const Locator *locator) {
                        course_hook},
                  .flat = flat,
                  .arena = arena,
-                 .locator = locator};
+                 .locator = locator,
+                 .focus = focus};
 
   const ValueVec *parameters = &op_body(func, 0)->parameters;
   Block *entry = unnest_block(&f.u, parameters->at, parameters->count);
@@ -446,6 +467,14 @@ Flat *flatten(Arena *arena, const Op *func, const Locator *locator) {
     link_values(flat, parameters->at[i], entry->parameters.at[i]);
   copy_region(&f, func->regions[0], NULL);
   return flat;
+}
+
+Flat *flatten(Arena *arena, const Op *func, const Locator *locator) {
+  return copy_function(arena, func, locator, NULL);
+}
+
+Flat *flatten_part(Arena *arena, const Op *func, const Focus *focus) {
+  return copy_function(arena, func, NULL, focus);
 }
 
 Block *flat_place(const Flat *flat, const Op *original) {

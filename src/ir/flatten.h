@@ -24,6 +24,15 @@ typedef struct {
 // none, and both, as in `%i@7:3`, if an earlier one has taken the name.
 Flat *flatten(Arena *arena, const Op *func, const Locator *locator);
 
+// The part of a function without loads or branches between blocks that some questions concern.
+typedef struct {
+  Map kept;      // by id, the operations to copy, and with each all those around it
+  Map summaries; // by id, values of other operations: the Promises that stand for them
+} Focus;
+
+// A copy in which every other operation is unknown, or left out if it is pure.
+Flat *flatten_part(Arena *arena, const Op *func, const Focus *focus);
+
 // These give NULL for what is unreachable, or is newer than the copy.
 Value *flat_value(Flat *flat, const Value *original);
 // The block in which an operation starts.

@@ -109,32 +109,32 @@ static void lower_op(Builder *b, Op *op) {
          STR_ARG(mlir_op_name(op)));
 }
 
-typedef struct {
-  Op *op;
-  Signedness signedness;
-} Division;
+static void lower_division(Builder *b, Op *op, Signedness signedness) {
+  Value *divisor = op->operands[1];
+  builder_before(b, op);
+  op_replace_with(b, op, build_division(b, op->code, op->operands[0], divisor, signedness));
+  if (!divisor->use_count && value_constant(divisor))
+    op_erase(b, divisor->def);
+}
 
 // Those from `first_id` on are new, and so have positive divisors.
 static void lower_divisions(Builder *b, const Op *root, uint32_t first_id, Arena *scratch) {
   Arena *arena = b->ir->arena;
-  Inquiry inquiry = {.scratch = scratch};
-  Vec(Division) divisions = {0};
+  QuestionVec dividends = {0};
+  OpVec shifts = {0};
   op_each_nested(op, root) {
     if (op->id < first_id || op->code < OP_CEIL_SDIV || op->code > OP_FLOOR_SMOD)
       continue;
-    Inquiry *asked = division_depends_on_sign(op->code, op->operands[1]) ? &inquiry : NULL;
-    Interval dividend = inquire_difference(asked, arena, op->operands[0], NULL, SIGNED, op);
-    vec_push(arena, &divisions, (Division){op, int_sign(dividend.low) < 0 ? SIGNED : UNSIGNED});
+    if (division_depends_on_sign(op->code, op->operands[1]))
+      vec_push(arena, &dividends, (Question){op, op->operands[0], NULL, SIGNED, INTERVAL_ALL});
+    else
+      vec_push(arena, &shifts, op);
   }
-  vec_each (division, &divisions) {
-    Op *op = division->op;
-    Value *divisor = op->operands[1];
-    builder_before(b, op);
-    op_replace_with(b, op,
-                    build_division(b, op->code, op->operands[0], divisor, division->signedness));
-    if (!divisor->use_count && value_constant(divisor))
-      op_erase(b, divisor->def);
-  }
+  answer_questions(arena, scratch, dividends);
+  vec_each (dividend, &dividends)
+    lower_division(b, dividend->at, int_sign(dividend->answer.low) < 0 ? SIGNED : UNSIGNED);
+  vec_each (op, &shifts)
+    lower_division(b, *op, SIGNED);
 }
 
 void lower_affine(Ir *ir, Op *root, Arena *scratch) {

@@ -4,36 +4,46 @@
 
 #include "ir/mlir/mlir.h"
 
-static Extent find_extent(Inquiry *inquiry, Arena *arena, const Op *loop, Dimension d) {
-  Signedness signedness = loop_signedness(loop);
-  Extent extent = {.span = inquire_difference(inquiry, arena, d.upper, d.lower, signedness, loop)};
-  // Any other loop has a positive step by definition.
-  extent.step = inquire_difference(op_is_fortran_loop(loop) ? inquiry : NULL, arena, d.step, NULL,
-                                   signedness, loop);
-  return extent;
-}
-
-static uint64_t extent_key(const Op *loop, uint32_t index) {
-  return op_body(loop, 0)->parameters.at[index]->id;
-}
-
-// The bounds of an scf.forall are not all values yet, so it makes do with constants.
+// The bounds of an scf.forall are not all values yet, so nothing is asked about them beforehand.
 static void ask_about_loops(ControlLowering *l, const Op *root) {
   Arena *arena = l->u.b.ir->arena;
+  QuestionVec questions = {0};
+  ValueVec variables = {0};
   op_each_nested(op, root) {
     if (!op_is_counted_loop(op) || !l->takes(l, op) || op->code == OP_FORALL)
       continue;
     Bounds bounds = unfold_bounds(&l->u.b, op, op->operands);
     for (uint32_t i = 0; i < bounds.dimensions.count; i++) {
-      Extent extent = find_extent(l->inquiry, arena, op, bounds.dimensions.at[i]);
-      *map_slot(arena, &l->extents, extent_key(op, i)) = arena_copy(arena, &extent, sizeof extent);
+      Dimension d = bounds.dimensions.at[i];
+      vec_push(arena, &variables, op_body(op, 0)->parameters.at[i]);
+      vec_push(arena, &questions,
+               (Question){op, d.upper, d.lower, loop_signedness(op), INTERVAL_ALL});
+      if (op_is_fortran_loop(op))
+        vec_push(arena, &questions, (Question){op, d.step, NULL, SIGNED, INTERVAL_ALL});
     }
+  }
+  answer_questions(arena, l->scratch, questions);
+  Question *next = questions.at;
+  vec_each (variable, &variables) {
+    *map_slot(arena, &l->answers, (*variable)->id) = next;
+    next += 1 + op_is_fortran_loop(next->at);
   }
 }
 
 Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
-  const Extent *known = map_get(&((ControlLowering *)u)->extents, extent_key(loop, index));
-  return known ? *known : find_extent(NULL, u->b.ir->arena, loop, dimension);
+  const Value *variable = op_body(loop, 0)->parameters.at[index];
+  const Question *known = map_get(&((ControlLowering *)u)->answers, variable->id);
+  Extent extent = {INTERVAL_ALL, INTERVAL_ALL};
+  if (known) {
+    extent.span = known[0].answer;
+    extent.step = op_is_fortran_loop(loop) ? known[1].answer : extent.step;
+  } else if (loop->code == OP_FORALL && value_constant(dimension.lower) &&
+             value_constant(dimension.upper)) {
+    extent.span.low = extent.span.high =
+        int_sub(u->b.ir->arena, int_of(int_to_int64(*value_constant(dimension.upper))),
+                int_of(int_to_int64(*value_constant(dimension.lower))));
+  }
+  return extent;
 }
 
 static bool may_hold_many_blocks(const Region *region) {

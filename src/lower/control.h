@@ -16,8 +16,8 @@ struct ControlLowering {
   bool (*takes)(const ControlLowering *lowering, const Op *op);
   // Called for each loop that is taken, ahead of its body; or NULL.
   void (*starts_body)(Unnester *u, Op *loop);
-  Inquiry *inquiry; // or NULL
-  Map extents;
+  Arena *scratch; // for the analysis; NULL if that is not to be asked
+  Map answers;    // by the id of an induction variable: the questions about its span and step
 };
 
 // Operations stay where they are if the region that holds them may have only one block.

@@ -257,9 +257,11 @@ static Value *expand_binomial(Expander *x, Expr e, const Type *type) {
   while (width < type->width + twos)
     width *= 2;
   const Type *wide = ir_integer_type(x->b->ir, width);
-  Value *top = width <= 128 ? residue(x, e->args[0], wide) : NULL, *power = top;
+  const Type *own = fits(x, e->args[0], type, UNSIGNED) ? type : wide;
+  Value *top = width <= 128 ? residue(x, e->args[0], own) : NULL;
   if (!top)
     return NULL;
+  Value *power = top = build_resize(x->b, top, wide, UNSIGNED);
   for (int64_t i = 1; i < degree; i++)
     power = combine(x, OP_MUL, power, combine(x, OP_SUB, top, build_integer(x->b, wide, i)));
   power = combine(x, OP_LSHR, power, build_integer(x->b, wide, twos));

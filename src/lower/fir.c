@@ -148,12 +148,11 @@ static void erase_unused_locals(Builder *b, const Op *root) {
 
 // Either option changes what a loop means, so that the analysis does not apply.
 void lower_fir(Ir *ir, Op *root, Arena *scratch, FirOptions options) {
-  Inquiry inquiry = {.scratch = scratch};
   bool is_standard = !options.always_execute_loop_body && !options.without_nsw;
   FirLowering lowering = {.control = {.u = {.b.ir = ir, .course = course},
                                       .takes = takes,
                                       .starts_body = make_variables,
-                                      .inquiry = is_standard ? &inquiry : NULL},
+                                      .scratch = is_standard ? scratch : NULL},
                           .options = options,
                           .locals = mlir_index_locals(ir->arena, root)};
   lower_control(&lowering.control, root);

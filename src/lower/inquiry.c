@@ -1,48 +1,56 @@
-// A glance answers most questions, and decides which are put to the analysis.
+// A glance answers most questions. The rest are put to the analysis, a function at a time.
 #include "lower/inquiry.h"
 
 #include "ir/edit.h"
 #include "scev/glance.h"
+#include "scev/structured.h"
+
+// Returns whether the analysis is likely to show more.
+static bool answer_at_a_glance(Arena *arena, Question *q) {
+  Viewpoint view;
+  viewpoint_at(&view, q->at);
+  Glance x = glance(&view, q->x), y = q->y ? glance(&view, q->y) : (Glance){0};
+  q->answer = glance_range(arena, q->x, x, q->signedness);
+  if (q->y) {
+    Interval subtrahend = glance_range(arena, q->y, y, q->signedness);
+    q->answer = interval_add(arena, q->answer, interval_scale(arena, subtrahend, int_of(-1)));
+  }
+  return !interval_is_point(q->answer) && glance_may_relate(&view, x, y);
+}
+
+static void answer_by_analysis(Arena *arena, Structured *s, Question *q) {
+  Expr x = structured_value(s, q->x, q->signedness, q->at);
+  Expr y = q->y ? structured_value(s, q->y, q->signedness, q->at) : s->pool->zero;
+  if (!x || !y)
+    return;
+  Expr difference = expr_sub(s->pool, x, y);
+  Facts *facts = structured_facts(s, q->at);
+  Interval range = {facts_lower_bound(facts, difference), facts_upper_bound(facts, difference)};
+  range = interval_meet(range, q->answer);
+  if (!facts_are_contradictory(facts) && !interval_is_empty(range))
+    q->answer = (Interval){int_copy(arena, range.low), int_copy(arena, range.high)};
+}
 
 // NULL outside of a func.func.
-static Structured *analysis_around(Inquiry *inquiry, const Op *op) {
+static const Op *function_around(const Op *op) {
   while (op && op->code != OP_FUNC)
     op = op_parent(op);
-  if (op && op != inquiry->func) {
-    arena_reset(inquiry->scratch);
-    inquiry->func = op;
-    inquiry->analysis = structured_analyze(inquiry->scratch, op);
+  return op;
+}
+
+void answer_questions(Arena *arena, Arena *scratch, QuestionVec questions) {
+  Vec(Question *) open = {0};
+  vec_each (question, &questions)
+    if (answer_at_a_glance(arena, question) && scratch && function_around(question->at))
+      vec_push(arena, &open, question);
+  for (uint32_t first = 0, end = 0; first < open.count;) {
+    const Op *func = function_around(open.at[first]->at);
+    arena_reset(scratch);
+    OpVec asked = {0};
+    for (; end < open.count && function_around(open.at[end]->at) == func; end++)
+      vec_push(scratch, &asked, open.at[end]->at);
+    Structured *s = structured_analyze_for(scratch, func, asked);
+    for (; first < end; first++)
+      answer_by_analysis(arena, s, open.at[first]);
   }
-  return op ? inquiry->analysis : NULL;
-}
-
-static Interval analyzed_difference(Inquiry *inquiry, Arena *arena, const Value *x, const Value *y,
-                                    Signedness signedness, const Op *at) {
-  Structured *s = analysis_around(inquiry, at);
-  Expr left = s ? structured_value(s, x, signedness, at) : NULL;
-  Expr right = !left ? NULL : y ? structured_value(s, y, signedness, at) : s->pool->zero;
-  if (!right)
-    return INTERVAL_ALL;
-  Expr difference = expr_sub(s->pool, left, right);
-  Facts *facts = structured_facts(s, at);
-  Interval range = {facts_lower_bound(facts, difference), facts_upper_bound(facts, difference)};
-  if (facts_are_contradictory(facts))
-    return INTERVAL_ALL;
-  return (Interval){int_copy(arena, range.low), int_copy(arena, range.high)};
-}
-
-Interval inquire_difference(Inquiry *inquiry, Arena *arena, const Value *x, const Value *y,
-                            Signedness signedness, const Op *at) {
-  Glance left = glance(x), right = y ? glance(y) : (Glance){0};
-  Interval range = glance_range(arena, x, left, signedness);
-  if (y)
-    range = interval_add(
-        arena, range, interval_scale(arena, glance_range(arena, y, right, signedness), int_of(-1)));
-  // The terms of one value may be related to each other.
-  if (!inquiry || interval_is_point(range) ||
-      !((!y && int_sign(range.low) < 0) || glance_may_relate(left, right, at)))
-    return range;
-  Interval analyzed =
-      interval_meet(range, analyzed_difference(inquiry, arena, x, y, signedness, at));
-  return interval_is_empty(analyzed) ? range : analyzed;
 }

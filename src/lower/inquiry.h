@@ -1,17 +1,17 @@
-// Lets a walk over a module ask the analysis, which is run on a function when first needed there.
-// The function must not change between two questions about it.
+// The questions that a lowering has, all of which are answered before it changes anything.
 #pragma once
 
-#include "scev/structured.h"
+#include "ir/ir.h"
 
-// `(Inquiry){.scratch = arena}` is a new one. Moving on to another function resets the arena.
+// The range of `x` - `y` as `at` sees them; `y` may be NULL for 0.
 typedef struct {
-  Arena *scratch;
-  const Op *func;
-  Structured *analysis;
-} Inquiry;
+  Op *at;
+  const Value *x, *y;
+  Signedness signedness;
+  Interval answer;
+} Question;
 
-// The range of `x` - `y` as `at` sees them; `y` may be NULL for 0. With no `inquiry`, it is
-// what a glance shows.
-Interval inquire_difference(Inquiry *inquiry, Arena *arena, const Value *x, const Value *y,
-                            Signedness signedness, const Op *at);
+typedef Vec(Question) QuestionVec;
+
+// The questions are in the order of the text. Without `scratch`, the analysis is not asked.
+void answer_questions(Arena *arena, Arena *scratch, QuestionVec questions);

@@ -17,8 +17,7 @@ static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension dime
 }
 
 void lower_scf(Ir *ir, Op *root, Arena *scratch) {
-  ControlLowering lowering = {.u = {.b.ir = ir, .course = course},
-                              .takes = takes,
-                              .inquiry = &(Inquiry){.scratch = scratch}};
+  ControlLowering lowering = {
+      .u = {.b.ir = ir, .course = course}, .takes = takes, .scratch = scratch};
   lower_control(&lowering, root);
 }

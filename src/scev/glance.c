@@ -3,7 +3,7 @@
 
 #include "ir/edit.h"
 
-enum { MAX_DEPTH = 6, MAX_GUARDS = 16 };
+enum { MAX_DEPTH = 6, MAX_CONDITION_DEPTH = 3 };
 
 static int64_t type_high(uint32_t width) {
   return width >= 64 ? INT64_MAX : (int64_t)(((uint64_t)1 << (width - 1)) - 1);
@@ -38,10 +38,12 @@ static int64_t most(int64_t a, int64_t b) {
   return a > b ? a : b;
 }
 
+static bool is_unbounded(Glance g, const Value *value) {
+  return g.high == type_high(value->width) && g.low == -g.high - 1;
+}
+
 static void merge(Glance *g, Glance x, Glance y) {
   narrow(g, least(x.low, y.low), most(x.high, y.high), false);
-  follow(g, x);
-  follow(g, y);
 }
 
 // The range of an operation whose second operand is the constant `k`, which is not negative.
@@ -75,17 +77,32 @@ static void look_at_binary(Glance *g, const Op *op, Glance x, Glance y) {
     narrow(g, most(x.low, y.low), most(x.high, y.high), false);
   else if (y.low == y.high && y.low >= 0)
     narrow_by_constant(g, op, x, y.low);
+  else if (x.low == x.high && x.low >= 0 && op_traits(op) & TRAIT_COMMUTATIVE)
+    narrow_by_constant(g, op, y, x.low);
+}
 
-  bool is_remainder = op->code == OP_SREM || op->code == OP_UREM || op->code == OP_FLOOR_SMOD;
-  bool divides = op_traits(op) & TRAIT_MAY_TRAP || op->code == OP_LSHR || op->code == OP_ASHR;
-  if (divides || op->code == OP_AND)
+// A sum that may wrap tells little, but an index seldom does, and a guard may keep a step from it.
+static void trace_binary(Glance *g, const Op *op, Glance x, Glance y) {
+  bool is_sum = op->code == OP_ADD || op->code == OP_SUB;
+  bool is_product = op->code == OP_MUL || op->code == OP_SHL;
+  bool is_quotient = op_traits(op) & TRAIT_MAY_TRAP || op->code == OP_LSHR || op->code == OP_ASHR;
+  bool is_digit =
+      op->code == OP_AND || op->code == OP_SREM || op->code == OP_UREM || op->code == OP_FLOOR_SMOD;
+  bool is_exact = op->flags & (FLAG_NSW | FLAG_NUW) || op_result(op)->type->kind == TYPE_INDEX ||
+                  !is_unbounded(*g, op_result(op));
+  if (is_quotient || is_digit) {
     g->wholes = x.roots | x.wholes;
-  g->is_scaled = divides || op->code == OP_MUL || op->code == OP_SHL;
-  if (op->code == OP_XOR || op->code == OP_OR || op->code == OP_AND ||
-      (is_remainder && y.low == y.high))
-    return;
-  follow(g, x);
-  follow(g, y);
+    g->roots |= y.roots | (is_digit ? 0 : x.roots);
+    g->is_scaled = !is_digit;
+  } else if (op->code >= OP_UMIN || ((is_sum || is_product) && is_exact)) {
+    follow(g, x);
+    follow(g, y);
+    g->is_scaled = is_product || (is_sum && g->is_scaled);
+    g->is_deep |= op->code == OP_SUB && x.roots & y.roots;
+  } else if (is_sum || is_product) {
+    g->wholes = x.wholes | y.wholes;
+    g->roots |= is_sum && y.low == y.high ? x.roots : 0;
+  }
 }
 
 static void look_at_cast(Glance *g, const Op *op, Glance x) {
@@ -97,63 +114,107 @@ static void look_at_cast(Glance *g, const Op *op, Glance x) {
     narrow(g, x.low, x.high, false);
   else
     narrow(g, 0, ((Int128)1 << operand->width) - 1, false);
-  follow(g, x);
+  if (op_result(op)->width >= operand->width || !is_unbounded(*g, op_result(op)))
+    follow(g, x);
 }
 
 static bool is_word(const Value *value) {
   return value->width > 1 && value->width <= 64;
 }
 
-static Glance look(const Value *value, uint32_t depth);
+static Glance look(const Viewpoint *view, const Value *value, uint32_t depth);
 
-static void look_at_result(Glance *g, const Value *value, uint32_t depth) {
+// Whether the value that an scf.for carries in this place steps by additions from a known start.
+static bool is_recurrence(const Viewpoint *view, const Op *loop, uint32_t index, uint32_t depth) {
+  const Op *step = op_body(loop, 0)->last->operands[index]->def;
+  const Value *start = loop->operands[3 + index];
+  return step && (step->code == OP_ADD || step->code == OP_SUB) &&
+         (step->flags || start->type->kind == TYPE_INDEX ||
+          (value_constant(step->operands[1]) && !is_unbounded(look(view, start, depth), start)));
+}
+
+static void look_at_result(const Viewpoint *view, Glance *g, const Value *value, uint32_t depth) {
   const Op *op = value->def;
   bool is_cast =
       (op->code >= OP_TRUNC && op->code <= OP_INDEX_CAST_UNSIGNED) || op->code == OP_FIR_CONVERT;
-  if (op->code >= OP_ADD && op->code <= OP_SMAX)
-    look_at_binary(g, op, look(op->operands[0], depth), look(op->operands[1], depth));
-  else if (is_cast && op->operands[0]->width && op->operands[0]->width <= 64)
-    look_at_cast(g, op, look(op->operands[0], depth));
-  else if (op->code == OP_SELECT)
-    merge(g, look(op->operands[1], depth), look(op->operands[2], depth));
-  else if (op->code == OP_IF || op->code == OP_FIR_IF)
-    merge(g, look(op_body(op, 0)->last->operands[value->index], depth),
-          look(op_body(op, 1)->last->operands[value->index], depth));
-  else
+  if (op->code >= OP_ADD && op->code <= OP_SMAX) {
+    Glance x = look(view, op->operands[0], depth), y = look(view, op->operands[1], depth);
+    look_at_binary(g, op, x, y);
+    trace_binary(g, op, x, y);
+  } else if (is_cast && op->operands[0]->width && op->operands[0]->width <= 64) {
+    look_at_cast(g, op, look(view, op->operands[0], depth));
+  } else if (op->code == OP_SELECT) {
+    merge(g, look(view, op->operands[1], depth), look(view, op->operands[2], depth));
+  } else if (op->code == OP_IF || op->code == OP_FIR_IF) {
+    merge(g, look(view, op_body(op, 0)->last->operands[value->index], depth),
+          look(view, op_body(op, 1)->last->operands[value->index], depth));
+  } else if (op->code == OP_FOR) {
+    g->is_deep = is_recurrence(view, op, value->index, depth);
+  } else {
     g->is_deep = op->code != OP_CALL && op->code != OP_OTHER && op->code != OP_MEMREF_DIM;
-}
-
-static void look_at_parameter(Glance *g, const Value *value, uint32_t depth) {
-  const Op *op = value->owner->region->parent;
-  if (op->code != OP_FOR || value->index || op->flags & FLAG_UNSIGNED_LOOP) {
-    g->is_deep = op->code != OP_FUNC || value->owner->previous;
-    return;
   }
-  Glance lower = look(op->operands[0], depth), upper = look(op->operands[1], depth);
-  narrow(g, lower.low, (Int128)upper.high - 1, false);
-  follow(g, lower);
-  follow(g, upper);
-  g->is_scaled |= !value_constant(op->operands[2]) || !int_is(*value_constant(op->operands[2]), 1);
 }
 
-static Glance look(const Value *value, uint32_t depth) {
-  Glance g = unknown(value);
+static void look_at_parameter(const Viewpoint *view, Glance *g, const Value *value,
+                              uint32_t depth) {
+  const Op *op = value->owner->region->parent;
+  if (op->code != OP_FOR || op->flags & FLAG_UNSIGNED_LOOP) {
+    g->is_deep = op->code != OP_FUNC || value->owner->previous;
+  } else if (value->index) {
+    g->is_deep = is_recurrence(view, op, value->index - 1, depth);
+  } else {
+    Glance lower = look(view, op->operands[0], depth), upper = look(view, op->operands[1], depth);
+    const Int *step = value_constant(op->operands[2]);
+    narrow(g, lower.low, (Int128)upper.high - 1, false);
+    g->roots |= lower.roots | upper.roots;
+    g->is_deep = lower.is_deep || upper.is_deep;
+    g->is_scaled = (!step || !int_is(*step, 1)) && lower.low >= 0;
+  }
+}
+
+// Narrows the range of a value that stands in this relation to `other`.
+static void narrow_by_guard(Glance *g, Predicate predicate, Glance other) {
+  bool is_below =
+      predicate == CMP_SLT || predicate == CMP_SLE || predicate == CMP_ULT || predicate == CMP_ULE;
+  bool is_strict =
+      predicate == CMP_SLT || predicate == CMP_SGT || predicate == CMP_ULT || predicate == CMP_UGT;
+  bool is_unsigned = predicate >= CMP_ULT;
+  if (predicate == CMP_EQ)
+    narrow(g, other.low, other.high, true);
+  else if (predicate == CMP_NE && other.low == other.high)
+    narrow(g, (Int128)g->low + (g->low == other.low), (Int128)g->high - (g->high == other.low),
+           true);
+  else if (predicate == CMP_NE || (is_unsigned && (other.low < 0 || (!is_below && g->low < 0))))
+    return;
+  else if (is_below)
+    narrow(g, is_unsigned ? 0 : INT64_MIN, (Int128)other.high - is_strict, true);
+  else
+    narrow(g, (Int128)other.low + is_strict, INT64_MAX, true);
+}
+
+static Glance look(const Viewpoint *view, const Value *value, uint32_t depth) {
   if (value_constant(value) && value->width <= 64) {
     uint32_t spare = 64 - value->width;
     int64_t number = (int64_t)(value_constant(value)->low << spare) >> spare;
     return (Glance){.low = number, .high = number};
   }
-  if (!depth || !is_word(value))
-    g.is_deep = value->width > 1;
-  else if (value->def)
-    look_at_result(&g, value, depth - 1);
-  else
-    look_at_parameter(&g, value, depth - 1);
+  Glance g = unknown(value);
+  if (!depth || !is_word(value)) {
+    g.is_deep = value->width > 64;
+    return g;
+  }
+  (value->def ? look_at_result : look_at_parameter)(view, &g, value, depth - 1);
+  for (const struct Guard *guard = view->guards; guard < view->guards + view->count; guard++) {
+    if (guard->x == value)
+      narrow_by_guard(&g, guard->predicate, look(view, guard->y, depth / 2));
+    else if (guard->y == value)
+      narrow_by_guard(&g, predicate_swapped(guard->predicate), look(view, guard->x, depth / 2));
+  }
   return g;
 }
 
-Glance glance(const Value *value) {
-  return look(value, MAX_DEPTH);
+Glance glance(const Viewpoint *view, const Value *value) {
+  return look(view, value, MAX_DEPTH);
 }
 
 Interval glance_range(Arena *arena, const Value *value, Glance g, Signedness signedness) {
@@ -165,39 +226,53 @@ Interval glance_range(Arena *arena, const Value *value, Glance g, Signedness sig
   return (Interval){int_plus(arena, modulus, g.low), int_plus(arena, modulus, g.high)};
 }
 
-// The roots of the integers that a condition compares.
-static uint64_t compared_roots(const Value *condition, uint32_t depth) {
-  const Op *op = condition->def;
-  if (!op || !depth)
-    return 0;
-  if (op->code == OP_ICMP && op->operands[0]->width)
-    return glance(op->operands[0]).roots | glance(op->operands[1]).roots;
-  uint64_t roots = 0;
-  if (op->code == OP_AND || op->code == OP_OR || op->code == OP_XOR || op->code == OP_SELECT)
-    for (uint32_t i = 0; i < op->operand_count; i++)
-      roots |= compared_roots(op->operands[i], depth - 1);
-  return roots;
+static void add_guard(Viewpoint *view, const Value *x, Predicate predicate, const Value *y) {
+  if (view->count < MAX_GLANCE_GUARDS)
+    view->guards[view->count++] = (struct Guard){x, y, predicate};
+  else
+    view->has_more = true;
 }
 
-// The roots of the values that are known more of in `block` than ahead of the operation around it.
-static uint64_t guarded_roots(const Block *block) {
-  const Op *op = block->region->parent;
-  if (block->previous || op->code == OP_WHILE)
-    return UINT64_MAX;
-  if (op->code == OP_IF || op->code == OP_FIR_IF)
-    return compared_roots(op->operands[0], 3);
-  uint64_t roots = 0;
-  for (uint32_t i = 0; i < (op->code == OP_FOR ? 3 : op->operand_count); i++)
-    roots |= op->operands[i]->width ? glance(op->operands[i]).roots : 0;
-  return roots;
+static void add_condition(Viewpoint *view, const Value *condition, bool truth, uint32_t depth) {
+  const Op *op = depth ? condition->def : NULL;
+  if (!op)
+    return;
+  if (op->code == OP_ICMP) {
+    Predicate predicate = truth ? op->data.predicate : predicate_negated(op->data.predicate);
+    add_guard(view, op->operands[0], predicate, op->operands[1]);
+  } else if (op->code == OP_XOR && value_constant(op->operands[1])) {
+    add_condition(view, op->operands[0], truth == int_is(*value_constant(op->operands[1]), 0),
+                  depth - 1);
+  } else if (op->code == (truth ? OP_AND : OP_OR)) {
+    add_condition(view, op->operands[0], truth, depth - 1);
+    add_condition(view, op->operands[1], truth, depth - 1);
+  }
 }
 
-bool glance_may_relate(Glance x, Glance y, const Op *at) {
-  if (x.is_deep || y.is_deep || x.roots & y.roots)
+void viewpoint_at(Viewpoint *view, const Op *at) {
+  view->count = 0;
+  view->has_more = false;
+  for (const Op *op; at->code != OP_FUNC && (op = op_parent(at)); at = op) {
+    if (op->code == OP_IF || op->code == OP_FIR_IF)
+      add_condition(view, op->operands[0], at->block->region == op->regions[0],
+                    MAX_CONDITION_DEPTH);
+    else if (op->code == OP_FOR)
+      add_guard(view, op->operands[0], op->flags & FLAG_UNSIGNED_LOOP ? CMP_ULT : CMP_SLT,
+                op->operands[1]);
+    else
+      view->has_more |= at->block->previous || (op->code != OP_FUNC && op->code != OP_OTHER);
+  }
+}
+
+// Guards relate two values if each shares a root with a side of one that compares two variables.
+bool glance_may_relate(const Viewpoint *view, Glance x, Glance y) {
+  if (x.is_deep || y.is_deep || x.roots & y.roots || view->has_more)
     return true;
-  uint32_t guards = 0;
-  for (; at->code != OP_FUNC && op_parent(at); at = op_parent(at))
-    if (++guards > MAX_GUARDS || guarded_roots(at->block) & (x.roots | y.roots))
-      return true;
-  return false;
+  uint64_t linked = 0;
+  for (uint32_t i = 0; x.roots && y.roots && i < view->count; i++) {
+    const struct Guard *guard = &view->guards[i];
+    if (guard->x->width && !value_constant(guard->x) && !value_constant(guard->y))
+      linked |= glance(view, guard->x).roots | glance(view, guard->y).roots;
+  }
+  return x.roots & linked && y.roots & linked;
 }

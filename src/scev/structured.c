@@ -3,15 +3,24 @@
 
 #include "expr/rewrite.h"
 #include "ir/prepare.h"
+#include "scev/focus.h"
 
-Structured *structured_analyze(Arena *arena, const Op *func) {
+static Structured *analyze(Arena *arena, Flat *flat) {
   Structured *s = arena_new(arena, Structured);
-  s->flat = flatten(arena, func, NULL);
+  s->flat = flat;
   s->cfg = function_prepare(&s->flat->function);
   s->analysis = analysis_new(&s->flat->function, s->cfg);
   s->pool = analysis_pool(s->analysis);
   analysis_run(s->analysis);
   return s;
+}
+
+Structured *structured_analyze(Arena *arena, const Op *func) {
+  return analyze(arena, flatten(arena, func, NULL));
+}
+
+Structured *structured_analyze_for(Arena *arena, const Op *func, OpVec asked) {
+  return analyze(arena, flatten_part(arena, func, focus_on(arena, func, asked)));
 }
 
 static const Block *if_reachable(const Structured *s, const Block *block) {

@@ -20,6 +20,10 @@ typedef struct {
 // `func` has a body. Everything is allocated in `arena`.
 Structured *structured_analyze(Arena *arena, const Op *func);
 
+// The same for questions about just these operations and their operands. It may know less of them,
+// but takes much less time.
+Structured *structured_analyze_for(Arena *arena, const Op *func, OpVec asked);
+
 // Each of these gives NULL if `at` is unreachable, or it or a value is newer than the analysis.
 
 // An integer, or an i1 as a condition, as `at` sees it: an operand or a result of `at`, or any
