@@ -30,12 +30,7 @@ static uint32_t freed_cost(Op *root, const Value *kept) {
 // The constant that a condition is at `at`, or NULL.
 static Value *decided(Round *r, const Value *condition, const Op *at) {
   Expr truth = structured_truth(r->s, condition, at);
-  if (!truth)
-    return NULL;
-  Facts *facts = structured_facts(r->s, at);
-  if (facts_prove(facts, truth))
-    return build_bool(r->b, true);
-  return facts_prove(facts, expr_not(r->s->pool, truth)) ? build_bool(r->b, false) : NULL;
+  return truth && expr_is_const(truth) ? build_bool(r->b, truth == r->s->pool->always) : NULL;
 }
 
 const Value *op_condition(const Op *op) {

@@ -4,6 +4,7 @@
 #include "canon/canon.h"
 #include "canon/equivalence.h"
 #include "canon/unit.h"
+#include "ir/regions.h"
 
 // Patterns run one way, so the work on a unit ends by itself. Should it not, or should a unit need
 // very many rounds, it stops after so many visits to operations.
@@ -23,7 +24,7 @@ typedef struct {
   Unit unit;
   PatternVec patterns[OP_CODE_COUNT];
   OpVec changed, worklist;
-  OpVec postponed; // wide operations, which join the worklist when it runs empty
+  OpVec postponed;       // wide operations, which join the worklist when it runs empty
   IdSet waiting;         // the operations in either
   ScopedTable constants; // those that have been hoisted
   int64_t visits_left;
@@ -38,7 +39,7 @@ static Driver *driver_new(Ir *ir, Op *root) {
                    .live_values.arena = arena,
                    .passed_blocks.arena = arena,
                    .available.arena = arena,
-.seen.arena = arena,
+                   .seen.arena = arena,
                    .known.arena = arena};
   d->waiting.arena = d->constants.arena = arena;
   ir_track_uses(ir, root);
@@ -201,14 +202,16 @@ static void simplify_to_fixed_point(Driver *d) {
   } while (run_worklist(d));
 }
 
-static bool holds_while(const Unit *unit) {
+// An scf.while counts twice, so that turning it into an scf.for shows.
+static uint32_t loop_weight(const Unit *unit) {
+  uint32_t weight = 0;
   vec_each (op, &unit->ops)
-    if ((*op)->code == OP_WHILE)
-      return true;
-  return false;
+    if ((*op)->region_count)
+      weight += (*op)->code == OP_WHILE ? 2 : op_is_counted_loop(*op);
+  return weight;
 }
 
-// The analysis is repeated only for an scf.while, which it may turn into a loop that it can close.
+// The analysis is repeated only while it does away with loops, which may let it close others.
 static void canonicalize_unit(Driver *d) {
   Unit *unit = &d->unit;
   remove_dead_code(unit);
@@ -217,11 +220,11 @@ static void canonicalize_unit(Driver *d) {
   simplify_graphs(unit);
   simplify_to_fixed_point(d);
   for (int i = 0; i < ANALYSIS_ROUNDS && unit->root->code == OP_FUNC && d->visits_left > 0; i++) {
-    bool had_while = holds_while(unit);
+    uint32_t before = loop_weight(unit);
     if (!rewrite_by_analysis(&unit->builder, unit->root, &unit->scratch))
       break;
     simplify_to_fixed_point(d);
-    if (!had_while)
+    if (loop_weight(unit) >= before)
       break;
   }
 }

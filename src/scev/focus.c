@@ -31,6 +31,8 @@ static bool is_summarized(const Search *s, const Value *value) {
   case OP_XOR:
   case OP_SELECT:
     return value->width > 1;
+  case OP_FOR:
+    return !glance(&(Viewpoint){.count = 0}, value).is_deep;
   default:
     return op->code == OP_IF || op->code == OP_CALL || op->code == OP_OTHER || !value->width;
   }
@@ -92,7 +94,7 @@ const Focus *focus_on(Arena *arena, const Op *func, OpVec asked) {
   Search *s = arena_new(arena, Search);
   *s = (Search){.arena = arena, .follows_digits = true};
   vec_each (op, &asked)
-    if (!(*op)->region_count)
+    if ((*op)->code >= OP_ADD && (*op)->code <= OP_ASHR)
       keep(s, *op);
   if (!follow_pending(s, func, false))
     return NULL;

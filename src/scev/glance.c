@@ -81,7 +81,7 @@ static void look_at_binary(Glance *g, const Op *op, Glance x, Glance y) {
     narrow_by_constant(g, op, y, x.low);
 }
 
-// A sum that may wrap tells little, but an index seldom does, and a guard may keep a step from it.
+// A sum that may wrap tells little, but an index seldom does.
 static void trace_binary(Glance *g, const Op *op, Glance x, Glance y) {
   bool is_sum = op->code == OP_ADD || op->code == OP_SUB;
   bool is_product = op->code == OP_MUL || op->code == OP_SHL;
@@ -92,7 +92,7 @@ static void trace_binary(Glance *g, const Op *op, Glance x, Glance y) {
                   !is_unbounded(*g, op_result(op));
   if (is_quotient || is_digit) {
     g->wholes = x.roots | x.wholes;
-    g->roots |= y.roots | (is_digit ? 0 : x.roots);
+    g->roots |= y.roots | (is_digit || x.low < 0 ? 0 : x.roots);
     g->is_scaled = !is_digit;
   } else if (op->code >= OP_UMIN || ((is_sum || is_product) && is_exact)) {
     follow(g, x);
@@ -101,7 +101,6 @@ static void trace_binary(Glance *g, const Op *op, Glance x, Glance y) {
     g->is_deep |= op->code == OP_SUB && x.roots & y.roots;
   } else if (is_sum || is_product) {
     g->wholes = x.wholes | y.wholes;
-    g->roots |= is_sum && y.low == y.high ? x.roots : 0;
   }
 }
 
@@ -124,13 +123,15 @@ static bool is_word(const Value *value) {
 
 static Glance look(const Viewpoint *view, const Value *value, uint32_t depth);
 
-// Whether the value that an scf.for carries in this place steps by additions from a known start.
-static bool is_recurrence(const Viewpoint *view, const Op *loop, uint32_t index, uint32_t depth) {
+// Whether a value that an scf.for carries steps by sums that cannot wrap, or that inside the loop
+// run beside the induction variable from a known start.
+static bool is_recurrence(const Op *loop, uint32_t index, bool is_inside) {
   const Op *step = op_body(loop, 0)->last->operands[index]->def;
-  const Value *start = loop->operands[3 + index];
-  return step && (step->code == OP_ADD || step->code == OP_SUB) &&
-         (step->flags || start->type->kind == TYPE_INDEX ||
-          (value_constant(step->operands[1]) && !is_unbounded(look(view, start, depth), start)));
+  if (!step || step->block != op_body(loop, 0) || (step->code != OP_ADD && step->code != OP_SUB))
+    return false;
+  return step->flags || op_result(step)->type->kind == TYPE_INDEX ||
+         (is_inside && value_constant(step->operands[1]) &&
+          value_constant(loop->operands[3 + index]));
 }
 
 static void look_at_result(const Viewpoint *view, Glance *g, const Value *value, uint32_t depth) {
@@ -149,7 +150,7 @@ static void look_at_result(const Viewpoint *view, Glance *g, const Value *value,
     merge(g, look(view, op_body(op, 0)->last->operands[value->index], depth),
           look(view, op_body(op, 1)->last->operands[value->index], depth));
   } else if (op->code == OP_FOR) {
-    g->is_deep = is_recurrence(view, op, value->index, depth);
+    g->is_deep = is_recurrence(op, value->index, false);
   } else {
     g->is_deep = op->code != OP_CALL && op->code != OP_OTHER && op->code != OP_MEMREF_DIM;
   }
@@ -161,7 +162,7 @@ static void look_at_parameter(const Viewpoint *view, Glance *g, const Value *val
   if (op->code != OP_FOR || op->flags & FLAG_UNSIGNED_LOOP) {
     g->is_deep = op->code != OP_FUNC || value->owner->previous;
   } else if (value->index) {
-    g->is_deep = is_recurrence(view, op, value->index - 1, depth);
+    g->is_deep = is_recurrence(op, value->index - 1, true);
   } else {
     Glance lower = look(view, op->operands[0], depth), upper = look(view, op->operands[1], depth);
     const Int *step = value_constant(op->operands[2]);
