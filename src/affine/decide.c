@@ -56,12 +56,16 @@ static Expr shifted_into_range(Facts *facts, Expr inner, const Wrap *wrap) {
   return expr_linear(facts->pool, INT_ONE, inner, int_neg(arena, shift));
 }
 
+Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred) {
+  Relifting how = {facts, wrap->modulus, preferred};
+  return rewrite(&(Rewriter){facts->pool, relift, &how, .first_leaf = 1}, wrap->inner);
+}
+
 static Expr without_wrap(Facts *facts, const Wrap *wrap) {
   Signedness own = int_sign(wrap->range.low) < 0 ? SIGNED : UNSIGNED;
   Expr tried = NULL;
   for (int attempt = 0; attempt < 2; attempt++) {
-    Relifting how = {facts, wrap->modulus, attempt ? !own : own};
-    Expr inner = rewrite(&(Rewriter){facts->pool, relift, &how, .first_leaf = 1}, wrap->inner);
+    Expr inner = wrap_inner_lifted(facts, wrap, attempt ? !own : own);
     Expr result = inner == tried ? NULL : shifted_into_range(facts, inner, wrap);
     if (result)
       return result;
@@ -75,7 +79,8 @@ static Expr with_constant_outside(Facts *facts, Expr e, const Wrap *wrap) {
   Expr key = int_is(wrap->inner->value, 0) ? NULL : wrap_key(facts->pool, e, wrap);
   if (!key || key->width || !facts_known(facts, key))
     return NULL;
-  return shifted_into_range(facts, expr_linear(facts->pool, INT_ONE, key, wrap->inner->value), wrap);
+  return shifted_into_range(facts, expr_linear(facts->pool, INT_ONE, key, wrap->inner->value),
+                            wrap);
 }
 
 static Expr decide_wrap(Facts *facts, Expr e, const Wrap *wrap) {
@@ -119,9 +124,16 @@ static Expr decide_division(Facts *facts, Expr e) {
   }
   if (expr_is_const(y)) { // the constant term, which is below y, cannot carry into a multiple of y
     Expr varying = expr_without_constant(pool, x);
-    bool is_multiple = varying != x && int_divides(facts->arena, y->value, facts_divisor(facts, varying));
+    bool is_multiple =
+        varying != x && int_divides(facts->arena, y->value, facts_divisor(facts, varying));
     return is_multiple ? expr_floordiv(pool, varying, y) : e;
   }
+  Term lead = expr_term(y, expr_term_count(y) - 1);
+  Int multiple = int_truncdiv(facts->arena, expr_coefficient(x, lead.atom), lead.coefficient);
+  Expr rest = expr_add_scaled(pool, x, int_neg(facts->arena, multiple), y);
+  if (rest->size < x->size && !interval_contains(facts_range(facts, y), INT_ZERO))
+    return e->kind == EXPR_MOD ? expr_mod(pool, rest, y)
+                               : expr_linear(pool, INT_ONE, expr_floordiv(pool, rest, y), multiple);
   if (is_natural(facts, x) && is_at_most(facts, expr_plus(pool, x, 1), y))
     return e->kind == EXPR_MOD ? x : pool->zero;
   return e;
@@ -148,7 +160,8 @@ static Expr decide_bitwise(Facts *facts, Expr e) {
   Arena *arena = facts->arena;
   KnownBits bits[2] = {facts_bits(facts, e->args[0]), facts_bits(facts, e->args[1])};
   if (int_is(int_and(arena, bits[0].possible, bits[1].possible), 0))
-    return e->kind == EXPR_BITAND ? facts->pool->zero : expr_add(facts->pool, e->args[0], e->args[1]);
+    return e->kind == EXPR_BITAND ? facts->pool->zero
+                                  : expr_add(facts->pool, e->args[0], e->args[1]);
   for (uint32_t i = 0; i < 2; i++) {
     Expr part = e->args[i], whole = e->args[1 - i];
     if (int_equal(int_and(arena, bits[i].possible, bits[1 - i].certain), bits[i].possible))

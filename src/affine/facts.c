@@ -119,9 +119,6 @@ static void restrict_range(Facts *facts, Expr atom, Interval range) {
   Wrap wrap;
   if (expr_as_wrap(facts->pool, atom, &wrap))
     restrict_residues(facts, atom, &wrap, wrapped_of(facts->arena, range));
-  else if (atom->kind == EXPR_TRUNCDIV && int_sign(range.low) > 0 && expr_is_const(atom->args[1]))
-    facts_assume(facts, expr_le(facts->pool, expr_scale(facts->pool, atom->args[1], range.low),
-                                atom->args[0]));
 }
 
 // From e >= 0: each term is at least minus the most that the others can be.
@@ -215,6 +212,9 @@ static void assume_nonzero(Facts *facts, Expr e) {
     restrict_residues(facts, atom, &wrap,
                       (WrappedRange){int_plus(facts->arena, excluded, 1),
                                      int_plus(facts->arena, wrap.modulus, -2)});
+  if (e->kind == EXPR_MOD && expr_is_const(e->args[1])) // what does not divide x does not divide -x
+    restrict_range(facts, expr_mod(pool, expr_neg(pool, e->args[0]), e->args[1]),
+                   (Interval){INT_ONE, INT_INFINITY});
   for (int sign = -1; sign <= 1 && is_symbol_difference(e); sign += 2)
     restrict_range(
         facts,

@@ -8,11 +8,11 @@
 // All that is assumed of one node. A newer record of the node repeats and hides the older one.
 typedef struct {
   Expr subject;
-  uint32_t hidden;    // the record that this one hides; records count from 1
-  uint32_t epoch;     // of the facts before this record was made
-  Interval range;     // [1, 1] for a condition that holds
+  uint32_t hidden; // the record that this one hides; records count from 1
+  uint32_t epoch;  // of the facts before this record was made
+  Interval range;  // [1, 1] for a condition that holds
   Int divisor;
-  bool has_residues;  // for the key of a wrap: where its value lies modulo the modulus
+  bool has_residues; // for the key of a wrap: where its value lies modulo the modulus
   WrappedRange residues;
   Expr relation;           // the newest sum known to be >= 0 that has the subject as a term
   uint32_t older_relation; // the record that has the one before
@@ -59,6 +59,9 @@ static inline const Known *facts_known(Facts *facts, Expr e) {
 // Wraps of x, x + 1 and so on by one modulus share their knowledge. This is the node that holds it,
 // if there is one.
 Expr wrap_key(ExprPool *pool, Expr e, const Wrap *wrap);
+
+// What is wrapped, with each symbol under the lift that has the narrower range, if one has.
+Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred);
 
 // The other lift of a lifted symbol.
 static inline Expr lifted_twin(ExprPool *pool, Expr lifted) {

@@ -85,9 +85,10 @@ static void offer_product(Facts *facts, Relations *relations, Expr a, Expr b) {
 static void offer_wrap(Facts *facts, Relations *relations, const Wrap *wrap) {
   ExprPool *pool = facts->pool;
   Expr atom = relations->term.atom, modulus = expr_const(pool, wrap->modulus);
+  Expr inner = atom->kind == EXPR_SEXT ? wrap_inner_lifted(facts, wrap, SIGNED) : wrap->inner;
   Expr laps =
-      expr_floordiv(pool, expr_sub(pool, wrap->inner, expr_const(pool, wrap->range.low)), modulus);
-  Expr definition = expr_sub(pool, wrap->inner, expr_mul(pool, modulus, laps));
+      expr_floordiv(pool, expr_sub(pool, inner, expr_const(pool, wrap->range.low)), modulus);
+  Expr definition = expr_sub(pool, inner, expr_mul(pool, modulus, laps));
   offer_within(pool, relations, expr_sub(pool, atom, definition), (Interval){INT_ZERO, INT_ZERO});
 }
 
@@ -96,8 +97,9 @@ static void offer_division(Facts *facts, Relations *relations, Expr x, Expr y) {
   Expr atom = relations->term.atom;
   if (expr_is_const(y)) {
     Int most = int_plus(facts->arena, y->value, -1);
-    Interval remainder = atom->kind == EXPR_FLOORDIV ? facts_range(facts, expr_mod(pool, x, y))
-                                                     : (Interval){int_neg(facts->arena, most), most};
+    Interval remainder = atom->kind == EXPR_FLOORDIV
+                             ? facts_range(facts, expr_mod(pool, x, y))
+                             : (Interval){int_neg(facts->arena, most), most};
     offer_within(pool, relations, expr_sub(pool, x, expr_mul(pool, y, atom)), remainder);
     return;
   }
@@ -122,7 +124,8 @@ static void offer_definitions(Facts *facts, Relations *relations) {
     const Known *known = facts_known(facts, twin);
     if (twin != atom && known && known->relation)
       offer_within(pool, relations,
-                   atom->kind == EXPR_ZEXT ? expr_sub(pool, atom, twin) : expr_sub(pool, twin, atom),
+                   atom->kind == EXPR_ZEXT ? expr_sub(pool, atom, twin)
+                                           : expr_sub(pool, twin, atom),
                    (Interval){INT_ZERO, facts_lifts_agree(facts, atom) ? INT_ZERO : INT_INFINITY});
   } else if (expr_as_wrap(pool, atom, &wrap)) {
     offer_wrap(facts, relations, &wrap);
@@ -172,7 +175,8 @@ static Int bound_through(Facts *facts, Expr e, Int goal, const Relations *relati
   Expr rest = sum_finish(&sum); // at most scale * e
   Path path = {relation, relations->path, relations->path->length + 1};
   Int scaled_goal = int_plus(arena, int_mul(arena, int_plus(arena, goal, -1), scale), 1);
-  Int bound = searches ? lower_bound(facts, rest, scaled_goal, &path) : facts_range(facts, rest).low;
+  Int bound =
+      searches ? lower_bound(facts, rest, scaled_goal, &path) : facts_range(facts, rest).low;
   return int_ceildiv(arena, bound, scale);
 }
 
@@ -187,7 +191,8 @@ static Expr choice_in(Term term) {
   return splits ? atom : NULL;
 }
 
-static Int bound_by_cases(Facts *facts, Expr e, Int goal, Int known, Expr choice, const Path *path) {
+static Int bound_by_cases(Facts *facts, Expr e, Int goal, Int known, Expr choice,
+                          const Path *path) {
   ExprPool *pool = facts->pool;
   Path longer = {NULL, path, path->length + 1};
   bool is_select = choice->kind == EXPR_SELECT;
@@ -229,7 +234,8 @@ static bool may_have_relations(Facts *facts, Expr atom) {
     return true;
   if (!expr_is_lifted_symbol(atom))
     return !expr_is_leaf(atom);
-  known = facts_known(facts, atom->args[0]) ? facts_known(facts, lifted_twin(facts->pool, atom)) : NULL;
+  known =
+      facts_known(facts, atom->args[0]) ? facts_known(facts, lifted_twin(facts->pool, atom)) : NULL;
   return known && known->relation;
 }
 
@@ -251,7 +257,8 @@ static Int bound_without(Facts *facts, Expr e, Int goal, Int best, Term term, co
   Int least = interval_scale(arena, atom_range(facts, term.atom, path), term.coefficient).low;
   if (!int_is_finite(least))
     return best;
-  Int rest = lower_bound(facts, expr_without(facts->pool, e, term), int_sub(arena, goal, least), path);
+  Int rest =
+      lower_bound(facts, expr_without(facts->pool, e, term), int_sub(arena, goal, least), path);
   return int_max(best, int_add(arena, least, rest));
 }
 
@@ -261,15 +268,15 @@ static Expr with_lifts_merged(Facts *facts, Expr e) {
     Expr a = e->args[i - 1], b = e->args[i];
     if (a->leaf == b->leaf && expr_is_lifted_symbol(a) && expr_is_lifted_symbol(b) &&
         facts_lifts_agree(facts, a))
-      return with_lifts_merged(facts,
-                               expr_add_scaled(facts->pool, e, e->coefficients[i],
-                                               expr_sub(facts->pool, a, b)));
+      return with_lifts_merged(
+          facts, expr_add_scaled(facts->pool, e, e->coefficients[i], expr_sub(facts->pool, a, b)));
   }
   return e;
 }
 
 Expr facts_merge_lifts(Facts *facts, Expr e) {
-  return expr_has_kind(e, EXPR_SEXT) && expr_has_kind(e, EXPR_ZEXT) ? with_lifts_merged(facts, e) : e;
+  return expr_has_kind(e, EXPR_SEXT) && expr_has_kind(e, EXPR_ZEXT) ? with_lifts_merged(facts, e)
+                                                                    : e;
 }
 
 // The search ends early once the bound reaches `goal`.
@@ -287,7 +294,8 @@ static Int lower_bound(Facts *facts, Expr e, Int goal, const Path *path) {
     facts->work++;
     // A sum whose coefficients share a factor takes only every such value.
     Int content = expr_content(facts->pool, e), best = range.low;
-    best = bound_without(facts, e, int_plus(arena, int_sub(arena, goal, content), 1), best, term, path);
+    best = bound_without(facts, e, int_plus(arena, int_sub(arena, goal, content), 1), best, term,
+                         path);
     if (int_is(content, 1) || !int_is_finite(best))
       return best;
     return int_add(arena, best, int_mod(arena, int_sub(arena, e->value, best), content));

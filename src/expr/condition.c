@@ -20,6 +20,11 @@ static Expr inverted(ExprPool *pool, Expr atom, Int bound) {
   bool is_positive = int_sign(bound) > 0;
   if (atom->kind == EXPR_ISQRT)
     return is_positive ? at_least(pool, atom->args[0], int_mul(arena, bound, bound)) : pool->always;
+  if (atom->kind == EXPR_TRUNCDIV && expr_is_const(atom->args[1])) {
+    Int c = atom->args[1]->value, multiple = int_mul(arena, bound, c);
+    return at_least(pool, atom->args[0],
+                    is_positive ? multiple : int_plus(arena, int_sub(arena, multiple, c), 1));
+  }
   if (atom->kind != EXPR_ILOG && atom->kind != EXPR_POW)
     return NULL;
   Expr base = atom->args[atom->kind == EXPR_ILOG], x = atom->args[atom->kind == EXPR_POW];
@@ -103,6 +108,9 @@ static Expr simpler_zero_test(ExprPool *pool, Expr e) {
     if (e == remainder || e == expr_neg(pool, remainder))
       return expr_sign_test(pool, EXPR_ZERO, expr_mod(pool, x, c));
   }
+  Expr atom = expr_term(e, 0).atom;
+  if (expr_term_count(e) == 1 && atom->kind == EXPR_TRUNCDIV && expr_is_const(atom->args[1]))
+    return expr_and(pool, nonnegative(pool, e), nonnegative(pool, expr_neg(pool, e)));
   // What divides -x divides x.
   if (e->kind == EXPR_MOD && !expr_is_const(e->args[0]) && leads_negative(e->args[0]))
     return expr_sign_test(pool, EXPR_ZERO, expr_mod(pool, expr_neg(pool, e->args[0]), e->args[1]));

@@ -233,7 +233,7 @@ typedef struct Function {
   Ir *ir;
   Str name;     // as linked
   Region *body; // the parameters of its first block are the function's
-  bool must_progress;
+  bool must_progress, will_return;
   const struct Program *program; // or NULL
 } Function;
 

@@ -39,6 +39,7 @@ void tighten_constant_bounds(Analysis *a, LoopState *state) {
   int64_t last_pass = !only_tests_until(a, state, NULL);
   place_at_entry(a, state->loop);
   assume_loop_goes_on(a, state);
+  assume_guard_defined(a, state);
   assume_next_iteration_defined(a, state);
   if (facts_are_contradictory(a->facts)) {
     offer_constants(a, state, INT_ZERO, int_of(last_pass));

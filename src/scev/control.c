@@ -258,6 +258,8 @@ static bool is_constant_bit(const Value *value, bool bit) {
 // The one value that a choice among i1s can have taken to give `outcome`, or NULL.
 static const Value *chosen_value(const Analysis *a, const Value *choice, bool outcome) {
   const Op *select = value_def_if(choice, OP_SELECT);
+  if (select && value_constant(select->operands[0]))
+    return select->operands[is_constant_bit(select->operands[0], true) ? 1 : 2];
   if (select)
     return is_constant_bit(select->operands[2], !outcome)   ? select->operands[1]
            : is_constant_bit(select->operands[1], !outcome) ? select->operands[2]

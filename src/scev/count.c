@@ -50,7 +50,8 @@ static bool all_solved(const LoopState *state) {
   return state->tests.count <= MAX_COMBINED_TESTS;
 }
 
-// A loop that must make progress, and does nothing that counts as such, has to end.
+// A loop that must make progress, and does nothing that counts as such, has to end. So has any
+// loop of a function that will return.
 static bool must_end(Analysis *a, const Loop *loop) {
   bool must_progress = true;
   vec_each (edge, &loop->backedges) {
@@ -59,7 +60,7 @@ static bool must_end(Analysis *a, const Loop *loop) {
   if (!must_progress && !a->function->must_progress)
     return false;
   LoopEffects effects = memory_effects(a->memory, loop);
-  return !effects.may_leave && !effects.may_progress;
+  return !effects.may_leave && (!effects.may_progress || a->function->will_return);
 }
 
 static void combine_tests(Analysis *a, LoopState *state) {
@@ -107,12 +108,13 @@ static void rule_out_endless_runs(Analysis *a, LoopState *state) {
   state->is_certain = ends || (int_is_finite(state->answer.max) && count->count != a->pool->zero);
   state->answer.otherwise_endless = !state->is_certain;
   if (state->is_certain && !memory_effects(a->memory, state->loop).may_leave) {
-    count->condition = a->pool->always;
-    state->is_certain = false;
     if (!has_assumed_reads(state, count->reads)) {
+      vec_push(a->arena, &state->defined, count->condition);
       offer_bound(a, state, count->count, vec_last(&state->tests).block);
       tighten_constant_bounds(a, state);
     }
+    count->condition = a->pool->always;
+    state->is_certain = false;
   }
 }
 

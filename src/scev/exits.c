@@ -155,6 +155,19 @@ void assume_next_iteration_defined(Analysis *a, LoopState *state) {
       facts_assume(a->facts, addrec_shifted(a->pool, state->defined.at[i], state->iteration, 1));
 }
 
+void assume_guard_defined(Analysis *a, const LoopState *state) {
+  const Edge *entry = sole_entry(a, state->loop->header);
+  if (entry && entry->from->last->edge_count == 1)
+    entry = sole_entry(a, entry->from);
+  if (!entry || entry->from->last->code != OP_BRANCH)
+    return;
+  ExprVec defined = {0};
+  add_definedness(a, entry->from->last->operands[0], entry == entry->from->last->edges, &defined);
+  vec_each (fact, &defined) {
+    facts_learn(a->facts, *fact);
+  }
+}
+
 // By induction: it holds at first, and an iteration that takes a backedge keeps it so.
 static bool stays_in_range(Analysis *a, const LoopState *state, const Solution *solution) {
   Expr in_range = solution->in_range;

@@ -1,5 +1,6 @@
 // Parameters where paths join: a selection among the incoming values where that can be written
 // with what is defined at the join, and otherwise their common range and divisor.
+#include "affine/tidy.h"
 #include "scev/control.h"
 #include "scev/place.h"
 #include "scev/translate.h"
@@ -53,8 +54,14 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
     result =
         result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;
   }
-  return result && result->size <= MAX_SELECTION_SIZE && is_available(a, result, block) ? result
-                                                                                        : NULL;
+  if (!result || result->size > MAX_SELECTION_SIZE || !is_available(a, result, block))
+    return NULL;
+  if (result->kind != EXPR_SELECT ||
+      (a->scope && !is_invariant(result, loop_state(a, a->scope)->iteration)))
+    return result;
+  // A choice that is fixed before a loop says less than its name does, with the range that it has.
+  result = tidy(a->facts, result);
+  return result->kind == EXPR_SELECT ? NULL : result;
 }
 
 static void conclude(Analysis *a, const Merge *merge) {

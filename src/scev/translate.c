@@ -24,7 +24,8 @@ static const Value *sole_argument(const Analysis *a, const Value *parameter) {
 
 static void make_symbol(Analysis *a, const Value *value, ValueState *state) {
   state->bits = state->view[UNSIGNED] = lifted_symbol(a, value, UNSIGNED);
-  state->view[SIGNED] = NULL;
+  // A symbol that is never negative needs only one lift.
+  state->view[SIGNED] = int_sign(state->range[SIGNED].low) >= 0 ? state->bits : NULL;
   state->may_leave[UNSIGNED] = state->may_leave[SIGNED] = false;
   state->is_symbol = true;
   state->products = 0;

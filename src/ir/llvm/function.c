@@ -152,8 +152,11 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
   Arena *arena = unit->ir->arena;
   const LlvmDefinition *definition = llvm_definition(reader->module, index);
   const Symbol *symbol = llvm_symbol_named(reader, definition->name);
-  Function function = {unit->ir, definition->name, arena_new(arena, Region),
+  Function function = {unit->ir,
+                       definition->name,
+                       arena_new(arena, Region),
                        symbol->attributes.behaviour & (MUST_PROGRESS | WILL_RETURN),
+                       symbol->attributes.behaviour & WILL_RETURN,
                        &unit->program};
   Body *body = arena_new(arena, Body);
   body->in = llvm_lexer(&reader->module->source, arena, symbol->parameters);

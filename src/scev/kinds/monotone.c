@@ -9,6 +9,9 @@
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
+// A lower bound from a step that may be larger than this says too little to be worth giving.
+enum { MAX_TELLING_STEP = 1 << 16 };
+
 // How a quantity changes from one iteration to the next, over all paths.
 typedef struct {
   Analysis *analysis;
@@ -170,10 +173,18 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
   bool is_the_test = !tests_next && test->leaves == expr_lt(pool, slack, pool->zero);
   offer_bound(a, state, expr_max(pool, pool->zero, expr_plus(pool, steps, extra)),
               is_the_test ? test->block : NULL);
-  if (state->tests.count == 1 && is_the_test && int_is_finite(trend.change.low)) {
-    Expr most_fall = expr_const(pool, int_neg(a->arena, trend.change.low));
-    state->bounds.least =
-        expr_max(pool, pool->zero, expr_plus(pool, expr_floordiv(pool, initial, most_fall), 1));
+  if (state->tests.count > 1 || !is_the_test ||
+      int_less(trend.change.low, int_of(-MAX_TELLING_STEP)))
+    return;
+  Expr most_fall = expr_const(pool, int_neg(a->arena, trend.change.low));
+  place_at_entry(a, state->loop);
+  state->bounds.least = facts_simplify(
+      a->facts,
+      expr_max(pool, pool->zero, expr_plus(pool, expr_floordiv(pool, initial, most_fall), 1)));
+  if (most_fall == least_fall) {
+    uint32_t reads = test->reads;
+    settle_count(a, state, state->bounds.least, test->block);
+    state->backedges.reads = reads;
   }
 }
 
@@ -228,8 +239,8 @@ static void try_slack(Analysis *a, LoopState *state, Expr slack, const ExitTest 
   if (is_invariant(slack, state->iteration) ||
       (!tests_next && !(has_start && holds_on_backedges(a, state, current, false))))
     return;
-  offer_slack(a, state, slack, tests_next, test);
   offer_doubling(a, state, slack, tests_next);
+  offer_slack(a, state, slack, tests_next, test);
 }
 
 static void estimate(Analysis *a, LoopState *state) {
@@ -242,7 +253,7 @@ static void estimate(Analysis *a, LoopState *state) {
       continue;
     Expr e = test->leaves->args[0];
     try_slack(a, state, expr_plus(pool, expr_neg(pool, e), -1), test);
-    if (test->leaves->kind == EXPR_ZERO)
+    if (test->leaves->kind == EXPR_ZERO && !test->bound)
       try_slack(a, state, expr_plus(pool, e, -1), test);
   }
 }

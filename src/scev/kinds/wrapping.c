@@ -235,6 +235,23 @@ static bool solve_wrapping(Solver *solver, Expr comparison, Solution *solution) 
   return true;
 }
 
+// The widest integers that a condition compares; UINT32_MAX if it is not made of comparisons alone.
+static uint32_t compared_width(const Value *condition, uint32_t depth) {
+  const Op *op = condition->def;
+  if (value_constant(condition))
+    return 0;
+  if (op && op->code == OP_ICMP && op->operands[0]->width > 1)
+    return op->operands[0]->width;
+  if (!op || !depth || (op->code != OP_AND && op->code != OP_OR && op->code != OP_SELECT))
+    return UINT32_MAX;
+  uint32_t widest = 0;
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    uint32_t width = compared_width(op->operands[i], depth - 1);
+    widest = width > widest ? width : widest;
+  }
+  return widest;
+}
+
 // A test that holds only if `leaves` does, and that may be easier to solve; or NULL.
 static Expr easier_test(Analysis *a, const LoopState *state, const ExitTest *test) {
   ExprPool *pool = a->pool;
@@ -243,11 +260,11 @@ static Expr easier_test(Analysis *a, const LoopState *state, const ExitTest *tes
     return expr_le(pool, with_unknowns_at_most(a, state, expr_neg(pool, e)), pool->zero);
   // Machine integers that are congruent are equal, whatever flags say of them.
   const Op *branch = test->block->last;
-  const Op *compare = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
-  if (test->leaves->kind != EXPR_ZERO || !compare || compare->data.predicate > CMP_NE ||
+  uint32_t width = branch->code == OP_BRANCH ? compared_width(branch->operands[0], 3) : UINT32_MAX;
+  if (test->leaves->kind != EXPR_ZERO || !width || width == UINT32_MAX ||
       !dominates_latches(a, test->block, state->loop))
     return NULL;
-  return expr_eq(pool, expr_wrap(pool, e, compare->operands[0]->width, UNSIGNED), pool->zero);
+  return expr_eq(pool, expr_wrap(pool, e, width, UNSIGNED), pool->zero);
 }
 
 static void estimate(Analysis *a, LoopState *state) {
