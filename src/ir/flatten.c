@@ -54,9 +54,13 @@ static void link_values(Flat *flat, Value *original, Value *copy) {
     *map_slot(arena, &flat->value_origins, copy->id) = original;
 }
 
+Value *flat_value(const Flat *flat, const Value *original) {
+  return map_get(&flat->values, original->id);
+}
+
 // Constants are copied when they are first needed, and into no block.
-Value *flat_value(Flat *flat, const Value *original) {
-  Value *copy = map_get(&flat->values, original->id);
+static Value *value_or_constant(Flat *flat, const Value *original) {
+  Value *copy = flat_value(flat, original);
   if (copy || !value_constant(original))
     return copy;
   Ir *ir = flat->function.ir;
@@ -92,7 +96,7 @@ static Value **copy_values(Flattener *f, Value *const *originals, uint32_t count
   Builder *b = &f->u.b;
   Value **copies = arena_take(f->arena, count * sizeof(Value *));
   for (uint32_t i = 0; i < count; i++) {
-    copies[i] = flat_value(f->flat, originals[i]);
+    copies[i] = value_or_constant(f->flat, originals[i]);
     if (!copies[i])
       copies[i] =
           op_add_result(b->ir, build_unknown(b, NULL, 0), copy_type(b->ir, originals[i]->type));

@@ -33,8 +33,8 @@ typedef struct {
 // A copy in which every other operation is unknown, or left out if it is pure.
 Flat *flatten_part(Arena *arena, const Op *func, const Focus *focus);
 
-// These give NULL for what is unreachable, or is newer than the copy.
-Value *flat_value(Flat *flat, const Value *original);
+// These give NULL for what is unreachable or newer than the copy, and for an unused constant.
+Value *flat_value(const Flat *flat, const Value *original);
 // The block in which an operation starts.
 Block *flat_place(const Flat *flat, const Op *original);
 // The header of a loop operation; of its outermost dimension if it has several.

@@ -36,6 +36,9 @@ static const Block *viewpoint(Structured *s, const Value *value, const Op *at) {
 }
 
 Expr structured_value(Structured *s, const Value *value, Signedness signedness, const Op *at) {
+  if (value->width && value_constant(value) && if_reachable(s, flat_place(s->flat, at)))
+    return expr_const(s->pool,
+                      int_wrap(s->pool->arena, *value_constant(value), value->width, signedness));
   const Block *block = viewpoint(s, value, at);
   return block ? analysis_value_at(s->analysis, flat_value(s->flat, value), signedness, block)
                : NULL;
