@@ -22,17 +22,22 @@ void unit_list_ops(Unit *unit) {
 }
 
 static void need_op(Liveness *l, Op *op) {
-  if (id_set_add(&l->unit->live_ops, op->id))
+  if (id_set_add(&l->unit->live_ops, op->id) && (op->operand_count || op->region_count || !op->next))
     vec_push(l->arena, &l->unit->pending_ops, op);
 }
 
+// Only parameters and the results of structured operations live or die one by one.
 static void need_value(Liveness *l, Value *value) {
-  if (!id_set_add(&l->unit->live_values, value->id) || !value_block(value))
-    return;
-  if (value->def)
+  if (value->def && value->def->block)
     need_op(l, value->def);
-  if (!value->def || value->def->region_count)
+  if ((!value->def || value->def->region_count) && id_set_add(&l->unit->live_values, value->id))
     vec_push(l->arena, &l->unit->pending_values, value);
+}
+
+// What is needed for its value lies around its user, whose parents are needed already.
+static void need_with_parents(Liveness *l, Op *op) {
+  for (; !id_set_has(&l->unit->live_ops, op->id); op = op_parent(op))
+    need_op(l, op);
 }
 
 static void need_terminators(Liveness *l, const Op *op) {
@@ -63,7 +68,6 @@ static void follow_op(Liveness *l, Op *op) {
   if (op->code == OP_IN_PARALLEL)
     block_each_op (insertion, op_body(op, 0))
       need_op(l, insertion);
-  need_op(l, op_parent(op));
 }
 
 static void follow_channel(Liveness *l, Op *op, const Value *receiver) {
@@ -118,12 +122,12 @@ static bool must_run(const Op *op) {
 static void mark_live(Liveness *l) {
   Unit *unit = l->unit;
   id_set_add(&unit->live_ops, unit->root->id);
-  need_terminators(l, unit->root);
   vec_each (item, &unit->ops) {
     Op *op = *item;
     if (op_is_branch(op) ? note_edges(l, op) : must_run(op))
-      need_op(l, op);
+      need_with_parents(l, op);
   }
+  need_terminators(l, unit->root);
   while (unit->pending_ops.count || unit->pending_values.count) {
     if (unit->pending_ops.count)
       follow_op(l, vec_pop(&unit->pending_ops));

@@ -5,6 +5,7 @@
 #include "canon/equivalence.h"
 #include "canon/unit.h"
 #include "ir/regions.h"
+#include "ir/regions.h"
 
 // Patterns run one way, so the work on a unit ends by itself. Should it not, or should a unit need
 // very many rounds, it stops after so many visits to operations.
@@ -12,7 +13,7 @@ enum { BASE_VISITS = 200000, VISITS_PER_OP = 100 };
 // What a step over the whole unit counts as, for each operation.
 enum { VISITS_PER_STEP = 3 };
 
-enum { ANALYSIS_ROUNDS = 2 };
+enum { ANALYSIS_ROUNDS = 3 };
 
 // A visit takes time in proportion to an operation's operands, edges and regions. One that has more
 // than this is not visited again for each of them that changes.
@@ -28,10 +29,10 @@ typedef struct {
   IdSet waiting;         // the operations in either
   ScopedTable constants; // those that have been hoisted
   int64_t visits_left;
-  uint32_t firings;
+  uint32_t firings, merged_constants;
 } Driver;
 
-static Driver *driver_new(Ir *ir, Op *root) {
+static Driver *driver_new(Ir *ir) {
   Arena *arena = ir->arena;
   Driver *d = arena_new(arena, Driver);
   d->unit = (Unit){.builder = {.ir = ir},
@@ -42,7 +43,6 @@ static Driver *driver_new(Ir *ir, Op *root) {
                    .seen.arena = arena,
                    .known.arena = arena};
   d->waiting.arena = d->constants.arena = arena;
-  ir_track_uses(ir, root);
   id_set_reserve(&d->unit.live_ops, ir->op_count);
   id_set_reserve(&d->unit.live_values, ir->value_count);
   return d;
@@ -103,6 +103,7 @@ static void hoist_constant(Driver *d, Op *op) {
   if (kept && kept->block == home && ops_equivalent(b->ir, kept, op)) {
     op_replace_with(b, op, op_result(kept));
     op = kept;
+    d->merged_constants++;
   } else if (entry) {
     entry->item = op;
   } else {
@@ -152,22 +153,33 @@ static void visit(Driver *d, Op *op) {
   }
 }
 
-// Returns whether there was anything to do, and there is time for more.
+// Returns whether it has made what another step may profit from, and there is time for that.
 static bool run_worklist(Driver *d) {
-  bool has_work = d->changed.count;
+  uint32_t before = d->firings + d->merged_constants;
   for (enqueue_changed(d); d->worklist.count; enqueue_changed(d)) {
     Op *op = vec_pop(&d->worklist);
     id_set_remove(&d->waiting, op->id);
     if (!op_is_erased(op) && d->visits_left-- > 0)
       visit(d, op);
   }
-  return has_work && d->visits_left > 0;
+  return d->firings + d->merged_constants != before && d->visits_left > 0;
+}
+
+// Uses are tracked unit by unit, while it is in the cache, and only for what `unit.ops` still has.
+static void track_uses(Unit *unit) {
+  Ir *ir = unit->builder.ir;
+  if (ir->tracks_uses)
+    return;
+  ir->tracks_uses = true;
+  vec_each (op, &unit->ops)
+    op_track_uses(ir, *op);
 }
 
 // Fills the worklist from `unit.ops`. Constants are merged at once, the last first, which keeps
 // their order, and lets patterns compare them as pointers.
 static void start_worklist(Driver *d) {
   OpVec *ops = &d->unit.ops;
+  track_uses(&d->unit);
   d->visits_left = BASE_VISITS + (int64_t)VISITS_PER_OP * ops->count;
   scoped_truncate(&d->constants, 0);
   for (uint32_t i = ops->count; i--;) {
@@ -179,52 +191,63 @@ static void start_worklist(Driver *d) {
   d->unit.builder.changed = &d->changed;
 }
 
-// Simplifies the regions of several blocks that `unit.ops` shows, the inner ones first.
-static void simplify_graphs(Unit *unit) {
-  for (uint32_t i = unit->ops.count; i--;) {
-    const Op *op = unit->ops.at[i];
+// Simplifies the regions of several blocks that `unit.ops` shows, the inner ones first, and returns
+// whether that changed anything.
+static bool simplify_graphs(Driver *d) {
+  uint32_t before = d->changed.count;
+  for (uint32_t i = d->unit.ops.count; i--;) {
+    const Op *op = d->unit.ops.at[i];
     if (!op->next && !op_is_erased(op) && !op->block->previous && op->block->next)
-      simplify_blocks(unit, op->block->region);
+      simplify_blocks(&d->unit, op->block->region);
   }
+  return d->changed.count != before;
 }
 
 static void simplify_to_fixed_point(Driver *d) {
   Unit *unit = &d->unit;
   run_worklist(d);
-  do {
+  for (bool goes_on = true; goes_on;) {
     do {
       merge_and_propagate(unit);
       d->visits_left -= (int64_t)VISITS_PER_STEP * unit->ops.count;
     } while (run_worklist(d));
     remove_dead_code(unit);
-    simplify_graphs(unit);
     d->visits_left -= (int64_t)VISITS_PER_STEP * 2 * unit->ops.count;
-  } while (run_worklist(d));
+    bool has_new_graph = simplify_graphs(d);
+    goes_on = run_worklist(d) || (has_new_graph && d->visits_left > 0);
+  }
 }
 
-// An scf.while counts twice, so that turning it into an scf.for shows.
-static uint32_t loop_weight(const Unit *unit) {
-  uint32_t weight = 0;
+static bool is_in_loop(const Op *op) {
+  do
+    op = op_parent(op);
+  while (op && !op_is_counted_loop(op) && op->code != OP_WHILE);
+  return op;
+}
+
+// The loops whose going opens the way for more: a nest is closed from the inside out, and an
+// scf.while only once it is an scf.for.
+static uint32_t loops_in_the_way(const Unit *unit) {
+  uint32_t count = 0;
   vec_each (op, &unit->ops)
     if ((*op)->region_count)
-      weight += (*op)->code == OP_WHILE ? 2 : op_is_counted_loop(*op);
-  return weight;
+      count += (*op)->code == OP_WHILE || (op_is_counted_loop(*op) && is_in_loop(*op));
+  return count;
 }
 
-// The analysis is repeated only while it does away with loops, which may let it close others.
 static void canonicalize_unit(Driver *d) {
   Unit *unit = &d->unit;
   remove_dead_code(unit);
   start_worklist(d);
   // Before any pattern, since in a block that cannot be reached a value may depend on itself.
-  simplify_graphs(unit);
+  simplify_graphs(d);
   simplify_to_fixed_point(d);
   for (int i = 0; i < ANALYSIS_ROUNDS && unit->root->code == OP_FUNC && d->visits_left > 0; i++) {
-    uint32_t before = loop_weight(unit);
+    uint32_t loops = loops_in_the_way(unit);
     if (!rewrite_by_analysis(&unit->builder, unit->root, &unit->scratch))
       break;
     simplify_to_fixed_point(d);
-    if (loop_weight(unit) >= before)
+    if (loops_in_the_way(unit) >= loops)
       break;
   }
 }
@@ -236,16 +259,21 @@ static void apply_to_unit(Driver *d) {
 }
 
 static void eliminate_in_unit(Driver *d) {
+  unit_list_ops(&d->unit);
+  track_uses(&d->unit);
   merge_equal_ops(&d->unit);
   remove_dead_code(&d->unit);
 }
 
 static void for_each_unit(Driver *d, Op *root, void (*pass)(Driver *)) {
+  Ir *ir = d->unit.builder.ir;
+  bool was_tracking = ir->tracks_uses;
   OpVec units = {0};
   vec_push(d->waiting.arena, &units, root);
   for (uint32_t i = 0; i < units.count; i++) {
     d->unit.root = units.at[i];
-    d->unit.builder = (Builder){.ir = d->unit.builder.ir};
+    d->unit.builder = (Builder){.ir = ir};
+    ir->tracks_uses = was_tracking;
     pass(d);
     vec_each (op, &d->unit.ops)
       if (op_is_unit(*op) && !op_is_erased(*op))
@@ -267,17 +295,17 @@ static void run_pass(Driver *d, Op *root, void (*pass)(Driver *)) {
 }
 
 void canonicalize(Ir *ir, Op *root) {
-  Driver *d = driver_new(ir, root);
+  Driver *d = driver_new(ir);
   index_patterns(d, pattern_tables);
   run_pass(d, root, canonicalize_unit);
 }
 
 void eliminate_common_subexpressions(Ir *ir, Op *root) {
-  run_pass(driver_new(ir, root), root, eliminate_in_unit);
+  run_pass(driver_new(ir), root, eliminate_in_unit);
 }
 
 uint32_t apply_patterns(Ir *ir, Op *root, const Pattern *const *tables) {
-  Driver *d = driver_new(ir, root);
+  Driver *d = driver_new(ir);
   index_patterns(d, tables);
   run_pass(d, root, apply_to_unit);
   return d->firings;

@@ -1,6 +1,6 @@
 #include "ir/edit.h"
 
-static void add_uses(Ir *ir, Op *op) {
+void op_track_uses(Ir *ir, Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++)
     value_add_use(ir, op->operands[i], op);
   for (uint32_t i = 0; i < op->edge_count; i++)
@@ -13,7 +13,7 @@ void ir_track_uses(Ir *ir, Op *root) {
     return;
   ir->tracks_uses = true;
   for (Op *op = root; op; op = op_walk_next(op, root))
-    add_uses(ir, op);
+    op_track_uses(ir, op);
 }
 
 static bool op_uses(const Op *op, const Value *value) {
@@ -94,7 +94,7 @@ OpVec ops_within(Arena *arena, const Op *root) {
 
 // A value left with one use or none may let its definition fold or die.
 static void remove_use(Builder *b, Value *value) {
-  if (--value->use_count > 1 || !b->changed)
+  if (!b->ir->tracks_uses || --value->use_count > 1 || !b->changed)
     return;
   Region *region = value->def ? NULL : value->owner->region;
   op_changed(b, region ? region->parent : value->def);
