@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 struct ArenaChunk {
   ArenaChunk *next;
@@ -9,21 +10,7 @@ struct ArenaChunk {
   char bytes[];
 };
 
-enum { FIRST_CHUNK = 1 << 15, HUGE_PAGE = 1 << 21 };
-
-// An arena that has outgrown small chunks asks for huge pages: the faults of ordinary ones would
-// take a quarter of the time.
-static ArenaChunk *allocate(size_t bytes) {
-  if (bytes < HUGE_PAGE)
-    return malloc(bytes);
-  void *memory;
-  if (posix_memalign(&memory, HUGE_PAGE, bytes))
-    return NULL;
-#ifdef MADV_HUGEPAGE
-  madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-  return memory;
-}
+enum { FIRST_CHUNK = 1 << 15, LARGEST_CHUNK = 1 << 20 };
 
 static ArenaChunk *take_spare(Arena *arena, size_t size) {
   for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
@@ -36,15 +23,28 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
+// An arena that has come to the largest chunks will fill the next one too, and one call for all its
+// pages costs less than a fault for each.
+static void bring_in(ArenaChunk *chunk) {
+#ifdef MADV_POPULATE_WRITE
+  size_t page = (size_t)getpagesize(), skipped = -(uintptr_t)chunk & (page - 1);
+  madvise((char *)chunk + skipped, (chunk->size - skipped) & -page, MADV_POPULATE_WRITE);
+#else
+  (void)chunk;
+#endif
+}
+
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
   size_t usual = arena->used ? 2 * arena->used->size : FIRST_CHUNK;
-  if (usual >= HUGE_PAGE)
-    usual = 2 * (size_t)HUGE_PAGE - sizeof(ArenaChunk);
+  if (usual > LARGEST_CHUNK)
+    usual = LARGEST_CHUNK;
   size_t capacity = size < usual ? usual : size + ARENA_ALIGNMENT;
-  ArenaChunk *chunk = size < PTRDIFF_MAX ? allocate(sizeof *chunk + capacity) : NULL;
+  ArenaChunk *chunk = size < PTRDIFF_MAX ? malloc(sizeof *chunk + capacity) : NULL;
   if (!chunk)
     fail(arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
   chunk->size = capacity;
+  if (capacity == LARGEST_CHUNK)
+    bring_in(chunk);
   return chunk;
 }
 

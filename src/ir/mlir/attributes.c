@@ -139,8 +139,8 @@ static IntVec read_dense_array(Reader *r) {
   mlir_expand(r, type->lanes);
   if (hex.at)
     return decode_hex_array(r, position, hex, type);
-  for (Int first = is_splat ? numbers.at[0] : INT_ZERO; is_splat && numbers.count < type->lanes;)
-    vec_push(r->arena, &numbers, first);
+  while (is_splat && numbers.count < type->lanes)
+    vec_push(r->arena, &numbers, numbers.at[0]);
   return numbers;
 }
 

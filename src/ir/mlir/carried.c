@@ -19,8 +19,6 @@ typedef struct {
   bool needs_more; // the last token cannot end an operation
 } Carrier;
 
-#define ADVICE "; write the input with --mlir-print-op-generic"
-
 // ---- Looking ahead ----
 
 static char char_after(const Reader *r, size_t end) {
@@ -164,10 +162,13 @@ static void read_region(Reader *r, Op *op, Carrier *c) {
 // Angle brackets hold types and attributes, and are taken whole.
 static void read_angles(Reader *r, Carrier *c) {
   size_t start = r->at, end = mlir_after_group(r, start);
-  for (size_t i = start; i < end;
-       i = r->text.at[i] == '"' ? mlir_after_string(r, i) : mlir_after_blanks(r, i + 1))
+  for (size_t i = start; i < end;) {
     if (r->text.at[i] == '%')
-      mlir_refuse(r, i, "cannot follow a value between angle brackets" ADVICE);
+      mlir_refuse(r, i,
+                  "cannot follow a value between angle brackets; write the input with "
+                  "--mlir-print-op-generic");
+    i = mlir_after_blanks(r, r->text.at[i] == '"' ? mlir_after_string(r, i) : i + 1);
+  }
   mlir_take(r, end);
   text_add(&c->text, mlir_text_since(r, start));
 }

@@ -184,7 +184,7 @@ static void read_operation(Reader *r, Block *block) {
   if (!draft.named_results && !is_generic && block->region->parent->code == OP_OTHER &&
       op_traits(op) & TRAIT_PURE)
     op->code = OP_OTHER;
-  r->file->has_affine |= name.at[1] == 'f' && str_starts_with(name, "affine.");
+  r->file->has_affine |= str_starts_with(name, "affine.");
   op->position = (uint32_t)position;
   op_insert(op, block, NULL);
 

@@ -52,6 +52,17 @@ void mlir_open_scope(Reader *r, Scope *scope, Region *region) {
   r->scope = scope;
 }
 
+static void require_definitions(Reader *r, const Scope *scope) {
+  for (uint32_t i = scope->first_forward; i < r->forwards.count; i++) {
+    const Forward *forward = r->forwards.at[i];
+    if (!forward->value->def && !forward->value->owner)
+      mlir_refuse(r, forward->position, "'%.*s' is not defined in this %s",
+                  STR_ARG(forward->value->name),
+                  scope->region->parent->code == OP_FUNC ? "function" : "module");
+  }
+  r->forwards.count = scope->first_forward;
+}
+
 void mlir_close_scope(Reader *r) {
   Scope *scope = r->scope;
   vec_each (block, &scope->named_blocks) {
@@ -59,16 +70,8 @@ void mlir_close_scope(Reader *r) {
       mlir_refuse(r, (*block)->position, "the block '%.*s' is not defined in this region",
                   STR_ARG((*block)->name));
   }
-  for (uint32_t i = scope->first_forward; i < r->forwards.count && is_isolated(scope->region);
-       i++) {
-    const Forward *forward = r->forwards.at[i];
-    if (!forward->value->def && !forward->value->owner)
-      mlir_refuse(r, forward->position, "'%.*s' is not defined in this %s",
-                  STR_ARG(forward->value->name),
-                  scope->region->parent->code == OP_FUNC ? "function" : "module");
-  }
   if (is_isolated(scope->region))
-    r->forwards.count = scope->first_forward;
+    require_definitions(r, scope);
   while (r->shadows.count > scope->first_shadow) {
     struct Shadow shadow = vec_pop(&r->shadows);
     shadow.binding->meaning = shadow.meaning;

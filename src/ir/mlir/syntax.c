@@ -132,8 +132,10 @@ static bool find_location(Ir *ir, Str text, uint32_t *budget, MlirLocation *loca
       }
     } else if (mlir_peek(&r) == '#') {
       const Alias *alias = strmap_get(&r.file->aliases, mlir_take(&r, mlir_after_name(&r, r.at)));
-      if (alias && str_starts_with(alias->text, "loc") && *budget &&
-          (--*budget, find_location(ir, alias->text, budget, location)))
+      if (!alias || !str_starts_with(alias->text, "loc") || !*budget)
+        continue;
+      --*budget;
+      if (find_location(ir, alias->text, budget, location))
         return true;
     } else {
       mlir_take(&r, r.at + 1);

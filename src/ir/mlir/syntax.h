@@ -41,8 +41,8 @@ typedef struct OpSyntax {
   bool is_carried;               // `text` is its custom form, after the name
   const struct CustomForm *form; // of an OTHER that was read in a custom form that we know
   Str name;                      // of an OTHER; the symbol of a module
-  Str text;                      // or an opaque constant, a message, a visibility, a rounding mode
-  AttributeVec properties;       // those that are not decoded
+  Str text; // a carried form, an opaque constant, a message, a visibility or a rounding mode
+  AttributeVec properties; // those that are not decoded
   Signature *signature;
   IntVec lanes;     // of an opaque constant, if they are known
   MixedVec weights; // of the arms of a branch
