@@ -32,20 +32,11 @@ def progress(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def is_installed(package: str) -> bool:
-    query = subprocess.run(["dpkg", "-s", package], capture_output=True)
-    return not query.returncode
-
-
 def install_packages() -> None:
-    missing = [package for package in PACKAGES if not is_installed(package)]
-    if not shutil.which("rustc"):
-        missing.append("rustc")
-    if missing:
-        progress("installing " + " ".join(missing))
-        apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
-        run([*apt, "update"])
-        run([*apt, "install", "-y", "--no-install-recommends", *missing])
+    rust = [] if shutil.which("rustc") else ["rustc"]
+    command: Command = [HERE.parent / "dev", "need", *PACKAGES, *rust]
+    if subprocess.run(command, stdout=sys.stderr).returncode:
+        sys.exit("the packages that the benchmarks need are missing")
 
 
 @dataclass(frozen=True)
