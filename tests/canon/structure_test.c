@@ -10,6 +10,7 @@
 #include "canon/canon.h"
 #include "ir/mlir/mlir.h"
 #include "ir/verify.h"
+#include "lower/lower.h"
 #include "support/check.h"
 #include "support/equivalence.h"
 #include "support/random_mlir.h"
@@ -157,6 +158,18 @@ Test(structure, random_structured_programs_keep_their_meaning) {
     returned += check_passes(arena, random_mlir(arena, shape), seed);
   }
   cr_expect_gt(returned, 10 * PROGRAMS);
+}
+
+Test(structure, lowered_programs_keep_their_meaning) {
+  TEST_ARENA(arena);
+  TEST_ARENA(scratch);
+  for (uint64_t seed = 1; seed <= test_rounds(PROGRAMS / 3); seed++) {
+    arena_reset(arena);
+    Ir *ir = ir_new(arena);
+    Op *module = mlir_read(ir, str_from(random_mlir(arena, (ProgramShape){.seed = seed})));
+    lower_scf(ir, module, scratch);
+    check_passes(arena, checked_text(ir, module), seed);
+  }
 }
 
 typedef struct {
