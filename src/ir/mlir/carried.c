@@ -16,6 +16,7 @@ typedef struct {
   Vec(Mention) mentions;  // since the last region
   uint32_t first_unbound; // no earlier one of those can be a parameter
   uint32_t depth;
+  size_t indent;   // of the line that it starts on, plus one; 0 until that is needed
   bool needs_more; // the last token cannot end an operation
 } Carrier;
 
@@ -75,7 +76,25 @@ static bool sees_label(Reader *r) {
                                     is_operation_word(r, mlir_after_blanks(r, i + 1)));
 }
 
-static bool is_at_end(Reader *r, const Carrier *c) {
+static size_t indent_of_line(const Reader *r, size_t position) {
+  while (position && r->text.at[position - 1] != '\n')
+    position--;
+  return strspn(r->text.at + position, " \t");
+}
+
+// Within a carried operation, names may leave out a dialect that we do not know. A word that starts
+// a line is such a name, unless the line is indented as one that goes on is.
+static bool sees_short_name(const Reader *r, Carrier *c) {
+  if (r->scope->region->parent->code != OP_OTHER || !mlir_is_letter(mlir_peek(r)) ||
+      !starts_line(r))
+    return false;
+  if (!c->indent)
+    c->indent = indent_of_line(r, r->draft->op->position) + 1;
+  Str name = mlir_op_name(r->draft->op);
+  return !memchr(name.at, '.', name.length) || indent_of_line(r, r->at) < c->indent;
+}
+
+static bool is_at_end(Reader *r, Carrier *c) {
   char next = mlir_peek(r);
   if (!next || (!c->depth && (next == '}' || mlir_sees(r, "{-#"))))
     return true;
@@ -94,7 +113,7 @@ static bool is_at_end(Reader *r, const Carrier *c) {
     return may_start && is_generic_start(r, r->at);
   default:
     return (mlir_sees(r, "loc") && char_after(r, r->at + 3) == '(') ||
-           (may_start && is_operation_word(r, r->at));
+           (may_start && is_operation_word(r, r->at)) || sees_short_name(r, c);
   }
 }
 
@@ -136,27 +155,47 @@ static void read_mention(Reader *r, Carrier *c) {
   add_hole(c, HOLE_OPERAND);
 }
 
-// Ahead of a region without a label, a name that is assigned to or not yet defined is a parameter.
+static _Noreturn void refuse_mention(Reader *r, Str name) {
+  mlir_refuse(r, mlir_position(r, name),
+              "cannot tell what defines '%.*s'; write the input with --mlir-print-op-generic",
+              STR_ARG(name));
+}
+
+// The label of a region may repeat, in order, the names that are assigned to ahead of it.
+static void match_label(Reader *r, const Region *region, const ParameterVec *assigned) {
+  const ValueVec *labeled = &region->first->parameters;
+  for (uint32_t i = 0; i < assigned->count; i++)
+    if (i >= labeled->count || !str_equal(labeled->at[i]->name, assigned->at[i].name))
+      refuse_mention(r, assigned->at[i].name);
+}
+
+// A name that is assigned to ahead of a region is a parameter of it. So is one that is not yet
+// defined, unless the region has a label.
 static void read_region(Reader *r, Op *op, Carrier *c) {
   bool has_label = char_after(r, r->at + 1) == '^';
   ParameterVec parameters = {0};
   StrVec guesses = {0};
   vec_each (mention, &c->mentions) {
     Str name = mention->spelling;
-    if (has_label || !is_unbound(r, mention)) {
+    if (!is_unbound(r, mention) || (has_label && !mention->is_assigned)) {
       mlir_add_operand(r, name, NULL);
       continue;
     }
     c->text.at[mention->hole] = HOLE_PARAMETER;
     vec_push(r->arena, &parameters, (Parameter){.name = name, .type = mlir_unknown_type(r)});
-    if (!mention->is_assigned)
-      vec_push(r->arena, &guesses, name);
+    if (mention->is_assigned)
+      continue;
+    if (r->draft->named_results && str_equal(vec_last(&r->result_groups).name, name))
+      refuse_mention(r, name);
+    vec_push(r->arena, &guesses, name);
   }
   c->mentions.count = c->first_unbound = 0;
-  mlir_read_region(r, op, &parameters);
+  const Region *region = mlir_read_region(r, op, has_label ? NULL : &parameters);
+  if (has_label)
+    match_label(r, region, &parameters);
   vec_each (name, &guesses)
     mlir_note_guess(r, *name);
-  add_hole(c, HOLE_REGION);
+  add_hole(c, has_label && parameters.count ? HOLE_LABELED_REGION : HOLE_REGION);
 }
 
 // Angle brackets hold types and attributes, and are taken whole.
@@ -271,7 +310,8 @@ static void write_carried(Writer *w, const Op *op) {
     } else if (at[1] == HOLE_PARAMETER) {
       mlir_emit(w, "$v", op->regions[region]->first->parameters.at[parameter++]);
     } else {
-      mlir_write_region(w, op->regions[region++], parameter ? REGION_BOUND : REGION_WHOLE);
+      mlir_write_region(w, op->regions[region++],
+                        parameter && at[1] == HOLE_REGION ? REGION_BOUND : REGION_WHOLE);
       parameter = 0;
     }
   }

@@ -31,6 +31,7 @@ typedef enum {
   HOLE_EDGE = 'e',
   HOLE_PARAMETER = 'p', // of the next region
   HOLE_REGION = 'r',
+  HOLE_LABELED_REGION = 'l', // its label names its parameters, even if the text has done so too
 } Hole;
 
 typedef struct OpSyntax {

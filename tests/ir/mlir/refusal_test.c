@@ -85,6 +85,8 @@ Test(mlir_refusal, what_is_ambiguous) {
   static const char *const cases[][2] = {
       {"cf.br ^b\n^a: a.loop $%late { a.end %n }\n cf.br ^c\n^b: %late = a.make\n cf.br ^a\n^c:",
        "--mlir-print-op-generic"},
+      {"%o = a.make wrap $%o { a.use %o }", "--mlir-print-op-generic"},
+      {"a.if ($%p = %a) { ^b(%q: i32): a.use %q }", "--mlir-print-op-generic"},
       {"a.use <$%a>", "--mlir-print-op-generic"},
       {"$\"affine.parallel\"() ({}) {reductions = [7], lowerBoundsMap = affine_map<() -> ()>,"
        " upperBoundsMap = affine_map<() -> ()>} : () -> i32",

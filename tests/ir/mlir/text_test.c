@@ -166,6 +166,10 @@ Test(mlir_text, follows_values_and_blocks_through_unknown_operations) {
        "a.loop %arg5 = %arg2 to %arg2 {\n      a.use %arg5\n    } done\n"},
       {"a.func @g(%p: i32) { a.return }\n a.loop %i = %n {}",
        "a.func @g(%arg5: i32) {\n      a.return\n    }\n    a.loop %arg5 = %arg2 {\n"},
+      {"a.if (%p = %a) { ^b(%p: i32): a.use %p }",
+       "a.if (%arg5 = %arg0) {\n    ^bb0(%arg5: i32):\n"},
+      {"a.scope {\n  %o = make %a\n  wrap %o {\n    b.use %o\n      into %x\n    drop %o\n  }\n}",
+       "%0 = make %arg0\n      wrap %0 {\n        b.use %0 into %arg1\n        drop %0\n"},
       {"%v = a.make\n %w = arith.addi %v, %v : i8\n a.end loc(\"f\":1:2)",
        "a.end loc(\"f\":1:2)\n"},
   };
