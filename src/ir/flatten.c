@@ -222,20 +222,36 @@ static Op *build_slot(Flattener *f, const Op *op) {
   return slot;
 }
 
-// An unknown operation may run its regions at any time, so what they touch of outer slots escapes.
-static void expose_outer_slot(Flattener *f, Value *address) {
-  const Value *root = address;
-  while (f->first_own_slot && value_def_if(root, OP_COPY))
-    root = root->def->operands[0];
-  if (value_def_if(root, OP_SLOT) && root->def->id < f->first_own_slot)
-    build_unknown(&f->u.b, &address, 1);
+static const Value *without_copies(const Value *address) {
+  while (value_def_if(address, OP_COPY))
+    address = address->def->operands[0];
+  return address;
 }
 
-static bool is_volatile(const Type *type) {
-  static const char suffix[] = "volatile>";
-  size_t length = sizeof suffix - 1;
-  return type->text.length > length &&
-         str_is((Str){type->text.at + type->text.length - length, length}, suffix);
+// What the last few operations have stored at `address`, or NULL. A Fortran loop variable that is
+// passed to some procedure cannot be promoted, but the bounds of an inner loop read it at once.
+static Value *just_stored(const Block *block, const Value *address, const Type *type) {
+  enum { MAX_LOOKED_AT = 32 };
+  address = without_copies(address);
+  const Op *op = block->last;
+  for (int i = 0; op && i < MAX_LOOKED_AT; i++, op = op->previous) {
+    if (!(op_traits(op) & TRAIT_WRITES))
+      continue;
+    const Value *target =
+        op->code == OP_STORE && !op->flags ? without_copies(op->operands[1]) : NULL;
+    if (target == address)
+      return op->operands[0]->type == type ? op->operands[0] : NULL;
+    if (!target || !value_def_if(target, OP_SLOT) || !value_def_if(address, OP_SLOT))
+      break;
+  }
+  return NULL;
+}
+
+// An unknown operation may run its regions at any time, so what they touch of outer slots escapes.
+static void expose_outer_slot(Flattener *f, Value *address) {
+  const Value *root = without_copies(address);
+  if (value_def_if(root, OP_SLOT) && root->def->id < f->first_own_slot)
+    build_unknown(&f->u.b, &address, 1);
 }
 
 // The address of an element is some function of the memref and the subscripts.
@@ -250,10 +266,16 @@ static Op *build_access(Flattener *f, const Op *op, Value *const *operands) {
     address->def->flags = FLAGS_PURE;
   }
   expose_outer_slot(f, address);
+  uint32_t flags = op->flags & FLAG_ORDERED;
+  Value *stored = is_store || flags
+                      ? NULL
+                      : just_stored(b->block, address, copy_type(b->ir, op_result(op)->type));
+  if (stored)
+    return build_op(b, OP_COPY, &stored, 1);
   Op *access = is_store ? build_op(b, OP_STORE, (Value *[]){operands[0], address}, 2)
                         : build_op(b, OP_LOAD, &address, 1);
   access->data.access.bytes = bytes;
-  access->flags = is_volatile(op->operands[is_store]->type) ? FLAG_ORDERED : 0;
+  access->flags = flags;
   return access;
 }
 

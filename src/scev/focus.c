@@ -88,18 +88,25 @@ static bool follow_pending(Search *s, const Op *func, bool with_parents) {
   return true;
 }
 
+static bool is_within_reach(const Op *op, const Op *func) {
+  for (uint32_t depth = 0; depth < MAX_FOCUS_DEPTH && op != func; depth++)
+    op = op_parent(op);
+  return op == func;
+}
+
 const Focus *focus_on(Arena *arena, const Op *func, OpVec asked) {
   if (op_body(func, 0)->next)
     return NULL;
   Search *s = arena_new(arena, Search);
   *s = (Search){.arena = arena, .follows_digits = true};
   vec_each (op, &asked)
-    if ((*op)->code >= OP_ADD && (*op)->code <= OP_ASHR)
+    if ((*op)->code >= OP_ADD && (*op)->code <= OP_ASHR && is_within_reach(*op, func))
       keep(s, *op);
   if (!follow_pending(s, func, false))
     return NULL;
   s->follows_digits = false;
   vec_each (op, &asked)
-    keep(s, *op);
+    if (is_within_reach(*op, func))
+      keep(s, *op);
   return follow_pending(s, func, true) ? &s->focus : NULL;
 }

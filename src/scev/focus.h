@@ -3,5 +3,8 @@
 
 #include "ir/flatten.h"
 
+// Operations that are nested deeper are left out, since each level adds to the cost of all others.
+enum { MAX_FOCUS_DEPTH = 16 };
+
 // NULL if they concern memory or branches between blocks, and so the whole function.
 const Focus *focus_on(Arena *arena, const Op *func, OpVec asked);

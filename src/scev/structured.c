@@ -1,7 +1,6 @@
 // Each question about the original is put to the analysis of its flattened copy.
 #include "scev/structured.h"
 
-#include "expr/rewrite.h"
 #include "ir/prepare.h"
 #include "scev/focus.h"
 
@@ -47,30 +46,6 @@ Expr structured_value(Structured *s, const Value *value, Signedness signedness, 
 Expr structured_truth(Structured *s, const Value *value, const Op *at) {
   const Block *block = viewpoint(s, value, at);
   return block ? analysis_truth_at(s->analysis, flat_value(s->flat, value), block) : NULL;
-}
-
-typedef struct {
-  Structured *s;
-  Value *const *inputs;
-  const Op *at;
-  bool is_known;
-} Application;
-
-static Expr apply_input(Rewriter *rewriter, Expr e) {
-  Application *a = rewriter->context;
-  if (e->kind != EXPR_SYMBOL)
-    return NULL;
-  Expr input = structured_value(a->s, a->inputs[e->leaf - 1], SIGNED, a->at);
-  a->is_known &= input != NULL;
-  return input ? input : rewriter->pool->zero;
-}
-
-Expr structured_applied(Structured *s, Expr e, Value *const *inputs, const Op *at) {
-  Application application = {s, inputs, at, true};
-  Rewriter rewriter = {
-      .pool = s->pool, .rule = apply_input, .context = &application, .copies = true};
-  Expr applied = rewrite(&rewriter, e);
-  return application.is_known ? applied : NULL;
 }
 
 Facts *structured_facts(Structured *s, const Op *at) {

@@ -30,8 +30,6 @@ Structured *structured_analyze_for(Arena *arena, const Op *func, OpVec asked);
 // value in scope there.
 Expr structured_value(Structured *s, const Value *value, Signedness signedness, const Op *at);
 Expr structured_truth(Structured *s, const Value *value, const Op *at);
-// `e`, a result of an affine map, applied to `inputs`.
-Expr structured_applied(Structured *s, Expr e, Value *const *inputs, const Op *at);
 // What holds whenever `at` runs. Valid until the next query, so ask for the expressions first.
 Facts *structured_facts(Structured *s, const Op *at);
 // Of a loop operation; of its outermost dimension if it has several.

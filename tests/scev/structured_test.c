@@ -120,6 +120,26 @@ Test(structured, no_stored_value_crosses_an_unknown_region) {
   cr_expect(!expr_is_const(answer(s, 0)->exact.count));
 }
 
+Test(structured, a_variable_that_escapes_is_known_until_something_may_change_it) {
+  TEST_ARENA(arena);
+  Structured *s = analyzed(arena, "func.func @f() {\n"
+                                  "  %slot = memref.alloca() : memref<index>\n"
+                                  "  affine.for %i = 0 to 4 {\n"
+                                  "    %one = arith.constant 1 : index\n"
+                                  "    memref.store %i, %slot[] : memref<index>\n"
+                                  "    %before = memref.load %slot[] : memref<index>\n"
+                                  "    \"other.call\"(%slot) : (memref<index>) -> ()\n"
+                                  "    %after = memref.load %slot[] : memref<index>\n"
+                                  "    scf.for %j = %one to %before step %one { }\n"
+                                  "    scf.for %k = %one to %after step %one { }\n"
+                                  "  }\n"
+                                  "  return\n}");
+  cr_expect(answer(s, 1)->total.count && expr_is(answer(s, 1)->total.count, 3));
+  cr_expect_null(answer(s, 2)->total.count);
+  const Op *outer = structured_loop_of(s, analysis_iteration(s->analysis, s->cfg->loops.at[0]));
+  cr_expect_eq(outer->code, OP_AFFINE_FOR);
+}
+
 Test(structured, a_bound_that_is_read_in_each_iteration_may_be_stable) {
   TEST_ARENA(arena);
   Structured *s = analyzed(arena, "func.func @f(%p: !fir.ref<i32>, %q: !fir.ref<i32>) {\n"
