@@ -11,7 +11,7 @@ static void whole_pass(Ir *ir, Op *module, Arena *scratch) {
 
 Test(analyzed, cases) {
   TEST_ARENA(arena);
-  check_cases(arena, "canon/data/analyzed.mlir", whole_pass,
+  check_cases(arena, "tests/canon/data/analyzed.mlir", whole_pass,
               (Trials){.runs = 400, .with_poison = true});
 }
 

@@ -4,6 +4,7 @@
 #include "ir/flatten.h"
 #include "ir/mlir/mlir.h"
 #include "ir/prepare.h"
+#include "support/files.h"
 #include "support/random_mlir.h"
 #include "support/rewriting.h"
 
@@ -74,7 +75,7 @@ static uint32_t compare_module(Arena *arena, Str text, Random *random, uint32_t 
 
 Test(flatten, every_kind_of_loop_keeps_its_meaning) {
   TEST_ARENA(arena);
-  Str text = str_from(test_file(arena, "scev/data/loops.mlir"));
+  Str text = test_read_file(arena, "tests/scev/data/loops.mlir");
   cr_expect_gt(compare_module(arena, text, &(Random){1}, 200), 1800);
 }
 

@@ -8,12 +8,12 @@ static const Trials EXHAUSTIVE = {.runs = 1024, .fuel = 200};
 
 Test(lower, scf) {
   TEST_ARENA(arena);
-  check_cases(arena, "lower/data/scf.mlir", lower_scf, EXHAUSTIVE);
+  check_cases(arena, "tests/lower/data/scf.mlir", lower_scf, EXHAUSTIVE);
 }
 
 Test(lower, affine) {
   TEST_ARENA(arena);
-  check_cases(arena, "lower/data/affine.mlir", lower_affine, EXHAUSTIVE);
+  check_cases(arena, "tests/lower/data/affine.mlir", lower_affine, EXHAUSTIVE);
 }
 
 Test(lower, an_unknown_affine_operation_is_refused) {
@@ -39,7 +39,7 @@ static void wrapping_fir(Ir *ir, Op *module, Arena *scratch) {
 
 Test(lower, fir) {
   TEST_ARENA(arena);
-  check_cases(arena, "lower/data/fir.mlir", standard_fir, EXHAUSTIVE);
+  check_cases(arena, "tests/lower/data/fir.mlir", standard_fir, EXHAUSTIVE);
 }
 
 Test(lower, fir_options) {

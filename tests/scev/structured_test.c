@@ -4,6 +4,7 @@
 #include "ir/mlir/mlir.h"
 #include "lower/lower.h"
 #include "scev/structured.h"
+#include "support/files.h"
 #include "support/rewriting.h"
 
 typedef struct {
@@ -74,12 +75,14 @@ static void lower_all(Ir *ir, Op *module, Arena *scratch) {
 
 Test(structured, counts_and_totals) {
   TEST_ARENA(arena);
-  check_counts(arena, test_file(arena, "scev/data/loops.mlir"), false);
+  check_counts(arena, test_read_file(arena, "tests/scev/data/loops.mlir").at, false);
 }
 
 Test(structured, counts_and_totals_after_lowering) {
   TEST_ARENA(arena);
-  check_counts(arena, rewritten(arena, test_file(arena, "scev/data/loops.mlir"), lower_all), true);
+  check_counts(arena,
+               rewritten(arena, test_read_file(arena, "tests/scev/data/loops.mlir").at, lower_all),
+               true);
 }
 
 static Structured *analyzed(Arena *arena, const char *text) {

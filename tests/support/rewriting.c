@@ -2,21 +2,7 @@
 
 #include "ir/mlir/mlir.h"
 #include "ir/verify.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-const char *test_file(Arena *arena, const char *path) {
-  Text full = {.arena = arena};
-  text_format(&full, "%s/tests/%s", SOURCE_DIR, path);
-  FILE *file = fopen(text_str(&full).at, "r");
-  char *text = NULL;
-  cr_assert(file && getdelim(&text, &(size_t){0}, '\0', file) > 0, "cannot read %s", path);
-  fclose(file);
-  Str copy = str_copy(arena, str_from(text));
-  free(text);
-  return copy.at;
-}
+#include "support/files.h"
 
 const char *rewritten(Arena *arena, const char *before, Pass *pass) {
   Arena scratch = {.failure = arena->failure};
@@ -42,7 +28,7 @@ static void check_words(Arena *arena, const char *before, const char *after, boo
 }
 
 void check_cases(Arena *arena, const char *path, Pass *pass, Trials trials) {
-  for (const char *at = test_file(arena, path), *end; at; at = end) {
+  for (const char *at = test_read_file(arena, path).at, *end; at; at = end) {
     end = strstr(at + 1, "// -----");
     Text text = {.arena = arena};
     text_add(&text, end ? (Str){at, (size_t)(end - at)} : str_from(at));

@@ -5,8 +5,6 @@
 
 typedef void Pass(Ir *ir, Op *module, Arena *scratch);
 
-// The text of a file under tests/.
-const char *test_file(Arena *arena, const char *path);
 // The text after the pass, verified.
 const char *rewritten(Arena *arena, const char *before, Pass *pass);
 
