@@ -56,14 +56,14 @@ static Value *cheaper(Round *r, Op *op) {
   Expr meaning = round_meaning(r, result, op);
   if (!meaning)
     return NULL;
+  Interval range = facts_range(structured_facts(r->s, op), meaning);
+  if (interval_is_point(range))
+    return build_constant(r->b, result->type, int_copy(r->b->ir->arena, range.low));
+
   Sources sources = {.count = 0};
   sources_add(&sources, result, false);
   OfferVec offers = sources_offered(r, &sources, op);
   Facts *facts = structured_facts(r->s, op);
-  Interval range = facts_range(facts, meaning);
-  if (interval_is_point(range))
-    return build_constant(r->b, result->type, int_copy(r->b->ir->arena, range.low));
-
   const Op *mark = expansion_mark(r->b);
   Value *value = expand(r->b, facts, offers, affine_simplify(facts, meaning), result->type);
   if (value && expansion_cost(r->b, mark) < freed_cost(op, value))

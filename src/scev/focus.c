@@ -31,6 +31,9 @@ static bool is_summarized(const Search *s, const Value *value) {
   case OP_XOR:
   case OP_SELECT:
     return value->width > 1;
+  case OP_TRUNC: // a part of an argument is as good as an argument, and far cheaper to reason about
+    return value->width > 1 && op->operands[0]->owner &&
+           op->operands[0]->owner->region->parent->code == OP_FUNC;
   case OP_FOR:
     return !glance(&(Viewpoint){.count = 0}, value).is_deep;
   default:
