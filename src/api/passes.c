@@ -102,8 +102,7 @@ static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
   module->root = NULL; // for as long as it may be half rewritten
   module->definitions = (DefinitionVec){0};
   module->definitions_by_name = (StrMap){0};
-  if (!ir->tracks_uses)
-    ir_track_uses(ir, root);
+
   if (pass->simplify)
     pass->simplify(ir, root);
   else if (pass->lower)

@@ -41,8 +41,9 @@ typedef struct Type {
   uint32_t lanes;                   // how many a shaped type has; 0 if that is not fixed
   Str text;                         // as the input spells it; empty if only an OTHER knows it
   const TypeShape *shape;           // of MLIR's vectors, tensors and memrefs
-  bool has_other_spellings;         // it may be the same type as one with another text
-  bool is_volatile;                 // a reference of FIR; loads and stores through it are ORDERED
+  uint32_t family; // a hash of the name of a type of MLIR that has no shape, such as `!fir.char`
+  bool has_other_spellings; // it may be the same type as one of its family with another text
+  bool is_volatile;         // a reference of FIR; loads and stores through it are ORDERED
 } Type;
 
 typedef enum {

@@ -31,7 +31,7 @@ bool types_have_one_shape(const Type *a, const Type *b) {
 bool types_agree(const Type *a, const Type *b) {
   for (; a != b; a = a->element, b = b->element) {
     bool is_loose = a->has_other_spellings || b->has_other_spellings;
-    if (!is_loose || a->kind != b->kind || !types_have_one_shape(a, b) ||
+    if (!is_loose || a->kind != b->kind || a->family != b->family || !types_have_one_shape(a, b) ||
         !a->element != !b->element)
       return false;
   }

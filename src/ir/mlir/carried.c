@@ -128,16 +128,16 @@ static bool awaits_region(Reader *r, Carrier *c) {
   return c->first_unbound < c->mentions.count;
 }
 
-// Braces that hold at most one word may be a region or a dictionary. They can be carried as text
-// either way, unless there are names that need a region to belong to.
+// Braces with at most one word after them on their line may be a region or a dictionary. They can
+// be carried as text either way, unless there are names that need a region to belong to.
 static bool sees_region(Reader *r, Carrier *c) {
   size_t first = mlir_after_blanks(r, r->at + 1);
   char next = mlir_char(r, first), after_word = char_after(r, mlir_after_word(r, first));
   if (next == '%' || next == '^' || next == '"')
     return next != '"' || is_generic_start(r, first);
-  if (after_word == '}')
-    return (next == '}' || first > r->at + 1) && !c->depth && awaits_region(r, c);
   bool is_on_new_line = memchr(r->text.at + r->at, '\n', first - r->at);
+  if (after_word == '}' && !(is_on_new_line && mlir_is_letter(next)))
+    return (next == '}' || first > r->at + 1) && !c->depth && awaits_region(r, c);
   return (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(next))) &&
          !strchr(is_on_new_line ? "=," : "=,{", after_word);
 }
@@ -253,6 +253,8 @@ static void read_token(Reader *r, Op *op, Carrier *c) {
 
 static void read_carried(Reader *r, Op *op) {
   Carrier c = {.text = {.arena = r->arena}};
+  if (mlir_peek(r) == ',' || mlir_peek(r) == '=') // as only in a dictionary
+    mlir_expected(r, "the rest of the operation");
   while (!is_at_end(r, &c))
     read_token(r, op, &c);
   if (c.depth || c.needs_more)

@@ -171,7 +171,8 @@ static void read_indirect_call(Reader *r, Op *op) {
 }
 
 static void write_indirect_call(Writer *w, const Op *op) {
-  mlir_emit(w, " $v($V)$A : $t", op->operands[0], operands_from(op, 1), op, op->operands[0]->type);
+  mlir_emit(w, " $v($V)$A : ($T) -> $R", op->operands[0], operands_from(op, 1), op,
+            operands_from(op, 1), results_of(op));
 }
 
 const CustomForm mlir_indirect_call_form = {read_indirect_call, write_indirect_call, NULL};

@@ -25,6 +25,17 @@ static const Type *intern(Reader *r, Str key, Type type) {
   return *slot;
 }
 
+static uint32_t family_of(Str name) {
+  return (uint32_t)str_hash(name);
+}
+
+static bool any_has_other_spellings(const TypeVec *types) {
+  vec_each (type, types)
+    if ((*type)->has_other_spellings)
+      return true;
+  return false;
+}
+
 // A key starts with a NUL, as no spelling does. The types within it are there as their addresses.
 static Text new_key(Reader *r, Str head) {
   Text key = {.arena = r->arena};
@@ -68,7 +79,7 @@ static const Type *simple_type(Reader *r, Str word) {
   bool has_sign = str_starts_with(word, "si") || str_starts_with(word, "ui");
   if ((has_sign && integer_width(r, word, 2)) || mlir_is_among(word, "none i0 si0 ui0") ||
       (word.at[0] == '!' && memchr(word.at, '.', word.length)))
-    return intern(r, word, (Type){.text = word});
+    return intern(r, word, (Type){.text = word, .family = family_of(word)});
   const Alias *alias = strmap_get(&r->file->aliases, word);
   if (!alias)
     mlir_refuse(r, mlir_position(r, word), "unknown type '%.*s'", STR_ARG(word));
@@ -197,7 +208,7 @@ static const Type *read_shaped(Reader *r, Str head) {
 // A tuple, a complex or a reference, whose parameters are types.
 static const Type *read_compound(Reader *r, Str head, size_t start) {
   TypeVec members = {0};
-  Type type = {0};
+  Type type = {.family = family_of(head)};
   bool is_volatile = false;
   mlir_each_item (r, "<>") {
     if (head.at[0] == '!' && items_read && mlir_accept(r, "volatile")) {
@@ -205,7 +216,6 @@ static const Type *read_compound(Reader *r, Str head, size_t start) {
       continue;
     }
     vec_push(r->arena, &members, mlir_read_type(r));
-    type.has_other_spellings |= vec_last(&members)->has_other_spellings;
   }
   if (head.at[0] != 't' && members.count != 1)
     mlir_refuse(r, start, "'%.*s' takes one type", STR_ARG(head));
@@ -214,6 +224,7 @@ static const Type *read_compound(Reader *r, Str head, size_t start) {
   text_char(&key, is_volatile ? 'v' : '-');
   type.element = head.at[0] == '!' ? members.at[0] : NULL;
   type.is_volatile = is_volatile;
+  type.has_other_spellings = any_has_other_spellings(&members);
   type.text = mlir_text_since(r, start);
   return intern(r, text_str(&key), type);
 }
@@ -227,7 +238,8 @@ static const Type *read_parametric(Reader *r, Str head, size_t start, size_t end
     mlir_refuse(r, start, "unknown type '%.*s'", STR_ARG(head));
   mlir_take(r, end);
   Str text = mlir_text_since(r, start);
-  return intern(r, text, (Type){.text = text, .has_other_spellings = true});
+  return intern(r, text,
+                (Type){.text = text, .family = family_of(head), .has_other_spellings = true});
 }
 
 static const Type *read_function_type(Reader *r) {
@@ -237,7 +249,9 @@ static const Type *read_function_type(Reader *r) {
   add_types(&key, signature.inputs.at, signature.inputs.count);
   add_types(&key, signature.results.at, signature.results.count);
   return intern(r, text_str(&key),
-                (Type){.text = mlir_text_since(r, start), .has_other_spellings = true});
+                (Type){.text = mlir_text_since(r, start),
+                       .has_other_spellings = any_has_other_spellings(&signature.inputs) ||
+                                              any_has_other_spellings(&signature.results)});
 }
 
 const Type *mlir_read_type(Reader *r) {
