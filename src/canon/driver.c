@@ -5,7 +5,6 @@
 #include "canon/equivalence.h"
 #include "canon/unit.h"
 #include "ir/regions.h"
-#include "ir/regions.h"
 
 // Patterns run one way, so the work on a unit ends by itself. Should it not, or should a unit need
 // very many rounds, it stops after so many visits to operations.
