@@ -71,8 +71,11 @@ void mlir_read_typed_operands(Reader *r) {
   if (mlir_operand_count(r) == first)
     return;
   mlir_expect(r, ":");
-  TypeVec types = mlir_read_types(r);
-  mlir_match_operands(r, first, types.at, types.count);
+  for (uint32_t i = first; i < mlir_operand_count(r); i++) {
+    if (i > first)
+      mlir_expect(r, ",");
+    mlir_type_operand(r, i, mlir_read_type(r));
+  }
 }
 
 void mlir_add_results(Reader *r, Op *op, TypeVec types) {

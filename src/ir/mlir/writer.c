@@ -50,10 +50,16 @@ static void write_result_types(Writer *w, Values values) {
     mlir_emit(w, "($T)", values);
 }
 
+static void write_digits(Writer *w, uint64_t number) {
+  if (number >= 10)
+    write_digits(w, number / 10);
+  mlir_put_char(w->out, (char)('0' + number % 10));
+}
+
 static void write_number(Writer *w, int64_t number) {
   if (number < 0)
     mlir_put_char(w->out, '-');
-  text_number(w->out, number < 0 ? -(uint64_t)number : (uint64_t)number);
+  write_digits(w, number < 0 ? -(uint64_t)number : (uint64_t)number);
 }
 
 void mlir_write_signed(Writer *w, Int bits, uint32_t width) {
@@ -121,8 +127,8 @@ static void write_directive(Writer *w, char directive, va_list *arguments) {
     write_number(w, va_arg(*arguments, int64_t));
     break;
   case 'b':
-    text_put(w->out, "^bb");
-    text_number(w->out, w->names.blocks[va_arg(*arguments, const Block *)->id]);
+    mlir_put(w->out, STR("^bb"));
+    write_digits(w, w->names.blocks[va_arg(*arguments, const Block *)->id]);
     break;
   case 'e':
     write_edge(w, va_arg(*arguments, const Edge *));
@@ -193,7 +199,11 @@ void mlir_write_mixed(Writer *w, const int64_t *items, uint32_t count, Value *co
 }
 
 void mlir_write_parameter(Writer *w, const Value *parameter, Str attributes) {
-  mlir_emit(w, attributes.length ? "$v: $t $s" : "$v: $t", parameter, parameter->type, attributes);
+  write_value(w, parameter);
+  mlir_put(w->out, STR(": "));
+  mlir_put(w->out, parameter->type->text);
+  if (attributes.length)
+    mlir_emit(w, " $s", attributes);
   const Str *location = map_get(&mlir_file(w->ir)->parameter_locations, parameter->id);
   if (location)
     mlir_emit(w, " $s", *location);
