@@ -79,8 +79,9 @@ static Interval bitwise_range(Facts *facts, Expr e, Interval x, Interval y) {
   if (e->kind == EXPR_BITAND && y_is_natural)
     range = interval_meet(range, (Interval){INT_ZERO, y.high});
   if (e->kind != EXPR_BITAND && x_is_natural && y_is_natural)
-    range = interval_meet(range, (Interval){e->kind == EXPR_BITOR ? int_max(x.low, y.low) : INT_ZERO,
-                                            int_add(facts->arena, x.high, y.high)});
+    range =
+        interval_meet(range, (Interval){e->kind == EXPR_BITOR ? int_max(x.low, y.low) : INT_ZERO,
+                                        int_add(facts->arena, x.high, y.high)});
   return range;
 }
 
@@ -135,7 +136,7 @@ static Interval rounded(Arena *arena, Interval range, Int divisor, Int remainder
   return wrapped_clip(arena, (WrappedRange){remainder, INT_ZERO}, divisor, range);
 }
 
-static Int divisor_of_terms(Facts *facts, Expr e) {
+Int facts_divisor_of_terms(Facts *facts, Expr e) {
   Int divisor = INT_ZERO;
   for (uint32_t i = 0; i < expr_term_count(e) && !int_is(divisor, 1); i++) {
     Term term = expr_term(e, i);
@@ -145,23 +146,49 @@ static Int divisor_of_terms(Facts *facts, Expr e) {
   return divisor;
 }
 
+// Whether the remainder `key` is not 0 by a fact that is spelled otherwise: one on the remainder of
+// the negated dividend, or on the dividend itself.
+static bool is_excluded_zero(Facts *facts, Expr key, Int modulus) {
+  ExprPool *pool = facts->pool;
+  if ((vec_last(&facts->stack).excluding & key->leaves) != key->leaves)
+    return false;
+  Int most = int_plus(facts->arena, modulus, -1);
+  return facts_are_assumed(facts, expr_ne(pool, key, pool->zero)) ||
+         (interval_within(facts_range(facts, key->args[0]),
+                          (Interval){int_neg(facts->arena, most), most}) &&
+          facts_are_assumed(facts, expr_ne(pool, key->args[0], pool->zero)));
+}
+
+static Interval lifted_range(Facts *facts, Expr e) {
+  Arena *arena = facts->arena;
+  Expr symbol = e->args[0];
+  Interval range = interval_of_type(arena, symbol->width, e->kind == EXPR_SEXT ? SIGNED : UNSIGNED);
+  if (facts->oracle.range)
+    range = interval_meet(range, facts->oracle.range(facts->oracle.context, e));
+  const Known *known = facts_known(facts, symbol);
+  return known && known->has_residues
+             ? wrapped_clip(arena, known->residues, int_pow2(arena, symbol->width), range)
+             : range;
+}
+
 static Interval wrap_range(Facts *facts, Expr e, const Wrap *wrap) {
   Arena *arena = facts->arena;
   Interval range = wrap->range;
-  if (expr_is_lifted_symbol(e)) {
-    if (facts->oracle.range)
-      range = interval_meet(range, facts->oracle.range(facts->oracle.context, e));
-  } else {
-    Interval inner = facts_range(facts, wrap->inner);
-    if (interval_is_finite(inner) && !interval_is_empty(inner))
-      range = wrapped_clip(arena, wrapped_of(arena, inner), wrap->modulus, range);
-    range = rounded(arena, range, int_gcd(arena, divisor_of_terms(facts, wrap->inner), wrap->modulus),
-                    wrap->inner->value);
-    if (wrap->inner->kind == EXPR_SUM && facts_known(facts, wrap->inner))
-      range = rounded(arena, range, int_gcd(arena, facts_divisor(facts, wrap->inner), wrap->modulus),
-                      INT_ZERO);
-  }
-  Expr key = facts->stack.count ? wrap_key(facts->pool, e, wrap) : NULL;
+  Interval inner = facts_range(facts, wrap->inner);
+  if (interval_is_finite(inner) && !interval_is_empty(inner))
+    range = wrapped_clip(arena, wrapped_of(arena, inner), wrap->modulus, range);
+  range = rounded(arena, range,
+                  int_gcd(arena, facts_divisor_of_terms(facts, wrap->inner), wrap->modulus),
+                  wrap->inner->value);
+  if (wrap->inner->kind == EXPR_SUM && facts_known(facts, wrap->inner))
+    range = rounded(arena, range, int_gcd(arena, facts_divisor(facts, wrap->inner), wrap->modulus),
+                    INT_ZERO);
+  Expr key = facts->stack.count ? wrap_key(facts, e, wrap) : NULL;
+  if (key && !key->width && is_excluded_zero(facts, key, wrap->modulus))
+    range = wrapped_clip(
+        arena,
+        (WrappedRange){int_plus(arena, wrap->inner->value, 1), int_plus(arena, wrap->modulus, -2)},
+        wrap->modulus, range);
   const Known *known = key ? facts_known(facts, key) : NULL;
   if (!known || !known->has_residues)
     return range;
@@ -219,8 +246,8 @@ static Interval structural_range(Facts *facts, Expr e) {
   switch (e->kind) {
   case EXPR_SUM:
     for (uint32_t i = 0; i < e->count; i++)
-      range = interval_add(arena, range,
-                           interval_scale(arena, facts_range(facts, e->args[i]), e->coefficients[i]));
+      range = interval_add(
+          arena, range, interval_scale(arena, facts_range(facts, e->args[i]), e->coefficients[i]));
     return range;
   case EXPR_SYMBOL:
   case EXPR_ITERATION:
@@ -244,6 +271,8 @@ static Interval structural_range(Facts *facts, Expr e) {
   case EXPR_NONZERO:
     return comparison_range(facts, e);
   default:
+    if (expr_is_lifted_symbol(e))
+      return lifted_range(facts, e);
     if (expr_as_wrap(facts->pool, e, &wrap))
       return wrap_range(facts, e, &wrap);
     return function_range(facts, e, facts_range(facts, e->args[0]),
@@ -296,7 +325,7 @@ static Int structural_divisor(Facts *facts, Expr e) {
   switch (e->kind) {
   case EXPR_CONST:
   case EXPR_SUM:
-    return int_gcd(arena, e->value, divisor_of_terms(facts, e));
+    return int_gcd(arena, e->value, facts_divisor_of_terms(facts, e));
   case EXPR_PRODUCT:
     for (uint32_t i = 0; i < e->count; i++)
       divisor = int_mul(arena, divisor, facts_divisor(facts, e->args[i]));

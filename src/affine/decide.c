@@ -13,7 +13,7 @@ static bool is_natural(Facts *facts, Expr e) {
 }
 
 static bool is_at_most(Facts *facts, Expr x, Expr y) {
-  return is_natural(facts, expr_sub(facts->pool, y, x));
+  return facts_prove_gap(facts, x, y, INT_ZERO);
 }
 
 typedef struct {
@@ -30,7 +30,7 @@ static Expr relift(Rewriter *rewriter, Expr e) {
     return NULL;
   if (e->kind != EXPR_ZEXT || !int_divides(arena, how->modulus, int_pow2(arena, e->args[0]->width)))
     return e;
-  Expr twin = lifted_twin(rewriter->pool, e);
+  Expr twin = facts_twin(how->facts, e);
   int order = int_compare(wrapped_of(arena, facts_range(how->facts, twin)).span,
                           wrapped_of(arena, facts_range(how->facts, e)).span);
   return order < 0 || (order == 0 && how->preferred == SIGNED) ? twin : e;
@@ -40,20 +40,22 @@ static Expr relift(Rewriter *rewriter, Expr e) {
 static Expr shifted_into_range(Facts *facts, Expr inner, const Wrap *wrap) {
   Arena *arena = facts->arena;
   Interval range = facts_range(facts, inner);
-  Int low = range.low;
-  Int laps = int_floordiv(arena, int_sub(arena, low, wrap->range.low), wrap->modulus);
-  Int shift = int_mul(arena, laps, wrap->modulus);
-  if (!int_is_finite(low) || int_less(int_add(arena, wrap->range.high, shift), range.high)) {
-    low = facts_lower_bound(facts, inner);
-    if (!int_is_finite(low))
-      return NULL;
-    laps = int_floordiv(arena, int_sub(arena, low, wrap->range.low), wrap->modulus);
-    shift = int_mul(arena, laps, wrap->modulus);
-    if (!facts_prove_at_least(facts, expr_neg(facts->pool, inner),
-                              int_neg(arena, int_add(arena, wrap->range.high, shift))))
-      return NULL;
+  Interval offsets = {int_sub(arena, range.low, wrap->range.low),
+                      int_sub(arena, range.high, wrap->range.low)};
+  Int first = int_floordiv(arena, offsets.low, wrap->modulus),
+      last = int_floordiv(arena, offsets.high, wrap->modulus);
+  // Of many laps, only the one that needs no shift is worth a proof.
+  if (!interval_is_finite(range) || int_less(int_plus(arena, first, 1), last))
+    first = last = interval_contains((Interval){first, last}, INT_ZERO) ? INT_ZERO
+                   : int_sign(first) > 0                                ? first
+                                                                        : last;
+  for (Int lap = last; int_at_most(first, lap); lap = int_plus(arena, lap, -1)) {
+    Int shift = int_mul(arena, lap, wrap->modulus);
+    if (facts_prove_at_least(facts, inner, int_add(arena, wrap->range.low, shift)) &&
+        facts_prove_at_most(facts, inner, int_add(arena, wrap->range.high, shift)))
+      return expr_linear(facts->pool, INT_ONE, inner, int_neg(arena, shift));
   }
-  return expr_linear(facts->pool, INT_ONE, inner, int_neg(arena, shift));
+  return NULL;
 }
 
 Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred) {
@@ -76,7 +78,7 @@ static Expr without_wrap(Facts *facts, const Wrap *wrap) {
 
 // (x + c) mod m as x mod m + c, where what is known of the former shows that it does not wrap.
 static Expr with_constant_outside(Facts *facts, Expr e, const Wrap *wrap) {
-  Expr key = int_is(wrap->inner->value, 0) ? NULL : wrap_key(facts->pool, e, wrap);
+  Expr key = int_is(wrap->inner->value, 0) ? NULL : wrap_key(facts, e, wrap);
   if (!key || key->width || !facts_known(facts, key))
     return NULL;
   return shifted_into_range(facts, expr_linear(facts->pool, INT_ONE, key, wrap->inner->value),
@@ -120,7 +122,7 @@ static Expr decide_division(Facts *facts, Expr e) {
       return e;
     if (is_natural(facts, x))
       return expr_floordiv(pool, x, y);
-    return is_natural(facts, expr_neg(pool, x)) ? expr_ceildiv(pool, x, y) : e;
+    return facts_prove_at_most(facts, x, INT_ZERO) ? expr_ceildiv(pool, x, y) : e;
   }
   if (expr_is_const(y)) { // the constant term, which is below y, cannot carry into a multiple of y
     Expr varying = expr_without_constant(pool, x);
@@ -189,9 +191,9 @@ static Expr decide_condition(Facts *facts, Expr e) {
   ExprPool *pool = facts->pool;
   if (expr_is_comparison(e) && facts_prove(facts, e))
     return pool->always;
-  Expr opposite = facts->stack.count || expr_is_comparison(e) ? expr_not(pool, e) : pool->never;
-  bool fails = expr_is_comparison(e) ? facts_prove(facts, opposite)
-                                     : int_is(facts_range(facts, opposite).low, 1);
+  bool fails = e->kind == EXPR_NONNEGATIVE ? facts_prove_at_most(facts, e->args[0], int_of(-1))
+               : expr_is_comparison(e)     ? facts_prove(facts, expr_not(pool, e))
+                                           : facts_are_assumed(facts, expr_not(pool, e));
   return fails ? pool->never : e;
 }
 

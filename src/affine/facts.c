@@ -1,5 +1,5 @@
 // The stack of facts, and how a condition is broken up and indexed by the atoms that it mentions.
-#include "affine/known.h"
+#include "affine/relations.h"
 
 // Larger conditions are only noted as true, and longer sums do not narrow their terms' ranges.
 enum { MAX_ANALYZED_SIZE = 120, MAX_PROPAGATED_TERMS = 3 };
@@ -57,6 +57,7 @@ static Known *record(Facts *facts, Expr subject) {
   Known known = old ? *old : (Known){subject, .range = INTERVAL_ALL, .divisor = INT_ONE};
   known.hidden = facts->notes[subject->id].known;
   known.epoch = facts->epoch;
+  known.excluding = facts->stack.count ? vec_last(&facts->stack).excluding : 0;
   vec_push(facts->arena, &facts->stack, known);
   facts->notes[subject->id].known = facts->stack.count;
   facts->epoch = ++facts->last_epoch;
@@ -71,12 +72,18 @@ static void contradict(Facts *facts) {
   facts->contradiction = facts->stack.count;
 }
 
-Expr wrap_key(ExprPool *pool, Expr e, const Wrap *wrap) {
+Expr wrap_key(Facts *facts, Expr e, const Wrap *wrap) {
+  ExprPool *pool = facts->pool;
   if (expr_is_lifted_symbol(e))
     return e->args[0];
-  Expr key = e;
-  if (e->kind != EXPR_MOD || !int_is(wrap->inner->value, 0))
-    key = expr_mod(pool, expr_without_constant(pool, wrap->inner), expr_const(pool, wrap->modulus));
+  Expr key = facts_notes(facts, e)->partner;
+  if (!key) {
+    bool is_own = e->kind == EXPR_MOD && int_is(wrap->inner->value, 0);
+    key = is_own ? e
+                 : expr_mod(pool, expr_without_constant(pool, wrap->inner),
+                            expr_const(pool, wrap->modulus));
+    facts_notes(facts, e)->partner = key;
+  }
   bool is_whole_symbol = key->kind == EXPR_ZEXT && int_is_pow2(wrap->modulus) &&
                          int_bit_length(wrap->modulus) == key->args[0]->width + 1;
   if (is_whole_symbol)
@@ -86,7 +93,7 @@ Expr wrap_key(ExprPool *pool, Expr e, const Wrap *wrap) {
 
 // The wrap `atom` has one of these values.
 static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, WrappedRange values) {
-  Expr key = wrap_key(facts->pool, atom, wrap);
+  Expr key = wrap_key(facts, atom, wrap);
   if (!key)
     return;
   values.first = int_sub(facts->arena, values.first, wrap->inner->value);
@@ -100,7 +107,8 @@ static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, Wrapped
   known->has_residues = true;
   known->residues = values;
   // What is wrapped learns from it too, in case a later fact does away with the wrap.
-  Interval inner = key->width ? INTERVAL_ALL : facts_range(facts, key->args[0]);
+  Interval inner =
+      key->width || atom->kind != EXPR_SEXT ? INTERVAL_ALL : facts_range(facts, key->args[0]);
   if (interval_is_finite(inner) && int_less(wrapped_of(facts->arena, inner).span, wrap->modulus))
     facts_assume(facts, expr_within(facts->pool, key->args[0],
                                     wrapped_clip(facts->arena, values, wrap->modulus, inner)));
@@ -144,11 +152,24 @@ static void narrow_terms(Facts *facts, Expr e) {
   }
 }
 
+static void mark_related(Facts *facts, Expr e) {
+  const Known *known = facts_known(facts, e);
+  if (expr_is_const(e) || (known && known->is_related))
+    return;
+  if (expr_is_leaf(e) || expr_is_lifted_symbol(e))
+    record(facts, e)->is_related = true;
+  for (uint32_t i = 0; i < e->count; i++)
+    mark_related(facts, e->args[i]);
+}
+
 static void add_relation(Facts *facts, Expr e) {
   for (uint32_t i = 0; i < e->count; i++) {
     Known *known = record(facts, e->args[i]);
     known->older_relation = known->hidden;
     known->relation = e;
+    known->is_related = true;
+    for (uint32_t j = 0; j < e->args[i]->count; j++)
+      mark_related(facts, e->args[i]->args[j]);
   }
 }
 
@@ -181,7 +202,7 @@ static void assume_multiple(Facts *facts, Expr x, Int divisor) {
   if (x->kind == EXPR_SUM)
     add_divisor(facts, expr_neg(facts->pool, x), divisor);
   if (expr_is_lifted_symbol(x))
-    add_divisor(facts, lifted_twin(facts->pool, x),
+    add_divisor(facts, facts_twin(facts, x),
                 int_gcd(facts->arena, divisor, int_pow2(facts->arena, x->args[0]->width)));
 }
 
@@ -212,28 +233,24 @@ static void assume_nonzero(Facts *facts, Expr e) {
     restrict_residues(facts, atom, &wrap,
                       (WrappedRange){int_plus(facts->arena, excluded, 1),
                                      int_plus(facts->arena, wrap.modulus, -2)});
-  if (e->kind == EXPR_MOD && expr_is_const(e->args[1])) // what does not divide x does not divide -x
-    restrict_range(facts, expr_mod(pool, expr_neg(pool, e->args[0]), e->args[1]),
-                   (Interval){INT_ONE, INT_INFINITY});
-  for (int sign = -1; sign <= 1 && is_symbol_difference(e); sign += 2)
-    restrict_range(
-        facts,
-        expr_wrap(pool, expr_scale(pool, e, int_of(sign)), e->args[0]->args[0]->width, UNSIGNED),
-        (Interval){INT_ONE, INT_INFINITY});
+  if (expr_is_lifted_symbol(atom) && expr_term_count(e) == 1 && !may_have_relations(facts, atom) &&
+      !interval_contains(facts_range(facts, e), INT_ZERO))
+    return;
   if (facts_prove_at_least(facts, e, INT_ZERO))
     facts_assume(facts, expr_lt(pool, pool->zero, e));
-  else if (facts_prove_at_least(facts, expr_neg(pool, e), INT_ZERO))
+  else if (facts_prove_at_most(facts, e, INT_ZERO))
     facts_assume(facts, expr_lt(pool, e, pool->zero));
 }
 
 // x == y, or x != y, of two symbols of one width says the same under their other lifts.
-static Expr with_other_lifts(ExprPool *pool, Expr condition) {
+static Expr with_other_lifts(Facts *facts, Expr condition) {
+  ExprPool *pool = facts->pool;
   Expr e = condition->args[0];
   if (!is_symbol_difference(e))
     return pool->always;
   return expr_sign_test(
       pool, condition->kind,
-      expr_sub(pool, lifted_twin(pool, e->args[1]), lifted_twin(pool, e->args[0])));
+      expr_sub(pool, facts_twin(facts, e->args[1]), facts_twin(facts, e->args[0])));
 }
 
 // Where every alternative bounds the same atom, as the cases of a switch do, it is in their hull.
@@ -269,8 +286,11 @@ void facts_assume(Facts *facts, Expr condition) {
     contradict(facts);
   if (interval_is_point(truth))
     return;
-  if (!is_bound)
-    record(facts, condition)->range = (Interval){INT_ONE, INT_ONE};
+  if (!is_bound) {
+    Known *known = record(facts, condition);
+    known->range = (Interval){INT_ONE, INT_ONE};
+    known->excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
+  }
   if (condition->kind == EXPR_ALL) {
     for (uint32_t i = 0; i < condition->count; i++)
       facts_assume(facts, condition->args[i]);
@@ -282,7 +302,7 @@ void facts_assume(Facts *facts, Expr condition) {
     assume_alternatives(facts, condition);
   } else {
     (condition->kind == EXPR_ZERO ? assume_zero : assume_nonzero)(facts, condition->args[0]);
-    facts_assume(facts, with_other_lifts(pool, condition));
+    facts_assume(facts, with_other_lifts(facts, condition));
   }
 }
 

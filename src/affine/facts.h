@@ -41,6 +41,9 @@ Int facts_upper_bound(Facts *facts, Expr e);
 Int facts_divisor(Facts *facts, Expr e);
 bool facts_prove(Facts *facts, Expr condition);
 bool facts_prove_at_least(Facts *facts, Expr e, Int bound);
+bool facts_prove_at_most(Facts *facts, Expr e, Int bound);
+// Whether x + gap <= y.
+bool facts_prove_gap(Facts *facts, Expr x, Expr y, Int gap);
 
 // An equal expression without the wraps, minima, selections, remainders and comparisons that the
 // facts decide.

@@ -12,7 +12,9 @@ typedef struct {
   uint32_t epoch;  // of the facts before this record was made
   Interval range;  // [1, 1] for a condition that holds
   Int divisor;
-  bool has_residues; // for the key of a wrap: where its value lies modulo the modulus
+  uint64_t excluding; // the leaves of all `x != 0` that are assumed so far, of whatever subject
+  bool is_related;    // some relation mentions it, as a term or within one
+  bool has_residues;  // for the key of a wrap: where its value lies modulo the modulus
   WrappedRange residues;
   Expr relation;           // the newest sum known to be >= 0 that has the subject as a term
   uint32_t older_relation; // the record that has the one before
@@ -23,6 +25,7 @@ typedef struct {
   uint32_t known;
   uint32_t range_epoch, simple_epoch;
   Expr simple;
+  Expr partner; // made once: a lift's twin, a quotient's remainder, a wrap's key
   Interval range;
 } NodeNotes;
 
@@ -58,15 +61,25 @@ static inline const Known *facts_known(Facts *facts, Expr e) {
 
 // Wraps of x, x + 1 and so on by one modulus share their knowledge. This is the node that holds it,
 // if there is one.
-Expr wrap_key(ExprPool *pool, Expr e, const Wrap *wrap);
+Expr wrap_key(Facts *facts, Expr e, const Wrap *wrap);
 
 // What is wrapped, with each symbol under the lift that has the narrower range, if one has.
 Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred);
 
 // The other lift of a lifted symbol.
-static inline Expr lifted_twin(ExprPool *pool, Expr lifted) {
-  return expr_lift(pool, lifted->args[0], lifted->kind == EXPR_ZEXT ? SIGNED : UNSIGNED);
+static inline Expr facts_twin(Facts *facts, Expr lifted) {
+  Expr twin = facts_notes(facts, lifted)->partner;
+  if (!twin) {
+    twin = expr_lift(facts->pool, lifted->args[0], lifted->kind == EXPR_ZEXT ? SIGNED : UNSIGNED);
+    facts_notes(facts, lifted)->partner = twin;
+  }
+  return twin;
 }
+
+// Whether just this condition was assumed.
+bool facts_are_assumed(Facts *facts, Expr condition);
+// A divisor of a sum without its constant term.
+Int facts_divisor_of_terms(Facts *facts, Expr e);
 
 // Whether the two lifts of the symbol are known to be equal.
 bool facts_lifts_agree(Facts *facts, Expr lifted);

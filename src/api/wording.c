@@ -67,7 +67,7 @@ static Expr read_naturally(Rewriter *rewriter, Expr e) {
     return NULL;
   ExprPool *pool = rewriter->pool;
   Expr natural = expr_lift(pool, e->args[0], reading == READING_SIGNED ? SIGNED : UNSIGNED);
-  Facts *facts = analysis_facts_at(wording->analysis, wording->scope->header);
+  Facts *facts = analysis_entry_facts(wording->analysis, wording->scope);
   return facts_prove(facts, expr_le(pool, pool->zero, expr_lift(pool, e->args[0], SIGNED)))
              ? natural
              : e;
@@ -85,8 +85,10 @@ static Expr by_counter(Wording *wording, Expr e, Expr iteration, const Value *va
                        Signedness signedness) {
   Analysis *analysis = wording->analysis;
   ExprPool *pool = analysis_pool(analysis);
-  Expr value =
-      without_casts(wording, analysis_value_at(analysis, variable, signedness, variable->owner));
+  Expr value = analysis_counter(analysis, variable, signedness);
+  if (!value)
+    return NULL;
+  value = without_casts(wording, value);
   Counter counter = {0};
   for (uint32_t i = 0; i < expr_term_count(value); i++)
     if (expr_mentions(pool, expr_term(value, i).atom, iteration))

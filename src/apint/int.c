@@ -80,8 +80,9 @@ static Int by_gmp_with_count(Arena *arena, void operation(mpz_ptr, mpz_srcptr, u
 
 int int_compare_general(Int a, Int b) {
   IntView x, y;
-  int order = int_is_finite(a) && int_is_finite(b) ? mpz_cmp(int_view(&x, a), int_view(&y, b))
-                                                   : infinite_sign(a) - infinite_sign(b);
+  int order = infinite_sign(a) - infinite_sign(b);
+  if (int_is_finite(a) && int_is_finite(b))
+    order = mpz_cmp(int_view(&x, a), int_view(&y, b));
   return (order > 0) - (order < 0);
 }
 
@@ -92,10 +93,13 @@ Int int_add_general(Arena *arena, Int a, Int b) {
 }
 
 Int int_mul_general(Arena *arena, Int a, Int b) {
+  Int128 product;
+  if (is_inline(a) && is_inline(b) &&
+      !__builtin_mul_overflow(int_inline_value(a), int_inline_value(b), &product) &&
+      is_inline(int_inline(product)))
+    return int_inline(product);
   if (!int_is_finite(a) || !int_is_finite(b))
     return infinity_with_sign(int_sign(a) * int_sign(b));
-  if (int_bit_length(a) + int_bit_length(b) <= 126)
-    return int_inline(int_inline_value(a) * int_inline_value(b));
   return by_gmp(arena, mpz_mul, a, b);
 }
 
@@ -110,6 +114,9 @@ Int int_truncdiv(Arena *arena, Int a, Int b) {
 }
 
 Int int_floordiv(Arena *arena, Int a, Int b) {
+  if (int_has_headroom(a) && int_has_headroom(b) && b.high >= 0 && !int_is(b, 0) &&
+      !(int_inline_value(b) & (int_inline_value(b) - 1)))
+    return int_inline(int_inline_value(a) >> int_trailing_zeros(b));
   Int quotient = int_truncdiv(arena, a, b);
   bool rounded_up = int_sign(a) * int_sign(b) < 0 && !int_equal(int_mul(arena, quotient, b), a);
   return rounded_up ? int_plus(arena, quotient, -1) : quotient;
@@ -137,8 +144,10 @@ Int int_gcd(Arena *arena, Int a, Int b) {
   if (!int_has_headroom(a) || !int_has_headroom(b))
     return by_gmp(arena, mpz_gcd, a, b);
   UInt128 x = magnitude(a), y = magnitude(b);
-  if (x == 1 || y == 1)
-    return INT_ONE;
+  if (!x || !y)
+    return int_inline((Int128)(x | y));
+  if (!(x & (x - 1)) || !(y & (y - 1))) // a power of two shares the lowest set bit of either
+    return int_inline((Int128)((x | y) & -(x | y)));
   while (y) {
     UInt128 remainder = x % y;
     x = y;
@@ -157,9 +166,7 @@ Int int_inverse(Arena *arena, Int a, Int modulus) {
   return by_gmp(arena, invert, a, modulus);
 }
 
-Int int_pow2(Arena *arena, uint32_t exponent) {
-  if (exponent < 127)
-    return int_inline((Int128)1 << exponent);
+Int int_pow2_general(Arena *arena, uint32_t exponent) {
   return by_gmp_with_count(arena, mpz_mul_2exp, INT_ONE, exponent);
 }
 

@@ -74,19 +74,24 @@ static inline int int_compare(Int a, Int b) {
 }
 
 static inline bool int_equal(Int a, Int b) {
-  return int_compare(a, b) == 0;
+  return (a.low == b.low && a.high == b.high) ||
+         (a.high == INT_INDIRECT && int_compare_general(a, b) == 0);
 }
 
 static inline bool int_less(Int a, Int b) {
-  return int_compare(a, b) < 0;
+  if (a.high == INT_INDIRECT || b.high == INT_INDIRECT)
+    return int_compare_general(a, b) < 0;
+  return int_inline_value(a) < int_inline_value(b);
 }
 
 static inline bool int_at_most(Int a, Int b) {
-  return int_compare(a, b) <= 0;
+  return !int_less(b, a);
 }
 
 static inline int int_sign(Int a) {
-  return int_compare(a, INT_ZERO);
+  if (a.high == INT_INDIRECT)
+    return int_compare_general(a, INT_ZERO);
+  return a.high < 0 ? -1 : a.high || a.low;
 }
 
 static inline Int int_min(Int a, Int b) {
@@ -119,7 +124,9 @@ static inline Int int_neg(Arena *arena, Int a) {
 }
 
 static inline Int int_sub(Arena *arena, Int a, Int b) {
-  return int_add(arena, a, int_neg(arena, b));
+  if (int_has_headroom(a) && int_has_headroom(b))
+    return int_inline(int_inline_value(a) - int_inline_value(b));
+  return int_add_general(arena, a, int_neg(arena, b));
 }
 
 static inline Int int_plus(Arena *arena, Int a, int64_t b) {
@@ -142,7 +149,12 @@ Int int_gcd(Arena *arena, Int a, Int b);
 // The x in [0, modulus) with a * x = 1 (mod modulus). `a` and `modulus` must be coprime.
 Int int_inverse(Arena *arena, Int a, Int modulus);
 
-Int int_pow2(Arena *arena, uint32_t exponent);
+Int int_pow2_general(Arena *arena, uint32_t exponent);
+
+static inline Int int_pow2(Arena *arena, uint32_t exponent) {
+  return exponent < 127 ? int_inline((Int128)1 << exponent) : int_pow2_general(arena, exponent);
+}
+
 Int int_pow(Arena *arena, Int base, uint32_t exponent);
 Int int_binomial(Arena *arena, Int n, uint32_t k);
 // The largest r with r * r <= a; 0 for a negative `a`.

@@ -51,6 +51,8 @@ static inline Interval interval_add(Arena *arena, Interval a, Interval b) {
 static inline Interval interval_scale(Arena *arena, Interval a, Int factor) {
   if (int_is(factor, 1))
     return a;
+  if (int_is(factor, -1))
+    return (Interval){int_neg(arena, a.high), int_neg(arena, a.low)};
   Int low = int_mul(arena, a.low, factor), high = int_mul(arena, a.high, factor);
   return int_sign(factor) < 0 ? (Interval){high, low} : (Interval){low, high};
 }

@@ -55,27 +55,29 @@ typedef Vec(Expr) ExprVec;
 struct ExprNode {
   ExprKind kind;
   uint32_t width;
-  uint32_t id;    // dense within the pool, for side tables
-  uint32_t leaf;  // a leaf's number; for any other node, the highest in it, or 0
-  uint32_t size;  // nodes when written as a tree, saturating
-  uint32_t depth; // at most MAX_EXPR_DEPTH
-  uint32_t count; // of `args`
-  uint32_t kinds; // bit k is set if the node or one below it has kind k
-  uint64_t hash;  // of the structure alone
+  uint32_t id;     // dense within the pool, for side tables
+  uint32_t leaf;   // a leaf's number; for any other node, the highest in it, or 0
+  uint32_t size;   // nodes when written as a tree, saturating
+  uint32_t depth;  // at most MAX_EXPR_DEPTH
+  uint32_t count;  // of `args`
+  uint32_t kinds;  // bit k is set if the node or one below it has kind k
+  uint64_t leaves; // bit n % 64 is set if it has the leaf numbered n
+  uint64_t hash;   // of the structure alone
   Int value;
   const Int *coefficients;
   Expr args[];
 };
 
 // Building a deeper node fails with FAILURE_LIMIT, so a walk over a node may recurse.
-enum { MAX_EXPR_DEPTH = 400 };
+enum { MAX_EXPR_DEPTH = 400, SMALL_NUMBERS = 16 };
 
 typedef struct {
   Arena *arena;
   Expr *table;
   uint32_t count, capacity;
   Expr zero, one, never, always;
-  Map negations; // of connectives
+  Expr small_numbers[2 * SMALL_NUMBERS]; // from -SMALL_NUMBERS up, once they are made
+  Map negations;                         // of connectives
 } ExprPool;
 
 ExprPool *expr_pool_new(Arena *arena);
@@ -167,6 +169,10 @@ static inline bool expr_has_kind(Expr e, ExprKind kind) {
 
 // The total order of operands. It depends on structure alone, not on what was built first.
 int expr_compare(Expr a, Expr b);
+
+static inline bool expr_follows(Expr a, Expr b) {
+  return a->leaf != b->leaf ? a->leaf > b->leaf : a != b && expr_compare(a, b) > 0;
+}
 
 // Any unbounded node, read as constant + sum of coefficient * atom, in the order of operands.
 typedef struct {

@@ -16,7 +16,7 @@ void sum_start(SumBuilder *sum, ExprPool *pool, Int constant) {
 static void add_term(SumBuilder *sum, Int coefficient, Expr atom) {
   Arena *arena = sum->pool->arena;
   uint32_t place = sum->terms.count;
-  while (place && expr_compare(sum->terms.at[place - 1].atom, atom) > 0)
+  while (place && expr_follows(sum->terms.at[place - 1].atom, atom))
     place--;
   if (place && sum->terms.at[place - 1].atom == atom) {
     Term *same = &sum->terms.at[place - 1];

@@ -78,6 +78,7 @@ static Expr allocate(ExprPool *pool, const NodeKey *key, uint64_t hash) {
                             .depth = 1,
                             .count = key->count,
                             .kinds = 1U << key->kind,
+                            .leaves = key->leaf ? (uint64_t)1 << key->leaf % 64 : 0,
                             .hash = hash,
                             .value = own_copy(arena, key->value)};
   for (uint32_t i = 0; i < key->count; i++) {
@@ -86,6 +87,7 @@ static Expr allocate(ExprPool *pool, const NodeKey *key, uint64_t hash) {
     node->depth = arg->depth >= node->depth ? arg->depth + 1 : node->depth;
     node->size = arg->size < UINT32_MAX - node->size ? node->size + arg->size : UINT32_MAX;
     node->kinds |= arg->kinds;
+    node->leaves |= arg->leaves;
   }
   if (node->depth > MAX_EXPR_DEPTH)
     fail(arena->failure, FAILURE_LIMIT, NO_POSITION, "an expression is nested more than %d deep",
@@ -116,8 +118,13 @@ Expr node_intern(ExprPool *pool, const NodeKey *key) {
 }
 
 Expr expr_const(ExprPool *pool, Int value) {
-  return int_is(value, 0) ? pool->zero
-                          : node_intern(pool, &(NodeKey){.kind = EXPR_CONST, .value = value});
+  bool is_small = int_fits_int64(value) && value.low + SMALL_NUMBERS < countof(pool->small_numbers);
+  if (is_small && pool->small_numbers[value.low + SMALL_NUMBERS])
+    return pool->small_numbers[value.low + SMALL_NUMBERS];
+  Expr e = node_intern(pool, &(NodeKey){.kind = EXPR_CONST, .value = value});
+  if (is_small)
+    pool->small_numbers[value.low + SMALL_NUMBERS] = e;
+  return e;
 }
 
 Expr expr_int(ExprPool *pool, int64_t value) {

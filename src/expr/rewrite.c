@@ -92,10 +92,14 @@ Expr rewrite(Rewriter *rewriter, Expr e) {
 
 static Expr replace_rule(Rewriter *rewriter, Expr e) {
   const Expr *pair = rewriter->context;
+  if ((e->leaves & pair[0]->leaves) != pair[0]->leaves)
+    return e;
   return e == pair[0] ? pair[1] : NULL;
 }
 
 Expr expr_replace(ExprPool *pool, Expr e, Expr from, Expr to) {
+  if (e == from || (e->leaves & from->leaves) != from->leaves)
+    return e == from ? to : e;
   Rewriter rewriter = {pool, replace_rule, (Expr[]){from, to}, .first_leaf = from->leaf};
   return rewrite(&rewriter, e);
 }
@@ -134,7 +138,8 @@ static bool is_same_node(void *context, Expr e) {
 bool expr_mentions(ExprPool *pool, Expr e, Expr part) {
   if (e->leaf == part->leaf && expr_is_leaf(part))
     return true;
-  return expr_find(pool, e, part->leaf, is_same_node, (void *)part) != NULL;
+  return (e->leaves & part->leaves) == part->leaves &&
+         expr_find(pool, e, part->leaf, is_same_node, (void *)part);
 }
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "scev/count.h"
 #include "scev/place.h"
 #include "scev/recurrence.h"
+#include "scev/relevance.h"
 #include "scev/translate.h"
 
 enum {
@@ -19,7 +20,7 @@ Analysis *analysis_new(const Function *function, const Cfg *cfg) {
                   .arena = arena,
                   .pool = expr_pool_new(arena),
                   .memory = memory_new(function, cfg),
-                  .is_relevant = arena_array(arena, bool, function->ir->value_count),
+                  .relevance = arena_array(arena, uint8_t, function->ir->value_count),
                   .loops = arena_array(arena, LoopState, cfg->loops.count),
                   .blocks = arena_array(arena, BlockState, cfg->blocks.count)};
   leaves_start(a);
@@ -34,49 +35,11 @@ void analysis_bind(Analysis *a, const Value *value, Int bits) {
   ValueState *state = value_state(a, value);
   state->bits = expr_const(a->pool, int_wrap(a->arena, bits, value->width, UNSIGNED));
   state->is_bound = true;
+  a->tracks_everything = true; // any branch may now be decided
 }
 
 void analysis_assume(Analysis *a, Expr condition) {
   vec_push(a->arena, &a->assumptions, condition);
-}
-
-static void mark_relevant(Analysis *a, const Value *value) {
-  if (a->is_relevant[value->id] || !value->width)
-    return;
-  a->is_relevant[value->id] = true;
-  vec_push(a->arena, &a->pending, value);
-}
-
-static void mark_roots(Analysis *a, const Block *block) {
-  const Op *terminator = block->last;
-  if (block_edge_count(block) > 1 && terminator->operand_count)
-    mark_relevant(a, terminator->operands[0]);
-  const Loop *loop = loop_of(a, block);
-  if (!loop || !dominates_latches(a, block, loop))
-    return;
-  block_each_op (op, block) {
-    const Op *object;
-    const Value *address = sized_access(a, op, &object);
-    if (address)
-      mark_relevant(a, address);
-  }
-}
-
-// Accumulators and the like need no recurrence.
-static void find_relevant_values(Analysis *a) {
-  vec_each (block, &a->cfg->blocks) {
-    mark_roots(a, *block);
-  }
-  while (a->pending.count) {
-    const Value *value = vec_pop(&a->pending);
-    if (!value->def)
-      vec_each (edge, &cfg_info(a->cfg, value->owner)->predecessors) {
-        mark_relevant(a, (*edge)->arguments.at[value->index]);
-      }
-    else if (value->def->code != OP_LOAD && value->def->code != OP_CALL)
-      for (uint32_t i = 0; i < value->def->operand_count; i++)
-        mark_relevant(a, value->def->operands[i]);
-  }
 }
 
 static void start_work(Analysis *a, LoopState *state) {
@@ -137,10 +100,10 @@ const LoopAnswer *analysis_answer(const Analysis *a, const Loop *loop) {
 // Before the first query, and whichever that is, all that counting had no use for is worked out
 // too, in one fixed order. Queries then change nothing that a later one could see.
 static void track_everything(Analysis *a) {
-  if (a->tracks_everything)
+  if (a->is_frozen)
     return;
   a->tracks_everything = true;
-  memset(a->is_relevant, true, a->function->ir->value_count);
+
   place_reset(a);
   vec_each (block, &a->cfg->preorder) {
     if (is_header(a, *block)) {
@@ -164,6 +127,19 @@ Claim analysis_total_trips(Analysis *a, const Loop *loop) {
     return (Claim){0};
   track_everything(a);
   return total_of(a, state, count_of_trips(a, state));
+}
+
+Facts *analysis_entry_facts(Analysis *a, const Loop *loop) {
+  place_at_entry(a, loop);
+  return a->facts;
+}
+
+Expr analysis_counter(Analysis *a, const Value *parameter, Signedness signedness) {
+  const ValueState *state = a->values[parameter->id];
+  if (!state || !(a->relevance[parameter->id] & DECIDES) || !state->form[signedness])
+    return NULL;
+  place_at_start(a, parameter->owner);
+  return facts_simplify(a->facts, state->form[signedness]);
 }
 
 Facts *analysis_facts_at(Analysis *a, const Block *block) {

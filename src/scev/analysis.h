@@ -97,6 +97,12 @@ Expr analysis_truth_at(Analysis *analysis, const Value *value, const Block *bloc
 // What is known at the start of `block`. Valid until the next query; release what you assume.
 Facts *analysis_facts_at(Analysis *analysis, const Block *block);
 
+// For naming things in an answer, and quicker than the queries above, as they use only what
+// counting has found: the facts on entry to a loop, and the recurrence of a header's parameter, or
+// NULL.
+Facts *analysis_entry_facts(Analysis *analysis, const Loop *loop);
+Expr analysis_counter(Analysis *analysis, const Value *parameter, Signedness signedness);
+
 // For explanations: the kind of recurrence that a parameter of a loop's header follows, or NULL;
 // and the conditions that hold on entry to a loop and concern the values in its exit tests.
 const char *analysis_recurrence_kind(Analysis *analysis, const Value *parameter);

@@ -3,6 +3,7 @@
 #include "affine/tidy.h"
 #include "scev/control.h"
 #include "scev/place.h"
+#include "scev/relevance.h"
 #include "scev/translate.h"
 
 enum { MAX_EDGES = 8, MAX_MERGE_DEPTH = 4, MAX_SELECTION_SIZE = 32 };
@@ -80,7 +81,7 @@ static void conclude(Analysis *a, const Merge *merge) {
 }
 
 static bool wants_settling(Analysis *a, const Value *parameter) {
-  return parameter->width && a->is_relevant[parameter->id] && translate(a, parameter)->is_symbol &&
+  return parameter->width && is_relevant(a, parameter) && translate(a, parameter)->is_symbol &&
          !value_state(a, parameter)->is_settled;
 }
 

@@ -1,6 +1,7 @@
 #include "scev/place.h"
 
 #include "scev/control.h"
+#include "scev/relevance.h"
 
 enum { MAX_WAY_LENGTH = 12, MAX_JOINED_EDGES = 8 };
 
@@ -11,7 +12,7 @@ static void set_scope(Analysis *a, const Loop *scope) {
 }
 
 static void learn_invariants(Analysis *a, const Block *block) {
-  vec_each(invariant, &block_state(a, block)->invariants) {
+  vec_each (invariant, &block_state(a, block)->invariants) {
     facts_learn(a->facts, *invariant);
   }
 }
@@ -19,14 +20,14 @@ static void learn_invariants(Analysis *a, const Block *block) {
 static void learn_assumptions(Analysis *a, const Block *block) {
   if (!block_state(a, block)->has_assumptions)
     return;
-  block_each_op(op, block) {
-    if (op->code == OP_ASSUME || op->code == OP_GUARD)
+  block_each_op (op, block) {
+    if ((op->code == OP_ASSUME || op->code == OP_GUARD) && is_of_interest(a, op->operands[0]))
       facts_learn(a->facts, condition_of(a, op->operands[0]));
   }
 }
 
 static void learn_edge(Analysis *a, const Edge *edge) {
-  Expr taken = edge_condition(a, edge);
+  Expr taken = branch_is_of_interest(a, edge->from) ? edge_condition(a, edge) : NULL;
   if (taken)
     facts_learn(a->facts, taken);
 }
@@ -39,7 +40,7 @@ Expr entry_condition(Analysis *a, const Block *block) {
   if (info->predecessors.count > MAX_JOINED_EDGES || !info->dominator)
     return NULL;
   Expr any = a->pool->never; // of several cases of one switch
-  vec_each(edge, &info->predecessors) {
+  vec_each (edge, &info->predecessors) {
     Expr taken = (*edge)->from == info->dominator ? edge_condition(a, *edge) : NULL;
     if (!taken)
       return NULL;
@@ -55,7 +56,7 @@ static void learn_step(Analysis *a, const Block *block, bool settles) {
     learn_invariants(a, above);
     learn_assumptions(a, above);
   }
-  Expr entered = above ? entry_condition(a, block) : NULL;
+  Expr entered = above && branch_is_of_interest(a, above) ? entry_condition(a, block) : NULL;
   if (entered)
     facts_learn(a->facts, entered);
   if (above && settles && block->parameters.count && !is_header(a, block))
@@ -75,7 +76,7 @@ static void move(Analysis *a, const Block *block) {
     a->path.count--;
   facts_release(a->facts, common ? vec_last(&a->path).mark : 0);
   if (!common)
-    vec_each(assumption, &a->assumptions) {
+    vec_each (assumption, &a->assumptions) {
       facts_assume(a->facts, *assumption);
     }
   while (a->descent.count) {

@@ -3,6 +3,7 @@
 #include "scev/recurrence.h"
 
 #include "scev/place.h"
+#include "scev/relevance.h"
 #include "scev/translate.h"
 
 const RecurrenceKind *const recurrence_kinds[] = {
@@ -61,7 +62,7 @@ const Value *unsolved_parameter(const Analysis *a, const LoopState *state, Expr 
 }
 
 static bool is_open(Analysis *a, const Value *parameter) {
-  return parameter->width && a->is_relevant[parameter->id] && translate(a, parameter)->is_symbol &&
+  return parameter->width && is_relevant(a, parameter) && translate(a, parameter)->is_symbol &&
          !value_state(a, parameter)->form[UNSIGNED];
 }
 

@@ -114,7 +114,7 @@ struct Analysis {
   const void **origins; // by leaf number: a Value, or a LoopState
   uint32_t leaf_count;
   ValueState **values; // by value id, made when first needed
-  bool *is_relevant;   // by value id: it may decide a branch or an address
+  uint8_t *relevance;  // by value id: see relevance.h
   LoopState *loops;    // by loop index
   BlockState *blocks;  // by order
   Vec(const Value *) pending;

@@ -66,7 +66,8 @@ Expr find_varying_power(const Solver *solver, Expr e) {
 }
 
 // Rewrites r^(a + s*k) as r^a * (r^s)^k.
-static bool solve_with_plain_exponent(Solver *solver, Expr comparison, Expr power, Solution *solution) {
+static bool solve_with_plain_exponent(Solver *solver, Expr comparison, Expr power,
+                                      Solution *solution) {
   enum { MAX_STEP = 128 };
   ExprPool *pool = solver->pool;
   Line line;
@@ -88,10 +89,11 @@ static Solution solve_line(const Solver *solver, Expr comparison, Line line, Exp
   if (comparison->kind == EXPR_ZERO) {
     Expr target = expr_floordiv(pool, expr_neg(pool, line.start), line.step);
     Expr first = expr_binary(pool, EXPR_ILOG, target, ratio);
-    return solution_of(solver, comparison, first, solver_at(solver, comparison, first), SHAPE_INTERVAL);
+    return solution_of(solver, comparison, first, solver_at(solver, comparison, first),
+                       SHAPE_INTERVAL);
   }
   Expr at_once = expr_le(pool, pool->zero, expr_add(pool, line.start, line.step));
-  if (facts_prove_at_least(solver->facts, expr_neg(pool, line.step), INT_ZERO))
+  if (facts_prove_at_most(solver->facts, line.step, INT_ZERO))
     return solution_of(solver, comparison, pool->zero, at_once, SHAPE_INTERVAL);
   // The first power above floor(most / step).
   Expr most = expr_plus(pool, expr_neg(pool, line.start), -1), first;
@@ -125,7 +127,8 @@ static bool solve_quotient(Solver *solver, Expr comparison, Term term, Solution 
   Expr c = expr_const(pool, int_abs(pool->arena, term.coefficient));
   Expr sign_free = int_sign(term.coefficient) > 0 ? expr_neg(pool, rest) : rest; // c*q ~ sign_free
   Expr at_least = expr_le(pool, expr_mul(pool, expr_ceildiv(pool, sign_free, c), d), x);
-  Expr at_most = expr_lt(pool, x, expr_mul(pool, expr_plus(pool, expr_floordiv(pool, sign_free, c), 1), d));
+  Expr at_most =
+      expr_lt(pool, x, expr_mul(pool, expr_plus(pool, expr_floordiv(pool, sign_free, c), 1), d));
   Expr condition = comparison->kind != EXPR_NONNEGATIVE ? expr_and(pool, at_least, at_most)
                    : int_sign(term.coefficient) > 0     ? at_least
                                                         : at_most;
@@ -154,11 +157,11 @@ static bool solve_geometric(Solver *solver, Expr comparison, Solution *solution)
 // After as many steps as it has bits, an even factor has left nothing of the start.
 static void estimate(Analysis *a, LoopState *state) {
   Solver solver = solver_new(a->facts, state->iteration);
-  vec_each(test, &state->tests) {
+  vec_each (test, &state->tests) {
     if (test->bound || !test->leaves || !find_varying_power(&solver, test->leaves))
       continue;
     place_at_entry(a, state->loop);
-    vec_each(parameter, &state->loop->header->parameters) {
+    vec_each (parameter, &state->loop->header->parameters) {
       Expr width = expr_int(a->pool, (*parameter)->width);
       if (solver_at(&solver, test->leaves, width) == a->pool->always)
         offer_bound(a, state, width, test->block);

@@ -11,64 +11,127 @@
 
 // A lower bound from a step that may be larger than this says too little to be worth giving.
 enum { MAX_TELLING_STEP = 1 << 16 };
+enum { MAX_SOURCES = 48 };
 
 // How a quantity changes from one iteration to the next, over all paths.
 typedef struct {
   Analysis *analysis;
   Expr current;
   Interval change;
-  Interval range; // of the next value
-  Int divisor;    // of the change
-  bool halves, doubles;
+  bool halves;
 } Trend;
 
-static bool observe_direction(void *context, Expr next) {
-  Trend *trend = context;
-  Analysis *a = trend->analysis;
-  Expr change = expr_sub(a->pool, next, trend->current);
-  if (int_is_finite(trend->change.low) && !facts_prove_at_least(a->facts, change, INT_ZERO))
-    trend->change.low = INT_MINUS_INFINITY;
-  if (int_is_finite(trend->change.high) &&
-      !facts_prove_at_least(a->facts, expr_neg(a->pool, change), INT_ZERO))
-    trend->change.high = INT_INFINITY;
-  trend->range = interval_hull(trend->range, facts_range(a->facts, next));
-  trend->divisor = int_gcd(a->arena, trend->divisor, facts_divisor(a->facts, change));
+// A walk from a parameter's next values back to the parameter, through joins and constant steps.
+typedef struct {
+  Analysis *analysis;
+  const Value *parameter;
+  Signedness signedness;
+  bool rises, falls; // on every path, if it changes at all
+  bool steps;        // on some path it is its own value plus something
+  Interval others;   // of the values that do not come from it
+  const Value *seen[MAX_SOURCES];
+  uint32_t seen_count;
+} Sources;
+
+static void trace(Sources *sources, const Value *value);
+
+static void trace_other(Sources *sources, const Value *value) {
+  Analysis *a = sources->analysis;
+  sources->rises = sources->falls = false;
+  sources->others = interval_hull(
+      sources->others, facts_range(a->plain_facts, value_view(a, value, sources->signedness)));
+}
+
+static bool trace_step(Sources *sources, const Op *op) {
+  Analysis *a = sources->analysis;
+  Signedness s = sources->signedness;
+  bool is_pointer = op->code == OP_PTR_ADD && s == UNSIGNED && op->flags & (FLAG_NSW | FLAG_NUW);
+  if (!is_pointer && ((op->code != OP_ADD && op->code != OP_SUB) ||
+                      !(op->flags & (s == SIGNED ? FLAG_NSW : FLAG_NUW))))
+    return false;
+  Signedness reading = is_pointer ? !(op->flags & FLAG_NUW) : s;
+  Interval step = facts_range(a->plain_facts, value_view(a, op->operands[1], reading));
+  step = interval_scale(a->arena, step, int_of(op->code == OP_SUB ? -1 : 1));
+  sources->rises &= int_sign(step.low) >= 0;
+  sources->falls &= int_sign(step.high) <= 0;
+  sources->steps = true;
+  trace(sources, op->operands[0]);
   return true;
 }
 
-static void describe_view(Analysis *a, LoopState *state, const Value *parameter, Signedness s) {
+static void trace(Sources *sources, const Value *value) {
+  Analysis *a = sources->analysis;
+  for (uint32_t i = 0; i < sources->seen_count; i++)
+    if (sources->seen[i] == value)
+      return;
+  const Loop *loop = loop_of(a, sources->parameter->owner);
+  bool is_inside = loop_contains(a->cfg, loop, value_block(value)) && value->owner != loop->header;
+  if (sources->seen_count == MAX_SOURCES || !is_inside || value_state(a, value)->is_bound) {
+    trace_other(sources, value);
+    return;
+  }
+  sources->seen[sources->seen_count++] = value;
+  if (!value->def) {
+    vec_each (edge, &cfg_info(a->cfg, value->owner)->predecessors) {
+      trace(sources, (*edge)->arguments.at[value->index]);
+    }
+  } else if (value->def->code == OP_SELECT) {
+    trace(sources, value->def->operands[1]);
+    trace(sources, value->def->operands[2]);
+  } else if (!trace_step(sources, value->def)) {
+    trace_other(sources, value);
+  }
+}
+
+static void note_direction(Analysis *a, LoopState *state, const Value *parameter, Signedness s,
+                           bool rises, bool falls) {
   ValueState *value = value_state(a, parameter);
   Expr self = lifted_symbol(a, parameter, s), start = value->start[s];
-  place_at_entry(a, state->loop);
-  Trend trend = {a,
-                 self,
-                 {INT_ZERO, INT_ZERO},
-                 facts_range(a->facts, start),
-                 facts_divisor(a->facts, start),
-                 false,
-                 false};
-  if (!each_next_value(a, state, self, a->pool->always, observe_direction, &trend))
+  if (!rises && !falls)
     return;
-  narrow_symbol(value, s, trend.range);
-  Int alignment = int_gcd(a->arena, trend.divisor, int_pow2(a->arena, parameter->width));
-  value->divisor = int_max(value->divisor, alignment);
-  ExprVec *invariants = &block_state(a, state->loop->header)->invariants;
-  if (int_is_finite(trend.change.low))
-    vec_push(a->arena, invariants, expr_le(a->pool, start, self));
-  if (int_is_finite(trend.change.high))
-    vec_push(a->arena, invariants, expr_le(a->pool, self, start));
-  if (int_is_finite(trend.change.low) || int_is_finite(trend.change.high))
-    value->kind = &monotone_kind;
-  facts_refresh(a->facts);
+  vec_push(a->arena, &block_state(a, state->loop->header)->invariants,
+           rises ? expr_le(a->pool, start, self) : expr_le(a->pool, self, start));
+  value->kind = &monotone_kind;
 }
 
 static void describe(Analysis *a, LoopState *state, const Value *parameter) {
-  const ValueState *value = value_state(a, parameter);
+  ValueState *value = value_state(a, parameter);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
-    const Value *source = value->next[s] ? lifted_value(a, value->next[s]) : NULL;
-    bool is_fresh = source && source->def && source->width == parameter->width;
-    if (value->start[s] && !is_fresh && parameter->width > 1)
-      describe_view(a, state, parameter, s);
+    if (!value->start[s])
+      continue;
+    Sources sources = {
+        a, parameter, s, true, true, false, facts_range(a->facts, value->start[s]), {parameter}, 1};
+    Interval start = sources.others;
+    vec_each (edge, &state->loop->backedges) {
+      trace(&sources, (*edge)->arguments.at[parameter->index]);
+    }
+    note_direction(a, state, parameter, s, sources.rises, sources.falls);
+    if (!sources.steps)
+      narrow_symbol(value, s, sources.others);
+    if (value->next[s])
+      narrow_symbol(value, s, interval_hull(start, facts_range(a->plain_facts, value->next[s])));
+  }
+  facts_refresh(a->facts);
+}
+
+static bool observe_rise(void *context, Expr next) {
+  const Trend *trend = context;
+  return facts_prove_gap(trend->analysis->facts, trend->current, next, INT_ZERO);
+}
+
+// The midpoint of a signed bisection rounds down only once its ends are known not to be negative.
+static void prove_rises(Analysis *a, LoopState *state, Expr slack) {
+  for (uint32_t i = 0; i < expr_term_count(slack); i++) {
+    Term term = expr_term(slack, i);
+    const Value *parameter = unsolved_parameter(a, state, term.atom);
+    if (!parameter || term.atom->kind != EXPR_SEXT || int_sign(term.coefficient) > 0 ||
+        expr_term_count(slack) != 2 || !unsolved_parameter(a, state, expr_term(slack, !i).atom) ||
+        value_state(a, parameter)->kind)
+      continue;
+    Trend trend = {.analysis = a, .current = term.atom};
+    if (each_next_value(a, state, term.atom, expr_le(a->pool, a->pool->zero, slack), observe_rise,
+                        &trend))
+      note_direction(a, state, parameter, SIGNED, true, false);
   }
 }
 
@@ -151,6 +214,8 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
     return;
   // Unless it holds on entry too, nothing is known of the first step.
   bool skips_first = tests_next && !facts_prove_at_least(a->facts, initial, INT_ZERO);
+  if (!skips_first)
+    prove_rises(a, state, slack);
   Trend trend = {a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, .halves = true};
   bool shrinks =
       !skips_first || each_next_value(a, state, slack, pool->always, observe_slack, &trend);

@@ -9,7 +9,7 @@ static Expr recognize(const Cycle *cycle) {
 static Solution solve_linear_inequality(const Solver *solver, Expr comparison, Line line) {
   ExprPool *pool = solver->pool;
   Expr at_once = expr_le(pool, pool->zero, line.start);
-  if (facts_prove_at_least(solver->facts, expr_neg(pool, line.step), INT_ZERO))
+  if (facts_prove_at_most(solver->facts, line.step, INT_ZERO))
     return solution_of(solver, comparison, pool->zero, at_once, SHAPE_INTERVAL);
   Expr steps = expr_ceildiv(pool, expr_neg(pool, line.start), line.step);
   Expr fires = expr_or(pool, at_once, expr_lt(pool, pool->zero, line.step));
@@ -49,7 +49,8 @@ static Expr first_nonnegative(const Solver *solver, const Expr operands[3]) {
   Int common = int_of(4);
   for (uint32_t i = 0; i < 2; i++) {
     Expr part = i ? h : a;
-    common = int_gcd(pool->arena, common, int_gcd(pool->arena, expr_content(pool, part), part->value));
+    common =
+        int_gcd(pool->arena, common, int_gcd(pool->arena, expr_content(pool, part), part->value));
   }
   Expr root = root_beyond(pool, expr_divide_terms(pool, a, common),
                           expr_divide_terms(pool, h, common), expr_divide_terms(pool, c, common));
@@ -73,7 +74,8 @@ static bool solve_quadratic(Solver *solver, Expr comparison, Expr operands[3], S
                             only_rises ? SHAPE_RISING : SHAPE_SCATTERED);
     return true;
   }
-  *solution = solution_of(solver, comparison, first, solver_at(solver, comparison, first), SHAPE_SCATTERED);
+  *solution =
+      solution_of(solver, comparison, first, solver_at(solver, comparison, first), SHAPE_SCATTERED);
   // From above zero it could still come down to it.
   if (!only_rises)
     solution->assumed = facts_simplify(facts, expr_le(pool, operands[0], pool->zero));

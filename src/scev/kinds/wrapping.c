@@ -146,7 +146,7 @@ static bool is_monotone(const Solver *solver, Expr e) {
   bool rises = true, falls = true;
   for (uint32_t d = 1; d < operands.count; d++) {
     rises = rises && facts_prove_at_least(solver->facts, operands.at[d], INT_ZERO);
-    falls = falls && facts_prove_at_least(solver->facts, expr_neg(pool, operands.at[d]), INT_ZERO);
+    falls = falls && facts_prove_at_most(solver->facts, operands.at[d], INT_ZERO);
   }
   return rises || falls;
 }

@@ -1,0 +1,26 @@
+// The inequalities that bound an atom: those that were assumed, and those that its meaning gives.
+#pragma once
+
+#include "affine/known.h"
+
+// factor * atom + sum of factors[i] * parts[i] + constant >= 0, where no part has the atom as a
+// term unless `factor` is 0.
+typedef struct {
+  Expr key; // the same for relations that must not be used one after the other
+  bool is_assumed;
+  Int factor, constant;
+  Expr parts[2]; // may be NULL
+  Int factors[2];
+} Relation;
+
+enum { MAX_RELATIONS = 8 }; // the newest facts are those nearest to the place
+
+typedef struct {
+  Relation at[MAX_RELATIONS];
+  uint32_t count;
+} Relations;
+
+// Finds those in which the atom has this sign: its lower bounds for 1, its upper bounds for -1.
+void find_relations(Facts *facts, Expr atom, int sign, Relations *relations);
+// If not, nothing but its range says anything about the atom.
+bool may_have_relations(Facts *facts, Expr atom);

@@ -1,0 +1,75 @@
+#include "scev/relevance.h"
+
+#include "scev/recurrence.h"
+#include "scev/translate.h"
+
+static void mark(Analysis *a, const Value *value) {
+  if (a->relevance[value->id] || !value->width || value_def_if(value, OP_CONST))
+    return;
+  a->relevance[value->id] = DECIDES;
+  vec_push(a->arena, &a->pending, value);
+}
+
+static void mark_branch(Analysis *a, const Block *block) {
+  if (block_edge_count(block) > 1 && block->last->operand_count)
+    mark(a, block->last->operands[0]);
+}
+
+static void mark_loop(Analysis *a, const Loop *loop) {
+  vec_each (edge, &loop->exits) {
+    mark_branch(a, (*edge)->from);
+  }
+  vec_each (block, &loop->blocks) {
+    if (dominates_latches(a, *block, loop))
+      block_each_op (op, *block) {
+        const Op *object;
+        const Value *address = sized_access(a, op, &object);
+        if (address)
+          mark(a, address);
+      }
+  }
+}
+
+// A condition that is a parameter stands for the branches that choose it.
+static void mark_sources(Analysis *a, const Value *value) {
+  const Op *op = value->def;
+  if (op && has_meaning(op))
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      mark(a, op->operands[i]);
+  if (op)
+    return;
+  vec_each (edge, &cfg_info(a->cfg, value->owner)->predecessors) {
+    mark(a, (*edge)->arguments.at[value->index]);
+    if (value->width == 1)
+      mark_branch(a, (*edge)->from);
+  }
+}
+
+static void spread_through(Analysis *a, const Block *block) {
+  vec_each (parameter, &block->parameters) {
+    const EdgeVec *edges = &cfg_info(a->cfg, block)->predecessors;
+    for (uint32_t i = 0; ((*parameter)->width == 1 || edges->count == 1) && i < edges->count; i++) {
+      const Edge *edge = edges->at[i];
+      if (a->relevance[edge->arguments.at[(*parameter)->index]->id] ||
+          ((*parameter)->width == 1 && branch_is_of_interest(a, edge->from)))
+        a->relevance[(*parameter)->id] |= INFORMS;
+    }
+  }
+  block_each_op (op, block) {
+    bool is_arithmetic = (op->code >= OP_ADD && op->code <= OP_FREEZE) || op->code == OP_PTR_ADD;
+    for (uint32_t i = 0; is_arithmetic && i < op->operand_count; i++)
+      if (a->relevance[op->operands[i]->id])
+        a->relevance[op_result(op)->id] |= INFORMS;
+  }
+}
+
+void find_relevant_values(Analysis *a) {
+  vec_each (loop, &a->cfg->loops) {
+    mark_loop(a, *loop);
+  }
+  while (a->pending.count)
+    mark_sources(a, vec_pop(&a->pending));
+  vec_each (block, &a->cfg->blocks) {
+    spread_through(a, *block);
+  }
+}
