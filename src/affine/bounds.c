@@ -280,12 +280,7 @@ static Interval structural_range(Facts *facts, Expr e) {
   }
 }
 
-Interval facts_range(Facts *facts, Expr e) {
-  if (expr_is_const(e))
-    return (Interval){e->value, e->value};
-  NodeNotes *notes = facts_notes(facts, e);
-  if (notes->range_epoch == facts->epoch)
-    return notes->range;
+static __attribute__((noinline)) void find_range(Facts *facts, Expr e, NodeNotes *notes) {
   Interval range = structural_range(facts, e);
   const Known *known = facts_known(facts, e);
   if (known)
@@ -293,9 +288,25 @@ Interval facts_range(Facts *facts, Expr e) {
   // No value is left only where the facts contradict each other, and then any range is right.
   if (interval_is_empty(range))
     range.low = range.high = int_is_finite(range.low) ? range.low : INT_ZERO;
-  notes = facts_notes(facts, e);
-  notes->range_epoch = facts->epoch;
-  return notes->range = range;
+  notes->range_time = facts->time;
+  notes->range = range;
+}
+
+// A range depends only on what is assumed of nodes that share a leaf with this one.
+static bool is_current(const Facts *facts, Expr e, uint32_t time) {
+  for (uint64_t leaves = e->leaves; leaves; leaves &= leaves - 1)
+    if (facts->changed[__builtin_ctzll(leaves)] > time)
+      return false;
+  return time >= facts->refreshed;
+}
+
+Interval facts_range(Facts *facts, Expr e) {
+  if (expr_is_const(e))
+    return (Interval){e->value, e->value};
+  NodeNotes *notes = facts_notes(facts, e);
+  if (notes->range_time != facts->time && !is_current(facts, e, notes->range_time))
+    find_range(facts, e, notes);
+  return notes->range;
 }
 
 bool facts_lifts_agree(Facts *facts, Expr lifted) {

@@ -261,8 +261,13 @@ static Expr with_simple_operands(Facts *facts, Expr e) {
 }
 
 Expr facts_simplify_operands(Facts *facts, Expr condition) {
-  return expr_is_comparison(condition) ? with_simple_operands(facts, condition)
-                                       : facts_simplify(facts, condition);
+  if (condition->kind != EXPR_ALL)
+    return expr_is_comparison(condition) ? with_simple_operands(facts, condition)
+                                         : facts_simplify(facts, condition);
+  Expr all = facts->pool->always;
+  for (uint32_t i = 0; i < condition->count; i++)
+    all = expr_and(facts->pool, all, facts_simplify_operands(facts, condition->args[i]));
+  return all;
 }
 
 static Expr simplify_once(Facts *facts, Expr e) {

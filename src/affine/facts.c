@@ -6,7 +6,8 @@ enum { MAX_ANALYZED_SIZE = 120, MAX_PROPAGATED_TERMS = 3 };
 
 Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
   Facts *facts = arena_new(pool->arena, Facts);
-  *facts = (Facts){pool, pool->arena, oracle, .epoch = 1, .last_epoch = 1};
+  *facts =
+      (Facts){pool, pool->arena, oracle, .epoch = 1, .last_epoch = 1, .time = 1, .refreshed = 1};
   return facts;
 }
 
@@ -18,24 +19,32 @@ uint64_t facts_work(const Facts *facts) {
   return facts->work;
 }
 
-void facts_grow_notes(Facts *facts) {
-  uint32_t count = 2 * facts->pool->count + 64;
-  NodeNotes *notes = arena_array(facts->arena, NodeNotes, count);
-  if (facts->note_count)
-    memcpy(notes, facts->notes, facts->note_count * sizeof *notes);
-  facts->notes = notes;
-  facts->note_count = count;
+NodeNotes *facts_new_notes(Facts *facts, Expr e) {
+  uint32_t page = e->id / NOTES_PER_PAGE;
+  while (facts->pages.count <= page)
+    vec_push(facts->arena, &facts->pages, NULL);
+  facts->pages.at[page] = arena_array(facts->arena, NodeNotes, NOTES_PER_PAGE);
+  return &facts->pages.at[page][e->id % NOTES_PER_PAGE];
 }
 
 uint32_t facts_mark(const Facts *facts) {
   return facts->stack.count;
 }
 
+static void note_change(Facts *facts, Expr subject) {
+  facts->time++;
+  for (uint64_t leaves = subject->leaves; leaves; leaves &= leaves - 1)
+    facts->changed[__builtin_ctzll(leaves)] = facts->time;
+}
+
 void facts_release(Facts *facts, uint32_t mark) {
   while (facts->stack.count > mark) {
     const Known *known = &vec_pop(&facts->stack);
-    facts->notes[known->subject->id].known = known->hidden;
+    facts_notes(facts, known->subject)->known = known->hidden;
     facts->epoch = known->epoch;
+    if (known->narrows)
+      note_change(facts, known->subject);
+    facts->links.count = known->link_count;
   }
   if (facts->epoch < facts->oldest_valid_epoch)
     facts->epoch = ++facts->last_epoch;
@@ -45,24 +54,34 @@ void facts_release(Facts *facts, uint32_t mark) {
 
 void facts_refresh(Facts *facts) {
   facts->epoch = facts->oldest_valid_epoch = ++facts->last_epoch;
+  facts->refreshed = ++facts->time;
 }
 
 bool facts_are_contradictory(const Facts *facts) {
   return facts->contradiction != 0;
 }
 
-// A new record of `subject`, to be added to at once.
-static Known *record(Facts *facts, Expr subject) {
+// A new record of `subject`, to be added to at once. This one is for relations alone.
+static Known *record_link(Facts *facts, Expr subject) {
   const Known *old = facts_known(facts, subject);
   Known known = old ? *old : (Known){subject, .range = INTERVAL_ALL, .divisor = INT_ONE};
-  known.hidden = facts->notes[subject->id].known;
+  known.hidden = facts_notes(facts, subject)->known;
   known.epoch = facts->epoch;
+  known.narrows = false;
+  known.link_count = facts->links.count;
   known.excluding = facts->stack.count ? vec_last(&facts->stack).excluding : 0;
   vec_push(facts->arena, &facts->stack, known);
-  facts->notes[subject->id].known = facts->stack.count;
+  facts_notes(facts, subject)->known = facts->stack.count;
   facts->epoch = ++facts->last_epoch;
   facts->work++;
   return &vec_last(&facts->stack);
+}
+
+static Known *record(Facts *facts, Expr subject) {
+  Known *known = record_link(facts, subject);
+  known->narrows = true;
+  note_change(facts, subject);
+  return known;
 }
 
 static void contradict(Facts *facts) {
@@ -157,20 +176,21 @@ static void mark_related(Facts *facts, Expr e) {
   if (expr_is_const(e) || (known && known->is_related))
     return;
   if (expr_is_leaf(e) || expr_is_lifted_symbol(e))
-    record(facts, e)->is_related = true;
+    record_link(facts, e)->is_related = true;
   for (uint32_t i = 0; i < e->count; i++)
     mark_related(facts, e->args[i]);
 }
 
 static void add_relation(Facts *facts, Expr e) {
   for (uint32_t i = 0; i < e->count; i++) {
-    Known *known = record(facts, e->args[i]);
+    Known *known = record_link(facts, e->args[i]);
     known->older_relation = known->hidden;
     known->relation = e;
     known->is_related = true;
     for (uint32_t j = 0; j < e->args[i]->count; j++)
       mark_related(facts, e->args[i]->args[j]);
   }
+  vec_push(facts->arena, &facts->links, e->leaves);
 }
 
 static void assume_nonnegative(Facts *facts, Expr condition) {

@@ -48,6 +48,8 @@ bool facts_prove_gap(Facts *facts, Expr x, Expr y, Int gap);
 // An equal expression without the wraps, minima, selections, remainders and comparisons that the
 // facts decide.
 Expr facts_simplify(Facts *facts, Expr e);
+// The same, without an attempt to decide a comparison, or those of a conjunction.
+Expr facts_simplify_operands(Facts *facts, Expr condition);
 // The same where `condition` holds too; NULL if it is found never to.
 Expr facts_simplify_assuming(Facts *facts, Expr condition, Expr e);
 

@@ -8,11 +8,12 @@
 // All that is assumed of one node. A newer record of the node repeats and hides the older one.
 typedef struct {
   Expr subject;
-  uint32_t hidden; // the record that this one hides; records count from 1
-  uint32_t epoch;  // of the facts before this record was made
-  Interval range;  // [1, 1] for a condition that holds
+  uint32_t hidden;            // the record that this one hides; records count from 1
+  uint32_t epoch, link_count; // of the facts before this record was made
+  Interval range;             // [1, 1] for a condition that holds
   Int divisor;
   uint64_t excluding; // the leaves of all `x != 0` that are assumed so far, of whatever subject
+  bool narrows;       // this record may change ranges
   bool is_related;    // some relation mentions it, as a term or within one
   bool has_residues;  // for the key of a wrap: where its value lies modulo the modulus
   WrappedRange residues;
@@ -20,10 +21,10 @@ typedef struct {
   uint32_t older_relation; // the record that has the one before
 } Known;
 
-// Results are kept with the epoch, that is the state of the stack, in which they were found.
+// Results are kept with the time, or the state of the stack, in which they were found.
 typedef struct {
   uint32_t known;
-  uint32_t range_epoch, simple_epoch;
+  uint32_t range_time, simple_epoch;
   Expr simple;
   Expr partner; // made once: a lift's twin, a quotient's remainder, a wrap's key
   Interval range;
@@ -34,23 +35,26 @@ struct Facts {
   Arena *arena;
   LeafOracle oracle;
   Vec(Known) stack;
-  NodeNotes *notes; // by node id
-  uint32_t note_count;
+  Vec(NodeNotes *) pages; // by node id; each is made when first needed
+  Vec(uint64_t) links;    // the leaves of each relation
   uint32_t epoch, last_epoch, oldest_valid_epoch;
-  uint32_t contradiction; // the height of the stack once one was found, or 0
-  uint32_t nesting;       // of simplifications under way
-  uint32_t steps_left;    // in the proof under way
-  uint32_t proofs;        // under way
+  uint32_t time, refreshed, changed[64]; // when all ranges last changed, and those with each leaf
+  uint32_t contradiction;                // the height of the stack once one was found, or 0
+  uint32_t nesting;                      // of simplifications under way
+  uint32_t steps_left;                   // in the proof under way
+  uint32_t proofs;                       // under way
   uint64_t work;
 };
 
-void facts_grow_notes(Facts *facts);
+enum { NOTES_PER_PAGE = 16 };
 
-// Valid until the next node is made.
+NodeNotes *facts_new_notes(Facts *facts, Expr e);
+
 static inline NodeNotes *facts_notes(Facts *facts, Expr e) {
-  if (e->id >= facts->note_count)
-    facts_grow_notes(facts);
-  return &facts->notes[e->id];
+  uint32_t page = e->id / NOTES_PER_PAGE;
+  return page < facts->pages.count && facts->pages.at[page]
+             ? &facts->pages.at[page][e->id % NOTES_PER_PAGE]
+             : facts_new_notes(facts, e);
 }
 
 // NULL if nothing is assumed. Valid until the next assumption.
@@ -88,5 +92,3 @@ Expr facts_merge_lifts(Facts *facts, Expr e);
 // The range of a node of a kind from FLOORDIV to BITXOR, given those of its operands.
 Interval function_range(Facts *facts, Expr e, Interval x, Interval y);
 KnownBits facts_bits(Facts *facts, Expr e);
-// `condition` with simplified operands, and without an attempt to decide its comparisons.
-Expr facts_simplify_operands(Facts *facts, Expr condition);

@@ -12,10 +12,11 @@
 #include "expr/rewrite.h"
 
 enum {
-  STEPS_PER_PROOF = 20,
+  STEPS_PER_PROOF = 16,
   MAX_PATH = 10,
   MAX_DETOURS = 2, // facts used that bring in as many atoms as they remove
   MAX_SPLIT_SIZE = 120,
+  MAX_LINKS = 24,
 };
 
 // The relations used so far, none of which is used twice.
@@ -75,10 +76,8 @@ static Interval outlook(Facts *facts, const Linear *form, uint32_t *open) {
     else if (!may_cancel(form, i))
       range.high = range.low;
     // An end of -infinity decides the sum, whatever the others are.
-    bool is_hopeless =
-        int_equal(sum.high, INT_MINUS_INFINITY) || int_equal(range.high, INT_MINUS_INFINITY);
-    sum = interval_add(arena, sum, range);
-    sum.high = is_hopeless ? INT_MINUS_INFINITY : sum.high;
+    sum = int_is_finite(range.high) || int_sign(range.high) > 0 ? interval_add(arena, sum, range)
+                                                                : (Interval){range.low, range.high};
   }
   return sum;
 }
@@ -97,8 +96,12 @@ static Int eliminate(Facts *facts, const Linear *form, Term term, const Relation
   Int ours = int_abs(arena, term.coefficient);
   Int theirs = int_abs(arena, relation->is_assumed ? expr_coefficient(relation->key, term.atom)
                                                    : relation->factor);
-  Int common = int_gcd(arena, ours, theirs), scale = int_truncdiv(arena, theirs, common);
-  Int multiple = int_neg(arena, int_truncdiv(arena, ours, common));
+  Int scale = theirs, multiple = int_neg(arena, ours);
+  if (!int_is(theirs, 1)) {
+    Int common = int_gcd(arena, ours, theirs);
+    scale = int_truncdiv(arena, scale, common);
+    multiple = int_truncdiv(arena, multiple, common);
+  }
   linear_scaled(arena, rest, scale, form);
   rest->constant = int_add(arena, rest->constant, int_mul(arena, multiple, relation->constant));
   linear_add(arena, rest, int_mul(arena, multiple, relation->factor), term.atom);
@@ -224,7 +227,8 @@ static Int lower_bound(Facts *facts, Linear *form, Wanted wanted, const Path *pa
   // A sum whose coefficients share a factor takes only every such value.
   Int content = INT_ZERO, constant = form->constant;
   for (uint32_t i = 0; i < form->count && !int_is(content, 1); i++)
-    content = int_gcd(arena, content, form->terms[i].coefficient);
+    content = i ? int_gcd(arena, content, form->terms[i].coefficient)
+                : int_abs(arena, form->terms[i].coefficient);
   if (int_is(content, 1))
     return int_max(range.low, bound_without(facts, form, open, wanted, path));
   Int slack = int_sub(arena, INT_ONE, content);
@@ -235,14 +239,59 @@ static Int lower_bound(Facts *facts, Linear *form, Wanted wanted, const Path *pa
              : best;
 }
 
-// A lower bound of x - y.
-static Int search(Facts *facts, Expr x, Expr y, Wanted wanted) {
+// The leaves that a chain of two relations or fewer ties to one of these.
+static uint64_t linked_leaves(const Facts *facts, uint64_t leaves) {
+  uint32_t first = facts->links.count > MAX_LINKS ? facts->links.count - MAX_LINKS : 0;
+  for (int round = 0; round < 2; round++) {
+    uint64_t before = leaves;
+    for (uint32_t i = first; i < facts->links.count; i++)
+      leaves |= facts->links.at[i] & before ? facts->links.at[i] : 0;
+    if (leaves == before)
+      break;
+  }
+  return leaves;
+}
+
+static bool has_linked_leaves(const Facts *facts, uint64_t leaves) {
+  for (; leaves & (leaves - 1); leaves &= leaves - 1)
+    if (linked_leaves(facts, leaves & -leaves) & leaves & (leaves - 1))
+      return true;
+  return false;
+}
+
+// Ranges say all there is to say of a term whose leaves are tied neither to each other nor to those
+// of other terms.
+static void drop_loose_terms(Facts *facts, Linear *form) {
+  for (uint32_t i = form->count; i--;) {
+    Term term = form->terms[i];
+    uint64_t others = 0;
+    for (uint32_t j = 0; j < form->count; j++)
+      others |= j == i ? 0 : form->terms[j].atom->leaves;
+    if (term.atom->repeats || linked_leaves(facts, term.atom->leaves) & others ||
+        has_linked_leaves(facts, term.atom->leaves))
+      continue;
+    Int least = interval_scale(facts->arena, facts_range(facts, term.atom), term.coefficient).low;
+    if (!int_is_finite(least))
+      return;
+    form->constant = int_add(facts->arena, form->constant, least);
+    linear_remove(form, i);
+  }
+}
+
+// A lower bound of y - x.
+static Int search(Facts *facts, Expr y, Expr x, Wanted wanted) {
+  bool is_proof = int_is_finite(wanted.goal);
+  if (is_proof && !x->repeats && !y->repeats && !(x->leaves & y->leaves) &&
+      !has_linked_leaves(facts, x->leaves | y->leaves))
+    return int_sub(facts->arena, facts_range(facts, y).low, facts_range(facts, x).high);
   Linear form;
   linear_start(&form, INT_ZERO);
-  linear_add(facts->arena, &form, INT_ONE, x);
-  linear_add(facts->arena, &form, int_of(-1), y);
+  linear_add(facts->arena, &form, INT_ONE, y);
+  linear_add(facts->arena, &form, int_of(-1), x);
   if (!linear_fits(&form))
-    return facts_range(facts, expr_sub(facts->pool, x, y)).low;
+    return facts_range(facts, expr_sub(facts->pool, y, x)).low;
+  if (is_proof)
+    drop_loose_terms(facts, &form);
   if (!facts->proofs++)
     facts->steps_left = STEPS_PER_PROOF;
   Int bound = lower_bound(facts, &form, wanted, &(Path){0});

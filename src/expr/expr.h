@@ -61,6 +61,7 @@ struct ExprNode {
   uint32_t depth;  // at most MAX_EXPR_DEPTH
   uint32_t count;  // of `args`
   uint32_t kinds;  // bit k is set if the node or one below it has kind k
+  bool repeats;    // it may have one leaf in two places
   uint64_t leaves; // bit n % 64 is set if it has the leaf numbered n
   uint64_t hash;   // of the structure alone
   Int value;

@@ -87,6 +87,7 @@ static Expr allocate(ExprPool *pool, const NodeKey *key, uint64_t hash) {
     node->depth = arg->depth >= node->depth ? arg->depth + 1 : node->depth;
     node->size = arg->size < UINT32_MAX - node->size ? node->size + arg->size : UINT32_MAX;
     node->kinds |= arg->kinds;
+    node->repeats |= arg->repeats || node->leaves & arg->leaves;
     node->leaves |= arg->leaves;
   }
   if (node->depth > MAX_EXPR_DEPTH)

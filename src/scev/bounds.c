@@ -45,7 +45,10 @@ void tighten_constant_bounds(Analysis *a, LoopState *state) {
     offer_constants(a, state, INT_ZERO, int_of(last_pass));
     return;
   }
-  Int most = int_plus(arena, facts_upper_bound(a->facts, state->iteration), 1);
+  Int most = int_plus(arena,
+                      bounds->backedges ? facts_range(a->facts, state->iteration).high
+                                        : facts_upper_bound(a->facts, state->iteration),
+                      1);
   if (bounds->backedges) {
     state->bounds.formula_max = facts_upper_bound(a->facts, bounds->backedges);
     most = int_min(most, bounds->formula_max);

@@ -215,8 +215,12 @@ typedef struct {
 
 static void add_range(Definedness *d, const Value *value, Expr e, Signedness signedness) {
   Analysis *a = d->analysis;
-  Expr fits = expr_within(a->pool, e, interval_of_type(a->arena, value->width, signedness));
-  vec_push(a->arena, d->conditions, fits);
+  Interval type = interval_of_type(a->arena, value->width, signedness),
+           range = facts_range(a->plain_facts, e);
+  if (int_less(range.low, type.low))
+    vec_push(a->arena, d->conditions, expr_le(a->pool, expr_const(a->pool, type.low), e));
+  if (int_less(type.high, range.high))
+    vec_push(a->arena, d->conditions, expr_le(a->pool, e, expr_const(a->pool, type.high)));
 }
 
 static void add_defined(Definedness *d, const Value *value) {

@@ -131,13 +131,14 @@ static bool dominates_exits(Analysis *a, const LoopState *state, Expr e) {
   return true;
 }
 
-void name_large_recurrences(Analysis *a, const LoopState *state) {
+void name_large_recurrences(Analysis *a, LoopState *state) {
   Expr last = state->last_iteration;
   vec_each (parameter, &state->loop->header->parameters) {
     ValueState *value = a->values[(*parameter)->id];
     if (value && value->form[UNSIGNED]) {
       uint32_t size = value->form[value->form[SIGNED]->size < value->form[UNSIGNED]->size]->size;
       value->is_named_after_loop = size + (last ? last->size : 0) > MAX_EXPANSION_SIZE;
+      state->has_named_variable |= value->is_named_after_loop;
     }
   }
 }

@@ -6,11 +6,11 @@
 // The recurrences of the loop's header, and those of the loops around it, have been found.
 void count_loop(Analysis *a, LoopState *state);
 // Keeps formulas from growing without end along a chain of loops that each start where one ended.
-void name_large_recurrences(Analysis *a, const LoopState *state);
+void name_large_recurrences(Analysis *a, LoopState *state);
 
 // The number of iterations that get as far as the block with this order: a count of backedges, to
-// which the last iteration adds one if it leaves from that block or a later one. The facts are those
-// on entry, with the count's condition.
+// which the last iteration adds one if it leaves from that block or a later one. The facts are
+// those on entry, with the count's condition.
 Expr passes_reaching(Analysis *a, const LoopState *state, uint32_t order);
 Count count_of_trips(Analysis *a, LoopState *state);
 

@@ -64,7 +64,7 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
   bool is_certain = dominates_latches(a, edge->from, state->loop);
   for (uint32_t i = 0; is_certain && i < defined.count && state->defined.count < MAX_DEFINED_FACTS;
        i++)
-    vec_push(a->arena, &state->defined, facts_simplify(a->facts, defined.at[i]));
+    vec_push(a->arena, &state->defined, facts_simplify_operands(a->facts, defined.at[i]));
   if (is_certain && edge == state->loop->exits.at[0])
     state->always_defined = unconditional < MAX_DEFINED_FACTS ? unconditional : MAX_DEFINED_FACTS;
   // An equality is solved exactly, wraps and all.
@@ -131,8 +131,13 @@ void assume_loop_goes_on(Analysis *a, const LoopState *state) {
     facts_assume(a->facts, *fact);
   }
   for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_TESTS; i++)
-    if (state->tests.at[i].leaves)
-      facts_learn(a->facts, expr_not(a->pool, state->tests.at[i].leaves));
+    if (state->tests.at[i].leaves) {
+      Expr stays =
+          expr_not(a->pool, state->tests.at[i].leaves); // only a wrap could still be simplified
+      (expr_has_kind(stays, EXPR_MOD) || expr_has_kind(stays, EXPR_TRUNC)
+           ? facts_learn
+           : facts_assume)(a->facts, stays);
+    }
 }
 
 // Whether an iteration that has begun is sure to get to the first exit.

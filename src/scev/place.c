@@ -12,8 +12,12 @@ static void set_scope(Analysis *a, const Loop *scope) {
 }
 
 static void learn_invariants(Analysis *a, const Block *block) {
+  const LoopState *left = is_header(a, block) && !loop_encloses(loop_of(a, block), a->scope)
+                              ? loop_state(a, loop_of(a, block))
+                              : NULL;
   vec_each (invariant, &block_state(a, block)->invariants) {
-    facts_learn(a->facts, *invariant);
+    if (!left || !left->last_iteration || (*invariant)->leaf != left->iteration->leaf)
+      facts_assume(a->facts, *invariant);
   }
 }
 
@@ -49,6 +53,16 @@ Expr entry_condition(Analysis *a, const Block *block) {
   return any;
 }
 
+// That a loop has been left says nothing new where its variables are replaced by their last values.
+static bool is_counted_exit(const Analysis *a, const Block *from, const Block *to) {
+  const Loop *loop = loop_of(a, from);
+  if (!loop || loop_contains(a->cfg, loop, to) || loop->exits.count != 1)
+    return false;
+  const LoopState *state = loop_state(a, loop);
+  return state->last_iteration && state->backedges.condition == a->pool->always &&
+         !state->has_named_variable;
+}
+
 // From the start of the block's immediate dominator to its own.
 static void learn_step(Analysis *a, const Block *block, bool settles) {
   const Block *above = cfg_info(a->cfg, block)->dominator;
@@ -56,7 +70,9 @@ static void learn_step(Analysis *a, const Block *block, bool settles) {
     learn_invariants(a, above);
     learn_assumptions(a, above);
   }
-  Expr entered = above && branch_is_of_interest(a, above) ? entry_condition(a, block) : NULL;
+  Expr entered = above && branch_is_of_interest(a, above) && !is_counted_exit(a, above, block)
+                     ? entry_condition(a, block)
+                     : NULL;
   if (entered)
     facts_learn(a->facts, entered);
   if (above && settles && block->parameters.count && !is_header(a, block))

@@ -15,7 +15,7 @@
 enum { MAX_HOISTED_READS = 16 };
 
 // Larger expressions are not substituted for the names that the input has for them.
-enum { MAX_VALUE_SIZE = 40, MAX_EXPANSION_SIZE = 40 };
+enum { MAX_VALUE_SIZE = 40, MAX_EXPANSION_SIZE = 22 };
 
 typedef struct RecurrenceKind RecurrenceKind;
 
@@ -84,8 +84,9 @@ typedef struct {
   uint32_t always_defined; // this many of those hold in every iteration
   Bounds bounds;
   Count backedges;
-  bool is_certain;     // a run in which the condition of `backedges` fails is undefined
-  Expr last_iteration; // what `iteration` is once the loop has been left, or NULL
+  bool is_certain;         // a run in which the condition of `backedges` fails is undefined
+  Expr last_iteration;     // what `iteration` is once the loop has been left, or NULL
+  bool has_named_variable; // one that `is_named_after_loop`
   bool is_counted, waits_for_inner_loop, ran_out;
   uint32_t first_effect; // the order of the first exit that may follow a side effect; 0 until known
   uint64_t work_limit;
