@@ -297,14 +297,14 @@ static bool is_current(const Facts *facts, Expr e, uint32_t time) {
   for (uint64_t leaves = e->leaves; leaves; leaves &= leaves - 1)
     if (facts->changed[__builtin_ctzll(leaves)] > time)
       return false;
-  return time >= facts->refreshed;
+  return time != 0;
 }
 
 Interval facts_range(Facts *facts, Expr e) {
   if (expr_is_const(e))
     return (Interval){e->value, e->value};
   NodeNotes *notes = facts_notes(facts, e);
-  if (notes->range_time != facts->time && !is_current(facts, e, notes->range_time))
+  if (!is_current(facts, e, notes->range_time))
     find_range(facts, e, notes);
   return notes->range;
 }

@@ -4,7 +4,7 @@
 
 enum {
   MAX_NESTING = MAX_EXPR_DEPTH, // expanding a leaf may uncover another, and so on
-  MAX_CASE_SIZE = 300,          // the arms of a larger selection are simplified without its test
+  MAX_CASE_SIZE = 120,          // the arms of a larger selection are simplified without its test
   MAX_PEELED_EXPONENT = 64,
 };
 
@@ -239,9 +239,10 @@ static Expr simplify_select(Facts *facts, Expr e) {
   Expr arms[2];
   for (uint32_t i = 0; i < 2; i++) {
     Expr arm = e->args[i + 1];
-    arms[i] = expr_is_const(arm) || e->size > MAX_CASE_SIZE
-                  ? facts_simplify(facts, arm)
-                  : facts_simplify_assuming(facts, i ? expr_not(pool, condition) : condition, arm);
+    arms[i] =
+        !(arm->leaves & condition->leaves) || expr_is_lifted_symbol(arm) || e->size > MAX_CASE_SIZE
+            ? facts_simplify(facts, arm)
+            : facts_simplify_assuming(facts, i ? expr_not(pool, condition) : condition, arm);
   }
   if (!arms[0] || !arms[1]) // one case cannot arise
     return arms[0] ? arms[0] : arms[1] ? arms[1] : e;

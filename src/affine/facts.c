@@ -6,8 +6,7 @@ enum { MAX_ANALYZED_SIZE = 120, MAX_PROPAGATED_TERMS = 3 };
 
 Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
   Facts *facts = arena_new(pool->arena, Facts);
-  *facts =
-      (Facts){pool, pool->arena, oracle, .epoch = 1, .last_epoch = 1, .time = 1, .refreshed = 1};
+  *facts = (Facts){pool, pool->arena, oracle, .epoch = 1, .last_epoch = 1, .time = 1};
   return facts;
 }
 
@@ -54,7 +53,12 @@ void facts_release(Facts *facts, uint32_t mark) {
 
 void facts_refresh(Facts *facts) {
   facts->epoch = facts->oldest_valid_epoch = ++facts->last_epoch;
-  facts->refreshed = ++facts->time;
+}
+
+void facts_refresh_range(Facts *facts, Expr leaf) {
+  note_change(facts, leaf);
+
+  facts_refresh(facts);
 }
 
 bool facts_are_contradictory(const Facts *facts) {
@@ -68,6 +72,7 @@ static Known *record_link(Facts *facts, Expr subject) {
   known.hidden = facts_notes(facts, subject)->known;
   known.epoch = facts->epoch;
   known.narrows = false;
+
   known.link_count = facts->links.count;
   known.excluding = facts->stack.count ? vec_last(&facts->stack).excluding : 0;
   vec_push(facts->arena, &facts->stack, known);
@@ -82,6 +87,12 @@ static Known *record(Facts *facts, Expr subject) {
   known->narrows = true;
   note_change(facts, subject);
   return known;
+}
+
+static void record_truth(Facts *facts, Expr condition) {
+  Known *known = record(facts, condition);
+  known->range = (Interval){INT_ONE, INT_ONE};
+  known->excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
 }
 
 static void contradict(Facts *facts) {
@@ -193,6 +204,19 @@ static void add_relation(Facts *facts, Expr e) {
   vec_push(facts->arena, &facts->links, e->leaves);
 }
 
+// Assumes a conjunction, or the one alternative of a disjunction that ranges leave possible.
+static void assume_if_settled(Facts *facts, Expr condition) {
+  Expr remaining = condition->kind == EXPR_ANY ? facts->pool->never : condition;
+  for (uint32_t i = 0; condition->kind == EXPR_ANY && i < condition->count; i++) {
+    if (int_is(facts_range(facts, condition->args[i]).high, 0))
+      continue;
+    if (remaining != facts->pool->never)
+      return;
+    remaining = condition->args[i];
+  }
+  facts_assume(facts, remaining);
+}
+
 static void assume_nonnegative(Facts *facts, Expr condition) {
   ExprPool *pool = facts->pool;
   Expr e = condition->args[0];
@@ -203,8 +227,8 @@ static void assume_nonnegative(Facts *facts, Expr condition) {
   for (uint32_t i = expr_term_count(e); i--;) {
     Term term = expr_term(e, i);
     if (expr_is_extremum(term.atom) || term.atom->kind == EXPR_SELECT) {
-      if (expr_term_count(e) <= MAX_PROPAGATED_TERMS)
-        facts_learn(facts, expr_split_choice(pool, condition, term));
+      if (expr_term_count(e) <= (expr_is_extremum(term.atom) ? MAX_PROPAGATED_TERMS : 1))
+        assume_if_settled(facts, expr_split_choice(pool, condition, term));
       break;
     }
   }
@@ -306,11 +330,8 @@ void facts_assume(Facts *facts, Expr condition) {
     contradict(facts);
   if (interval_is_point(truth))
     return;
-  if (!is_bound) {
-    Known *known = record(facts, condition);
-    known->range = (Interval){INT_ONE, INT_ONE};
-    known->excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
-  }
+  if (!is_bound)
+    record_truth(facts, condition);
   if (condition->kind == EXPR_ALL) {
     for (uint32_t i = 0; i < condition->count; i++)
       facts_assume(facts, condition->args[i]);
@@ -322,7 +343,9 @@ void facts_assume(Facts *facts, Expr condition) {
     assume_alternatives(facts, condition);
   } else {
     (condition->kind == EXPR_ZERO ? assume_zero : assume_nonzero)(facts, condition->args[0]);
-    facts_assume(facts, with_other_lifts(facts, condition));
+    Expr twin = with_other_lifts(facts, condition);
+    if (twin != pool->always)
+      record_truth(facts, twin);
   }
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
   uint32_t known;
   uint32_t range_time, simple_epoch;
+
   Expr simple;
   Expr partner; // made once: a lift's twin, a quotient's remainder, a wrap's key
   Interval range;
@@ -38,11 +39,12 @@ struct Facts {
   Vec(NodeNotes *) pages; // by node id; each is made when first needed
   Vec(uint64_t) links;    // the leaves of each relation
   uint32_t epoch, last_epoch, oldest_valid_epoch;
-  uint32_t time, refreshed, changed[64]; // when all ranges last changed, and those with each leaf
-  uint32_t contradiction;                // the height of the stack once one was found, or 0
-  uint32_t nesting;                      // of simplifications under way
-  uint32_t steps_left;                   // in the proof under way
-  uint32_t proofs;                       // under way
+  uint32_t time, changed[64]; // when the ranges of nodes with each leaf last changed
+
+  uint32_t contradiction; // the height of the stack once one was found, or 0
+  uint32_t nesting;       // of simplifications under way
+  uint32_t steps_left;    // in the proof under way
+  uint32_t proofs;        // under way
   uint64_t work;
 };
 

@@ -13,6 +13,7 @@
 
 enum {
   STEPS_PER_PROOF = 16,
+  STEPS_PER_RULE = 6, // simplification tries many proofs, nearly all in vain
   MAX_PATH = 10,
   MAX_DETOURS = 2, // facts used that bring in as many atoms as they remove
   MAX_SPLIT_SIZE = 120,
@@ -137,16 +138,6 @@ static Expr choice_in(Term term) {
   return splits && atom->size <= MAX_SPLIT_SIZE ? atom : NULL;
 }
 
-// When a minimum, a maximum or a selection is its i-th operand, as far as that is worth knowing.
-static Expr case_condition(ExprPool *pool, const Linear *form, Expr choice, uint32_t i) {
-  if (choice->kind == EXPR_SELECT)
-    return i == 1 ? choice->args[0] : expr_not(pool, choice->args[0]);
-  if (choice->count > 2 || form->count == 1)
-    return pool->always;
-  uint32_t smaller = choice->kind == EXPR_MIN ? i : 1 - i;
-  return expr_le(pool, choice->args[smaller], choice->args[1 - smaller]);
-}
-
 static Int bound_by_cases(Facts *facts, const Linear *form, Expr choice, Wanted wanted,
                           const Path *path) {
   Path longer = {NULL, path, path->length + 1, path->detours};
@@ -162,7 +153,8 @@ static Int bound_by_cases(Facts *facts, const Linear *form, Expr choice, Wanted 
       return INT_MINUS_INFINITY;
     wanted.goal = int_min(wanted.goal, worst);
     uint32_t mark = facts_mark(facts);
-    facts_assume(facts, case_condition(facts->pool, form, choice, i));
+    if (choice->kind == EXPR_SELECT)
+      facts_assume(facts, i == 1 ? choice->args[0] : expr_not(facts->pool, choice->args[0]));
     if (!facts->contradiction)
       worst = int_min(worst, lower_bound(facts, &instance, wanted, &longer));
     facts_release(facts, mark);
@@ -293,7 +285,7 @@ static Int search(Facts *facts, Expr y, Expr x, Wanted wanted) {
   if (is_proof)
     drop_loose_terms(facts, &form);
   if (!facts->proofs++)
-    facts->steps_left = STEPS_PER_PROOF;
+    facts->steps_left = facts->nesting ? STEPS_PER_RULE : STEPS_PER_PROOF;
   Int bound = lower_bound(facts, &form, wanted, &(Path){0});
   facts->proofs--;
   return bound;

@@ -2,7 +2,7 @@
 
 #include "expr/rewrite.h"
 
-enum { MAX_TIDIED_SIZE = 250, MAX_OPERANDS = 8, WORK_PER_FORMULA = 4000 };
+enum { MAX_TIDIED_SIZE = 64, MAX_OPERANDS = 8, WORK_PER_FORMULA = 500 };
 
 typedef struct {
   Facts *facts;
@@ -78,6 +78,8 @@ static void compare_assuming(const Tidier *t, Expr condition, Expr x, Expr y, bo
 }
 
 static Expr tidy_assuming(const Tidier *t, Expr condition, Expr e) {
+  if (!(e->leaves & condition->leaves))
+    return tidied(t, e);
   uint32_t mark = facts_mark(t->facts);
   facts_assume(t->facts, condition);
   Expr result = facts_are_contradictory(t->facts) ? e : tidied(t, facts_simplify(t->facts, e));
@@ -91,6 +93,10 @@ static Expr tidy_select(const Tidier *t, Expr e) {
   Expr then = tidy_assuming(t, condition, e->args[1]);
   Expr otherwise = tidy_assuming(t, opposite, e->args[2]);
   bool if_true[2], if_false[2];
+  // The test can tell how the arms compare only if it is about what they are made of.
+  if (!((then->leaves | otherwise->leaves) & condition->leaves) ||
+      then->size + otherwise->size > MAX_TIDIED_SIZE / 2)
+    return expr_select(pool, condition, then, otherwise);
   compare_assuming(t, condition, then, otherwise, if_true);
   compare_assuming(t, opposite, then, otherwise, if_false);
   if (if_true[0] && if_true[1])
@@ -161,6 +167,13 @@ static Expr tidied(const Tidier *t, Expr e) {
     return tidy_comparison(t, e);
   e = rewrite_operands(&(Rewriter){t->pool, tidy_rule, .context = (void *)t}, e);
   return e->kind == EXPR_SUM ? tidy_sum(t, e) : expr_is_extremum(e) ? tidy_extremum(t, e) : e;
+}
+
+Expr tidy_plus(Facts *facts, Expr e, int64_t addend) {
+  ExprPool *pool = facts_pool(facts);
+  Expr sum = expr_plus(pool, e, addend);
+  Expr pushed = is_choice(e) ? pushed_into(pool, sum, (Term){INT_ONE, e}) : sum;
+  return pushed->size <= sum->size ? pushed : sum;
 }
 
 Expr tidy(Facts *facts, Expr e) {

@@ -52,7 +52,7 @@ static void analyze_loop(Analysis *a, LoopState *state) {
                        .last_iteration = state->last_iteration, .is_counted = state->is_counted};
   state->answer.max = state->bounds.constant_trips = INT_INFINITY;
   block_state(a, state->loop->header)->invariants.count = 0;
-  facts_refresh(a->facts);
+  facts_refresh_range(a->facts, state->iteration);
   start_work(a, state);
   find_recurrences(a, state);
   count_loop(a, state);

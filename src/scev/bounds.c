@@ -15,7 +15,7 @@ static void offer_constants(Analysis *a, LoopState *state, Int backedges, Int tr
   backedges = int_max(backedges, INT_ZERO);
   if (int_less(backedges, state->answer.max)) {
     state->answer.max = backedges;
-    facts_refresh(a->facts);
+    facts_refresh_range(a->facts, state->iteration);
   }
   state->bounds.constant_trips = int_min(state->bounds.constant_trips, int_max(trips, INT_ZERO));
 }

@@ -18,12 +18,14 @@ static Expr crossing_rule(Rewriter *rewriter, Expr e) {
   const Value *value = lifted_value(crossing->analysis, e);
   if (!value || value->def || value->owner != crossing->edge->to)
     return NULL;
-  return value_view(crossing->analysis, crossing->edge->arguments.at[value->index], e->kind == EXPR_SEXT);
+  return value_view(crossing->analysis, crossing->edge->arguments.at[value->index],
+                    e->kind == EXPR_SEXT);
 }
 
 // `e` with the parameters of the edge's target replaced by its arguments.
 static Expr across(Analysis *a, Expr e, const Edge *edge, Expr iteration) {
-  return rewrite(&(Rewriter){a->pool, crossing_rule, &(Crossing){a, edge, iteration}, .first_leaf = 1}, e);
+  return rewrite(
+      &(Rewriter){a->pool, crossing_rule, &(Crossing){a, edge, iteration}, .first_leaf = 1}, e);
 }
 
 Expr next_value(Analysis *a, const LoopState *state, Expr e, const Edge *edge) {
@@ -60,12 +62,13 @@ static bool visit_cases(Cases *cases, Expr e) {
   Expr fork = expr_find(a->pool, e, cases->state->iteration->leaf, is_fork, cases);
   if (!fork)
     return cases->visit(cases->context, e);
-  const BlockInfo *merge = fork->kind == EXPR_SELECT ? NULL : cfg_info(a->cfg, lifted_value(a, fork)->owner);
+  const BlockInfo *merge =
+      fork->kind == EXPR_SELECT ? NULL : cfg_info(a->cfg, lifted_value(a, fork)->owner);
   bool goes_on = true;
   for (uint32_t i = 0; goes_on && i < (merge ? merge->predecessors.count : 2); i++) {
     uint32_t mark = facts_mark(a->facts);
     if (merge)
-      assume_way(a, merge->dominator, merge->predecessors.at[i]);
+      assume_way(a, merge->dominator, merge->predecessors.at[i], ALL_LEAVES);
     else
       facts_assume(a->facts, i ? expr_not(a->pool, fork->args[0]) : fork->args[0]);
     goes_on = visit_cases(cases, merge ? across(a, e, merge->predecessors.at[i], NULL)
@@ -80,7 +83,7 @@ bool each_next_value(Analysis *a, const LoopState *state, Expr e, Expr given, Ca
   Cases cases = {a, state, visit, context, MAX_CASES};
   if (state->loop->backedges.count > MAX_EDGES)
     return false;
-  vec_each(edge, &state->loop->backedges) {
+  vec_each (edge, &state->loop->backedges) {
     place_on_edge(a, *edge);
     facts_learn(a->facts, given);
     if (!visit_cases(&cases, next_value(a, state, e, *edge)))

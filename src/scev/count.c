@@ -27,7 +27,7 @@ Expr passes_reaching(Analysis *a, const LoopState *state, uint32_t order) {
   if (cfg_info(a->cfg, vec_last(&state->tests).block)->order < order)
     return state->backedges.count;
   if (cfg_info(a->cfg, state->tests.at[0].block)->order >= order)
-    return tidy(a->facts, expr_plus(a->pool, state->backedges.count, 1));
+    return tidy_plus(a->facts, state->backedges.count, 1);
   return tidy(a->facts, facts_simplify(a->facts, first_exit(a, state, order).first));
 }
 

@@ -4,6 +4,7 @@
 #include "scev/place.h"
 #include "scev/reads.h"
 #include "scev/recurrence.h"
+#include "scev/relevance.h"
 
 // Beyond this many tests, only the first ones help to prove things about the others.
 enum { MAX_ASSUMED_TESTS = 12, MAX_DEFINED_FACTS = 32 };
@@ -92,8 +93,19 @@ static Expr with_way_there(Analysis *a, const LoopState *state, const Block *blo
   return expr_and(a->pool, facts_simplify(a->facts, reached), leaves);
 }
 
+// Once one exit is beyond counting, the others matter only as bounds.
+static bool may_bound(Analysis *a, const LoopState *state, const Block *block) {
+  return block->last->operand_count &&
+         a->relevance[block->last->operands[0]->id] & FOLLOWS_PARAMETER &&
+         (dominates_latches(a, block, state->loop) || is_small_loop(state->loop));
+}
+
 static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t count) {
   const Block *block = edges[0]->from;
+  if (state->lacks_count && !may_bound(a, state, block)) {
+    vec_push(a->arena, &state->tests, (ExitTest){.block = block, .is_skipped = true});
+    return;
+  }
   Expr leaves = is_over_budget(a, state) ? NULL : leaving(a, edges, count);
   if (leaves && leaves != a->pool->never)
     leaves = simplified_exit(a, state, edges[0], leaves);
@@ -118,7 +130,12 @@ void find_exit_tests(Analysis *a, LoopState *state) {
   for (uint32_t first = 0, end = 0; first < exits->count; first = end) {
     while (end < exits->count && exits->at[end]->from == exits->at[first]->from)
       end++;
+    uint32_t before = state->tests.count;
     add_exit(a, state, exits->at + first, end - first);
+    for (uint32_t i = before; i < state->tests.count; i++)
+      state->lacks_count |= !state->tests.at[i].modelled ||
+                            (!is_closed(state->tests.at[i].modelled, state->iteration) &&
+                             state->tests.count > MAX_ASSUMED_TESTS / 4);
   }
   uint32_t reads = 0;
   vec_each (fact, &state->defined) {
@@ -126,12 +143,19 @@ void find_exit_tests(Analysis *a, LoopState *state) {
   }
 }
 
+// That an iteration is not the one that an equality picks out adds nothing to knowing which that
+// is.
+static bool is_informative(const LoopState *state, const ExitTest *test) {
+  return test->leaves && test->leaves->leaves & state->iteration->leaves &&
+         !(test->bound && test->leaves->kind == EXPR_ZERO);
+}
+
 void assume_loop_goes_on(Analysis *a, const LoopState *state) {
   vec_each (fact, &state->defined) {
     facts_assume(a->facts, *fact);
   }
   for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_TESTS; i++)
-    if (state->tests.at[i].leaves) {
+    if (is_informative(state, &state->tests.at[i])) {
       Expr stays =
           expr_not(a->pool, state->tests.at[i].leaves); // only a wrap could still be simplified
       (expr_has_kind(stays, EXPR_MOD) || expr_has_kind(stays, EXPR_TRUNC)

@@ -69,7 +69,21 @@ Expr analysis_symbol(Analysis *a, const Value *value) {
 }
 
 Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness) {
-  return expr_lift(a->pool, analysis_symbol(a, value), signedness);
+  ValueState *state = value_state(a, value);
+  if (!state->lifted[signedness])
+    state->lifted[signedness] = expr_lift(a->pool, analysis_symbol(a, value), signedness);
+  return state->lifted[signedness];
+}
+
+void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range) {
+  Expr symbol = lifted_symbol(a, value, signedness);
+  Interval *known = &value_state(a, value)->range[signedness];
+  // An empty range could only be that of a value that is never defined, and is of no use.
+  if (interval_within(*known, range) || interval_is_empty(interval_meet(*known, range)))
+    return;
+  *known = interval_meet(*known, range);
+  facts_refresh_range(a->facts, symbol);
+  facts_refresh_range(a->plain_facts, symbol);
 }
 
 Expr analysis_iteration(Analysis *a, const Loop *loop) {

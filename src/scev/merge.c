@@ -75,9 +75,10 @@ static void conclude(Analysis *a, const Merge *merge) {
         (!forms[s] || (forms[s]->kind == EXPR_SELECT && forms[!s]->kind != EXPR_SELECT));
     state->form[s] =
         other_is_plainer ? expr_wrap(a->pool, forms[!s], parameter->width, s) : forms[s];
-    narrow_symbol(state, s, merge->range[s]);
+    narrow_symbol(a, parameter, s, merge->range[s]);
   }
   state->divisor = int_gcd(a->arena, merge->divisor, int_pow2(a->arena, parameter->width));
+  facts_refresh_range(a->facts, lifted_symbol(a, parameter, UNSIGNED));
 }
 
 static bool wants_settling(Analysis *a, const Value *parameter) {
@@ -113,7 +114,13 @@ void settle_merge(Analysis *a, const Block *block) {
   a->merge_depth++;
   for (uint32_t i = 0; i < info->predecessors.count; i++) {
     uint32_t mark = facts_mark(a->facts);
-    assume_way(a, info->dominator, info->predecessors.at[i]);
+    uint64_t leaves = a->tracks_everything ? ALL_LEAVES : 0;
+    vec_each (merge, &merges) {
+      Expr e =
+          translate(a, info->predecessors.at[i]->arguments.at[(*merge)->parameter->index])->bits;
+      leaves |= is_available(a, e, block) ? e->leaves : ALL_LEAVES;
+    }
+    assume_way(a, info->dominator, info->predecessors.at[i], leaves);
     for (uint32_t j = 0; j < merges.count && !facts_are_contradictory(a->facts); j++)
       add_incoming(a, merges.at[j], info->predecessors.at[i], i);
     facts_release(a->facts, mark);
@@ -122,5 +129,4 @@ void settle_merge(Analysis *a, const Block *block) {
   vec_each (merge, &merges) {
     conclude(a, *merge);
   }
-  facts_refresh(a->facts);
 }

@@ -30,10 +30,14 @@ static void learn_assumptions(Analysis *a, const Block *block) {
   }
 }
 
-static void learn_edge(Analysis *a, const Edge *edge) {
-  Expr taken = branch_is_of_interest(a, edge->from) ? edge_condition(a, edge) : NULL;
-  if (taken)
-    facts_learn(a->facts, taken);
+static void learn_guard(Analysis *a, Expr guard, uint64_t leaves) {
+  if (guard && (guard->leaves & leaves || expr_is_const(guard)))
+    facts_learn(a->facts, guard);
+}
+
+static void learn_edge(Analysis *a, const Edge *edge, uint64_t leaves) {
+  if (branch_is_of_interest(a, edge->from))
+    learn_guard(a, edge_condition(a, edge), leaves);
 }
 
 Expr entry_condition(Analysis *a, const Block *block) {
@@ -64,7 +68,7 @@ static bool is_counted_exit(const Analysis *a, const Block *from, const Block *t
 }
 
 // From the start of the block's immediate dominator to its own.
-static void learn_step(Analysis *a, const Block *block, bool settles) {
+static void learn_step(Analysis *a, const Block *block, bool settles, uint64_t leaves) {
   const Block *above = cfg_info(a->cfg, block)->dominator;
   if (above) {
     learn_invariants(a, above);
@@ -73,8 +77,7 @@ static void learn_step(Analysis *a, const Block *block, bool settles) {
   Expr entered = above && branch_is_of_interest(a, above) && !is_counted_exit(a, above, block)
                      ? entry_condition(a, block)
                      : NULL;
-  if (entered)
-    facts_learn(a->facts, entered);
+  learn_guard(a, entered, leaves);
   if (above && settles && block->parameters.count && !is_header(a, block))
     settle_merge(a, block);
 }
@@ -98,7 +101,7 @@ static void move(Analysis *a, const Block *block) {
   while (a->descent.count) {
     const Block *next = vec_pop(&a->descent);
     set_scope(a, loop_of(a, next));
-    learn_step(a, next, true);
+    learn_step(a, next, true, ALL_LEAVES);
     vec_push(a->arena, &a->path, (PathStep){next, facts_mark(a->facts)});
   }
   set_scope(a, loop_of(a, block));
@@ -124,7 +127,7 @@ void place_on_edge(Analysis *a, const Edge *edge) {
   while (scope && !loop_contains(a->cfg, scope, edge->to))
     scope = scope->parent;
   set_scope(a, scope);
-  learn_edge(a, edge);
+  learn_edge(a, edge, ALL_LEAVES);
 }
 
 void place_reset(Analysis *a) {
@@ -132,7 +135,7 @@ void place_reset(Analysis *a) {
   facts_refresh(a->facts);
 }
 
-void assume_way(Analysis *a, const Block *dominator, const Edge *edge) {
+void assume_way(Analysis *a, const Block *dominator, const Edge *edge, uint64_t leaves) {
   const Block *way[MAX_WAY_LENGTH];
   uint32_t length = 0;
   for (const Block *block = edge->from; block != dominator && length < MAX_WAY_LENGTH;
@@ -140,8 +143,10 @@ void assume_way(Analysis *a, const Block *dominator, const Edge *edge) {
     way[length++] = block;
   // What is settled is kept, so it may rest on nothing but the guards that dominate the block.
   while (length--)
-    learn_step(a, way[length], a->merge_depth && loop_of(a, way[length]) == a->scope);
+    learn_step(a, way[length],
+               leaves == ALL_LEAVES && a->merge_depth && loop_of(a, way[length]) == a->scope,
+               leaves);
   learn_invariants(a, edge->from);
   learn_assumptions(a, edge->from);
-  learn_edge(a, edge);
+  learn_edge(a, edge, leaves);
 }

@@ -7,6 +7,8 @@
 
 #include "scev/state.h"
 
+#define ALL_LEAVES UINT64_MAX
+
 // At the start of a block; at its terminator; on an edge.
 void place_at_start(Analysis *a, const Block *block);
 void place_at_end(Analysis *a, const Block *block);
@@ -20,7 +22,8 @@ void place_reset(Analysis *a);
 Expr entry_condition(Analysis *a, const Block *block);
 
 // Assumes, without a move, what holds because control went from `dominator` to `edge`.
-void assume_way(Analysis *a, const Block *dominator, const Edge *edge);
+// Only guards with one of these `leaves` are looked at.
+void assume_way(Analysis *a, const Block *dominator, const Edge *edge, uint64_t leaves);
 
 // Learns what can be said of the parameters of a block that is no header, from the values and the
 // guards of its edges. The facts are those of its immediate dominator.

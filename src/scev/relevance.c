@@ -17,7 +17,8 @@ static void mark_branch(Analysis *a, const Block *block) {
 
 static void mark_loop(Analysis *a, const Loop *loop) {
   vec_each (edge, &loop->exits) {
-    mark_branch(a, (*edge)->from);
+    if (is_small_loop(loop) || dominates_latches(a, (*edge)->from, loop))
+      mark_branch(a, (*edge)->from);
   }
   vec_each (block, &loop->blocks) {
     if (dominates_latches(a, *block, loop))
@@ -30,7 +31,7 @@ static void mark_loop(Analysis *a, const Loop *loop) {
   }
 }
 
-// A condition that is a parameter stands for the branches that choose it.
+// A parameter that is a condition, or a flag in a loop, stands for the branches that choose it.
 static void mark_sources(Analysis *a, const Value *value) {
   const Op *op = value->def;
   if (op && has_meaning(op))
@@ -42,24 +43,31 @@ static void mark_sources(Analysis *a, const Value *value) {
     mark(a, (*edge)->arguments.at[value->index]);
     if (value->width == 1)
       mark_branch(a, (*edge)->from);
+    if (loop_of(a, value->owner) && !is_header(a, value->owner) &&
+        value_constant((*edge)->arguments.at[value->index]))
+      mark_branch(a, cfg_info(a->cfg, value->owner)->dominator);
   }
 }
 
 static void spread_through(Analysis *a, const Block *block) {
   vec_each (parameter, &block->parameters) {
     const EdgeVec *edges = &cfg_info(a->cfg, block)->predecessors;
+    a->relevance[(*parameter)->id] |= loop_of(a, block) ? FOLLOWS_PARAMETER : 0;
     for (uint32_t i = 0; ((*parameter)->width == 1 || edges->count == 1) && i < edges->count; i++) {
       const Edge *edge = edges->at[i];
-      if (a->relevance[edge->arguments.at[(*parameter)->index]->id] ||
+      if (is_of_interest(a, edge->arguments.at[(*parameter)->index]) ||
           ((*parameter)->width == 1 && branch_is_of_interest(a, edge->from)))
         a->relevance[(*parameter)->id] |= INFORMS;
     }
   }
   block_each_op (op, block) {
     bool is_arithmetic = (op->code >= OP_ADD && op->code <= OP_FREEZE) || op->code == OP_PTR_ADD;
+    uint8_t inherited = 0;
     for (uint32_t i = 0; is_arithmetic && i < op->operand_count; i++)
-      if (a->relevance[op->operands[i]->id])
-        a->relevance[op_result(op)->id] |= INFORMS;
+      inherited |= a->relevance[op->operands[i]->id];
+    if (inherited)
+      a->relevance[op_result(op)->id] |=
+          (inherited & FOLLOWS_PARAMETER) | (inherited & (DECIDES | INFORMS) ? INFORMS : 0);
   }
 }
 

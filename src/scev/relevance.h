@@ -5,18 +5,24 @@
 #include "scev/state.h"
 
 enum {
-  DECIDES = 1, // an exit of a loop, or an address that may bound one, is computed from it
-  INFORMS = 2, // it is computed from such a value, so a branch on it may be a guard
+  DECIDES = 1,           // an exit of a loop, or an address that may bound one, is computed from it
+  INFORMS = 2,           // it is computed from such a value, so a branch on it may be a guard
+  FOLLOWS_PARAMETER = 4, // it is computed from a parameter of a block in a loop
 };
 
 void find_relevant_values(Analysis *a);
+
+// In a loop as small as `while (a || b)`, even exits that some iterations go around may be solved.
+static inline bool is_small_loop(const Loop *loop) {
+  return loop->blocks.count <= 12;
+}
 
 static inline bool is_relevant(const Analysis *a, const Value *value) {
   return a->tracks_everything || a->relevance[value->id] & DECIDES;
 }
 
 static inline bool is_of_interest(const Analysis *a, const Value *value) {
-  return a->tracks_everything || a->relevance[value->id];
+  return a->tracks_everything || a->relevance[value->id] & (DECIDES | INFORMS);
 }
 
 static inline bool branch_is_of_interest(const Analysis *a, const Block *block) {

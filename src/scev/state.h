@@ -31,6 +31,7 @@ typedef struct {
   Expr condition;   // of an i1, with merges seen through
 
   // Of a symbol.
+  Expr lifted[2];
   Interval range[2];
   Int divisor;
   Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
@@ -87,6 +88,7 @@ typedef struct {
   bool is_certain;         // a run in which the condition of `backedges` fails is undefined
   Expr last_iteration;     // what `iteration` is once the loop has been left, or NULL
   bool has_named_variable; // one that `is_named_after_loop`
+  bool lacks_count;        // some exit is already known not to be solvable
   bool is_counted, waits_for_inner_loop, ran_out;
   uint32_t first_effect; // the order of the first exit that may follow a side effect; 0 until known
   uint64_t work_limit;
@@ -143,6 +145,8 @@ ValueState *value_state(Analysis *a, const Value *value);
 // The value that `e` is the lifted symbol of; NULL if it is none, or a hoisted read.
 const Value *lifted_value(const Analysis *a, Expr e);
 Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness);
+// Notes that the symbol of `value` is in this range wherever it is defined.
+void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range);
 // Whether every leaf of `e` is defined whenever control enters `block`.
 bool is_available(Analysis *a, Expr e, const Block *block);
 
@@ -169,13 +173,6 @@ static inline bool is_invariant(Expr e, Expr iteration) {
 // Whether nothing varies in `e` but the iteration.
 static inline bool is_closed(Expr e, Expr iteration) {
   return e->leaf <= iteration->leaf;
-}
-
-// An empty range could only be that of a value that is never defined, and is of no use.
-static inline void narrow_symbol(ValueState *state, Signedness signedness, Interval range) {
-  range = interval_meet(state->range[signedness], range);
-  if (!interval_is_empty(range))
-    state->range[signedness] = range;
 }
 
 static inline bool is_over_budget(const Analysis *a, const LoopState *state) {

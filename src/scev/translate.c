@@ -45,7 +45,7 @@ static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
   Int divisor = facts_divisor(a->plain_facts, state->bits);
   make_symbol(a, value, state);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++)
-    narrow_symbol(state, s, ranges[s]);
+    narrow_symbol(a, value, s, ranges[s]);
   state->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
 }
 

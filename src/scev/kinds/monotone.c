@@ -107,11 +107,11 @@ static void describe(Analysis *a, LoopState *state, const Value *parameter) {
     }
     note_direction(a, state, parameter, s, sources.rises, sources.falls);
     if (!sources.steps)
-      narrow_symbol(value, s, sources.others);
+      narrow_symbol(a, parameter, s, sources.others);
     if (value->next[s])
-      narrow_symbol(value, s, interval_hull(start, facts_range(a->plain_facts, value->next[s])));
+      narrow_symbol(a, parameter, s,
+                    interval_hull(start, facts_range(a->plain_facts, value->next[s])));
   }
-  facts_refresh(a->facts);
 }
 
 static bool observe_rise(void *context, Expr next) {
@@ -281,7 +281,11 @@ static Expr pulled_back(Analysis *a, const LoopState *state, Expr e) {
 static bool mentions_parameter(void *context, Expr e) {
   const Start *start = context;
   const Value *value = lifted_value(start->analysis, e);
-  return value && !value->def;
+  if (!value || value->def || value->owner != start->state->loop->header)
+    return value && !value->def && loop_of(start->analysis, value->owner) == start->state->loop;
+  Expr next = value_state(start->analysis, value)->next[UNSIGNED];
+  const Value *source = next ? lifted_value(start->analysis, next) : NULL;
+  return !source || !source->def; // not one that is loaded afresh each time
 }
 
 static bool holds_on_backedges(Analysis *a, const LoopState *state, Expr slack, bool tests_next) {
