@@ -39,7 +39,8 @@ static bool compare_constant_last(Builder *b, Op *op) {
 static bool compare_with_itself(Builder *b, Op *op) {
   return op->operands[0] == op->operands[1] &&
          op_become_constant(
-             b, op, int_of(predicate_holds(b->ir->arena, op->data.predicate, INT_ZERO, INT_ZERO, 1)));
+             b, op,
+             int_of(predicate_holds(b->ir->arena, op->data.predicate, INT_ZERO, INT_ZERO, 1)));
 }
 
 // The numbers that `x` can stand for, going by its type and that which it is extended from.
@@ -59,11 +60,13 @@ static bool compare_out_of_range(Builder *b, Op *op) {
   uint32_t width = scalar_width(op->operands[0]);
   Signedness signedness = is_equality(op) ? SIGNED : predicate_signedness(predicate);
   Interval range = plain_range(arena, op->operands[0], signedness);
-  bool at_low = predicate_holds(arena, predicate, machine_wrap(arena, range.low, width), *bits, width);
+  bool at_low =
+      predicate_holds(arena, predicate, machine_wrap(arena, range.low, width), *bits, width);
   bool at_high =
       predicate_holds(arena, predicate, machine_wrap(arena, range.high, width), *bits, width);
-  bool varies = is_equality(op) ? interval_contains(range, machine_read(arena, *bits, width, SIGNED))
-                                : at_low != at_high;
+  bool varies = is_equality(op)
+                    ? interval_contains(range, machine_read(arena, *bits, width, SIGNED))
+                    : at_low != at_high;
   return !varies && op_become_constant(b, op, int_of(at_low));
 }
 

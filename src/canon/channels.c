@@ -90,7 +90,7 @@ bool bundle_drop_unneeded(Builder *b, const Bundle *bundle,
   if (!drop)
     return false;
   bundle_each_sender(sender, bundle)
-    op_drop_operands(b, sender, sender->operand_count - count, drop, count);
+      op_drop_operands(b, sender, sender->operand_count - count, drop, count);
   if (bundle->has_results)
     op_drop_results(bundle->op, bundle->op->result_count - count, drop, count);
   if (bundle->block)
@@ -152,9 +152,8 @@ static bool forward_invariant_channels(Builder *b, Op *op) {
 }
 
 static bool are_sent_alike(const Bundle *bundle, uint32_t i, uint32_t j) {
-  bundle_each_sender(sender, bundle)
-    if (channel_sent(bundle, sender, i) != channel_sent(bundle, sender, j))
-      return false;
+  bundle_each_sender(sender, bundle) if (channel_sent(bundle, sender, i) !=
+                                         channel_sent(bundle, sender, j)) return false;
   return bundle_next_sender(bundle, NULL) != NULL;
 }
 
@@ -165,7 +164,8 @@ static bool merge_with_twin(Builder *b, const Bundle *bundle, uint32_t channel) 
   for (uint32_t i = channel > TWIN_DISTANCE ? channel - TWIN_DISTANCE : 0; i < channel; i++) {
     if (are_sent_alike(bundle, i, channel)) {
       bool changed = forward(b, channel_result(bundle, channel), channel_result(bundle, i));
-      return forward(b, channel_parameter(bundle, channel), channel_parameter(bundle, i)) || changed;
+      return forward(b, channel_parameter(bundle, channel), channel_parameter(bundle, i)) ||
+             changed;
     }
   }
   return false;

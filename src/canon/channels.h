@@ -10,10 +10,10 @@
 typedef struct {
   Op *op;
   uint32_t count;
-  Block *block;      // whose parameters receive them, or NULL
-  Region *source;    // whose terminators send them; NULL for all regions
-  bool has_initial;  // the operands of `op` send them too
-  bool has_results;  // the results of `op` receive them
+  Block *block;     // whose parameters receive them, or NULL
+  Region *source;   // whose terminators send them; NULL for all regions
+  bool has_initial; // the operands of `op` send them too
+  bool has_results; // the results of `op` receive them
 } Bundle;
 
 enum { MAX_BUNDLES = 2 };

@@ -131,7 +131,8 @@ static uint64_t kind_hash(const Op *op) {
   uint64_t hash = hash_mix(op->code, op->result_count ? (uintptr_t)op_result(op)->type : 0);
   if (op->code == OP_CONST && !(op->flags & FLAG_OPAQUE_CONSTANT))
     return hash_mix(hash, int_hash(op->data.constant));
-  if (op->code >= OP_AFFINE_APPLY && op->code <= OP_AFFINE_MAX && op->data.affine->map.results.count)
+  if (op->code >= OP_AFFINE_APPLY && op->code <= OP_AFFINE_MAX &&
+      op->data.affine->map.results.count)
     return hash_mix(hash, (uintptr_t)op->data.affine->map.results.at[0]);
   return op->code == OP_ICMP ? hash_mix(hash, op->data.predicate) : hash;
 }
@@ -154,7 +155,8 @@ static uint64_t outer_values_hash(const Block *block, Value *const *values, uint
 uint64_t block_hash(const Block *block) {
   uint64_t hash = 0;
   block_each_op (op, block) {
-    hash = hash_mix(hash, kind_hash(op) + outer_values_hash(block, op->operands, op->operand_count));
+    hash =
+        hash_mix(hash, kind_hash(op) + outer_values_hash(block, op->operands, op->operand_count));
     for (uint32_t i = 0; i < op->edge_count; i++) {
       const ValueVec *arguments = &op->edges[i].arguments;
       hash = hash_mix(hash, op->edges[i].to->id);

@@ -15,7 +15,7 @@ typedef struct {
   OpVec ops, pending_ops;
   ValueVec pending_values;
   ScopedTable available; // operations, by what they compute
-  ScopedTable seen; // likewise, with those whose scope has ended
+  ScopedTable seen;      // likewise, with those whose scope has ended
   ScopedTable known;     // see conditions.h
 } Unit;
 

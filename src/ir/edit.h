@@ -16,7 +16,8 @@ typedef struct {
   OpVec *changed;    // if not NULL, gathers the operations that deserve another look
 } Builder;
 
-// Starts to track the uses within `root`, unless that has been done. All that looks for uses needs it.
+// Starts to track the uses within `root`, unless that has been done. All that looks for uses needs
+// it.
 void ir_track_uses(Ir *ir, Op *root);
 // Its share for one operation, without those nested in it.
 void op_track_uses(Ir *ir, Op *op);

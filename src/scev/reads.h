@@ -4,8 +4,8 @@
 
 #include "scev/state.h"
 
-// `e` over those symbols: of the reads that are proved not to change, and with `assumes_stable` also
-// of those that nothing in the loop plainly changes. Adds the reads used to the set `reads`.
+// `e` over those symbols: of the reads that are proved not to change, and with `assumes_stable`
+// also of those that nothing in the loop plainly changes. Adds the reads used to the set `reads`.
 Expr hoist_reads(Analysis *a, LoopState *state, Expr e, bool assumes_stable, uint32_t *reads);
 
 // Whether a set of the loop's reads has one that is only assumed not to change.

@@ -11,8 +11,13 @@ Solver solver_new(Facts *facts, Expr iteration) {
 
 Solution solution_of(const Solver *solver, Expr model, Expr first, Expr fires, Shape shape) {
   Expr always = solver->pool->always;
-  return (Solution){facts_simplify(solver->facts, first), facts_simplify(solver->facts, fires),
-                    always, model, always, shape, false};
+  return (Solution){facts_simplify(solver->facts, first),
+                    facts_simplify(solver->facts, fires),
+                    always,
+                    model,
+                    always,
+                    shape,
+                    false};
 }
 
 Expr solver_at(const Solver *solver, Expr e, Expr iteration) {
@@ -55,13 +60,15 @@ static Shape worse_shape(Shape a, Shape b) {
 Solution solution_either(const Solver *solver, const Solution *a, const Solution *b) {
   ExprPool *pool = solver->pool;
   Expr earlier = expr_min(pool, a->first, b->first);
-  Expr first = expr_select(pool, a->fires, expr_select(pool, b->fires, earlier, a->first), b->first);
+  Expr first =
+      expr_select(pool, a->fires, expr_select(pool, b->fires, earlier, a->first), b->first);
   return (Solution){first,
                     expr_or(pool, a->fires, b->fires),
                     expr_and(pool, a->assumed, b->assumed),
                     expr_or(pool, a->model, b->model),
                     expr_and(pool, a->in_range, b->in_range),
-                    worse_shape(a->shape, b->shape) == SHAPE_RISING ? SHAPE_RISING : SHAPE_SCATTERED,
+                    worse_shape(a->shape, b->shape) == SHAPE_RISING ? SHAPE_RISING
+                                                                    : SHAPE_SCATTERED,
                     false};
 }
 
@@ -94,13 +101,15 @@ static bool solve_connective(Solver *solver, Expr condition, Solution *solution)
     if (!solve(solver, condition->args[i], &operand))
       return false;
     *solution = !i ? operand
-                   : (condition->kind == EXPR_ALL ? solution_both : solution_either)(solver, solution, &operand);
+                   : (condition->kind == EXPR_ALL ? solution_both
+                                                  : solution_either)(solver, solution, &operand);
   }
   return true;
 }
 
 // Solves `condition` where `given` holds. `*arises` is false if it is found never to.
-static bool solve_case(Solver *solver, Expr given, Expr condition, Solution *solution, bool *arises) {
+static bool solve_case(Solver *solver, Expr given, Expr condition, Solution *solution,
+                       bool *arises) {
   uint32_t mark = facts_mark(solver->facts);
   facts_assume(solver->facts, given);
   *arises = !facts_are_contradictory(solver->facts);
@@ -130,7 +139,8 @@ static bool solve_by_cases(Solver *solver, Expr condition, Expr test, Solution *
   bool arises[2];
   for (uint32_t i = 0; i < 2; i++) {
     Expr holds = i ? opposite : test, fails = i ? test : opposite;
-    Expr rest = expr_replace(pool, expr_replace(pool, condition, holds, pool->always), fails, pool->never);
+    Expr rest =
+        expr_replace(pool, expr_replace(pool, condition, holds, pool->always), fails, pool->never);
     if (!solve_case(solver, holds, rest, &cases[i], &arises[i]))
       return false;
   }
@@ -174,9 +184,12 @@ static bool solve_without_choice(Solver *solver, Expr condition, Expr choice, So
   Term term = {expr_coefficient(condition->args[0], choice), choice};
   if (expr_is_extremum(choice) && !int_is(term.coefficient, 0))
     return condition->kind == EXPR_NONNEGATIVE
-               ? solve(solver, facts_simplify(solver->facts, expr_split_choice(pool, condition, term)), solution)
+               ? solve(solver,
+                       facts_simplify(solver->facts, expr_split_choice(pool, condition, term)),
+                       solution)
                : solve_as_inequalities(solver, condition, solution);
-  Expr then = choice->args[choice->kind == EXPR_SELECT], otherwise = choice->args[choice->count - 1];
+  Expr then = choice->args[choice->kind == EXPR_SELECT],
+       otherwise = choice->args[choice->count - 1];
   if (expr_is_extremum(choice) && choice->count > 2)
     return false;
   Expr test = choice->kind == EXPR_SELECT ? choice->args[0]

@@ -29,7 +29,8 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
   const Loop *loop = outer->loop;
   Expr k = outer->iteration;
   Count sum = outer->backedges;
-  if (!sum.count || loop->has_irreducible || !carry_reads(a, inner, count->reads, outer, &sum.reads))
+  if (!sum.count || loop->has_irreducible ||
+      !carry_reads(a, inner, count->reads, outer, &sum.reads))
     return false;
   Expr entered = reaching_block(a, loop->header, inner->loop->header, loop);
   if (!entered)
@@ -53,7 +54,8 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
     return false;
 
   sum.condition = expr_and(pool, sum.condition, condition);
-  sum.count = is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
+  sum.count =
+      is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
   *count = sum;
   return sum.count && sum.count->size <= MAX_TOTAL_SIZE && sum.condition != pool->never;
 }

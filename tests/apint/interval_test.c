@@ -55,6 +55,7 @@ Test(interval, a_type_holds_what_wrapping_leaves_alone) {
     for (Signedness signedness = UNSIGNED; signedness <= SIGNED; signedness++) {
       Interval type = interval_of_type(arena, width, signedness);
       check(int_equal(int_wrap(arena, int_plus(arena, type.high, 1), width, signedness), type.low));
-      check(int_equal(int_wrap(arena, int_plus(arena, type.low, -1), width, signedness), type.high));
+      check(
+          int_equal(int_wrap(arena, int_plus(arena, type.low, -1), width, signedness), type.high));
     }
 }

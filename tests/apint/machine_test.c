@@ -24,8 +24,8 @@ static void (*const reference[])(mpz_ptr, mpz_srcptr, mpz_srcptr) = {
     shift_left, shift_right, mpz_and, mpz_ior,    mpz_xor,    minimum,    maximum};
 
 static void wrap(mpz_ptr result, mpz_srcptr x, uint32_t width, Signedness signedness) {
-  (signedness == SIGNED && mpz_tstbit(x, width - 1) ? mpz_cdiv_r_2exp
-                                                    : mpz_fdiv_r_2exp)(result, x, width);
+  (signedness == SIGNED && mpz_tstbit(x, width - 1) ? mpz_cdiv_r_2exp : mpz_fdiv_r_2exp)(result, x,
+                                                                                         width);
 }
 
 static bool is_number(Int ours, mpz_srcptr expected) {

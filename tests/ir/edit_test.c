@@ -109,7 +109,8 @@ Test(build, choices) {
   Builder *b = &e.b;
   Value *x = e.parameters[0], *y = e.parameters[1], *sum = b->before->operands[0];
   Value *selector = build_resize(b, y, ir_index_type(b->ir), SIGNED);
-  Op *test = build_if(b, build_compare(b, CMP_EQ, x, build_integer(b, x->type, 0)), &x->type, 1, true);
+  Op *test =
+      build_if(b, build_compare(b, CMP_EQ, x, build_integer(b, x->type, 0)), &x->type, 1, true);
   Op *choice = build_index_switch(b, selector, (IntVec){&INT_ZERO, 1, 1}, &x->type, 1);
   Op *once = build_execute_region(b, &x->type, 1);
   yield_at_end(b, test, 0, y);

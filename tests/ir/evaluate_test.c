@@ -128,8 +128,8 @@ static void check_arithmetic(Ir *ir, Pair p) {
 static void check_comparisons_and_high_halves(Ir *ir, Pair p) {
   const Type *type = ir_integer_type(ir, (uint32_t)p.width), *bit = ir_integer_type(ir, 1);
   Int a = int_of(p.ua), b = int_of(p.ub);
-  bool holds[] = {p.ua == p.ub, p.ua != p.ub, (p.sa < p.sb), p.sa <= p.sb,  (p.sa > p.sb),
-                  p.sa >= p.sb, (p.ua < p.ub), p.ua <= p.ub, (p.ua > p.ub), p.ua >= p.ub};
+  bool holds[] = {p.ua == p.ub, p.ua != p.ub,  (p.sa < p.sb), p.sa <= p.sb,  (p.sa > p.sb),
+                  p.sa >= p.sb, (p.ua < p.ub), p.ua <= p.ub,  (p.ua > p.ub), p.ua >= p.ub};
   Op *op = binary_op(ir, OP_ICMP, type, bit);
   for (op->data.predicate = CMP_EQ; op->data.predicate <= CMP_UGE; op->data.predicate++)
     check(evaluated(ir->arena, op, a, b) == holds[op->data.predicate]);
@@ -137,7 +137,8 @@ static void check_comparisons_and_high_halves(Ir *ir, Pair p) {
   for (OpCode code = OP_UADD_EXTENDED; code <= OP_SMUL_EXTENDED; code++) {
     op = binary_op(ir, code, type, type);
     op_add_result(ir, op, code == OP_UADD_EXTENDED ? bit : type);
-    check(evaluated(ir->arena, op, a, b) == (exact[code - OP_UADD_EXTENDED] >> p.width & (p.size - 1)));
+    check(evaluated(ir->arena, op, a, b) ==
+          (exact[code - OP_UADD_EXTENDED] >> p.width & (p.size - 1)));
   }
 }
 

@@ -12,7 +12,8 @@ const Value *sized_access(Analysis *a, const Op *op, const Op **object) {
   *object = address->width ? memory_object(a->memory, address) : NULL;
   if (!*object || op_result(*object) == address || op_result(*object)->width != address->width)
     return NULL;
-  uint64_t bytes = (*object)->code == OP_GLOBAL ? (*object)->data.global->bytes : (*object)->data.bytes;
+  uint64_t bytes =
+      (*object)->code == OP_GLOBAL ? (*object)->data.global->bytes : (*object)->data.bytes;
   return bytes ? address : NULL;
 }
 
@@ -33,7 +34,8 @@ static Int accesses_within(Analysis *a, const LoopState *state, const Op *op) {
       !expr_is_const(line.step) || line.step == a->pool->zero)
     return INT_INFINITY;
   uint64_t bytes = object->code == OP_GLOBAL ? object->data.global->bytes : object->data.bytes;
-  Interval inside = {INT_ZERO, int_sub(arena, int_of_unsigned(bytes), int_of(op->data.access.bytes))};
+  Interval inside = {INT_ZERO,
+                     int_sub(arena, int_of_unsigned(bytes), int_of(op->data.access.bytes))};
   if (int_bit_length(inside.high) + 1 >= address->width)
     return INT_INFINITY;
   Expr start = facts_simplify(a->facts, expr_wrap(a->pool, line.start, address->width, SIGNED));
@@ -45,10 +47,10 @@ static Int accesses_within(Analysis *a, const LoopState *state, const Op *op) {
 }
 
 static void estimate(Analysis *a, LoopState *state) {
-  vec_each(block, &state->loop->blocks) {
+  vec_each (block, &state->loop->blocks) {
     if (!dominates_latches(a, *block, state->loop))
       continue;
-    block_each_op(op, *block) {
+    block_each_op (op, *block) {
       Int count = accesses_within(a, state, op);
       if (int_is_finite(count))
         offer_bound(a, state, expr_const(a->pool, count),

@@ -36,7 +36,7 @@ static Expr restate(Analysis *a, LoopState *state, Expr comparison) {
   // x == 0, x != 0, x >= 0, x > 0, x <= 0 and x < 0.
   if (!int_is(e->value, 0) && (comparison->kind != EXPR_NONNEGATIVE || !int_is(e->value, -1)))
     return NULL;
-  vec_each(parameter, &state->loop->header->parameters) {
+  vec_each (parameter, &state->loop->header->parameters) {
     ValueState *value = a->values[(*parameter)->id];
     if (!value || value->form[UNSIGNED] || !value->start[UNSIGNED] || !value->next[UNSIGNED])
       continue;
@@ -46,8 +46,9 @@ static Expr restate(Analysis *a, LoopState *state, Expr comparison) {
       continue;
     Interval range = facts_range(a->facts, term.atom);
     Signedness s = int_sign(range.low) < 0;
-    if (!is_current && !(clears_lowest_bit(pool, term.atom, self) &&
-                         interval_within(range, interval_of_type(a->arena, (*parameter)->width, s))))
+    if (!is_current &&
+        !(clears_lowest_bit(pool, term.atom, self) &&
+          interval_within(range, interval_of_type(a->arena, (*parameter)->width, s))))
       continue;
     s = is_current ? term.atom->kind == EXPR_SEXT : s;
     Expr start = expr_wrap(pool, value->start[UNSIGNED], (*parameter)->width, s);
@@ -69,7 +70,8 @@ static uint32_t bits_per_step(const Solver *solver, Expr power) {
 }
 
 // x * 2^(s*k) mod 2^w is 0 once the lowest set bit of x has been shifted out.
-static bool solve_shifted_out(Solver *solver, Expr comparison, const Wrap *wrap, Solution *solution) {
+static bool solve_shifted_out(Solver *solver, Expr comparison, const Wrap *wrap,
+                              Solution *solution) {
   ExprPool *pool = solver->pool;
   Expr power = find_varying_power(solver, wrap->inner);
   uint32_t shift = bits_per_step(solver, power);
@@ -108,7 +110,8 @@ static Expr with_power_outermost(ExprPool *pool, Expr e) {
       e->args[0]->args[1]->kind != EXPR_POW || !expr_is_const(e->args[0]->args[1]->args[0]) ||
       int_sign(e->args[0]->args[1]->args[0]->value) <= 0)
     return e;
-  return expr_floordiv(pool, expr_floordiv(pool, e->args[0]->args[0], e->args[1]), e->args[0]->args[1]);
+  return expr_floordiv(pool, expr_floordiv(pool, e->args[0]->args[0], e->args[1]),
+                       e->args[0]->args[1]);
 }
 
 static bool solve_bits(Solver *solver, Expr comparison, Solution *solution) {
@@ -120,7 +123,8 @@ static bool solve_bits(Solver *solver, Expr comparison, Solution *solution) {
     return false;
   // For which values of the wrap the comparison holds.
   bool at_zero = expr_replace(pool, comparison, atom, pool->zero) == pool->always;
-  Expr elsewhere = facts_simplify_assuming(solver->facts, expr_ne(pool, atom, pool->zero), comparison);
+  Expr elsewhere =
+      facts_simplify_assuming(solver->facts, expr_ne(pool, atom, pool->zero), comparison);
   if (elsewhere != (at_zero ? pool->never : pool->always))
     return false;
   if (at_zero && solve_shifted_out(solver, comparison, &wrap, solution))

@@ -30,7 +30,8 @@ static Expr recognize_stall(const Cycle *cycle, Expr select) {
   ExprPool *pool = cycle->pool;
   Expr steps[2];
   for (uint32_t i = 0; i < 2; i++)
-    steps[i] = expr_sub(pool, expr_replace(pool, cycle->next, select, select->args[i + 1]), cycle->self);
+    steps[i] =
+        expr_sub(pool, expr_replace(pool, cycle->next, select, select->args[i + 1]), cycle->self);
   bool stalls_if_true = steps[0] == pool->zero;
   Expr step = steps[stalls_if_true];
   Expr stalls = stalls_if_true ? select->args[0] : expr_not(pool, select->args[0]);
@@ -43,7 +44,8 @@ static Expr recognize_stall(const Cycle *cycle, Expr select) {
   if (!is_closed(stalls, cycle->k) || !solve(&solver, stalls, &solution) ||
       solution.assumed != pool->always || solution.in_range != pool->always)
     return NULL;
-  Expr taken = expr_select(pool, solution.fires, expr_min(pool, cycle->k, solution.first), cycle->k);
+  Expr taken =
+      expr_select(pool, solution.fires, expr_min(pool, cycle->k, solution.first), cycle->k);
   return expr_add(pool, cycle->start, expr_mul(pool, step, taken));
 }
 

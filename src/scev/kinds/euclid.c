@@ -24,7 +24,7 @@ static bool is_euclidean(const Edge *backedge, const Value *b, Signedness *signe
 
 static void estimate(Analysis *a, LoopState *state) {
   const Loop *loop = state->loop;
-  vec_each(b, &loop->header->parameters) {
+  vec_each (b, &loop->header->parameters) {
     Signedness s;
     if (!(*b)->width || loop->backedges.count != 1 || !is_euclidean(loop->backedges.at[0], *b, &s))
       continue;
