@@ -3,4 +3,4 @@
 set -eux
 
 [ "$(examples/count_loop)" = 'max(0, ceil((b - a) / 3)) trips; 30 from 10 to 100' ]
-[ "$(examples/simplify)" = 'floor((8*i + j) / 32) is floor(i / 4)' ]
+[ "$(examples/simplify)" = 'floor((j + 8*i) / 32) is floor(i / 4)' ]
