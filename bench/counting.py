@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from report import Table
@@ -66,13 +67,20 @@ def compare(ours: Answers, llvm: Answers) -> Counter[str]:
 
 def measure(bench: Bench, file: Path) -> Result:
     progress(f"counting {file.name}")
-    ours = answers_of(bench.scevq(file, "--time", "--jobs=1"))
-    llvm = answers_of(bench.peer(file))
+    ours, llvm = zip(*((answers_of(bench.scevq(file, "--time", "--jobs=1")),
+                        answers_of(bench.peer(file)))
+                       for _ in range(bench.runs)))
     reading: Command = [LLVM / "opt", "-disable-output", "-disable-verify",
                         file]
     costs = bench.race(bench.scevq(file), bench.peer(file), reading)
-    return Result(file, compare(ours, llvm), costs[0], costs[1], costs[2],
-                  ours.analysis_seconds, llvm.analysis_seconds)
+    return Result(file, compare(ours[0], llvm[0]),
+                  costs[0], costs[1], costs[2],
+                  median(each.analysis_seconds for each in ours),
+                  median(each.analysis_seconds for each in llvm))
+
+
+def total_tally(results: list[Result]) -> Counter[str]:
+    return sum((result.tally for result in results), Counter[str]())
 
 
 def precision_table(results: list[Result]) -> Table:
@@ -81,12 +89,11 @@ def precision_table(results: list[Result]) -> Table:
                  for kind in ("exact", "conditional", "bounded")]
         return [name, f"{tally['loops']:,}", *pairs, f"{tally['lost']:,}"]
 
-    total = sum((result.tally for result in results), Counter[str]())
     return Table("Loops counted, scevq / LLVM",
                  ["input", "loops", "exact", "exact or conditional",
                   "bounded below 2^24", "LLVM knows more"],
                  [*(row(r.file.stem, r.tally) for r in results),
-                  row("all", total)])
+                  row("all", total_tally(results))])
 
 
 def speed_table(results: list[Result]) -> Table:

@@ -19,7 +19,10 @@ class Table:
         rule = ["---", *["---:"] * (len(self.columns) - 1)]
         lines = [f"| {' | '.join(row)} |\n"
                  for row in (self.columns, rule, *self.rows)]
-        return f"### {self.title}\n\n{''.join(lines)}"
+        return "".join(lines)
+
+    def section(self) -> str:
+        return f"### {self.title}\n\n{self.markdown()}"
 
 
 def conditions(runs: int) -> str:
@@ -48,11 +51,7 @@ def bar_chart(title: str, bars: dict[str, float]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def publish(page: Path, figures: str, chart: str) -> None:
-    """Replaces the figures of the page, and the chart that lies beside it."""
-    image = page.with_suffix(".svg")
+def publish(page: Path, figures: str) -> None:
+    """Replaces what stands between the two marks of the page."""
     before, rest = page.read_text().split(START)
-    after = rest.split(END)[1]
-    image.write_text(chart)
-    page.write_text(f"{before}{START}\n![The speed-up on each input]"
-                    f"({image.name})\n\n{figures}{END}{after}")
+    page.write_text(f"{before}{START}\n{figures}{END}{rest.split(END)[1]}")

@@ -1,9 +1,11 @@
 """scev-opt beside mlir-opt, on seeded random programs."""
 import random
 import re
+from dataclasses import dataclass
+from typing import Callable
 
 from report import Table
-from toolchain import LLVM, Bench, Command, progress, run
+from toolchain import LLVM, Bench, Command, Cost, progress, run
 
 FUNCTIONS = 1500
 BINARY = "addi addi subi muli andi ori xori minsi maxui".split()
@@ -115,29 +117,42 @@ TASKS = [
 ]
 
 
-def operations_left(command: Command) -> str:
+@dataclass(frozen=True)
+class Result:
+    passes: str
+    ours: Cost
+    mlir: Cost
+    our_operations: int  # in the output
+    mlir_operations: int
+
+
+def operations_left(command: Command) -> int:
     generic = run([*command, "--mlir-print-op-generic"])
-    return format(len(re.findall(r'"\w+\.[\w.]+"\(', generic)), ",")
+    return len(re.findall(r'"\w+\.[\w.]+"\(', generic))
 
 
-def table(bench: Bench) -> Table:
-    rows = []
-    for function, passes in TASKS:
-        progress(f"rewriting with {passes}")
-        chance = random.Random(1)
-        text = "func.func private @sink(i64)\n" + "".join(
-            function(chance, f"f{i}") for i in range(FUNCTIONS))
-        file = bench.written(f"{function.__name__}.mlir", text)
-        commands: list[Command] = [
-            [bench.build / "scev-opt", *passes.split(), file],
-            [LLVM / "mlir-opt", "--mlir-disable-threading", *passes.split(),
-             file]]
-        ours, theirs = bench.race(*commands)
-        rows.append([f"`{passes}`", f"{ours.seconds * 1e3:,.1f}",
-                     f"{theirs.seconds * 1e3:,.0f}",
-                     f"{theirs.seconds / ours.seconds:.1f}x",
-                     f"{ours.megabytes:.0f} / {theirs.megabytes:.0f}",
-                     " / ".join(map(operations_left, commands))])
+def measure(bench: Bench, function: Callable[[random.Random, str], str],
+            passes: str) -> Result:
+    progress(f"rewriting with {passes}")
+    chance = random.Random(1)
+    text = "func.func private @sink(i64)\n" + "".join(
+        function(chance, f"f{i}") for i in range(FUNCTIONS))
+    file = bench.written(f"{function.__name__}.mlir", text)
+    ours: Command = [bench.build / "scev-opt", *passes.split(), file]
+    mlir: Command = [LLVM / "mlir-opt", "--mlir-disable-threading",
+                     *passes.split(), file]
+    our_cost, mlir_cost = bench.race(ours, mlir)
+    return Result(passes, our_cost, mlir_cost,
+                  operations_left(ours), operations_left(mlir))
+
+
+def table(results: list[Result]) -> Table:
     return Table("Rewriting, scev-opt / mlir-opt",
                  ["passes", "scev-opt, ms", "mlir-opt, ms", "speed-up",
-                  "peak MB", "operations left"], rows)
+                  "peak MB", "operations left"],
+                 [[f"`{r.passes}`", f"{r.ours.seconds * 1e3:,.1f}",
+                   f"{r.mlir.seconds * 1e3:,.0f}",
+                   f"{r.mlir.seconds / r.ours.seconds:.1f}x",
+                   f"{r.ours.megabytes:.0f} / {r.mlir.megabytes:.0f}",
+                   f"{r.our_operations:,} / {r.mlir_operations:,}"]
+                  for r in results])

@@ -6,11 +6,27 @@ from pathlib import Path
 import corpus
 import counting
 import growth
+import headline
 import report
 import rewriting
-from toolchain import HERE, Bench, install_packages, run
+from toolchain import HERE, LLVM, Bench, install_packages, run
 
-PARTS = ["counting", "growth", "rewriting", "rates"]
+ROOT = HERE.parent
+PARTS = ["counting", "start", "growth", "rewriting", "rates"]
+
+
+def start_table(bench: Bench) -> report.Table:
+    ir, mlir = (ROOT / "examples" / name
+                for name in ("triangle.ll", "tiles.mlir"))
+    pairs = {
+        f"count {ir.name}": bench.race(bench.scevq(ir), bench.peer(ir)),
+        f"canonicalize {mlir.name}": bench.race(
+            [bench.build / "scev-opt", "--canonicalize", mlir],
+            [LLVM / "mlir-opt", "--canonicalize", mlir])}
+    return report.Table(
+        "A small file, in ms", ["task", "libscev", "LLVM or MLIR"],
+        [[task, *(f"{cost.seconds * 1e3:.1f}" for cost in costs)]
+         for task, costs in pairs.items()])
 
 
 def rates_table(bench: Bench) -> report.Table:
@@ -30,39 +46,56 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--runs", type=int, default=5,
                         help="of each timed command (default: 5)")
     parser.add_argument("--publish", action="store_true",
-                        help="write the figures and the chart into docs/")
+                        help="write the figures into docs/ and README.md")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
-    if options.publish and "counting" not in options.parts:
-        parser.error("--publish needs the part 'counting' for its chart")
+    is_whole = (set(options.parts) == set(PARTS)
+                and set(options.programs) == set(corpus.PROGRAMS))
+    if options.publish and not is_whole:
+        parser.error("--publish needs all parts and all programs")
     if not (options.bin / "scevq").exists():
         parser.error(f"there is no scevq in {options.bin}; run ./dev build")
     return options
+
+
+def publish(figures: str, counts: list[counting.Result],
+            rewrites: list[rewriting.Result]) -> None:
+    chart = ROOT / "docs" / "benchmarks.svg"
+    chart.write_text(report.bar_chart(
+        "LLVM's CPU time over scevq's, whole process",
+        {r.file.stem: r.llvm.seconds / r.ours.seconds for r in counts}))
+    report.publish(ROOT / "docs" / "benchmarks.md",
+                   f"![The speed-up on each input]({chart.name})\n\n{figures}")
+    report.publish(ROOT / "README.md",
+                   headline.table(counts, rewrites[0]).markdown())
 
 
 def main() -> None:
     options = parse_options()
     install_packages()
     bench = Bench(options.bin.resolve(), options.runs)
-    tables, results = [], []
+    tables, counts, rewrites = [], [], []
     if "counting" in options.parts:
-        results = [counting.measure(bench, file)
-                   for file in corpus.files(bench, options.programs)]
-        tables += [counting.precision_table(results),
-                   counting.speed_table(results)]
-    others = {"growth": growth.table, "rewriting": rewriting.table,
-              "rates": rates_table}
-    tables += [table(bench) for part, table in others.items()
-               if part in options.parts]
+        counts = [counting.measure(bench, file)
+                  for file in corpus.files(bench, options.programs)]
+        tables += [counting.precision_table(counts),
+                   counting.speed_table(counts)]
+    if "start" in options.parts:
+        tables.append(start_table(bench))
+    if "growth" in options.parts:
+        tables.append(growth.table(bench))
+    if "rewriting" in options.parts:
+        rewrites = [rewriting.measure(bench, function, passes)
+                    for function, passes in rewriting.TASKS]
+        tables.append(rewriting.table(rewrites))
+    if "rates" in options.parts:
+        tables.append(rates_table(bench))
     figures = "\n".join([report.conditions(bench.runs),
-                         *(table.markdown() for table in tables)])
+                         *(table.section() for table in tables)])
     print(figures, end="")
     if options.publish:
-        chart = report.bar_chart(
-            "LLVM's CPU time over scevq's, whole process",
-            {r.file.stem: r.llvm.seconds / r.ours.seconds for r in results})
-        report.publish(HERE.parent / "docs" / "benchmarks.md", figures, chart)
+        publish(figures, counts, rewrites)
 
 
 if __name__ == "__main__":
