@@ -15,7 +15,7 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
-#include <chrono>
+#include <ctime>
 
 using namespace llvm;
 
@@ -27,10 +27,17 @@ struct Counts {
 
 static double analysisSeconds;
 
+// Processor time, as `scevq --time` reports.
+static double threadSeconds() {
+  timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec + now.tv_nsec / 1e9;
+}
+
 template <typename Work> static void timed(Work work) {
-  auto start = std::chrono::steady_clock::now();
+  double start = threadSeconds();
   work();
-  analysisSeconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  analysisSeconds += threadSeconds() - start;
 }
 
 static void promoteSlots(Function &function, DominatorTree &dominators) {
