@@ -28,7 +28,9 @@ scev_opt_LDADD = libscev_core.la
 man_MANS = docs/scevq.1 docs/scev-opt.1
 
 # The examples link the shared library, as a user's program does.
-check_PROGRAMS = examples/count_loop examples/simplify
+check_PROGRAMS = examples/count_file examples/count_loop examples/simplify
+examples_count_file_LDADD = libscev.la
+examples_count_file_LDFLAGS = -no-install
 examples_count_loop_LDADD = libscev.la
 examples_count_loop_LDFLAGS = -no-install
 examples_simplify_LDADD = libscev.la

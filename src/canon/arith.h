@@ -1,4 +1,4 @@
-// The patterns of arith and fir.convert, and what they share. docs/arith-patterns.md lists them.
+// The patterns of arith and fir.convert, and what they share. docs/passes.md lists them.
 //
 // All hold at every width, and lane by lane for vectors and tensors. None adds to the number of
 // operations, and a result is poison only where the original was.
