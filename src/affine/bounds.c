@@ -246,8 +246,8 @@ static Interval structural_range(Facts *facts, Expr e) {
   switch (e->kind) {
   case EXPR_SUM:
     for (uint32_t i = 0; i < e->count; i++)
-      range = interval_add(
-          arena, range, interval_scale(arena, facts_range(facts, e->args[i]), e->coefficients[i]));
+      range = interval_add(arena, range,
+                           interval_scale(arena, *range_of(facts, e->args[i]), e->coefficients[i]));
     return range;
   case EXPR_SYMBOL:
   case EXPR_ITERATION:
@@ -280,7 +280,7 @@ static Interval structural_range(Facts *facts, Expr e) {
   }
 }
 
-static __attribute__((noinline)) void find_range(Facts *facts, Expr e, NodeNotes *notes) {
+Interval facts_find_range(Facts *facts, Expr e) {
   Interval range = structural_range(facts, e);
   const Known *known = facts_known(facts, e);
   if (known)
@@ -288,25 +288,11 @@ static __attribute__((noinline)) void find_range(Facts *facts, Expr e, NodeNotes
   // No value is left only where the facts contradict each other, and then any range is right.
   if (interval_is_empty(range))
     range.low = range.high = int_is_finite(range.low) ? range.low : INT_ZERO;
-  notes->range_time = facts->time;
-  notes->range = range;
-}
-
-// A range depends only on what is assumed of nodes that share a leaf with this one.
-static bool is_current(const Facts *facts, Expr e, uint32_t time) {
-  for (uint64_t leaves = e->leaves; leaves; leaves &= leaves - 1)
-    if (facts->changed[__builtin_ctzll(leaves)] > time)
-      return false;
-  return time != 0;
+  return range;
 }
 
 Interval facts_range(Facts *facts, Expr e) {
-  if (expr_is_const(e))
-    return (Interval){e->value, e->value};
-  NodeNotes *notes = facts_notes(facts, e);
-  if (!is_current(facts, e, notes->range_time))
-    find_range(facts, e, notes);
-  return notes->range;
+  return expr_is_const(e) ? (Interval){e->value, e->value} : *range_of(facts, e);
 }
 
 bool facts_lifts_agree(Facts *facts, Expr lifted) {

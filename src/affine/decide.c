@@ -298,22 +298,25 @@ static Expr simplify_once(Facts *facts, Expr e) {
   return next == e ? e : facts_simplify(facts, next);
 }
 
-static Expr remember(Facts *facts, Expr e, Expr simple) {
-  NodeNotes *notes = facts_notes(facts, e);
-  notes->simple_epoch = facts->epoch;
-  return notes->simple = simple;
+static void remember(Facts *facts, NodeNotes *notes, Expr simple) {
+  notes->simple = simple;
+  notes->consulted = facts->consulted;
+  notes->simple_print = fingerprint(facts->of_all, facts->consulted);
 }
 
 Expr facts_simplify(Facts *facts, Expr e) {
-  if (expr_is_const(e) || facts->nesting >= MAX_NESTING)
+  if (expr_is_const(e) || facts->nesting >= MAX_NESTING || facts->contradiction)
     return e;
-  const NodeNotes *notes = facts_notes(facts, e);
-  if (notes->simple_epoch == facts->epoch)
-    return notes->simple;
-  remember(facts, e, e); // so that rules which lead back here end
-  facts->nesting++;
-  facts->work++;
-  Expr simple = simplify_once(facts, e);
-  facts->nesting--;
-  return remember(facts, e, simple);
+  NodeNotes *notes = facts_notes(facts, e);
+  uint64_t consulted = facts->consulted;
+  if (notes->simple_print != fingerprint(facts->of_all, notes->consulted)) {
+    facts->consulted = e->leaves;
+    remember(facts, notes, e); // so that rules which lead back here end
+    facts->nesting++;
+    facts->work++;
+    remember(facts, notes, simplify_once(facts, e));
+    facts->nesting--;
+  }
+  facts->consulted = consulted | notes->consulted;
+  return notes->simple;
 }

@@ -6,7 +6,7 @@ enum { MAX_ANALYZED_SIZE = 120, MAX_PROPAGATED_TERMS = 3 };
 
 Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
   Facts *facts = arena_new(pool->arena, Facts);
-  *facts = (Facts){pool, pool->arena, oracle, .epoch = 1, .last_epoch = 1, .time = 1};
+  *facts = (Facts){pool, pool->arena, .oracle = oracle};
   return facts;
 }
 
@@ -30,35 +30,35 @@ uint32_t facts_mark(const Facts *facts) {
   return facts->stack.count;
 }
 
-static void note_change(Facts *facts, Expr subject) {
-  facts->time++;
-  for (uint64_t leaves = subject->leaves; leaves; leaves &= leaves - 1)
-    facts->changed[__builtin_ctzll(leaves)] = facts->time;
+static void add_to_fingerprints(Facts *facts, Expr subject, bool narrows, uint64_t hash) {
+  facts->of_all[subject->leaf % 64] += hash;
+  facts->of_ranges[subject->leaf % 64] += narrows ? hash : 0;
 }
 
 void facts_release(Facts *facts, uint32_t mark) {
   while (facts->stack.count > mark) {
     const Known *known = &vec_pop(&facts->stack);
     facts_notes(facts, known->subject)->known = known->hidden;
-    facts->epoch = known->epoch;
-    if (known->narrows)
-      note_change(facts, known->subject);
+    add_to_fingerprints(facts, known->subject, known->narrows, -known->hash);
     facts->links.count = known->link_count;
   }
-  if (facts->epoch < facts->oldest_valid_epoch)
-    facts->epoch = ++facts->last_epoch;
   if (facts->contradiction > mark)
     facts->contradiction = 0;
 }
 
-void facts_refresh(Facts *facts) {
-  facts->epoch = facts->oldest_valid_epoch = ++facts->last_epoch;
+// Sums of hashes need better mixing than the slots of a table do.
+static uint64_t scrambled(uint64_t hash, uint64_t word) {
+  return hash_mix(hash_mix(hash_mix(hash, word), 0), 0);
+}
+
+void facts_refresh(Facts *facts, uint64_t leaves) {
+  uint64_t hash = scrambled(0, ++facts->refreshes);
+  for (; leaves; leaves &= leaves - 1)
+    facts->of_all[__builtin_ctzll(leaves)] += hash;
 }
 
 void facts_refresh_range(Facts *facts, Expr leaf) {
-  note_change(facts, leaf);
-
-  facts_refresh(facts);
+  add_to_fingerprints(facts, leaf, true, scrambled(0, ++facts->refreshes));
 }
 
 bool facts_are_contradictory(const Facts *facts) {
@@ -70,27 +70,30 @@ static Known *record_link(Facts *facts, Expr subject) {
   const Known *old = facts_known(facts, subject);
   Known known = old ? *old : (Known){subject, .range = INTERVAL_ALL, .divisor = INT_ONE};
   known.hidden = facts_notes(facts, subject)->known;
-  known.epoch = facts->epoch;
+  known.hash = 0;
   known.narrows = false;
-
   known.link_count = facts->links.count;
   known.excluding = facts->stack.count ? vec_last(&facts->stack).excluding : 0;
   vec_push(facts->arena, &facts->stack, known);
   facts_notes(facts, subject)->known = facts->stack.count;
-  facts->epoch = ++facts->last_epoch;
   facts->work++;
   return &vec_last(&facts->stack);
 }
 
-static Known *record(Facts *facts, Expr subject) {
+typedef enum { SAYS_TRUTH = 1, SAYS_RANGE, SAYS_RESIDUES, SAYS_DIVISOR, SAYS_RELATION } Says;
+
+// This one is to say something new, which the two numbers describe.
+static Known *record(Facts *facts, Expr subject, Says says, Int x, Int y) {
   Known *known = record_link(facts, subject);
+  uint64_t hash = scrambled(says, (uint64_t)subject->id << 8);
+  known->hash = says == SAYS_TRUTH ? hash : scrambled(scrambled(hash, int_hash(x)), int_hash(y));
   known->narrows = true;
-  note_change(facts, subject);
+  add_to_fingerprints(facts, subject, true, known->hash);
   return known;
 }
 
 static void record_truth(Facts *facts, Expr condition) {
-  Known *known = record(facts, condition);
+  Known *known = record(facts, condition, SAYS_TRUTH, INT_ONE, INT_ONE);
   known->range = (Interval){INT_ONE, INT_ONE};
   known->excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
 }
@@ -98,7 +101,7 @@ static void record_truth(Facts *facts, Expr condition) {
 static void contradict(Facts *facts) {
   if (facts->contradiction)
     return;
-  record(facts, facts->pool->never);
+  record_link(facts, facts->pool->never);
   facts->contradiction = facts->stack.count;
 }
 
@@ -133,7 +136,7 @@ static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, Wrapped
     contradict(facts);
     return;
   }
-  Known *known = record(facts, key);
+  Known *known = record(facts, key, SAYS_RESIDUES, values.first, values.span);
   known->has_residues = true;
   known->residues = values;
   // What is wrapped learns from it too, in case a later fact does away with the wrap.
@@ -153,7 +156,7 @@ static void restrict_range(Facts *facts, Expr atom, Interval range) {
     contradict(facts);
     return;
   }
-  record(facts, atom)->range = range;
+  record(facts, atom, SAYS_RANGE, range.low, range.high)->range = range;
   Wrap wrap;
   if (expr_as_wrap(facts->pool, atom, &wrap))
     restrict_residues(facts, atom, &wrap, wrapped_of(facts->arena, range));
@@ -197,6 +200,8 @@ static void add_relation(Facts *facts, Expr e) {
     Known *known = record_link(facts, e->args[i]);
     known->older_relation = known->hidden;
     known->relation = e;
+    known->hash = scrambled(SAYS_RELATION, (uint64_t)e->id << 8);
+    add_to_fingerprints(facts, known->subject, false, known->hash);
     known->is_related = true;
     for (uint32_t j = 0; j < e->args[i]->count; j++)
       mark_related(facts, e->args[i]->args[j]);
@@ -236,7 +241,7 @@ static void assume_nonnegative(Facts *facts, Expr condition) {
 
 static void add_divisor(Facts *facts, Expr e, Int divisor) {
   Arena *arena = facts->arena;
-  Known *known = record(facts, e);
+  Known *known = record(facts, e, SAYS_DIVISOR, divisor, divisor);
   Int common = int_gcd(arena, known->divisor, divisor);
   known->divisor = int_mul(arena, known->divisor, int_truncdiv(arena, divisor, common));
 }

@@ -27,8 +27,9 @@ void facts_assume(Facts *facts, Expr condition);
 void facts_learn(Facts *facts, Expr condition);
 // Forgets all that was assumed since the mark.
 void facts_release(Facts *facts, uint32_t mark);
-// To be called when the oracle's expansions change, and when a leaf's range or divisor does.
-void facts_refresh(Facts *facts);
+// To be called when the oracle's expansions of these leaves change, and when a leaf's range or
+// divisor does.
+void facts_refresh(Facts *facts, uint64_t leaves);
 void facts_refresh_range(Facts *facts, Expr leaf);
 // Whether the assumptions were found to contradict each other. Anything may be concluded then.
 bool facts_are_contradictory(const Facts *facts);

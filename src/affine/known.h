@@ -8,12 +8,13 @@
 // All that is assumed of one node. A newer record of the node repeats and hides the older one.
 typedef struct {
   Expr subject;
-  uint32_t hidden;            // the record that this one hides; records count from 1
-  uint32_t epoch, link_count; // of the facts before this record was made
-  Interval range;             // [1, 1] for a condition that holds
+  uint32_t hidden;     // the record that this one hides; records count from 1
+  uint32_t link_count; // of the facts before this record was made
+  uint64_t hash;       // of what it adds
+  Interval range;      // [1, 1] for a condition that holds
   Int divisor;
   uint64_t excluding; // the leaves of all `x != 0` that are assumed so far, of whatever subject
-  bool narrows;       // this record may change ranges
+  bool narrows;       // it may change ranges
   bool is_related;    // some relation mentions it, as a term or within one
   bool has_residues;  // for the key of a wrap: where its value lies modulo the modulus
   WrappedRange residues;
@@ -21,14 +22,27 @@ typedef struct {
   uint32_t older_relation; // the record that has the one before
 } Known;
 
-// Results are kept with the time, or the state of the stack, in which they were found.
+// For each bit of a node's `leaves`, the sum of the hashes of the records that are filed under it.
+//
+// The same facts are assumed and released over and over, and most have nothing to do with a given
+// node. So a result is kept with the fingerprint of the leaves that it rests on, and is valid
+// whenever they have that one again. Different facts share a fingerprint once in 2^64 times.
+typedef uint64_t Fingerprints[64];
+
+static inline uint64_t fingerprint(const Fingerprints prints, uint64_t leaves) {
+  uint64_t sum = 1;
+  for (; leaves; leaves &= leaves - 1)
+    sum += prints[__builtin_ctzll(leaves)];
+  return sum;
+}
+
 typedef struct {
   uint32_t known;
-  uint32_t range_time, simple_epoch;
-
+  uint64_t range_print;
+  Interval range;
+  uint64_t simple_print, consulted;
   Expr simple;
   Expr partner; // made once: a lift's twin, a quotient's remainder, a wrap's key
-  Interval range;
 } NodeNotes;
 
 struct Facts {
@@ -38,8 +52,10 @@ struct Facts {
   Vec(Known) stack;
   Vec(NodeNotes *) pages; // by node id; each is made when first needed
   Vec(uint64_t) links;    // the leaves of each relation
-  uint32_t epoch, last_epoch, oldest_valid_epoch;
-  uint32_t time, changed[64]; // when the ranges of nodes with each leaf last changed
+  // A record is filed under the last leaf of its subject. Relations have no say in ranges.
+  Fingerprints of_ranges, of_all;
+  uint64_t consulted; // the leaves that the simplification under way has looked at
+  uint64_t refreshes;
 
   uint32_t contradiction; // the height of the stack once one was found, or 0
   uint32_t nesting;       // of simplifications under way
@@ -63,6 +79,19 @@ static inline NodeNotes *facts_notes(Facts *facts, Expr e) {
 static inline const Known *facts_known(Facts *facts, Expr e) {
   uint32_t record = facts_notes(facts, e)->known;
   return record ? &facts->stack.at[record - 1] : NULL;
+}
+
+Interval facts_find_range(Facts *facts, Expr e);
+
+// The range of a node that is no constant. Valid until the facts change.
+static inline const Interval *range_of(Facts *facts, Expr e) {
+  NodeNotes *notes = facts_notes(facts, e);
+  uint64_t print = fingerprint(facts->of_ranges, e->leaves);
+  if (notes->range_print != print) {
+    notes->range = facts_find_range(facts, e);
+    notes->range_print = print;
+  }
+  return &notes->range;
 }
 
 // Wraps of x, x + 1 and so on by one modulus share their knowledge. This is the node that holds it,

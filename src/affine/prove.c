@@ -71,7 +71,7 @@ static Interval outlook(Facts *facts, const Linear *form, uint32_t *open) {
   *open = form->count;
   for (uint32_t i = 0; i < form->count; i++) {
     Term term = form->terms[i];
-    Interval range = interval_scale(arena, facts_range(facts, term.atom), term.coefficient);
+    Interval range = interval_scale(arena, *range_of(facts, term.atom), term.coefficient);
     if (may_have_relations(facts, term.atom))
       *open = i;
     else if (!may_cancel(form, i))
@@ -115,6 +115,7 @@ static Int bound_through(Facts *facts, const Linear *form, Term term, const Rela
                          Wanted wanted, const Path *path, bool searches) {
   Arena *arena = facts->arena;
   Linear rest;
+  facts->consulted |= relation->key->leaves;
   Int scale = eliminate(facts, form, term, relation, &rest);
   Path longer = {relation->key, path, searches ? path->length + 1 : MAX_PATH,
                  path->detours + (relation->is_assumed && rest.count >= form->count)};

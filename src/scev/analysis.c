@@ -111,6 +111,7 @@ static void track_everything(Analysis *a) {
       start_work(a, state);
       find_recurrences(a, state);
       name_large_recurrences(a, state);
+      refresh_loop(a, state->loop);
     } else if ((*block)->parameters.count) {
       place_at_start(a, *block);
     }

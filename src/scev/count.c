@@ -161,7 +161,7 @@ static void publish(Analysis *a, LoopState *state) {
     vec_push(a->arena, &block_state(a, state->loop->header)->invariants,
              expr_le(a->pool, state->iteration, most));
   state->is_counted = true;
-  facts_refresh(a->facts);
+  refresh_loop(a, state->loop);
 }
 
 // Guards are recorded without an attempt to refute them. Before a loop is called endless, that is

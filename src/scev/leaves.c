@@ -86,6 +86,15 @@ void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Inter
   facts_refresh_range(a->plain_facts, symbol);
 }
 
+void refresh_loop(Analysis *a, const Loop *loop) {
+  uint64_t leaves = loop_state(a, loop)->iteration->leaves;
+  vec_each (parameter, &loop->header->parameters) {
+    const ValueState *state = a->values[(*parameter)->id];
+    leaves |= state && state->form[UNSIGNED] ? state->lifted[UNSIGNED]->leaves : 0;
+  }
+  facts_refresh(a->facts, leaves);
+}
+
 Expr analysis_iteration(Analysis *a, const Loop *loop) {
   return loop_state(a, loop)->iteration;
 }

@@ -5,9 +5,14 @@
 
 enum { MAX_WAY_LENGTH = 12, MAX_JOINED_EDGES = 8 };
 
+// Values expand differently inside and outside their loops.
 static void set_scope(Analysis *a, const Loop *scope) {
-  if (a->scope != scope)
-    facts_refresh(a->facts); // values expand differently inside and outside their loops
+  for (const Loop *from = a->scope, *to = scope; from != to;) {
+    const Loop **deeper = !to || (from && from->depth > to->depth) ? &from : &to;
+    if (loop_state(a, *deeper)->is_counted)
+      refresh_loop(a, *deeper);
+    *deeper = (*deeper)->parent;
+  }
   a->scope = scope;
 }
 
@@ -132,7 +137,7 @@ void place_on_edge(Analysis *a, const Edge *edge) {
 
 void place_reset(Analysis *a) {
   a->path.count = 0;
-  facts_refresh(a->facts);
+  facts_refresh(a->facts, ALL_LEAVES);
 }
 
 void assume_way(Analysis *a, const Block *dominator, const Edge *edge, uint64_t leaves) {

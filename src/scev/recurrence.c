@@ -106,7 +106,7 @@ static bool try_kinds(Analysis *a, const LoopState *state, const Value *paramete
       expr_find(a->pool, form[UNSIGNED], state->iteration->leaf, is_varying_select, NULL);
   for (Signedness s = UNSIGNED; value->is_piecewise && s <= SIGNED; s++)
     narrow_symbol(a, parameter, s, facts_range(a->facts, form[s]));
-  facts_refresh(a->facts);
+  facts_refresh(a->facts, lifted_symbol(a, parameter, UNSIGNED)->leaves);
   return true;
 }
 

@@ -147,6 +147,8 @@ const Value *lifted_value(const Analysis *a, Expr e);
 Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness);
 // Notes that the symbol of `value` is in this range wherever it is defined.
 void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range);
+// To be called when the loop's iteration and variables come to expand differently.
+void refresh_loop(Analysis *a, const Loop *loop);
 // Whether every leaf of `e` is defined whenever control enters `block`.
 bool is_available(Analysis *a, Expr e, const Block *block);
 
