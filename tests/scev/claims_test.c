@@ -24,11 +24,11 @@ Test(claims, endless_and_undefined_runs_are_told_apart) {
   Analyzed plain = counting_up(arena, "", ""), flagged = counting_up(arena, "", "nuw"),
            finite = counting_up(arena, "mustprogress", "");
   Tally tally = check_claims(&plain, 16);
-  cr_expect(tally.ended == 15 && tally.applied == 15 && tally.endless == 1);
+  cr_expect(tally.ended == 15 && tally.counted == 15 && tally.endless == 1);
   tally = check_claims(&flagged, 16);
-  cr_expect(tally.ended == 15 && tally.applied == 15 && tally.undefined == 1);
+  cr_expect(tally.ended == 15 && tally.counted == 15 && tally.undefined == 1);
   tally = check_claims(&finite, 16);
-  cr_expect(tally.ended == 15 && tally.applied == 15 && tally.undefined == 1);
+  cr_expect(tally.ended == 15 && tally.counted == 15 && tally.undefined == 1);
 }
 
 Test(claims, each_false_claim_is_found) {

@@ -72,7 +72,7 @@ typedef struct {
   Watch *watches;   // by loop
   bool *has_effect; // by the order of a block
   const Loop *innermost, *endless;
-  uint64_t seed, calls, applied;
+  uint64_t seed, calls, counted, uncounted;
   uint64_t path, edges; // a hash of the blocks entered, and their number
   const char *fault;    // it counts only if the run turns out to be defined
   jmp_buf stop;
@@ -222,9 +222,10 @@ static void check_backedges(Checker *checker, Watch *watch, Ending ending) {
   const LoopAnswer *answer = watch->answer;
   Int low = ending.is_endless ? INT_INFINITY : int_of(watch->backedges);
   Int high = ending.edge ? low : INT_INFINITY;
-  checker->applied += expect_within(checker, watch, watch, "exact", &answer->exact, low, high);
-  checker->applied +=
-      expect_within(checker, watch, watch, "predicated", &answer->predicated, low, high);
+  bool is_counted = expect_within(checker, watch, watch, "exact", &answer->exact, low, high);
+  is_counted |= expect_within(checker, watch, watch, "predicated", &answer->predicated, low, high);
+  if (ending.edge && watch->loop == vec_last(&checker->cfg->loops))
+    ++*(is_counted ? &checker->counted : &checker->uncounted);
   expect_within(checker, watch, watch, "symbolic_max", &answer->symbolic_max, low, INT_INFINITY);
   expect(checker, watch, int_at_most(low, answer->max), "max", NULL);
   vec_each (exit, &answer->exits) {
@@ -305,11 +306,15 @@ static void enter_loop(Checker *checker, const Loop *loop) {
   }
 }
 
+static uint64_t hash_with(uint64_t hash, Int bits) {
+  return random_next(&(Random){hash}) + (is_poison(bits) ? UINT32_MAX : int_hash(bits));
+}
+
 // Brent's search for a cycle.
 static void take_backedge(Checker *checker, Watch *watch) {
   uint64_t state = checker->calls;
   vec_each (value, &watch->state)
-    state = hash_mix(state + 1, int_hash(interpreter_value(checker->it, *value)));
+    state = hash_with(state, interpreter_value(checker->it, *value));
   watch->summed_backedges++;
   if (watch->backedges++ && state == watch->earlier_state) {
     checker->endless = watch->loop;
@@ -374,7 +379,7 @@ static Outcome call(void *context, const Op *op, const Int *operands, Int *resul
   if (op_traits(op) & TRAIT_WRITES && checker->seed % 2)
     place = checker->calls = (checker->calls + 1) % CALL_PERIOD;
   for (uint32_t i = 0; i < op->operand_count; i++)
-    place = hash_mix(place + 1, int_hash(operands[i]));
+    place = hash_with(place, operands[i]);
   results[0] = noise(checker, place);
   return RUN_RETURNED;
 }
@@ -396,7 +401,7 @@ static bool may_be_endless(const Checker *checker) {
 static Outcome run(Checker *checker, const Int *arguments) {
   checker->innermost = checker->endless = NULL;
   checker->fault = NULL;
-  checker->calls = checker->path = checker->edges = checker->applied = 0;
+  checker->calls = checker->path = checker->edges = checker->counted = checker->uncounted = 0;
   if (setjmp(checker->stop))
     return may_be_endless(checker) ? RUN_ABORTED : RUN_UNDEFINED_BEHAVIOUR;
   return interpret(checker->it, arguments, FUEL);
@@ -453,7 +458,8 @@ static void check_run(Checker *checker, Interpreter *as_written, const Int *argu
   if (as_written && outcome == RUN_RETURNED && !checker->fault)
     compare_paths(checker, as_written, arguments);
   ++*(checker->endless ? &tally->endless : &tally->ended);
-  tally->applied += checker->applied;
+  tally->counted += checker->counted;
+  tally->uncounted += checker->uncounted;
   if (checker->fault)
     tally->fault = report(checker, arguments);
 }

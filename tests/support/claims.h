@@ -20,8 +20,8 @@ const char *analyzed_formula(const Analyzed *analyzed, Expr e);
 typedef struct {
   uint64_t ended, endless; // these were checked
   uint64_t undefined, out_of_fuel;
-  uint64_t applied;  // runs of loops to which an exact or predicated count applied
-  const char *fault; // the first wrong claim with its arguments, or NULL
+  uint64_t counted, uncounted; // ended runs of the last loop that a count applied to, or none
+  const char *fault;           // the first wrong claim with its arguments, or NULL
 } Tally;
 
 // Runs the function on every tuple of arguments, or on a sample if there are more than `most_runs`.
