@@ -1,28 +1,25 @@
 // Counters with a fixed step, over every start, bound, step, comparison and flag.
 #include "scev/owed.h"
 
-#define SHAPES "[_ rotated] "
-#define FLAGS "[_ nsw nuw]"
-#define ORDERS "[<s <=s >s >=s <u <=u >u >=u]"
-#define COMPARISONS "[== != <s <=s >s >=s <u <=u >u >=u]"
-
 Test(linear, unit_steps) {
   for (uint32_t width = 3; width <= 8; width++)
-    expect_owed(width, 1024, {SHAPES "for (i = a; i [<s <u !=] b; i +" FLAGS "= 1);", .is = EXACT},
-                {SHAPES "for (i = a; i [>s >u !=] b; i -" FLAGS "= 1);", .is = EXACT},
-                {SHAPES "for (i = a; i <=s b; i +nsw= 1);", .is = EXACT},
-                {SHAPES "for (i = a; i <=u b; i +nuw= 1);", .is = EXACT},
-                {SHAPES "for (i = a; i >=s b; i -nsw= 1);", .is = EXACT},
-                {SHAPES "for (i = a; i >=u b; i -nuw= 1);", .is = EXACT},
-                {SHAPES "for (i = a; i [<=s <=u] b; i += 1);", .is = COMPLETE},
-                {SHAPES "for (i = a; i [>=s >=u] b; i -= 1);", .is = COMPLETE},
-                {"finite " SHAPES "for (i = a; i [<=s <=u] b; i += 1);", .is = EXACT},
-                {"finite " SHAPES "for (i = a; i [<=s <=u] b; i += 1) tick();", .is = COMPLETE});
+    expect_owed(width, 1024,
+                {"[_ rotated] for (i = a; i [<s <u !=] b; i +" FLAGS "= 1);", .is = EXACT},
+                {"[_ rotated] for (i = a; i [>s >u !=] b; i -" FLAGS "= 1);", .is = EXACT},
+                {"[_ rotated] for (i = a; i <=s b; i +nsw= 1);", .is = EXACT},
+                {"[_ rotated] for (i = a; i <=u b; i +nuw= 1);", .is = EXACT},
+                {"[_ rotated] for (i = a; i >=s b; i -nsw= 1);", .is = EXACT},
+                {"[_ rotated] for (i = a; i >=u b; i -nuw= 1);", .is = EXACT},
+                {"[_ rotated] for (i = a; i [<=s <=u] b; i += 1);", .is = COMPLETE},
+                {"[_ rotated] for (i = a; i [>=s >=u] b; i -= 1);", .is = COMPLETE},
+                {"finite [_ rotated] for (i = a; i [<=s <=u] b; i += 1);", .is = EXACT},
+                {"finite [_ rotated] for (i = a; i [<=s <=u] b; i += 1) tick();", .is = COMPLETE});
 }
 
 Test(linear, constant_steps) {
   expect_owed(3, 64,
-              {"[_ finite] " SHAPES "for (i = a; i " COMPARISONS " b; i [+ -]" FLAGS "= [-4..3]);",
+              {"[_ finite] [_ rotated] for (i = a; i " COMPARISONS " b; i [+ -]" FLAGS
+               "= [-4..3]);",
                .is = CONDITIONAL},
               {"i = a; [_ finite] do i [+ -]" FLAGS "= [-4..3]; while (i " COMPARISONS " b);",
                .is = CONDITIONAL});
@@ -30,7 +27,7 @@ Test(linear, constant_steps) {
 
 Test(linear, symbolic_steps) {
   expect_owed(3, 512,
-              {"[_ finite] " SHAPES "for (i = a; i " COMPARISONS " b; i [+ -]" FLAGS "= s);",
+              {"[_ finite] [_ rotated] for (i = a; i " COMPARISONS " b; i [+ -]" FLAGS "= s);",
                .is = CONDITIONAL},
               {"i = a; [_ finite] do i [+ -]" FLAGS "= s; while (i " COMPARISONS " b);",
                .is = CONDITIONAL});

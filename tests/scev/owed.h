@@ -3,6 +3,9 @@
 
 #include "support/claims.h"
 
+#define FLAGS "[_ nsw nuw]"
+#define COMPARISONS "[== != <s <=s >s >=s <u <=u >u >=u]"
+
 typedef enum {
   EXACT,
   COMPLETE,    // exact, or under a condition that every run which ends meets

@@ -133,6 +133,7 @@ static void watch_claim(Checker *checker, Watch *watch, const Claim *claim) {
 
 static void study_block(Checker *checker, const Block *block) {
   const BlockInfo *info = cfg_info(checker->cfg, block);
+  uint32_t order = info->order; // from here on, blocks of the loop may come after this one
   for (const Loop *loop = info->loop; loop; loop = loop->parent) {
     Watch *watch = watch_of(checker, loop);
     block_each_op (op, block) {
@@ -145,8 +146,9 @@ static void study_block(Checker *checker, const Block *block) {
     bool ends_quiet = checker->has_effect[info->order];
     block_each_edge (edge, block)
       ends_quiet |= edge->to == loop->header;
-    if (ends_quiet && info->order < watch->first_effect)
-      watch->first_effect = info->order;
+    if (ends_quiet && order < watch->first_effect)
+      watch->first_effect = loop->has_irreducible ? 0 : order;
+    order = cfg_info(checker->cfg, loop->header)->order;
   }
 }
 
@@ -228,11 +230,18 @@ static void check_backedges(Checker *checker, Watch *watch, Ending ending) {
     ++*(is_counted ? &checker->counted : &checker->uncounted);
   expect_within(checker, watch, watch, "symbolic_max", &answer->symbolic_max, low, INT_INFINITY);
   expect(checker, watch, int_at_most(low, answer->max), "max", NULL);
+  // A block may have several tests. Each is a bound, and one of them is the one that held.
+  bool is_tested = false, is_explained = false;
   vec_each (exit, &answer->exits) {
-    bool is_taken = ending.edge && ending.edge->from == exit->block;
-    expect_within(checker, watch, watch, "an exit's count", &exit->taken, low,
-                  is_taken ? high : INT_INFINITY);
+    Int count;
+    bool is_known = applies(checker, watch, &exit->taken, &count);
+    expect(checker, watch, !is_known || int_at_most(low, count), "exits", exit->taken.count);
+    if (ending.edge && ending.edge->from == exit->block) {
+      is_tested = true;
+      is_explained |= !is_known || int_equal(low, count);
+    }
   }
+  expect(checker, watch, !is_tested || is_explained, "exits", NULL);
 }
 
 static void check_trips(Checker *checker, Watch *watch, const Edge *exit) {
@@ -263,7 +272,9 @@ static void check_trips(Checker *checker, Watch *watch, const Edge *exit) {
 static void check_totals(Checker *checker, Watch *outermost, Ending ending) {
   for (uint32_t i = outermost->loop->index + 1; i <= outermost->loop->last_inner; i++) {
     const Watch *inner = &checker->watches[i];
-    Int sum = inner->loop == checker->endless ? INT_INFINITY : int_of(inner->summed_backedges);
+    if (checker->endless && inner->loop != checker->endless)
+      continue;
+    Int sum = checker->endless ? INT_INFINITY : int_of(inner->summed_backedges);
     expect_within(checker, inner, outermost, "total", &inner->answer->total, sum,
                   ending.edge ? sum : INT_INFINITY);
     if (ending.edge)
@@ -276,7 +287,8 @@ static void leave_loop(Checker *checker, const Edge *edge) {
   const Loop *loop = checker->innermost;
   Watch *watch = watch_of(checker, loop);
   Ending ending = {edge, loop == checker->endless};
-  check_backedges(checker, watch, ending);
+  if (ending.is_endless || !checker->endless) // nothing is claimed of the loops around such a run
+    check_backedges(checker, watch, ending);
   if (edge)
     check_trips(checker, watch, edge);
   if (ending.is_endless)

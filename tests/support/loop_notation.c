@@ -188,8 +188,7 @@ static Operand apply(Writer *w, const Operator *op, const char *flags, Operand a
   if (!strcmp(op->spelling, "||"))
     return compute(w, type, "select i1 %s, i1 true, i1 %s", a.text, b.text);
   if (!strcmp(type, "ptr") && op->precedence != COMPARISON)
-    return compute(w, type, "getelementptr%s i8, ptr %s, %s %s", flags, a.text,
-                   b.type ? b.type : "i64", b.text);
+    return compute(w, type, "getelementptr%s i8, ptr %s, %s", flags, a.text, typed(w, b));
   return compute(w, op->precedence == COMPARISON ? "i1" : type, "%s%s %s %s, %s", op->instruction,
                  flags, type, a.text, b.text);
 }
