@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 struct ArenaChunk {
   ArenaChunk *next;
@@ -10,7 +9,7 @@ struct ArenaChunk {
   char bytes[];
 };
 
-enum { FIRST_CHUNK = 1 << 15, LARGEST_CHUNK = 1 << 20 };
+enum { SMALL_CHUNK = 120 << 10, HUGE_PAGE = 2 << 20 };
 
 static ArenaChunk *take_spare(Arena *arena, size_t size) {
   for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
@@ -23,28 +22,26 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
-// An arena that has come to the largest chunks will fill the next one too, and one call for all its
-// pages costs less than a fault for each.
-static void bring_in(ArenaChunk *chunk) {
-#ifdef MADV_POPULATE_WRITE
-  size_t page = (size_t)getpagesize(), skipped = -(uintptr_t)chunk & (page - 1);
-  madvise((char *)chunk + skipped, (chunk->size - skipped) & -page, MADV_POPULATE_WRITE);
-#else
-  (void)chunk;
+// Clearing one huge page costs no more than the faults of a few dozen small ones.
+static void *huge_pages(size_t bytes) {
+  void *pages = aligned_alloc(HUGE_PAGE, bytes);
+#ifdef MADV_HUGEPAGE
+  if (pages)
+    madvise(pages, bytes, MADV_HUGEPAGE);
 #endif
+  return pages;
 }
 
+// Only an arena's first chunk is small.
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
-  size_t usual = arena->used ? 2 * arena->used->size : FIRST_CHUNK;
-  if (usual > LARGEST_CHUNK)
-    usual = LARGEST_CHUNK;
-  size_t capacity = size < usual ? usual : size + ARENA_ALIGNMENT;
-  ArenaChunk *chunk = size < PTRDIFF_MAX ? malloc(sizeof *chunk + capacity) : NULL;
+  size_t unit = !arena->used && size < SMALL_CHUNK / 2 ? SMALL_CHUNK : HUGE_PAGE;
+  size_t bytes = ((sizeof(ArenaChunk) + size) / unit + 1) * unit;
+  ArenaChunk *chunk = size > PTRDIFF_MAX  ? NULL
+                      : unit == HUGE_PAGE ? huge_pages(bytes)
+                                          : malloc(bytes);
   if (!chunk)
     fail(arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
-  chunk->size = capacity;
-  if (capacity == LARGEST_CHUNK)
-    bring_in(chunk);
+  chunk->size = bytes - sizeof *chunk;
   return chunk;
 }
 
