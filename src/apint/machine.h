@@ -83,8 +83,3 @@ static inline uint32_t machine_leading_zeros(Int bits, uint32_t width) {
 static inline uint32_t machine_trailing_zeros(Int bits, uint32_t width) {
   return int_is(bits, 0) ? width : int_trailing_zeros(bits);
 }
-
-// The x with odd * x = 1.
-static inline Int machine_inverse(Arena *arena, Int odd, uint32_t width) {
-  return int_inverse(arena, odd, int_pow2(arena, width));
-}

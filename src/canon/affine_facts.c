@@ -91,11 +91,9 @@ static void describe_scf_variable(Surroundings *s, Expr variable, const Op *loop
 static Op *induction_loop(const Value *value) {
   Op *loop = value->def || !value->owner->region ? NULL : value->owner->region->parent;
   switch (loop ? loop->code : OP_OTHER) {
-  case OP_AFFINE_PARALLEL:
-    return loop;
   case OP_AFFINE_FOR:
+  case OP_AFFINE_PARALLEL:
   case OP_FOR:
-    return value->index ? NULL : loop;
   case OP_PARALLEL:
   case OP_FORALL:
     return value->index < loop_dimensions(loop) ? loop : NULL;

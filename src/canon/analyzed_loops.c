@@ -9,10 +9,6 @@ static Expr exact_count(Round *r, const Op *loop) {
   return claim_is_unconditional(exact) && !exact->invariant.count ? exact->count : NULL;
 }
 
-static uint32_t carried_count(const Op *loop) {
-  return loop->result_count - (loop->flags & FLAG_FINAL_VALUE ? 1 : 0);
-}
-
 // What a loop starts with or yields for the result with this index: the last operands of `op`.
 static Value *passed_for(const Op *loop, const Op *op, uint32_t result) {
   return op->operands[op->operand_count - (loop->result_count - result)];
@@ -21,14 +17,14 @@ static Value *passed_for(const Op *loop, const Op *op, uint32_t result) {
 // ---- No trip or one ----
 
 static bool has_constant_bounds(const Op *loop) {
-  return value_constant(loop->operands[0]) && value_constant(loop->operands[counted_rank(loop)]) &&
-         value_constant(loop->operands[(size_t)2 * counted_rank(loop)]);
+  return value_constant(loop->operands[0]) && value_constant(loop->operands[loop_dimensions(loop)]) &&
+         value_constant(loop->operands[(size_t)2 * loop_dimensions(loop)]);
 }
 
 bool pin_bounds(Builder *b, Op *loop, bool runs) {
   if (has_constant_bounds(loop) || loop->operands[0]->width == 1)
     return false;
-  uint32_t rank = counted_rank(loop);
+  uint32_t rank = loop_dimensions(loop);
   Value *lower = loop->operands[0], *step = loop->operands[(size_t)2 * rank];
   value_replace(b, op_body(loop, 0)->parameters.at[0], lower);
   if (loop->flags & FLAG_FINAL_VALUE)
@@ -56,7 +52,7 @@ bool pin_short_loop(Round *r, Op *loop) {
     return false;
   for (uint32_t i = 0; i < loop->result_count; i++)
     value_replace(r->b, loop->results[i],
-                  i + carried_count(loop) < loop->result_count ? loop->operands[0]
+                  i + loop_carried_count(loop) < loop->result_count ? loop->operands[0]
                                                                : passed_for(loop, loop, i));
   op_erase(r->b, loop);
   return true;
@@ -89,13 +85,13 @@ static bool keeps_poison(const Op *loop, uint32_t result) {
 // The sources of a result however often the loop runs; or, with `runs`, if it does at all.
 static OfferVec result_offers(Round *r, const Op *loop, uint32_t result, bool runs) {
   Sources sources = {.count = 0};
-  uint32_t first = loop->result_count - carried_count(loop);
+  uint32_t first = loop->result_count - loop_carried_count(loop);
   if (runs && result >= first)
     sources_add(&sources, passed_for(loop, op_body(loop, 0)->last, result), false);
   for (uint32_t i = first; i < loop->result_count; i++)
     if ((i == result || sources_hold(&sources, parameter_for(loop, i))) && keeps_poison(loop, i))
       sources_add(&sources, passed_for(loop, loop, i), false);
-  for (uint32_t i = 0; i + carried_count(loop) < loop->operand_count; i++)
+  for (uint32_t i = 0; i + loop_carried_count(loop) < loop->operand_count; i++)
     sources_add(&sources, loop->operands[i], false);
   // The loop may be all that keeps a division from trapping.
   memset(sources.is_divisor, 0, sizeof sources.is_divisor);
@@ -123,7 +119,7 @@ static Value *closed_form(Round *r, const Op *loop, uint32_t index, Expr count) 
   Expr runs = facts_simplify(facts, expr_lt(pool, pool->zero, count));
   Value *value = expand(r->b, facts, runs == pool->always ? run : always,
                         facts_simplify(facts, meaning), result->type);
-  if (!value && runs != pool->always && index + carried_count(loop) >= loop->result_count) {
+  if (!value && runs != pool->always && index + loop_carried_count(loop) >= loop->result_count) {
     Value *condition = expand(r->b, facts, always, runs, op_body(loop, 0)->parameters.at[0]->type);
     facts_assume(facts, runs);
     if (condition)

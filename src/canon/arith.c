@@ -61,8 +61,7 @@ bool op_become_resize(Builder *b, Op *op, Value *x, Signedness signedness, uint3
 }
 
 static bool is_integer(const Value *value) {
-  TypeKind kind = type_scalar(value->type)->kind;
-  return kind == TYPE_INTEGER || kind == TYPE_INDEX;
+  return type_is_integer_or_index(type_scalar(value->type));
 }
 
 bool value_as_resize(const Value *value, Resize *resize) {

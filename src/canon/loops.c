@@ -13,14 +13,9 @@ static bool is_once(Invocations runs) {
   return int_is(runs.least, 1) && int_is(runs.most, 1);
 }
 
-// The final value of a fir loop comes ahead of these.
-static uint32_t carried_count(const Op *loop) {
-  return loop->result_count - (loop->flags & FLAG_FINAL_VALUE ? 1 : 0);
-}
-
 // Replaces a loop by the last operands of `source`, and `final` if it has a final value.
 static bool replace_loop(Builder *b, Op *loop, Value *final, const Op *source) {
-  uint32_t count = carried_count(loop);
+  uint32_t count = loop_carried_count(loop);
   if (count < loop->result_count)
     value_replace(b, loop->results[0], final);
   for (uint32_t i = 1; i <= count; i++)
@@ -38,7 +33,7 @@ static bool remove_zero_trip_loop(Builder *b, Op *op) {
 static bool inline_single_trip_loop(Builder *b, Op *op) {
   if (!is_once(body_runs(b, op)))
     return false;
-  uint32_t count = carried_count(op);
+  uint32_t count = loop_carried_count(op);
   Value **arguments = arena_array(b->ir->arena, Value *, count + 1);
   Value *lower = arguments[0] = op->operands[BOUND_LOWER], *final = NULL;
   memcpy(arguments + 1, op->operands + op->operand_count - count, count * sizeof(Value *));
@@ -53,7 +48,7 @@ static bool forward_invariant_yields(Builder *b, Op *op) {
     return false;
   const Op *yield = op_body(op, 0)->last;
   bool changed = false;
-  for (uint32_t i = 1; i <= carried_count(op); i++) {
+  for (uint32_t i = 1; i <= loop_carried_count(op); i++) {
     Value *result = op->results[op->result_count - i];
     Value *value = yield->operands[yield->operand_count - i];
     if (result->use_count && value_block(value) != yield->block) {

@@ -136,7 +136,7 @@ static bool may_close(const Op *loop) {
 
 // A short loop has a closed form that is no larger only if its count is constant.
 static Prospect look_at_bounds(Round *r, Op *loop) {
-  uint32_t rank = counted_rank(loop);
+  uint32_t rank = loop_dimensions(loop);
   Viewpoint view;
   viewpoint_at(&view, loop);
   Glance lower = glance(&view, loop->operands[0]), upper = glance(&view, loop->operands[rank]);

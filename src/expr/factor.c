@@ -10,7 +10,8 @@ bool expr_has_positive_term(Expr e) {
   return false;
 }
 
-Int expr_whole_content(ExprPool *pool, Expr e) {
+// The greatest common divisor of the coefficients and the constant term.
+static Int whole_content(ExprPool *pool, Expr e) {
   return int_gcd(pool->arena, expr_content(pool, e), expr_constant_term(e));
 }
 
@@ -69,7 +70,7 @@ enum { MAX_DEGREE = 8, MAX_TERMS = 24, ROOT_DISTANCE = 3 };
 
 // `e` divided by a constant, or NULL if a coefficient leaves a remainder.
 static Expr divided(ExprPool *pool, Expr e, Int divisor) {
-  bool is_exact = int_divides(pool->arena, divisor, expr_whole_content(pool, e));
+  bool is_exact = int_divides(pool->arena, divisor, whole_content(pool, e));
   return is_exact ? expr_divide_terms(pool, e, divisor) : NULL;
 }
 
@@ -180,7 +181,7 @@ static Expr exact_quotient(ExprPool *pool, Expr e, Expr linear) {
 
 // `e` without its constant factor, signed as in n - 1 and 10 - n.
 static Expr primitive(ExprPool *pool, Expr e, Int *constant_factor) {
-  *constant_factor = expr_whole_content(pool, e);
+  *constant_factor = whole_content(pool, e);
   if (!expr_has_positive_term(e) && int_at_most(expr_constant_term(e), expr_content(pool, e)))
     *constant_factor = int_neg(pool->arena, *constant_factor);
   return e == pool->zero ? e : divided(pool, e, *constant_factor);

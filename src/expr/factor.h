@@ -4,8 +4,6 @@
 #include "expr/expr.h"
 
 bool expr_has_positive_term(Expr e);
-// The greatest common divisor of the coefficients and the constant term.
-Int expr_whole_content(ExprPool *pool, Expr e);
 
 // factor * quotient + rest
 typedef struct {

@@ -550,7 +550,7 @@ static void parse_definitions(Parser *parser) {
   expect_end(parser, parser->text.length);
 }
 
-static Operand parse(ExprPool *pool, Str text, const ParseScope *scope) {
+Expr expr_parse(ExprPool *pool, Str text, const ParseScope *scope) {
   Parser parser = {.pool = pool, .scope = scope, .text = text};
   size_t start = text.length - str_without_byte_order_mark(text).length;
   take_until(&parser, start);
@@ -562,13 +562,5 @@ static Operand parse(ExprPool *pool, Str text, const ParseScope *scope) {
   take_until(&parser, start);
   Operand result = parse_expression(&parser);
   expect_end(&parser, end);
-  return result;
-}
-
-Expr expr_parse(ExprPool *pool, Str text, const ParseScope *scope) {
-  return parse(pool, text, scope).value;
-}
-
-Expr expr_parse_condition(ExprPool *pool, Str text, const ParseScope *scope) {
-  return as_condition(pool, parse(pool, text, scope));
+  return result.value;
 }

@@ -18,5 +18,3 @@ typedef struct {
 
 // An unbounded integer or a condition. Fails with FAILURE_INPUT and a position in `text`.
 Expr expr_parse(ExprPool *pool, Str text, const ParseScope *scope);
-// Likewise, but a number stands for the condition that it is not 0.
-Expr expr_parse_condition(ExprPool *pool, Str text, const ParseScope *scope);

@@ -36,7 +36,7 @@ static LeafName name_of(const Printer *printer, Expr leaf) {
   return style->name ? style->name(style->context, leaf) : (LeafName){0};
 }
 
-Piece *print_name(Printer *printer, Expr leaf) {
+static Piece *print_name(Printer *printer, Expr leaf) {
   Text text = {.arena = printer->arena};
   text_add(&text, name_of(printer, leaf).name);
   if (!text.length) {

@@ -17,7 +17,6 @@ typedef struct {
 
 Piece *print_node(Printer *printer, Expr e);
 Piece *print_number(Printer *printer, Int value);
-Piece *print_name(Printer *printer, Expr leaf);
 // Whether the name of a machine symbol stands for this lift of it.
 bool print_is_bare(Printer *printer, Expr lift);
 // What is congruent to `x` modulo 2^width, with its wide enough symbols lifted as their names are.

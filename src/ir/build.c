@@ -96,12 +96,6 @@ Value *build_compare(Builder *b, Predicate predicate, Value *x, Value *y) {
   return result;
 }
 
-Value *build_float_compare(Builder *b, FloatPredicate predicate, Value *x, Value *y) {
-  Value *result = build_value(b, OP_FCMP, ir_integer_type(b->ir, 1), (Value *[]){x, y}, 2);
-  result->def->data.float_predicate = predicate;
-  return result;
-}
-
 Value *build_select(Builder *b, Value *condition, Value *if_true, Value *if_false) {
   return build_value(b, OP_SELECT, if_true->type, (Value *[]){condition, if_true, if_false}, 3);
 }

@@ -32,9 +32,8 @@ Value *build_not(Builder *b, Value *x);
 Value *build_cast(Builder *b, OpCode code, Value *x, const Type *type);
 // The scalar integer or index `x` as another, by whichever cast that takes; `x` if it takes none.
 Value *build_resize(Builder *b, Value *x, const Type *type, Signedness signedness);
-// These two compare scalars. For shaped operands, give `build_value` the type of the result.
+// Of scalars. For shaped operands, give `build_value` the type of the result.
 Value *build_compare(Builder *b, Predicate predicate, Value *x, Value *y);
-Value *build_float_compare(Builder *b, FloatPredicate predicate, Value *x, Value *y);
 Value *build_select(Builder *b, Value *condition, Value *if_true, Value *if_false);
 
 // Adds an edge to the terminator `op`, with one of `arguments` for each parameter of `to`.

@@ -38,10 +38,6 @@ OpVec value_users(Value *value) {
   return value->users;
 }
 
-Op *value_only_user(Value *value) {
-  return value->use_count == 1 ? value_users(value).at[0] : NULL;
-}
-
 bool op_is_unused(const Op *op) {
   for (uint32_t i = 0; i < op->result_count; i++)
     if (op->results[i]->use_count)

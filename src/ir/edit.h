@@ -23,16 +23,10 @@ void ir_track_uses(Ir *ir, Op *root);
 void op_track_uses(Ir *ir, Op *op);
 // The operations that use `value`, some maybe more than once. Valid until a use is added.
 OpVec value_users(Value *value);
-// The user of a value that has just one use, else NULL.
-Op *value_only_user(Value *value);
 
 // The operation whose region holds `op`, or NULL.
 static inline Op *op_parent(const Op *op) {
   return op->block && op->block->region ? op->block->region->parent : NULL;
-}
-
-static inline bool op_is_erased(const Op *op) {
-  return op->flags & FLAG_ERASED;
 }
 
 // The entry block of a region of `op`; NULL if the region is empty.

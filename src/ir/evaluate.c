@@ -48,7 +48,7 @@ static const Type *result_type(const Op *op) {
 }
 
 static bool is_integer(const Type *type) {
-  return type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX || type->kind == TYPE_POINTER;
+  return type_is_integer_or_index(type) || type->kind == TYPE_POINTER;
 }
 
 static bool is_negative(Int bits, uint32_t width) {

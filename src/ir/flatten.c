@@ -37,7 +37,7 @@ static uint32_t referent_bytes(const Type *type) {
 }
 
 static const Type *copy_type(Ir *ir, const Type *type) {
-  if (type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX)
+  if (type_is_integer_or_index(type))
     return ir_integer_type(ir, type->width);
   return referent(type).length ? &pointer_type : type;
 }
@@ -171,7 +171,7 @@ static void copy_structured(Flattener *f, Op *op) {
     op = op_body(op, 0)->last;
   if (op->code == OP_WHILE)
     note_header(f, op, branch->edges[0].to, (Str){0});
-  for (uint32_t i = 0; op_is_counted_loop(op) && i < counted_rank(op); i++) {
+  for (uint32_t i = 0; op_is_counted_loop(op) && i < loop_dimensions(op); i++) {
     Value *variable = flat_value(f->flat, op_body(op, 0)->parameters.at[i]);
     note_header(f, op, variable->owner, variable->name);
   }
@@ -381,7 +381,7 @@ static void copy_op(Flattener *f, Op *op) {
 
 // Shared outputs and local variables are unknown, and the variables that they come from escape.
 static void bind_uncounted(Flattener *f, const Op *loop, const Block *body) {
-  uint32_t rank = counted_rank(loop), count = body->parameters.count - rank;
+  uint32_t rank = loop_dimensions(loop), count = body->parameters.count - rank;
   if (!count)
     return;
   build_unknown(&f->u.b, copy_values(f, loop->operands + loop->operand_count - count, count),

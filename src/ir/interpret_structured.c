@@ -1,6 +1,7 @@
 // The operations of scf, affine and FIR, run from their definitions and not by way of a lowering.
 // Induction variables count in unbounded integers. What a loop carries waits in its results.
 #include "ir/interpret_state.h"
+#include "ir/regions.h"
 
 // An affine expression is poison if any step of it leaves the signed 64 bits.
 static Int evaluate_form(Interpreter *it, Form form, Value *const *inputs) {
@@ -177,7 +178,7 @@ static Counter affine_for_counter(Interpreter *it, const Op *op) {
 // that it carries is false.
 static void run_counted(Interpreter *it, const Op *op, Counter counter) {
   Value *const *parameters = parameters_of(op->regions[0]);
-  uint32_t has_final = (op->flags & FLAG_FINAL_VALUE) != 0, count = op->result_count - has_final;
+  uint32_t count = loop_carried_count(op), has_final = op->result_count - count;
   Value *const *carried = count ? op->results + has_final : NULL;
   Int trip = INT_ZERO;
   for (const Op *source = op;; trip = int_plus(it->scratch, trip, 1)) {

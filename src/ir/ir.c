@@ -68,7 +68,7 @@ const Type *ir_index_type(Ir *ir) {
 
 static Value *value_new(Ir *ir, const Type *type, uint32_t index) {
   bool is_integer =
-      type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX || type->kind == TYPE_POINTER;
+      type_is_integer_or_index(type) || type->kind == TYPE_POINTER;
   Value *value = arena_new(ir->arena, Value);
   value->id = ir->value_count++;
   value->width = is_integer ? type->width : 0;

@@ -288,9 +288,17 @@ static inline Value *op_result(const Op *op) {
   return op->results[0];
 }
 
+static inline bool op_is_erased(const Op *op) {
+  return op->flags & FLAG_ERASED;
+}
+
 // The element of a shaped type, or the type itself.
 static inline const Type *type_scalar(const Type *type) {
   return type->kind == TYPE_SHAPED ? type->element : type;
+}
+
+static inline bool type_is_integer_or_index(const Type *type) {
+  return type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX;
 }
 
 // The block that defines `value`; NULL if it is defined everywhere.

@@ -19,10 +19,6 @@ typedef struct {
   BlockVec *frontiers; // by place in `Cfg.preorder`; NULL until they are needed
 } Preparation;
 
-static inline bool op_is_erased(const Op *op) {
-  return op->flags & FLAG_ERASED;
-}
-
 static inline bool value_is_replaced(const Value *value) {
   return value->def && value->def->code == OP_COPY && op_is_erased(value->def);
 }

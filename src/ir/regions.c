@@ -28,7 +28,16 @@ bool op_is_counted_loop(const Op *op) {
 uint32_t loop_dimensions(const Op *loop) {
   if (loop->code == OP_FORALL)
     return loop->data.mixed.count / BOUND_KINDS;
-  return loop->code == OP_PARALLEL ? op_body(loop, 0)->parameters.count : 1;
+  if (loop->code == OP_PARALLEL || loop->code == OP_AFFINE_PARALLEL)
+    return op_body(loop, 0)->parameters.count;
+  // Each variable takes three operands, and each other parameter one.
+  if (loop->code == OP_FIR_DO_CONCURRENT_LOOP)
+    return (loop->operand_count - op_body(loop, 0)->parameters.count) / 2;
+  return 1;
+}
+
+uint32_t loop_carried_count(const Op *loop) {
+  return loop->result_count - (loop->flags & FLAG_FINAL_VALUE ? 1 : 0);
 }
 
 LoopBound loop_bound(const Op *loop, BoundKind kind, uint32_t dimension) {

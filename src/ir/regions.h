@@ -8,6 +8,10 @@
 bool op_is_choice(const Op *op);
 // Whether its one region is the body of a loop whose bounds are fixed on entry.
 bool op_is_counted_loop(const Op *op);
+// How many induction variables a counted loop has, which lead the parameters of its body.
+uint32_t loop_dimensions(const Op *loop);
+// How many of its results are carried values. The final value of a fir loop comes ahead of these.
+uint32_t loop_carried_count(const Op *loop);
 
 // Whether control may pass straight from the end of `from` to the start of `to`. NULL stands for
 // the outside of `op`: its start as `from`, and its end as `to`.
@@ -36,8 +40,7 @@ typedef struct {
 
 typedef enum { BOUND_LOWER, BOUND_UPPER, BOUND_STEP, BOUND_KINDS } BoundKind;
 
-// These three are for scf.for, scf.parallel, scf.forall, fir.do_loop and fir.iterate_while.
-uint32_t loop_dimensions(const Op *loop);
+// These two are for scf.for, scf.parallel, scf.forall, fir.do_loop and fir.iterate_while.
 LoopBound loop_bound(const Op *loop, BoundKind kind, uint32_t dimension);
 // How many values the induction variable of one dimension takes, if the loop is not stopped early.
 Invocations loop_trips(Arena *arena, const Op *loop, uint32_t dimension);

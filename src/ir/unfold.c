@@ -124,16 +124,6 @@ Value **unfold_results(Builder *b, const Op *op, Value *const *operands) {
   return results;
 }
 
-uint32_t counted_rank(const Op *op) {
-  uint32_t parameters = op_body(op, 0)->parameters.count;
-  if (op->code == OP_PARALLEL || op->code == OP_AFFINE_PARALLEL)
-    return parameters;
-  if (op->code == OP_FORALL)
-    return op->data.mixed.count / 3;
-  // Each variable takes three operands, and each other parameter one.
-  return op->code == OP_FIR_DO_CONCURRENT_LOOP ? (op->operand_count - parameters) / 2 : 1;
-}
-
 // Returns how many operands the two maps take.
 static uint32_t affine_dimensions(Builder *b, const Op *op, Value *const *operands,
                                   Bounds *bounds) {
@@ -141,7 +131,7 @@ static uint32_t affine_dimensions(Builder *b, const Op *op, Value *const *operan
   const AffineParallel *parallel = op->code == OP_AFFINE_PARALLEL ? data->parallel : NULL;
   Value **lower = unfold_map(b, &data->map, operands);
   Value **upper = unfold_map(b, &data->upper, operands + affine_map_inputs(&data->map));
-  for (uint32_t i = 0; i < counted_rank(op); i++) {
+  for (uint32_t i = 0; i < loop_dimensions(op); i++) {
     int64_t lower_count = parallel ? parallel->lower_groups.at[i] : data->map.results.count;
     int64_t upper_count = parallel ? parallel->upper_groups.at[i] : data->upper.results.count;
     Dimension dimension = {.lower = extremum(b, OP_SMAX, lower, lower_count)};
@@ -157,7 +147,7 @@ static uint32_t affine_dimensions(Builder *b, const Op *op, Value *const *operan
 // Returns how many operands come before the initial values.
 static uint32_t listed_dimensions(Builder *b, const Op *op, Value *const *operands,
                                   Bounds *bounds) {
-  uint32_t rank = counted_rank(op);
+  uint32_t rank = loop_dimensions(op);
   Value *const *dynamic = operands;
   Value *const *list = op->code == OP_FORALL ? unfold_mixed(b, op->data.mixed, &dynamic) : operands;
   for (uint32_t i = 0; i < rank; i++)

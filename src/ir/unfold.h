@@ -25,8 +25,6 @@ typedef struct {
   ValueVec rest;             // the operands that follow: as a rule, the initial values
 } Bounds;
 
-// How many induction variables a counted loop has, which lead the parameters of its body.
-uint32_t counted_rank(const Op *op);
 Bounds unfold_bounds(Builder *b, const Op *op, Value *const *operands);
 
 // These include their upper bound, and count either way.

@@ -40,7 +40,7 @@ static void make_variables(Unnester *u, Op *loop) {
   if (loop->code != OP_FIR_DO_CONCURRENT_LOOP)
     return;
   Block *body = op_body(loop, 0);
-  uint32_t rank = counted_rank(loop);
+  uint32_t rank = loop_dimensions(loop);
   Builder start = u->b, end = u->b;
   builder_at_start(&start, body);
   builder_at_end(&end, body);

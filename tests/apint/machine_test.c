@@ -71,7 +71,7 @@ static void check_single(Arena *arena, Int a, uint32_t width) {
   check(machine_leading_zeros(a, width) == leading);
   check(machine_trailing_zeros(a, width) == trailing);
   if (!trailing) {
-    Int inverse = machine_inverse(arena, a, width);
+    Int inverse = int_inverse(arena, a, int_pow2(arena, width));
     check(int_is(machine_compute(arena, MACHINE_MUL, a, inverse, width, UNSIGNED), 1));
   }
 }

@@ -39,10 +39,10 @@ Test(edit, uses_are_exact_and_stale_users_are_skipped) {
   Edited e = open_for_editing(arena, SUM);
   Value *x = e.parameters[0], *y = e.parameters[1];
   Op *sum = op_body(e.function, 0)->first, *square = build_binary(&e.b, OP_MUL, x, x, 0)->def;
-  cr_expect(x->use_count == 3 && !value_only_user(x));
+  cr_expect_eq(x->use_count, 3);
   op_set_operand(&e.b, sum, 0, y);
   op_set_operand(&e.b, square, 0, y);
-  cr_expect_eq(value_only_user(x), square);
+  cr_expect(x->use_count == 1 && value_users(x).at[0] == square);
   op_erase(&e.b, square);
   cr_expect(x->use_count == 0 && value_users(x).count == 0 && y->use_count == 2);
   value_replace(&e.b, y, x);

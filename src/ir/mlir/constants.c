@@ -31,12 +31,8 @@ static bool is_decimal_float(Literal literal) {
   return memchr(literal.numeral.at, '.', literal.numeral.length);
 }
 
-static bool is_integer(const Type *type) {
-  return type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX;
-}
-
 static bool has_bits(const Type *type) {
-  return is_integer(type) || type->format;
+  return type_is_integer_or_index(type) || type->format;
 }
 
 Int mlir_fit_integer(Reader *r, size_t position, Int number, uint32_t width) {

@@ -81,7 +81,7 @@ void mlir_close_scope(Reader *r) {
 
 void mlir_retype(Value *value, const Type *type) {
   value->type = type;
-  value->width = type->kind == TYPE_INTEGER || type->kind == TYPE_INDEX ? type->width : 0;
+  value->width = type_is_integer_or_index(type) ? type->width : 0;
 }
 
 void mlir_settle(Reader *r, Use use, const Type *type) {
