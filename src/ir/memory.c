@@ -236,18 +236,33 @@ static void add_effects(LoopEffects *effects, const Op *op) {
       op->flags & FLAG_ORDERED || (!(flags & FLAG_NO_WRITE) && !is_plain_write);
 }
 
+// A loop that must make progress, and does nothing that counts as such, has to end. So has any
+// loop of a function that will return.
+static bool must_end(const Function *function, const Loop *loop, LoopEffects effects) {
+  bool must_progress = true;
+  vec_each (edge, &loop->backedges)
+    must_progress &= ((*edge)->from->last->flags & FLAG_MUST_PROGRESS) != 0;
+  return (must_progress || function->must_progress) && !effects.may_leave &&
+         (!effects.may_progress || function->will_return);
+}
+
 static LoopEffects *effects_of_all(const Memory *memory) {
   const LoopVec *loops = &memory->cfg->loops;
   LoopEffects *effects = arena_array(memory->arena, LoopEffects, loops->count);
+  bool *has_cycle_that_may_hang = arena_array(memory->arena, bool, loops->count);
   for (uint32_t i = loops->count; i-- > 0;) {
     const Loop *loop = loops->at[i];
     vec_each (block, &loop->blocks)
       block_each_op (op, *block)
         add_effects(&effects[i], op);
+    effects[i].must_end = must_end(memory->function, loop, effects[i]);
     if (loop->parent) {
+      has_cycle_that_may_hang[loop->parent->index] |= !effects[i].must_end;
       effects[loop->parent->index].may_leave |= effects[i].may_leave;
       effects[loop->parent->index].may_progress |= effects[i].may_progress;
     }
+    effects[i].may_leave |=
+        !effects[i].must_end && (has_cycle_that_may_hang[i] || loop->has_irreducible);
   }
   return effects;
 }

@@ -21,7 +21,8 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
 const Op *memory_object(Memory *memory, const Value *pointer);
 
 typedef struct {
-  bool may_leave;    // by no edge: a call that exits, throws or never returns
+  bool may_leave;    // by no edge: a call that exits or throws; a call or inner cycle that hangs
+  bool must_end;     // a run that does not is undefined
   bool may_progress; // a volatile or atomic access, or a call with unknown effects
 } LoopEffects;
 

@@ -75,8 +75,10 @@ static void write_bounds(Analysis *a, LoopState *state) {
   if (!answer->symbolic_max.count && int_is_finite(answer->max))
     answer->symbolic_max.count = expr_const(a->pool, answer->max);
   if (state->bounds.least)
-    answer->min_trips = bound_claim(
-        a, state, expr_plus(a->pool, state->bounds.least, !only_tests_until(a, state, NULL)));
+    answer->min_trips =
+        bound_claim(a, state,
+                    expr_plus(a->pool, state->bounds.least,
+                              !only_tests_until(a, state, state->tests.at[0].block)));
 }
 
 static void write_exits(Analysis *a, LoopState *state) {

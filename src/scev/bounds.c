@@ -58,7 +58,7 @@ void tighten_constant_bounds(Analysis *a, LoopState *state) {
         facts_prove(a->facts, solution_condition(a, state, &test->solution)))
       most = int_min(most, facts_upper_bound(a->facts, test->solution.first));
   }
-  Int trips = int_plus(arena, most, last_pass);
+  Int trips = int_plus(arena, int_max(most, INT_ZERO), last_pass);
   if (bounds->backedges && bounds->trips == bounds->backedges)
     trips = int_min(trips, int_max(bounds->formula_max, int_of(last_pass)));
   offer_constants(a, state, most, trips);

@@ -50,19 +50,6 @@ static bool all_solved(const LoopState *state) {
   return state->tests.count <= MAX_COMBINED_TESTS;
 }
 
-// A loop that must make progress, and does nothing that counts as such, has to end. So has any
-// loop of a function that will return.
-static bool must_end(Analysis *a, const Loop *loop) {
-  bool must_progress = true;
-  vec_each (edge, &loop->backedges) {
-    must_progress &= ((*edge)->from->last->flags & FLAG_MUST_PROGRESS) != 0;
-  }
-  if (!must_progress && !a->function->must_progress)
-    return false;
-  LoopEffects effects = memory_effects(a->memory, loop);
-  return !effects.may_leave && (!effects.may_progress || a->function->will_return);
-}
-
 static void combine_tests(Analysis *a, LoopState *state) {
   ExprPool *pool = a->pool;
   place_at_entry(a, state->loop);
@@ -104,7 +91,7 @@ static void rule_out_endless_runs(Analysis *a, LoopState *state) {
   Count *count = &state->backedges;
   if (!state->answer.otherwise_endless)
     return;
-  bool ends = must_end(a, state->loop);
+  bool ends = memory_effects(a->memory, state->loop).must_end;
   state->is_certain = ends || (int_is_finite(state->answer.max) && count->count != a->pool->zero);
   state->answer.otherwise_endless = !state->is_certain;
   if (state->is_certain && !memory_effects(a->memory, state->loop).may_leave) {

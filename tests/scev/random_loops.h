@@ -1,0 +1,8 @@
+// Seeded random functions of LLVM IR with loops, narrow enough to be run on all their arguments.
+#pragma once
+
+#include "support/support.h"
+
+// The text of a function @f of two or three integers with at most ten bits in all. It may call
+// @tick, which is declared without attributes.
+const char *random_loops(Arena *arena, uint64_t seed);

@@ -1,0 +1,18 @@
+// Loops that invite a wrong answer.
+#include "scev/owed.h"
+
+Test(soundness, a_loop_that_can_only_leave_at_once_still_has_that_trip) {
+  expect_owed(5, 1024, {"i = sext7(a); do i +nsw= -30; while (i != sext7(b));", .is = CONDITIONAL});
+}
+
+Test(soundness, an_inner_loop_may_hang_before_the_outer_one_overflows) {
+  expect_owed(
+      4, 256,
+      {"i = 2; do { for (j = 2; j == a; j = i); i -nsw= 1; } while (i != a);", .is = CONDITIONAL});
+}
+
+Test(soundness, an_exit_that_is_never_taken_adds_no_trip_to_the_least) {
+  expect_owed(
+      4, 256,
+      {"for (i = a; i <s -3; i +nsw= next() <s 0 ? 1 : 2) if (1 <s 0) break;", .is = BOUNDED});
+}
