@@ -38,7 +38,7 @@ static bool has_strength(const LoopAnswer *answer, Strength strength, Tally tall
   case COMPLETE:
     return !tally.uncounted && (answer->trips.count || answer->never_exits);
   case CONDITIONAL:
-    return answer->exact.count || answer->never_exits || tally.counted;
+    return answer->never_exits || (answer->trips.count && (tally.counted || !tally.uncounted));
   case INVARIANT:
     return answer->exact.invariant.count;
   case STABLE:
@@ -88,6 +88,7 @@ static void check_function(Row *row, const char *source) {
   const LoopAnswer *answer = analysis_answer(analyzed.analysis, loop);
   Tally tally = check_claims(&analyzed, row->most_runs);
   row->checked_runs += tally.ended + tally.endless;
+  expect_that(!tally.out_of_fuel, "runs out of fuel %d times", (int)tally.out_of_fuel);
   expect_that(has_strength(answer, owed->is, tally), "is owed another answer than: %s",
               trips_text(&analyzed, answer));
   expect_that(!owed->trips || !strcmp(owed->trips, trips_text(&analyzed, answer)), "has trips: %s",

@@ -9,7 +9,7 @@
 typedef enum {
   EXACT,
   COMPLETE,    // exact, or under a condition that every run which ends meets
-  CONDITIONAL, // a count that applies to some runs, at least
+  CONDITIONAL, // a count that applies to some of the runs that end, at least
   INVARIANT,   // exact, by reads that are proved not to change
   STABLE,      // no exact count, but one if some reads do not change
   BOUNDED,     // at least an upper bound

@@ -75,6 +75,7 @@ typedef struct {
   uint64_t seed, calls, counted, uncounted;
   uint64_t path, edges; // a hash of the blocks entered, and their number
   const char *fault;    // it counts only if the run turns out to be defined
+  bool is_noisy;        // so the same arguments are worth running again
   jmp_buf stop;
 } Checker;
 
@@ -375,8 +376,14 @@ static void follow_edge(void *context, Interpreter *it, const Edge *edge) {
 }
 
 static Int noise(void *context, uint64_t place) {
-  const Checker *checker = context;
+  Checker *checker = context;
+  checker->is_noisy = true;
   return int_of_unsigned(random_next(&(Random){hash_mix(checker->seed, place)}) >> 56);
+}
+
+// It must not depend on where the interpreter puts an object, which is at the start of a page.
+static Int memory(void *context, uint64_t address) {
+  return noise(context, address % 4096);
 }
 
 static Outcome call(void *context, const Op *op, const Int *operands, Int *results) {
@@ -489,7 +496,7 @@ Tally try_claims(const Analyzed *analyzed, uint64_t most_runs) {
     start_watch(&checker, *loop);
   vec_each (block, &cfg->blocks)
     study_block(&checker, *block);
-  Host host = {&checker, call, follow_edge, .memory = noise};
+  Host host = {&checker, call, follow_edge, .memory = memory};
   checker.it = interpreter_for_function(analyzed->function, &checker.scratch, host);
   host.edge = note_path;
   Interpreter *as_written =
@@ -503,7 +510,8 @@ Tally try_claims(const Analyzed *analyzed, uint64_t most_runs) {
   bool is_exhaustive = bits < 64 && 1ULL << bits <= most_runs;
   Random random = {str_hash(str_from(analyzed->text))};
   Tally tally = {0};
-  for (uint64_t i = 0; i < (is_exhaustive ? 1ULL << bits : most_runs) && !tally.fault; i++) {
+  for (uint64_t i = 0;
+       i < (is_exhaustive && !checker.is_noisy ? 1ULL << bits : most_runs) && !tally.fault; i++) {
     uint64_t rest = i;
     for (uint32_t p = 0; p < parameters->count; p++) {
       uint32_t width = bits_of_choice(parameters->at[p]);

@@ -118,7 +118,7 @@ static Operand variable(Writer *w, const char *name) {
 
 static Operand expression(Writer *w);
 
-static Operand call(Writer *w, const char *name) {
+static Operand call(Writer *w, const char *name, const char *result) {
   Text arguments = {.arena = w->arena}, types = {.arena = w->arena};
   const char *type = w->integer;
   for (const char *comma = ""; !accept(w, ")"); comma = ", ", accept(w, ",")) {
@@ -131,12 +131,12 @@ static Operand call(Writer *w, const char *name) {
   if (is_one_of(spell(w, "%.*s", stem, name), "zext", "sext", "trunc", "ptrtoint"))
     return compute(w, spell(w, "i%s", name + stem), "%.*s %s to i%s", stem, name,
                    text_str(&arguments).at, name + stem);
+  if (is_one_of(name, "assume", "experimental.guard"))
+    name = spell(w, "llvm.%s", name);
   if (is_one_of(name, "umin", "umax", "smin", "smax", "usub.sat", "uadd.sat", "ctpop"))
     name = spell(w, "llvm.%s.%s", name, type);
-  else if (is_one_of(name, "assume", "experimental.guard"))
-    name = spell(w, "llvm.%s", name), type = "void";
   else
-    type = w->integer;
+    type = result;
   if (!strstr(text_str(&w->module).at, spell(w, "@%s(", name)))
     text_format(&w->module, "declare %s @%s(%s)\n", type, name, text_str(&types).at);
   const char *instruction = spell(w, "call %s @%s(%s)", type, name, text_str(&arguments).at);
@@ -161,7 +161,7 @@ static Operand primary(Writer *w) {
     return (Operand){"i1", name};
   if (!isalpha(*name))
     return (Operand){*name == '@' ? "ptr" : strchr(name, '.') ? w->floating : NULL, name};
-  return accept(w, "(") ? call(w, name) : variable(w, name);
+  return accept(w, "(") ? call(w, name, w->integer) : variable(w, name);
 }
 
 static const Operator *next_operator(Writer *w, int least_precedence, const char **flags) {
@@ -224,7 +224,7 @@ static void action(Writer *w) {
   }
   const char *name = word(w), *flags;
   if (accept(w, "(")) {
-    call(w, name);
+    call(w, name, "void");
     return;
   }
   const Operator *op = next_operator(w, 0, &flags);

@@ -8,9 +8,9 @@
 //
 // Operators end in s, u or f where they differ for signed, unsigned and floating numbers, and may
 // be followed by LLVM's flags. `&&`, `||` and `?:` are selects, and `if (x in 1, 2)` is a switch.
-// umin(a, b), assume(c) and the like are intrinsics. Other functions return an integer, and may
-// have any effect unless they are declared. A `rotated` loop tests on entry and at its end, and a
-// `finite` one must make progress. `continue` goes straight to the header.
+// umin(a, b), assume(c) and the like are intrinsics. Other functions return an integer, or nothing
+// as a statement, and may have any effect unless they are declared. A `rotated` loop tests on entry
+// and at its end, and a `finite` one must make progress. `continue` goes straight to the header.
 //
 // Everything up to the last line break is LLVM text, which is kept as it is.
 #pragma once

@@ -1,0 +1,91 @@
+// Bounds and steps that are read from memory or returned by calls.
+#include "scev/owed.h"
+
+Test(reads, invariant) {
+  expect_owed(
+      8, 512, {"[_ rotated] for (i = 0; i <s *p; i +nsw= 1);", .is = INVARIANT},
+      {"for (i = 0; i <s *p`noalias`; i +nsw= 1) *q = i;", .is = INVARIANT},
+      {"for (i = 0; i <s *p; i +nsw= 1) *(p + 1) = i;", .is = INVARIANT},
+      {"@a = global i8 0\n@b = global i8 0\nfor (i = 0; i <s *@a; i +nsw= 1) *@b = i;",
+       .is = INVARIANT},
+      {"declare void @look() readonly nounwind willreturn\nfor (i = 0; i <s *p; i +nsw= 1) look();",
+       .is = INVARIANT},
+      {"declare i8 @size() readonly nounwind willreturn\nfor (i = 0; i <s size(); i +nsw= 1);",
+       .is = INVARIANT},
+      {"for (i = 0; i <s *(p + zext64(*q)); i +nsw= 1);", .is = INVARIANT},
+      {"finite for (i = 0; i <s n; i +nsw= *p);", .is = INVARIANT},
+      {"for (i = 0; i <s *p; i +nsw= 1) for (j = 0; j <s (*q & 7); j +nsw= 1);", .is = INVARIANT,
+       .total = ""});
+}
+
+Test(reads, stable) {
+  expect_owed(
+      8, 512, {"[_ rotated] for (i = 0; i <s *p; i +nsw= 1) [tick() *q=i *q=*q];", .is = STABLE},
+      {"@limit = global i8 0\nfor (i = 0; i <s *@limit; i +nsw= 1) tick();", .is = STABLE},
+      {"declare i8 @size(ptr) readonly\nfor (i = 0; i <s size(p); i +nsw= 1) [tick() *q=i];",
+       .is = STABLE},
+      {"for (i = 0; i <=u *p; i += 1) *q = n;", .is = STABLE},
+      {"for (i = 0; i <s n; i +nsw= *p) *q = 3;", .is = STABLE},
+      {"for (i = 0; i <s n; i +nsw= 1) for (j = 0; j <s (*p & 7); j +nsw= 1) *q = 3;", .is = STABLE,
+       .total = ""});
+}
+
+Test(reads, nothing_is_offered_of_a_read_that_plainly_changes) {
+  expect_owed(
+      8, 64, {"[_ rotated] for (i = 0; i <s *p; i +nsw= 1) *p = *p - 1;", .is = UNCOUNTED},
+      {"for (i = 0; i <s *p; i +nsw= 1) if (i == n) *p = 0;", .is = UNCOUNTED},
+      {"for (i = 0; i <s *(p + 2); i +nsw= 1) *(p + 1 + 1) = n;", .is = UNCOUNTED},
+      {"@limit = global i8 0\nfor (i = 0; i <s *@limit; i +nsw= 1) *@limit = n;", .is = UNCOUNTED},
+      {"for (i = 0; i <s *(p + sext64(i)); i +nsw= 1);", .is = UNCOUNTED},
+      {"declare i8 @size(i8) readonly\nfor (i = 0; i <s size(i); i +nsw= 1);", .is = UNCOUNTED},
+      {"for (i = 0; i <s next(); i +nsw= 1);", .is = UNCOUNTED},
+      {"define void @f(ptr %p) {\n"
+       "entry:\n  br label %loop\n"
+       "loop:\n  %i = phi i8 [0, %entry], [%next, %loop]\n"
+       "  %next = add nsw i8 %i, 1\n"
+       "  %n = load volatile i8, ptr %p\n"
+       "  %go = icmp slt i8 %next, %n\n"
+       "  br i1 %go, label %loop, label %done\n"
+       "done:\n  ret void\n}\n",
+       .is = UNCOUNTED});
+}
+
+// As a compiler writes them without optimization.
+#define LEAST(linkage)                                                                             \
+  "define " linkage " i8 @least(i8 %a, i8 %b) {\n"                                                 \
+  "  %slot = alloca i8\n"                                                                          \
+  "  store i8 %a, ptr %slot\n"                                                                     \
+  "  %is_less = icmp slt i8 %a, %b\n"                                                              \
+  "  br i1 %is_less, label %done, label %other\n"                                                  \
+  "other:\n  store i8 %b, ptr %slot\n  br label %done\n"                                           \
+  "done:\n  %least = load i8, ptr %slot\n  ret i8 %least\n}\n"
+#define SIZE                                                                                       \
+  "define i8 @size(ptr %p) {\n"                                                                    \
+  "  %field = getelementptr inbounds i8, ptr %p, i64 1\n"                                          \
+  "  %size = load i8, ptr %field\n  ret i8 %size\n}\n"
+#define AFTER "define i8 @after(i8 %i) {\n  %next = add nsw i8 %i, 2\n  ret i8 %next\n}\n"
+
+Test(reads, small_calls_are_seen_through) {
+  expect_owed(
+      8, 1024,
+      {LEAST("") "for (i = 0; i <s least(a, b); i +nsw= 1) tick();", .is = EXACT,
+       .trips = "max(0, min(a, b))"},
+      {LEAST("linkonce_odr") "while (n >s 0) n -nsw= least(n, 16);", .is = EXACT, .most_trips = 8},
+      {AFTER "[_ rotated] for (i = a; i <s n; i = after(after(i))) tick();", .is = EXACT},
+      {SIZE "for (i = 0; i <s size(p); i +nsw= 1);", .is = INVARIANT},
+      {SIZE "for (i = 0; i <s size(p); i +nsw= 1) *q = i;", .is = STABLE},
+      {SIZE "for (i = 0; i <s size(p); i +nsw= 1) *(p + 1) = n;", .is = UNCOUNTED},
+      // The linker may put another function in the place of this one.
+      {LEAST("weak") "for (i = 0; i <s least(a, b); i +nsw= 1);", .is = UNCOUNTED});
+}
+
+#define TABLE "@table = constant [8 x i8] c\"\\03\\07\\01\\05\\00\\06\\02\\04\"\n"
+
+Test(reads, constant_tables) {
+  expect_owed(8, 256,
+              {TABLE "for (i = 0; *(@table + zext64(i)) != 0; i += 1);", .is = EXACT, .trips = "4"},
+              {TABLE "for (p = @table; *p != 6; p +inbounds= 1);", .is = EXACT, .trips = "5"},
+              {TABLE "for (i = 3; i != 0; i = *(@table + zext64(i)));", .is = EXACT, .trips = "7"},
+              {"@table = global [2 x i8] c\"\\01\\00\"\nfor (p = @table; *p >u n; p +inbounds= 1);",
+               .is = UNCOUNTED});
+}
