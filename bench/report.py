@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
+from toolchain import LLVM, run
+
 START, END = "<!-- figures -->", "<!-- end of figures -->"
 
 
@@ -28,8 +30,11 @@ class Table:
 def conditions(runs: int) -> str:
     model = re.search(r"model name\s*: (.*)",
                       Path("/proc/cpuinfo").read_text())
+    llvm = run([LLVM / "llvm-config", "--version"]).strip()
+    rust = run(["rustc", "--version"]).split()[1]
     return (f"Measured on {datetime.date.today()}, on {os.cpu_count()} cores "
-            f"of {model[1] if model else os.uname().machine}; "
+            f"of {model[1] if model else os.uname().machine}, "
+            f"with LLVM {llvm} and rustc {rust}; "
             f"medians of {runs} runs.\n")
 
 
