@@ -42,7 +42,7 @@ typedef struct {
   Interval range;
   uint64_t simple_print, consulted;
   Expr simple;
-  Expr partner; // made once: a lift's twin, a quotient's remainder, a wrap's key
+  Expr partner; // made once: a quotient's remainder, a wrap's key
 } NodeNotes;
 
 struct Facts {
@@ -103,12 +103,7 @@ Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred);
 
 // The other lift of a lifted symbol.
 static inline Expr facts_twin(Facts *facts, Expr lifted) {
-  Expr twin = facts_notes(facts, lifted)->partner;
-  if (!twin) {
-    twin = expr_lift(facts->pool, lifted->args[0], lifted->kind == EXPR_ZEXT ? SIGNED : UNSIGNED);
-    facts_notes(facts, lifted)->partner = twin;
-  }
-  return twin;
+  return expr_lift(facts->pool, lifted->args[0], lifted->kind == EXPR_ZEXT ? SIGNED : UNSIGNED);
 }
 
 // Whether just this condition was assumed.

@@ -167,8 +167,7 @@ Expr as_condition(ExprPool *pool, Expr bit) {
   return expr_sign_test(pool, EXPR_NONZERO, expr_lift(pool, bit, UNSIGNED));
 }
 
-Expr expr_not(ExprPool *pool, Expr condition) {
-  condition = as_condition(pool, condition);
+static Expr negation(ExprPool *pool, Expr condition) {
   switch (condition->kind) {
   case EXPR_CONST:
     return truth(pool, condition == pool->never);
@@ -183,15 +182,15 @@ Expr expr_not(ExprPool *pool, Expr condition) {
   default:
     break;
   }
-  void **known = map_slot(pool->arena, &pool->negations, condition->id);
-  if (*known)
-    return *known;
   ExprKind dual = condition->kind == EXPR_ALL ? EXPR_ANY : EXPR_ALL;
   Expr result = truth(pool, dual == EXPR_ALL);
   for (uint32_t i = 0; i < condition->count; i++)
     result = expr_connect(pool, dual, result, expr_not(pool, condition->args[i]));
-  *map_slot(pool->arena, &pool->negations, condition->id) = (void *)result;
   return result;
+}
+
+Expr expr_not(ExprPool *pool, Expr condition) {
+  return node_mirror(pool, as_condition(pool, condition), negation);
 }
 
 // `x >= 0` and a comparison of y, as one comparison; or NULL.

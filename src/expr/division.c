@@ -201,10 +201,20 @@ Expr expr_trunc(ExprPool *pool, Expr x, uint32_t width) {
   return node_intern(pool, &(NodeKey){EXPR_TRUNC, width, .count = 1, .args = &x});
 }
 
+static Expr zext_of_symbol(ExprPool *pool, Expr symbol) {
+  return node_new(pool, EXPR_ZEXT, &symbol, 1);
+}
+
+static Expr sext_for_zext(ExprPool *pool, Expr zext) {
+  return node_new(pool, EXPR_SEXT, zext->args, 1);
+}
+
 Expr expr_lift(ExprPool *pool, Expr machine, Signedness signedness) {
   switch (machine->kind) {
-  case EXPR_SYMBOL:
-    return node_new(pool, signedness == SIGNED ? EXPR_SEXT : EXPR_ZEXT, &machine, 1);
+  case EXPR_SYMBOL: {
+    Expr zext = node_mirror(pool, machine, zext_of_symbol);
+    return signedness == SIGNED ? node_mirror(pool, zext, sext_for_zext) : zext;
+  }
   case EXPR_CONST:
     return expr_const(pool, int_wrap(pool->arena, machine->value, machine->width, signedness));
   case EXPR_TRUNC:

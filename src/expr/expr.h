@@ -74,11 +74,11 @@ enum { MAX_EXPR_DEPTH = 400, SMALL_NUMBERS = 16 };
 
 typedef struct {
   Arena *arena;
-  Expr *table;
+  struct NodeSlot *table;
+  struct NodeEntry *entries; // by id
   uint32_t count, capacity;
   Expr zero, one, never, always;
   Expr small_numbers[2 * SMALL_NUMBERS]; // from -SMALL_NUMBERS up, once they are made
-  Map negations;                         // of connectives
 } ExprPool;
 
 ExprPool *expr_pool_new(Arena *arena);

@@ -11,6 +11,11 @@ typedef struct {
   Int value;
 } NodeKey;
 
+struct NodeEntry {
+  Expr node;
+  Expr mirror; // once it is made: a condition's negation, a symbol's zext, a zext's sext
+};
+
 Expr node_intern(ExprPool *pool, const NodeKey *key);
 
 static inline Expr node_new(ExprPool *pool, ExprKind kind, const Expr *args, uint32_t count) {
@@ -20,6 +25,14 @@ static inline Expr node_new(ExprPool *pool, ExprKind kind, const Expr *args, uin
 
 static inline Expr node_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
   return node_new(pool, kind, (Expr[]){x, y}, 2);
+}
+
+static inline Expr node_mirror(ExprPool *pool, Expr e, Expr make(ExprPool *, Expr)) {
+  if (!pool->entries[e->id].mirror) {
+    Expr mirror = make(pool, e);
+    pool->entries[e->id].mirror = mirror;
+  }
+  return pool->entries[e->id].mirror;
 }
 
 // The operands of an associative and commutative operation, kept in order. Never copied.

@@ -1,7 +1,32 @@
 // Hash-consing, the leaves, and the order of operands.
 #include "expr/node.h"
 
-enum { FIRST_CAPACITY = 256 };
+enum { FIRST_CAPACITY = 512 };
+
+struct NodeSlot {
+  uint32_t hash;
+  uint32_t number; // the id and one; 0 in a free slot
+};
+
+// The table is at most half full.
+static void resize_table(ExprPool *pool, uint32_t capacity) {
+  if (!capacity)
+    fail(pool->arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
+  struct NodeSlot *table = arena_array(pool->arena, struct NodeSlot, capacity);
+  struct NodeEntry *entries = arena_take(pool->arena, sizeof *entries * (capacity / 2));
+  for (uint32_t i = 0; i < pool->capacity; i++) {
+    uint32_t slot = pool->table[i].hash;
+    while (pool->table[i].number && table[slot & (capacity - 1)].number)
+      slot++;
+    if (pool->table[i].number)
+      table[slot & (capacity - 1)] = pool->table[i];
+  }
+  if (pool->count)
+    memcpy(entries, pool->entries, sizeof *entries * pool->count);
+  pool->table = table;
+  pool->entries = entries;
+  pool->capacity = capacity;
+}
 
 static Expr machine_bit(ExprPool *pool, int64_t value) {
   return node_intern(pool, &(NodeKey){.kind = EXPR_CONST, .width = 1, .value = int_of(value)});
@@ -10,8 +35,7 @@ static Expr machine_bit(ExprPool *pool, int64_t value) {
 ExprPool *expr_pool_new(Arena *arena) {
   ExprPool *pool = arena_new(arena, ExprPool);
   pool->arena = arena;
-  pool->capacity = FIRST_CAPACITY;
-  pool->table = arena_array(arena, Expr, pool->capacity);
+  resize_table(pool, FIRST_CAPACITY);
   pool->zero = node_intern(pool, &(NodeKey){.kind = EXPR_CONST});
   pool->one = expr_int(pool, 1);
   pool->never = machine_bit(pool, 0);
@@ -46,28 +70,12 @@ static bool has_key(Expr e, const NodeKey *key) {
   return true;
 }
 
-static void grow_table(ExprPool *pool) {
-  uint32_t capacity = 4 * pool->capacity;
-  if (!capacity)
-    fail(pool->arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
-  Expr *table = arena_array(pool->arena, Expr, capacity);
-  for (uint32_t i = 0; i < pool->capacity; i++) {
-    if (!pool->table[i])
-      continue;
-    uint64_t slot = pool->table[i]->hash;
-    while (table[slot & (capacity - 1)])
-      slot++;
-    table[slot & (capacity - 1)] = pool->table[i];
-  }
-  pool->table = table;
-  pool->capacity = capacity;
-}
-
 static Int own_copy(Arena *arena, Int value) {
   return value.high == INT_INDIRECT ? int_copy(arena, value) : value;
 }
 
-static Expr allocate(ExprPool *pool, const NodeKey *key, uint64_t hash) {
+static __attribute__((noinline)) Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash,
+                                               struct NodeSlot *slot) {
   Arena *arena = pool->arena;
   struct ExprNode *node = arena_take(arena, sizeof *node + key->count * sizeof(Expr));
   *node = (struct ExprNode){.kind = key->kind,
@@ -99,22 +107,21 @@ static Expr allocate(ExprPool *pool, const NodeKey *key, uint64_t hash) {
       coefficients[i] = own_copy(arena, key->coefficients[i]);
     node->coefficients = coefficients;
   }
+  pool->entries[pool->count++] = (struct NodeEntry){node, NULL};
+  *slot = (struct NodeSlot){(uint32_t)hash, pool->count};
+  if (2 * pool->count == pool->capacity)
+    resize_table(pool, 4 * pool->capacity);
   return node;
 }
 
 Expr node_intern(ExprPool *pool, const NodeKey *key) {
-  if (2 * pool->count >= pool->capacity)
-    grow_table(pool);
   uint64_t hash = key_hash(key);
-  for (uint64_t i = hash;; i++) {
-    Expr *slot = &pool->table[i & (pool->capacity - 1)];
-    if (!*slot) {
-      *slot = allocate(pool, key, hash);
-      pool->count++;
-      return *slot;
-    }
-    if ((*slot)->hash == hash && has_key(*slot, key))
-      return *slot;
+  for (uint32_t i = (uint32_t)hash;; i++) {
+    struct NodeSlot *slot = &pool->table[i & (pool->capacity - 1)];
+    if (!slot->number)
+      return add_node(pool, key, hash, slot);
+    if (slot->hash == (uint32_t)hash && has_key(pool->entries[slot->number - 1].node, key))
+      return pool->entries[slot->number - 1].node;
   }
 }
 

@@ -20,6 +20,7 @@ static uint32_t number_block(Analysis *a, const Block *block, uint32_t number) {
     if (op->code == OP_ASSUME || op->code == OP_GUARD)
       block_state(a, block)->has_assumptions = true;
   }
+  block_state(a, block)->last_leaf = number - 1;
   return number;
 }
 

@@ -94,6 +94,12 @@ static bool is_plain_join(const Analysis *a, const BlockInfo *info) {
   return info->predecessors.count <= MAX_EDGES;
 }
 
+// A variable of a loop or of another merge may stand for an expression in any leaves.
+static bool is_computed_on_the_way(void *context, Expr e) {
+  const Value *value = analysis_value_of(context, e);
+  return value && !value->def;
+}
+
 void settle_merge(Analysis *a, const Block *block) {
   const BlockInfo *info = cfg_info(a->cfg, block);
   if (a->is_frozen || a->merge_depth == MAX_MERGE_DEPTH || !is_plain_join(a, info) ||
@@ -112,13 +118,15 @@ void settle_merge(Analysis *a, const Block *block) {
   if (!merges.count)
     return;
   a->merge_depth++;
+  uint32_t first_below = block_state(a, info->dominator)->last_leaf + 1;
   for (uint32_t i = 0; i < info->predecessors.count; i++) {
     uint32_t mark = facts_mark(a->facts);
     uint64_t leaves = a->tracks_everything ? ALL_LEAVES : 0;
     vec_each (merge, &merges) {
       Expr e =
           translate(a, info->predecessors.at[i]->arguments.at[(*merge)->parameter->index])->bits;
-      leaves |= is_available(a, e, block) ? e->leaves : ALL_LEAVES;
+      leaves |=
+          expr_find(a->pool, e, first_below, is_computed_on_the_way, a) ? ALL_LEAVES : e->leaves;
     }
     assume_way(a, info->dominator, info->predecessors.at[i], leaves);
     for (uint32_t j = 0; j < merges.count && !facts_are_contradictory(a->facts); j++)

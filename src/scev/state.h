@@ -98,6 +98,7 @@ typedef struct {
 typedef struct {
   ExprVec invariants; // conditions that hold from the start of the block
   bool has_assumptions;
+  uint32_t last_leaf; // the highest number that is given out by its end
   uint32_t visit;
 } BlockState;
 

@@ -61,6 +61,8 @@ static bool trace_step(Sources *sources, const Op *op) {
 
 static void trace(Sources *sources, const Value *value) {
   Analysis *a = sources->analysis;
+  if (sources->steps && !sources->rises && !sources->falls)
+    return;
   for (uint32_t i = 0; i < sources->seen_count; i++)
     if (sources->seen[i] == value)
       return;
