@@ -15,7 +15,7 @@ typedef struct {
 } Wording;
 
 // A LeafNamer whose context is a Wording. Its names are fit for a terminal.
-LeafName wording_name(void *wording, Expr leaf);
+LeafName wording_name(void *context, Expr leaf);
 // An iteration is shown by a counter of its loop where that is possible.
 void wording_formula(Wording *wording, Text *out, Expr e);
 // As in `O(n^2)`.

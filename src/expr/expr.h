@@ -123,7 +123,7 @@ Expr expr_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y);
 bool expr_apply(Arena *arena, ExprKind kind, Int x, Int y, Int *result);
 
 // Conditions on unbounded integers. A sign test is NONNEGATIVE, ZERO or NONZERO.
-Expr expr_sign_test(ExprPool *pool, ExprKind kind, Expr x);
+Expr expr_sign_test(ExprPool *pool, ExprKind kind, Expr e);
 Expr expr_le(ExprPool *pool, Expr x, Expr y);
 Expr expr_lt(ExprPool *pool, Expr x, Expr y);
 Expr expr_eq(ExprPool *pool, Expr x, Expr y);

@@ -100,6 +100,12 @@ static bool may_bound(Analysis *a, const LoopState *state, const Block *block) {
          (dominates_latches(a, block, state->loop) || is_small_loop(state->loop));
 }
 
+// Alternatives that all can be solved are best solved together.
+static bool are_solved_together(const LoopState *state, Expr any) {
+  return any->size < MAX_VALUE_SIZE && is_closed(any, state->iteration) &&
+         any->args[any->count - 1]->kind == EXPR_ALL;
+}
+
 static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t count) {
   const Block *block = edges[0]->from;
   if (state->lacks_count && !may_bound(a, state, block)) {
@@ -114,11 +120,7 @@ static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t
   Expr whole = leaves ? with_way_there(a, state, block, leaves) : NULL;
   if (!whole)
     vec_push(a->arena, &state->tests, (ExitTest){.block = block, .is_skipped = leaves != NULL});
-  else if (whole->kind != EXPR_ANY && whole != a->pool->never)
-    add_test(a, state, block, whole);
-  // Alternatives that all can be solved are best solved together.
-  else if (whole->kind == EXPR_ANY && whole->size < MAX_VALUE_SIZE &&
-           is_closed(whole, state->iteration) && whole->args[whole->count - 1]->kind == EXPR_ALL)
+  else if (whole->kind == EXPR_ANY ? are_solved_together(state, whole) : whole != a->pool->never)
     add_test(a, state, block, whole);
   else
     for (uint32_t i = 0; i < whole->count; i++)

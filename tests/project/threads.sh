@@ -7,7 +7,7 @@ trap 'rm -rf "$work"' EXIT
 for copy in $(seq 60); do
   sed -E "s/^(void|int) [a-z]+/&$copy/" "$(dirname "$0")/../../examples/loops.c"
 done >"$work/many.c"
-clang -S -emit-llvm -g "$work/many.c" -o "$work/many.ll"
+clang -w -S -emit-llvm -g "$work/many.c" -o "$work/many.ll"
 
 for options in --json '--explain --values' '--smt --set n=9 --assume last<7 --require-bound'; do
   for jobs in 1 4; do
