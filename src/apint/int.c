@@ -244,6 +244,11 @@ uint32_t int_popcount(Int a) {
 }
 
 Int int_wrap(Arena *arena, Int a, uint32_t width, Signedness signedness) {
+  if (is_inline(a) && width && width <= 64) {
+    uint64_t top = a.low << (64 - width);
+    return signedness == SIGNED ? int_of((int64_t)top >> (64 - width))
+                                : int_of_unsigned(top >> (64 - width));
+  }
   Int modulus = int_pow2(arena, width), bits = int_mod(arena, a, modulus);
   return signedness == SIGNED && int_bit_length(bits) == width ? int_sub(arena, bits, modulus)
                                                                : bits;

@@ -19,7 +19,7 @@ typedef struct {
 
 enum { ARENA_ALIGNMENT = 8 };
 
-void arena_grow(Arena *arena, size_t size);
+__attribute__((cold)) void arena_grow(Arena *arena, size_t size);
 // Forgets every allocation, and keeps the memory for the next ones.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -7,8 +7,8 @@ struct MapEntry {
 };
 
 struct StrMapEntry {
-  uint64_t tag; // the key's hash, made odd
-  Str key;
+  uint64_t tag; // the key's length in the upper half, and its hash, made odd, in the lower
+  const char *key;
   void *value;
 };
 
@@ -41,31 +41,43 @@ void **map_slot(Arena *arena, Map *map, uint64_t key) {
   return &entry->value;
 }
 
-static struct StrMapEntry *find_text(const StrMap *map, uint64_t tag, Str key) {
+static uint64_t tag_of(Str key) {
+  return (uint64_t)key.length << 32 | (uint32_t)str_hash(key) | 1;
+}
+
+static inline struct StrMapEntry *find_text(const StrMap *map, uint64_t tag, const char *key) {
+  size_t length = tag >> 32;
   for (uint64_t i = tag >> 1;; i++) {
     struct StrMapEntry *entry = &map->entries[i & (map->capacity - 1)];
-    if (!entry->tag || (entry->tag == tag && str_equal(entry->key, key)))
+    if (!entry->tag || (entry->tag == tag && (!length || !memcmp(entry->key, key, length))))
       return entry;
   }
 }
 
 void *strmap_get(const StrMap *map, Str key) {
-  return map->count ? find_text(map, str_hash(key) | 1, key)->value : NULL;
+  return map->count ? find_text(map, tag_of(key), key.at)->value : NULL;
+}
+
+void strmap_reserve(Arena *arena, StrMap *map, uint32_t count) {
+  if (count <= map->capacity / 2)
+    return;
+  StrMap old = *map;
+  uint32_t capacity = FIRST_CAPACITY;
+  while (capacity / 2 < count)
+    capacity *= 2;
+  *map = (StrMap){arena_array(arena, struct StrMapEntry, capacity), old.count, capacity};
+  for (uint32_t i = 0; i < old.capacity; i++)
+    if (old.entries[i].tag)
+      *find_text(map, old.entries[i].tag, old.entries[i].key) = old.entries[i];
 }
 
 void **strmap_slot(Arena *arena, StrMap *map, Str key) {
-  if (2 * map->count >= map->capacity) {
-    StrMap old = *map;
-    uint32_t capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-    *map = (StrMap){arena_array(arena, struct StrMapEntry, capacity), old.count, capacity};
-    for (uint32_t i = 0; i < old.capacity; i++)
-      if (old.entries[i].tag)
-        *find_text(map, old.entries[i].tag, old.entries[i].key) = old.entries[i];
-  }
-  uint64_t tag = str_hash(key) | 1;
-  struct StrMapEntry *entry = find_text(map, tag, key);
+  if (2 * map->count >= map->capacity)
+    strmap_reserve(arena, map, map->count + 1);
+  uint64_t tag = tag_of(key);
+  struct StrMapEntry *entry = find_text(map, tag, key.at);
   if (!entry->tag) {
-    *entry = (struct StrMapEntry){tag, key, NULL};
+    *entry = (struct StrMapEntry){tag, key.at, NULL};
     map->count++;
   }
   return &entry->value;

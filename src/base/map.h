@@ -18,9 +18,11 @@ typedef struct {
   uint32_t count, capacity;
 } StrMap;
 
-// Keys are not copied.
+// Keys are shorter than 4 GB, and are not copied.
 void *strmap_get(const StrMap *map, Str key);
 void **strmap_slot(Arena *arena, StrMap *map, Str key);
+// Makes room for `count` keys at once.
+void strmap_reserve(Arena *arena, StrMap *map, uint32_t count);
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * 0x9E3779B97F4A7C15U;

@@ -95,7 +95,7 @@ static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
     return flags | FLAG_ONLY_ARGUMENTS;
   bool is_local = flags & FLAG_ONLY_ARGUMENTS;
   for (uint32_t i = op->code == OP_STORE; i < op->operand_count; i++) {
-    const Value *origin = pointers_get(pointers, op->operands[i]).origin;
+    const Value *origin = pointers_origin(pointers, op->operands[i]);
     if (!value_may_be_address(op->operands[i]) || value_def_if(origin, OP_SLOT))
       continue;
     is_local = false;

@@ -259,6 +259,8 @@ const Type *ir_index_type(Ir *ir);
 
 // A new operation, in no block yet.
 Op *op_new(Ir *ir, OpCode code, Value *const *operands, uint32_t operand_count);
+Op *op_new_with_result(Ir *ir, OpCode code, Value *const *operands, uint32_t operand_count,
+                       const Type *type);
 Value *op_add_result(Ir *ir, Op *op, const Type *type);
 Region *op_add_region(Ir *ir, Op *op);
 // Adding an edge moves the operation's other edges.

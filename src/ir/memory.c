@@ -223,7 +223,7 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
 }
 
 const Op *memory_object(Memory *memory, const Value *pointer) {
-  const Op *op = pointers_get(pointers_of(memory), pointer).origin->def;
+  const Op *op = pointers_origin(pointers_of(memory), pointer)->def;
   return op && (op->code == OP_GLOBAL || op->code == OP_SLOT) ? op : NULL;
 }
 

@@ -1,4 +1,5 @@
-// One pass in reverse postorder traces every address, and a second finds the origins that escape.
+// One pass in reverse postorder finds the origin of every value, and the origins that escape. Bases
+// and shapes are traced only for the values that are asked about.
 #include "ir/pointers.h"
 
 // How many values are looked at to find the one origin of a merge.
@@ -6,8 +7,9 @@ enum { MAX_MERGED = 24 };
 
 struct Pointers {
   const Cfg *cfg;
-  Pointer *traced; // by value id
-  bool *escapes;   // likewise
+  const Value **origins;  // by value id; NULL for a value that the pass has not met
+  const Pointer **traced; // likewise; NULL until it is needed
+  bool *escapes;
 };
 
 bool op_fills_memory(const Op *op, uint32_t *bytes) {
@@ -33,24 +35,20 @@ bool op_constant_offset(const Op *op, int64_t *offset) {
   return *offset > -(1 << 24) && *offset < 1 << 24;
 }
 
-static Pointer own_origin(const Value *value) {
-  const Int *constant = value_constant(value);
-  uint64_t shape = hash_mix(1, constant ? int_hash(*constant) : address_identity(value));
-  return (Pointer){.origin = value, .base = value, .shape = shape >> 1};
-}
-
-// A constant expression is in no block, so the pass has not met it.
-Pointer pointers_get(const Pointers *pointers, const Value *value) {
-  int64_t total = 0, offset = 0;
+// A constant expression is in no block, so the pass does not meet it.
+static const Value *without_constant_offsets(const Value *value, int64_t *total) {
   for (; !value_block(value) && op_moves_address(value->def); value = value->def->operands[0]) {
+    int64_t offset = 0;
     if (value->def->code == OP_PTR_ADD && !op_constant_offset(value->def, &offset))
       break;
-    total += value->def->code == OP_PTR_ADD ? offset : 0;
+    *total += offset;
   }
-  Pointer pointer =
-      pointers->traced[value->id].origin ? pointers->traced[value->id] : own_origin(value);
-  pointer.offset += total;
-  return pointer;
+  return value;
+}
+
+const Value *pointers_origin(const Pointers *pointers, const Value *value) {
+  const Value *origin = pointers->origins[value->id];
+  return origin ? origin : without_constant_offsets(value, &(int64_t){0});
 }
 
 typedef struct {
@@ -84,20 +82,20 @@ static bool add_sources_of(const Cfg *cfg, Sources *sources, const Value *value)
   return true;
 }
 
-// The origin of all that flows into `merge`, or else itself. What comes by a backedge is not traced
+// The origin of all that flows into `merge`, or else itself. What comes by a backedge has no origin
 // yet, and is followed here.
 static const Value *merged_origin(const Pointers *pointers, const Value *merge) {
   Sources sources = {{merge}, 1};
   const Value *origin = NULL;
   for (uint32_t i = 0; i < sources.count; i++) {
     const Value *value = sources.at[i];
-    if (value_block(value) && !pointers->traced[value->id].origin &&
+    if (value_block(value) && !pointers->origins[value->id] &&
         (is_merge(value) || (value->def && op_moves_address(value->def)))) {
       if (!add_sources_of(pointers->cfg, &sources, value))
         return merge;
       continue;
     }
-    const Value *found = pointers_get(pointers, value).origin;
+    const Value *found = pointers_origin(pointers, value);
     if (origin && address_identity(origin) != address_identity(found))
       return merge;
     origin = found;
@@ -105,38 +103,21 @@ static const Value *merged_origin(const Pointers *pointers, const Value *merge) 
   return origin ? origin : merge;
 }
 
-static uint64_t shape_of(const Pointers *pointers, const Op *op) {
-  uint64_t shape = op->code;
-  for (uint32_t i = 0; i < op->operand_count; i++) {
-    Pointer operand = pointers_get(pointers, op->operands[i]);
-    shape = hash_mix(hash_mix(shape, operand.shape), (uint64_t)operand.offset);
-  }
-  return shape >> 1;
-}
-
-static Pointer trace(const Pointers *pointers, const Value *value) {
-  const Op *op = value->def;
-  Pointer pointer = own_origin(value);
-  if (op && op_moves_address(op)) {
-    Pointer moved = pointers_get(pointers, op->operands[0]);
-    int64_t offset = 0;
-    if (op->code == OP_COPY || op_constant_offset(op, &offset))
-      return (Pointer){moved.origin, moved.base, moved.offset + offset, moved.shape};
-    pointer.origin = moved.origin;
-  } else if (is_merge(value) && value_may_be_address(value)) {
-    pointer.origin = merged_origin(pointers, value);
-  }
-  if (op && op->operand_count && (op->code == OP_LOAD || op_traits(op) & TRAIT_PURE))
-    pointer.shape = shape_of(pointers, op);
-  return pointer;
+static inline void find_origin(Pointers *pointers, const Value *value) {
+  const Value *origin = value;
+  if (value->def && op_moves_address(value->def))
+    origin = pointers_origin(pointers, value->def->operands[0]);
+  else if (is_merge(value) && value_may_be_address(value))
+    origin = merged_origin(pointers, value);
+  pointers->origins[value->id] = origin;
 }
 
 // `into` is the value that takes the address on, if any. Nothing escapes while it keeps the origin.
-static void note_flow(Pointers *pointers, const Value *value, const Value *into) {
+static inline void note_flow(Pointers *pointers, const Value *value, const Value *into) {
   if (!value_block(value) || !value_may_be_address(value))
     return;
-  const Value *origin = pointers->traced[value->id].origin;
-  if (!into || pointers->traced[into->id].origin != origin)
+  const Value *origin = pointers->origins[value->id];
+  if (!into || pointers->origins[into->id] != origin)
     pointers->escapes[origin->id] = true;
 }
 
@@ -153,14 +134,15 @@ static void find_escapes(Pointers *pointers, const Op *op) {
 Pointers *pointers_new(const Cfg *cfg) {
   Ir *ir = cfg->ir;
   Pointers *pointers = arena_new(ir->arena, Pointers);
-  *pointers = (Pointers){cfg, arena_array(ir->arena, Pointer, ir->value_count),
+  *pointers = (Pointers){cfg, arena_array(ir->arena, const Value *, ir->value_count),
+                         arena_array(ir->arena, const Pointer *, ir->value_count),
                          arena_array(ir->arena, bool, ir->value_count)};
   vec_each (block, &cfg->blocks) {
     vec_each (parameter, &(*block)->parameters)
-      pointers->traced[(*parameter)->id] = trace(pointers, *parameter);
+      find_origin(pointers, *parameter);
     block_each_op (op, *block) {
       for (uint32_t i = 0; i < op->result_count; i++)
-        pointers->traced[op->results[i]->id] = trace(pointers, op->results[i]);
+        find_origin(pointers, op->results[i]);
       find_escapes(pointers, op);
     }
   }
@@ -169,6 +151,68 @@ Pointers *pointers_new(const Cfg *cfg) {
       for (uint32_t i = 0; i < edge->arguments.count; i++)
         note_flow(pointers, edge->arguments.at[i], edge->to->parameters.at[i]);
   return pointers;
+}
+
+static Pointer own_base(const Pointers *pointers, const Value *value) {
+  const Int *constant = value_constant(value);
+  uint64_t shape = hash_mix(1, constant ? int_hash(*constant) : address_identity(value));
+  return (Pointer){.origin = pointers_origin(pointers, value), .base = value, .shape = shape >> 1};
+}
+
+// Whether the shape of `value` is made of those of its operands.
+static bool is_derived(const Pointers *pointers, const Value *value) {
+  const Op *op = value->def;
+  return pointers->origins[value->id] && op && op->operand_count &&
+         (op->code == OP_LOAD || op_traits(op) & TRAIT_PURE);
+}
+
+// `value` is traced, or else not derived.
+static Pointer known_pointer(const Pointers *pointers, const Value *value) {
+  int64_t offset = 0;
+  value = without_constant_offsets(value, &offset);
+  const Pointer *traced = pointers->traced[value->id];
+  Pointer pointer = traced ? *traced : own_base(pointers, value);
+  pointer.offset += offset;
+  return pointer;
+}
+
+static Pointer derive(const Pointers *pointers, const Value *value) {
+  const Op *op = value->def;
+  int64_t offset = 0;
+  if (op_moves_address(op) && (op->code == OP_COPY || op_constant_offset(op, &offset))) {
+    Pointer moved = known_pointer(pointers, op->operands[0]);
+    moved.offset += offset;
+    return moved;
+  }
+  uint64_t shape = op->code;
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    Pointer operand = known_pointer(pointers, op->operands[i]);
+    shape = hash_mix(hash_mix(shape, operand.shape), (uint64_t)operand.offset);
+  }
+  return (Pointer){.origin = pointers->origins[value->id], .base = value, .shape = shape >> 1};
+}
+
+static bool is_untraced(const Pointers *pointers, const Value *value) {
+  return !pointers->traced[value->id] && is_derived(pointers, value);
+}
+
+Pointer pointers_get(const Pointers *pointers, const Value *value) {
+  Arena *arena = pointers->cfg->ir->arena;
+  Vec(const Value *) pending = {0};
+  if (is_untraced(pointers, value))
+    vec_push(arena, &pending, value);
+  while (pending.count) {
+    const Value *last = vec_last(&pending);
+    uint32_t count = pending.count;
+    for (uint32_t i = 0; i < last->def->operand_count; i++)
+      if (is_untraced(pointers, last->def->operands[i]))
+        vec_push(arena, &pending, last->def->operands[i]);
+    if (pending.count > count)
+      continue;
+    Pointer pointer = derive(pointers, vec_pop(&pending));
+    pointers->traced[last->id] = arena_copy(arena, &pointer, sizeof pointer);
+  }
+  return known_pointer(pointers, value);
 }
 
 OriginKind pointers_origin_kind(const Pointers *pointers, const Value *origin) {

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct Pointers Pointers;
 
 Pointers *pointers_new(const Cfg *cfg);
+const Value *pointers_origin(const Pointers *pointers, const Value *value);
 Pointer pointers_get(const Pointers *pointers, const Value *value);
 OriginKind pointers_origin_kind(const Pointers *pointers, const Value *origin);
 

@@ -17,9 +17,6 @@ typedef struct {
 typedef struct {
   Value *value;
   Block *block;
-  Str spelling;
-  uint32_t first_use;
-  bool is_defined;
 } Local;
 
 // One `[value, block]` of a phi.
@@ -63,11 +60,12 @@ typedef struct Body {
   uint32_t position; // of the instruction that is being read
   ValueVec operands; // a stack, of operands that no operation has taken yet
 
-  Vec(Local) locals;
-  Numbered numbered; // both hold an index into `locals`, plus one
-  StrMap named;
+  Local *numbered; // by number, up to `number_limit`
+  uint32_t number_limit, likely_names;
+  Map far_numbered; // of Local
+  StrMap named;     // likewise
   uint64_t next_number;
-  uint32_t undefined_count;
+  Vec(const Local *) early_uses; // of names that had no definition yet
 
   Vec(Incoming) incoming;
   OpVec extractions;
@@ -87,9 +85,10 @@ Body *llvm_read_body(Unit *unit, uint32_t index);
 Unit *llvm_unit_new(LlvmReader *reader, Ir *ir);
 
 // local.c: `name` is a local name or a label; it has the kind TOKEN_END where the input has none.
-Local *llvm_find_local(Body *body, const Token *name);
+void llvm_start_locals(Body *body, uint32_t text_bytes);
+Local *llvm_local(Body *body, const Token *name);
 Value *llvm_use_value(Body *body, const Token *name, LlvmType *type);
-Block *llvm_use_block(Body *body, const Token *name);
+Block *llvm_read_block_name(Body *body);
 // `*value` is the place of a result or a parameter. It may get another value, which is in use.
 void llvm_define_value(Body *body, Token *name, Value **value);
 Block *llvm_define_block(Body *body, Token *name);

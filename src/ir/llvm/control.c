@@ -4,8 +4,7 @@
 void llvm_read_edge(Body *body, Op *op) {
   expect(&body->in, K_label);
   uint32_t position = here(&body->in);
-  Token name = expect(&body->in, TOKEN_LOCAL);
-  Block *target = llvm_use_block(body, &name);
+  Block *target = llvm_read_block_name(body);
   if (target == body->function->body->first)
     reject(&body->in, position, "nothing may branch to the first block");
   op_add_edge(body->ir, op, target);

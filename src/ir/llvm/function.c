@@ -1,8 +1,6 @@
 // Reads a function: its parameters, its blocks, and the names and metadata of their instructions.
 #include "ir/llvm/body.h"
 
-enum { USUAL_BYTES_PER_NAME = 40 };
-
 // A name that the input leaves out.
 static Token implicit_name(const Lexer *in) {
   return (Token){TOKEN_END, {in->token.text.at, 0}, NO_NUMBER};
@@ -58,8 +56,7 @@ static void attach_loop(Body *body, Node node) {
 }
 
 // `kind` is the keyword of the attachment's name.
-static void read_attachment(Body *body, Op *op, uint64_t kind) {
-  Node node = llvm_take_node(body->reader, &body->in);
+static inline void attach(Body *body, Op *op, uint64_t kind, Node node) {
   if (!op || !node)
     return;
   bool is_promise = kind == K_range || kind == K_nonnull || kind == K_noundef || kind == K_align;
@@ -73,29 +70,44 @@ static void read_attachment(Body *body, Op *op, uint64_t kind) {
     promise_by_metadata(body, op_result(op), kind, node);
 }
 
+// A node that is not defined is left to the usual way, which says so.
+static inline void take_plain_attachment(Body *body, Op *op, const char *phrase, uint64_t kind) {
+  uint64_t number;
+  const char *end = after_trailer(&body->in, phrase, &number);
+  Node node = end ? numbered_get(&body->reader->module->metadata, number) : 0;
+  if (node) {
+    attach(body, op, kind, node);
+    resume_at(&body->in, end);
+  }
+}
+
 // The comma before the first of them may have been taken in the search for another operand.
 static void read_trailers(Body *body, Op *op) {
   Lexer *in = &body->in;
-  if (take_phrase(in, ", align "))
-    llvm_take_number(in, UINT64_MAX);
-  if (take_phrase(in, ", !dbg "))
-    read_attachment(body, op, K_dbg);
-  if (take_phrase(in, ", !tbaa "))
-    read_attachment(body, op, K_tbaa);
+  uint64_t alignment;
+  const char *end = after_trailer(in, " align ", &alignment);
+  if (end)
+    resume_at(in, end);
+  take_plain_attachment(body, op, " !dbg !", K_dbg);
+  take_plain_attachment(body, op, " !tbaa !", K_tbaa);
   while (take(in, ',') || sees(in, TOKEN_METADATA_NAME)) {
-    if (take(in, K_align))
+    if (take(in, K_align)) {
       llvm_take_number(in, UINT64_MAX);
-    else
-      read_attachment(body, op, expect(in, TOKEN_METADATA_NAME).number);
+      continue;
+    }
+    uint64_t kind = expect(in, TOKEN_METADATA_NAME).number;
+    attach(body, op, kind, llvm_take_node(body->reader, in));
   }
 }
 
 static void read_instruction(Body *body) {
   Lexer *in = &body->in;
   body->position = here(in);
-  Token name = take_name(in, TOKEN_LOCAL);
-  if (name.kind == TOKEN_LOCAL)
+  Token name = sees(in, TOKEN_LOCAL) ? in->token : implicit_name(in);
+  if (name.kind == TOKEN_LOCAL && !take_followed_by(in, " = ")) {
+    llvm_next(in);
     expect(in, '=');
+  }
   Op *op = NULL;
   Value **result = NULL;
   if (take(in, K_phi)) {
@@ -166,10 +178,7 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
   body->arena = arena;
   body->symbol = symbol;
   body->function = arena_copy(arena, &function, sizeof function);
-
-  // Growing this step by step would touch twice the memory.
-  body->locals.capacity = (definition->end - definition->body) / USUAL_BYTES_PER_NAME + 1;
-  body->locals.at = arena_take(arena, body->locals.capacity * sizeof(Local));
+  llvm_start_locals(body, definition->end - definition->body);
 
   Block signature = {0};
   read_parameters(body, &signature);

@@ -70,11 +70,10 @@ Op *llvm_read_operation(Body *body) {
 
 Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type, Value *const *operands,
               uint32_t count) {
-  Op *op = op_new(body->ir, code, operands, count);
+  Op *op = type ? op_new_with_result(body->ir, code, operands, count, &type->type)
+                : op_new(body->ir, code, operands, count);
   op->flags = flags;
   op->position = body->position;
-  if (type)
-    op_add_result(body->ir, op, &type->type);
   if (body->block)
     op_insert(op, body->block, NULL);
   return op;

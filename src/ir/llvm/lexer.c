@@ -2,7 +2,6 @@
 #include "ir/llvm/lexer.h"
 
 #include "ir/llvm/reader.h"
-#include "ir/llvm/scan.h"
 
 enum { FIRST_KEYWORD = TOKEN_ELLIPSIS + 1, MAX_SHORT_DIGITS = 18, MAX_QUOTED_LENGTH = 40 };
 
@@ -13,33 +12,34 @@ static const Str spellings[] = {
     {"llvm.loop", sizeof "llvm.loop" - 1},
 };
 
-// The first `length` bytes of a chunk, which are 16 at most.
-static inline Chunk chunk_start(Chunk chunk, size_t length) {
-  static const char mask[2 * CHUNK_SIZE] = {-1, -1, -1, -1, -1, -1, -1, -1,
-                                            -1, -1, -1, -1, -1, -1, -1, -1};
-  return chunk & chunk_at(mask + CHUNK_SIZE - length);
+// The first bytes of a word, padded with zeros. The text that it lies in stops at `end`.
+static inline uint64_t head_of(Str word, const char *end) {
+  char padded[WORD_SIZE] = {0};
+  size_t room = (size_t)(end - word.at);
+  uint64_t head = word_at(room < WORD_SIZE ? memcpy(padded, word.at, room) : word.at);
+  return word.length < WORD_SIZE ? head & ((UINT64_C(1) << 8 * word.length) - 1) : head;
 }
 
-// The slot of the word that starts so, or else the free one where it would be. The first sixteen
-// bytes tell the keywords apart.
-static inline const KeywordSlot *slot_of(const Source *source, Chunk start) {
-  uint64_t hash;
-  memcpy(&hash, &start, sizeof hash);
-  for (hash = (hash * 0x9E3779B97F4A7C15U) >> 40;; hash++) {
-    const KeywordSlot *slot = &source->keywords[hash % KEYWORD_SLOTS];
-    if (chunk_bits(chunk_at(slot->start) == start) == 0xFFFF || !slot->kind)
-      return slot;
-  }
+static inline size_t first_slot(uint64_t head) {
+  return (head * 0x9E3779B97F4A7C15U) >> (64 - KEYWORD_BITS);
 }
 
-static const KeywordSlot *slot_of_word(const Source *source, Str word) {
-  return slot_of(source, chunk_load(word.at, word.at + word.length));
+// The slot of the first keyword that starts so, or else a free one.
+static inline const KeywordSlot *slot_of(const Source *source, uint64_t head) {
+  size_t i = first_slot(head);
+  while (source->keywords[i].head != head && source->keywords[i].kind)
+    i = (i + 1) % KEYWORD_SLOTS;
+  return &source->keywords[i];
 }
 
 static void add_keyword(Source *source, Str word, int kind, int width) {
-  KeywordSlot *slot = (KeywordSlot *)slot_of_word(source, word);
-  *slot = (KeywordSlot){.kind = (uint16_t)kind, .width = (uint16_t)width};
-  memcpy(slot->start, word.at, word.length < SHORT_WORD ? word.length : SHORT_WORD);
+  const char *end = word.at + word.length;
+  uint64_t head = head_of(word, end), tail = word.length < WORD_SIZE ? 0 : word_at(end - WORD_SIZE);
+  size_t i = first_slot(head);
+  while (source->keywords[i].kind)
+    i = (i + 1) % KEYWORD_SLOTS;
+  source->keywords[i] =
+      (KeywordSlot){head, tail, (uint16_t)kind, (uint8_t)word.length, (uint8_t)width};
 }
 
 // The commonest words go in first, so that they are found at the first try.
@@ -54,10 +54,14 @@ void llvm_source_init(Source *source, Str text) {
     add_keyword(source, spellings[i], FIRST_KEYWORD + i, 0);
 }
 
-static int keyword_of(const Source *source, Str word) {
-  int kind = slot_of_word(source, word)->kind;
-  return kind >= FIRST_KEYWORD && str_equal(spellings[kind - FIRST_KEYWORD], word) ? kind
-                                                                                   : TOKEN_WORD;
+static inline int keyword_of(const Lexer *in, Str word) {
+  const KeywordSlot *slots = in->source->keywords;
+  uint64_t head = head_of(word, in->end);
+  for (size_t i = first_slot(head); slots[i].kind; i = (i + 1) % KEYWORD_SLOTS)
+    if (slots[i].head == head && slots[i].kind >= FIRST_KEYWORD &&
+        str_equal(spellings[slots[i].kind - FIRST_KEYWORD], word))
+      return slots[i].kind;
+  return TOKEN_WORD;
 }
 
 static bool is_digit(char c) {
@@ -72,9 +76,12 @@ static inline size_t name_length(Chunk c) {
 }
 
 static const char *skip_name(const char *at, const char *end) {
-  for (size_t length = CHUNK_SIZE; length == CHUNK_SIZE; at += length)
-    length = name_length(chunk_load(at, end));
-  return at;
+  for (; end - at >= CHUNK_SIZE; at += CHUNK_SIZE) {
+    size_t length = name_length(chunk_at(at));
+    if (length < CHUNK_SIZE)
+      return at + length;
+  }
+  return at + name_length(chunk_load(at, end));
 }
 
 static inline uint64_t number_of(const char *at, const char *end) {
@@ -137,8 +144,7 @@ static void lex_metadata(Lexer *in, const char *start) {
   in->token.number = number_of(start + 1, end);
   in->token.kind = in->token.number == NO_NUMBER ? TOKEN_METADATA_NAME : TOKEN_METADATA;
   if (in->token.kind == TOKEN_METADATA_NAME)
-    in->token.number =
-        (uint64_t)keyword_of(in->source, (Str){start + 1, in->token.text.length - 1});
+    in->token.number = (uint64_t)keyword_of(in, (Str){start + 1, in->token.text.length - 1});
 }
 
 static void lex_number(Lexer *in, const char *start) {
@@ -182,7 +188,7 @@ static inline void lex_word(Lexer *in, const char *start) {
   in->token.number = *start == 'i' ? number_of(start + 1, end) : NO_NUMBER;
   finish(in, TOKEN_INTEGER_TYPE, start, end);
   if (in->token.number == NO_NUMBER)
-    in->token.kind = keyword_of(in->source, in->token.text);
+    in->token.kind = keyword_of(in, in->token.text);
   if (in->token.kind == TOKEN_WORD)
     in->token.kind = kind_of_odd_word(in->token.text);
 }
@@ -259,15 +265,13 @@ __attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
 }
 
 // What follows is a short cut for the tokens that most of a file is made of: it gives what
-// `lex_anything` would, or false. It may look this far ahead.
-enum { LOOKAHEAD = 3 * CHUNK_SIZE };
+// `lex_anything` would, or false.
 
 static inline bool lex_short_number(Lexer *in, int kind, const char *start, const char *digits) {
-  const uint64_t enders = 1ULL << '\n' | 1ULL << ' ' | 1ULL << ')' | 1ULL << ',';
-  int count = scan_digits(digits, &in->token.number);
-  unsigned char after = (unsigned char)digits[count];
-  finish(in, kind, start, digits + count);
-  return count && after < 64 && enders >> after & 1;
+  const char *end = after_short_number(digits, &in->token.number);
+  if (end)
+    finish(in, kind, start, end);
+  return end;
 }
 
 static inline bool lex_short_local(Lexer *in, const char *start) {
@@ -281,13 +285,25 @@ static inline bool lex_short_local(Lexer *in, const char *start) {
   return length && length < 2 * CHUNK_SIZE;
 }
 
+static inline bool lex_long_keyword(Lexer *in, const char *start) {
+  const KeywordSlot *slot = slot_of(in->source, word_at(start));
+  const char *end = start + slot->length;
+  finish(in, slot->kind, start, end);
+  return slot->kind && slot->length <= 2 * WORD_SIZE && word_at(end - WORD_SIZE) == slot->tail &&
+         (*end == ' ' || *end == '(');
+}
+
+// Of the bytes before `-`, only `$` belongs to names.
 static inline bool lex_short_keyword(Lexer *in, const char *start) {
-  Chunk chunk = chunk_at(start);
-  size_t length = name_length(chunk);
-  const KeywordSlot *slot = slot_of(in->source, chunk_start(chunk, length));
+  const uint64_t ones = 0x0101010101010101;
+  uint64_t bytes = word_at(start), enders = (bytes - ones * '-') & ones * 0x80;
+  if (!enders)
+    return lex_long_keyword(in, start);
+  const KeywordSlot *slot = slot_of(in->source, bytes & (enders ^ (enders - 1)) >> 8);
+  const char *end = start + (size_t)__builtin_ctzll(enders) / 8;
   in->token.number = slot->width;
-  finish(in, slot->kind, start, start + length);
-  return slot->kind && length < CHUNK_SIZE && start[length] != ':';
+  finish(in, slot->kind, start, end);
+  return slot->kind && *end != '$';
 }
 
 static inline bool lex_short(Lexer *in, const char *at) {
@@ -300,25 +316,21 @@ static inline bool lex_short(Lexer *in, const char *at) {
   if (*at == '!')
     return lex_short_number(in, TOKEN_METADATA, at, at + 1);
   finish(in, *at, at, at + 1);
-  return *at == '=' || *at == '(' || *at == ')' || *at == '[' || *at == ']';
+  return *at == ',' || *at == '=' || *at == '(' || *at == ')' || *at == '[' || *at == ']' ||
+         *at == '{' || *at == '}';
 }
 
 void llvm_next(Lexer *in) {
   const char *at = in->cursor;
-  if (in->end - at < LOOKAHEAD) {
-    lex_anything(in, at);
-    return;
+  if (can_look_ahead(in)) {
+    if (*at == ' ')
+      at++;
+    else if (!memcmp(at, "\n  ", 3))
+      at += 3;
+    if (lex_short(in, at))
+      return;
   }
-  if (*at == ',') {
-    finish(in, ',', at, at + 1);
-    return;
-  }
-  if (*at == ' ')
-    at++;
-  else if (!memcmp(at, "\n  ", 3))
-    at += 3;
-  if (!lex_short(in, at))
-    lex_anything(in, at);
+  lex_anything(in, at);
 }
 
 Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {
@@ -408,7 +420,7 @@ Int llvm_take_integer(Lexer *in) {
   if (!sees(in, TOKEN_INTEGER))
     llvm_fail_expected(in, "an integer");
   Int value = in->token.number == NO_NUMBER ? long_integer(in) : int_of_unsigned(in->token.number);
-  llvm_next(in);
+  next_likely_comma(in);
   return value;
 }
 

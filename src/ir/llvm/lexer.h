@@ -2,6 +2,7 @@
 #pragma once
 
 #include "apint/int.h"
+#include "ir/llvm/scan.h"
 
 // A mark of punctuation is its own character.
 typedef enum {
@@ -37,12 +38,13 @@ typedef struct {
   uint64_t number;
 } Token;
 
-enum { KEYWORD_SLOTS = 512, SHORT_WORD = 16 };
+enum { KEYWORD_BITS = 9, KEYWORD_SLOTS = 1 << KEYWORD_BITS };
 
 typedef struct {
-  char start[SHORT_WORD]; // padded with zeros
-  uint16_t kind;          // TOKEN_END in a free slot
-  uint16_t width;         // of an integer type
+  uint64_t head, tail; // the first and the last eight bytes; zeros pad the head of a short word
+  uint16_t kind;       // TOKEN_END in a free slot
+  uint8_t length;
+  uint8_t width; // of an integer type
 } KeywordSlot;
 
 // The text of a module, and a hash table of the keywords.
@@ -108,15 +110,51 @@ static inline bool take(Lexer *in, int kind) {
   return true;
 }
 
-// Takes several tokens at once if they are spelled just so. `phrase` ends in a space.
-static inline bool take_phrase(Lexer *in, const char *phrase) {
-  const char *at = in->token.text.at;
-  size_t length = strlen(phrase);
-  if ((size_t)(in->end - at) < length || memcmp(at, phrase, length) != 0)
+// Compilers space their text in one way. The short cuts below take several tokens at once where
+// they are spelled just so, and do what `llvm_next` would. They may look this far ahead.
+enum { LOOKAHEAD = 64 };
+
+static inline bool can_look_ahead(const Lexer *in) {
+  return in->end - in->cursor >= LOOKAHEAD;
+}
+
+// `llvm_next`, after an operand or the like.
+static inline void next_likely_comma(Lexer *in) {
+  if (in->cursor == in->end || *in->cursor != ',') {
+    llvm_next(in);
+    return;
+  }
+  in->token.kind = ',';
+  in->token.text = (Str){in->cursor++, 1};
+}
+
+// Takes the current token and `phrase`, if that follows it. The phrase ends in a space.
+static inline bool take_followed_by(Lexer *in, const char *phrase) {
+  if (!can_look_ahead(in) || memcmp(in->cursor, phrase, strlen(phrase)) != 0)
     return false;
-  in->cursor = at + length;
+  in->cursor += strlen(phrase) - 1;
   llvm_next(in);
   return true;
+}
+
+// The end of the number at `digits`, if it is short and plainly ends there; else NULL.
+static inline const char *after_short_number(const char *digits, uint64_t *number) {
+  const uint64_t enders = 1ULL << '\n' | 1ULL << ' ' | 1ULL << ')' | 1ULL << ',';
+  int count = scan_digits(digits, number);
+  unsigned char after = (unsigned char)digits[count];
+  return count && after < 64 && enders >> after & 1 ? digits + count : NULL;
+}
+
+// Likewise, if the current token is a comma, and `phrase` and the number follow it.
+static inline const char *after_trailer(const Lexer *in, const char *phrase, uint64_t *number) {
+  if (!sees(in, ',') || !can_look_ahead(in) || memcmp(in->cursor, phrase, strlen(phrase)) != 0)
+    return NULL;
+  return after_short_number(in->cursor + strlen(phrase), number);
+}
+
+static inline void resume_at(Lexer *in, const char *at) {
+  in->cursor = at;
+  next_likely_comma(in);
 }
 
 static inline Token expect(Lexer *in, int kind) {

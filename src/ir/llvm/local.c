@@ -1,84 +1,87 @@
 // The local names of a function. A name may be used before it is defined.
 #include "ir/llvm/body.h"
 
-static uint32_t position_of_name(const Body *body, const Token *name) {
-  return position_of(&body->in, name->text.at);
+// These size the tables. A function with more than a few names is taken to name every value.
+enum { BYTES_PER_NUMBER = 48, BYTES_PER_NAME = 128, FEW_NAMES = 16 };
+
+void llvm_start_locals(Body *body, uint32_t text_bytes) {
+  body->number_limit = text_bytes / BYTES_PER_NUMBER + FEW_NAMES;
+  body->numbered = arena_array(body->arena, Local, body->number_limit);
+  body->likely_names = text_bytes / BYTES_PER_NAME;
 }
 
-Local *llvm_find_local(Body *body, const Token *name) {
-  uintptr_t entry = name->number != NO_NUMBER
-                        ? numbered_get(&body->numbered, name->number)
-                        : (uintptr_t)strmap_get(&body->named, llvm_decoded(body->arena, name));
-  return entry ? &body->locals.at[entry - 1] : NULL;
-}
-
-static inline uint32_t add_local(Body *body, const Token *name) {
-  Str spelling = name->kind == TOKEN_LOCAL ? name->text : (Str){0};
-  vec_push(body->arena, &body->locals,
-           (Local){.spelling = spelling, .first_use = position_of_name(body, name)});
-  body->undefined_count++;
-  return body->locals.count;
-}
-
-static uint32_t named_entry(Body *body, const Token *name) {
-  void **slot = strmap_slot(body->arena, &body->named, llvm_decoded(body->arena, name));
+static Local *hashed_local(Body *body, const Token *name) {
+  Arena *arena = body->arena;
+  if (body->named.count == FEW_NAMES)
+    strmap_reserve(arena, &body->named, body->likely_names);
+  void **slot = name->number == NO_NUMBER
+                    ? strmap_slot(arena, &body->named, llvm_decoded(arena, name))
+                    : map_slot(arena, &body->far_numbered, name->number);
   if (!*slot)
-    *slot = (void *)(uintptr_t)add_local(body, name);
-  return (uint32_t)(uintptr_t)*slot;
+    *slot = arena_new(arena, Local);
+  return *slot;
 }
 
-static uint32_t add_numbered(Body *body, const Token *name) {
-  uint32_t entry = add_local(body, name);
-  numbered_set(body->arena, &body->numbered, name->number, entry);
-  return entry;
+Local *llvm_local(Body *body, const Token *name) {
+  return name->number < body->number_limit ? &body->numbered[name->number]
+                                           : hashed_local(body, name);
 }
 
-// Valid until the next name is added.
-static inline Local *local_of(Body *body, const Token *name) {
-  uint32_t entry = name->number == NO_NUMBER ? named_entry(body, name)
-                                             : numbered_get(&body->numbered, name->number);
-  if (!entry)
-    entry = add_numbered(body, name);
-  return &body->locals.at[entry - 1];
+static bool is_defined(const Local *local) {
+  return local->value ? local->value->def || local->value->owner
+                      : local->block && local->block->region;
 }
 
-static _Noreturn void fail_at_name(const Body *body, const Token *name, const Local *local,
+// Until its definition, a value or a block has the name that its first use spells.
+static Str spelling_of(const Local *local) {
+  return local->value ? local->value->name : local->block->name;
+}
+
+static _Noreturn void fail_at_name(const Body *body, const Token *name, Str spelling,
                                    const char *complaint) {
-  reject(&body->in, position_of_name(body, name), "'%.*s' %s", STR_ARG(local->spelling), complaint);
+  reject(&body->in, position_of(&body->in, name->text.at), "'%.*s' %s", STR_ARG(spelling),
+         complaint);
 }
 
-static void check_local_type(const Body *body, uint32_t position, const Local *local,
-                             const Type *defined, const Type *used) {
+static void check_use(const Body *body, Str use, const Type *defined, const Type *used) {
   if (defined != used)
-    reject(&body->in, position, "'%.*s' has type %.*s, but is used as %.*s",
-           STR_ARG(local->spelling), STR_ARG(defined->text), STR_ARG(used->text));
+    reject(&body->in, position_of(&body->in, use.at), "'%.*s' has type %.*s, but is used as %.*s",
+           STR_ARG(use), STR_ARG(defined->text), STR_ARG(used->text));
+}
+
+static void use_value_early(Body *body, const Token *name, Local *local, const Type *type) {
+  if (local->block)
+    fail_at_name(body, name, name->text, "is a block, not a value");
+  bool has_width = type->kind == TYPE_INTEGER || type->kind == TYPE_POINTER;
+  local->value = arena_new(body->arena, Value);
+  local->value->type = type;
+  local->value->width = has_width ? type->width : 0;
+  local->value->name = name->text;
+  vec_push(body->arena, &body->early_uses, local);
 }
 
 Value *llvm_use_value(Body *body, const Token *name, LlvmType *type) {
-  Local *local = local_of(body, name);
-  if (local->block)
-    fail_at_name(body, name, local, "is a block, not a value");
-  if (!local->value) {
-    bool has_width = type->type.kind == TYPE_INTEGER || type->type.kind == TYPE_POINTER;
-    local->value = arena_new(body->arena, Value);
-    *local->value = (Value){.type = &type->type, .width = has_width ? type->type.width : 0};
-  }
-  check_local_type(body, position_of_name(body, name), local, local->value->type, &type->type);
+  Local *local = llvm_local(body, name);
+  if (!local->value)
+    use_value_early(body, name, local, &type->type);
+  check_use(body, name->text, local->value->type, &type->type);
   return local->value;
 }
 
-static Block *block_of(Body *body, const Token *name, Local *local) {
+Block *llvm_read_block_name(Body *body) {
+  const Token *name = &body->in.token;
+  if (name->kind != TOKEN_LOCAL)
+    llvm_fail_expected_kind(&body->in, TOKEN_LOCAL);
+  Local *local = llvm_local(body, name);
   if (local->value)
-    fail_at_name(body, name, local, "is a value, not a block");
+    fail_at_name(body, name, name->text, "is a value, not a block");
   if (!local->block) {
     local->block = block_new(body->ir);
-    local->block->name = local->spelling;
+    local->block->name = name->text;
+    vec_push(body->arena, &body->early_uses, local);
   }
+  next_likely_comma(&body->in);
   return local->block;
-}
-
-Block *llvm_use_block(Body *body, const Token *name) {
-  return block_of(body, name, local_of(body, name));
 }
 
 static Str spell(Arena *arena, const Token *name) {
@@ -92,30 +95,28 @@ static Str spell(Arena *arena, const Token *name) {
 }
 
 // What has no name takes the next number. Numbers may leave gaps, but never go back.
-static inline Local *define(Body *body, Token *name) {
+static inline Local *define(Body *body, Token *name, Str *spelling) {
   if (name->kind == TOKEN_END)
     name->number = body->next_number;
-  Local *local = local_of(body, name);
-  if (!local->spelling.length)
-    local->spelling = spell(body->arena, name);
-  if (local->is_defined)
-    fail_at_name(body, name, local, "is defined twice");
+  Local *local = llvm_local(body, name);
+  *spelling = local->value || local->block ? spelling_of(local)
+              : name->kind == TOKEN_LOCAL  ? name->text
+                                           : spell(body->arena, name);
+  if (is_defined(local))
+    fail_at_name(body, name, *spelling, "is defined twice");
   if (name->number < body->next_number)
-    fail_at_name(body, name, local, "is out of order: numbers must rise");
+    fail_at_name(body, name, *spelling, "is out of order: numbers must rise");
   if (name->number != NO_NUMBER)
     body->next_number = name->number + 1;
-  local->is_defined = true;
-  body->undefined_count--;
   return local;
 }
 
 void llvm_define_value(Body *body, Token *name, Value **value) {
-  Local *local = define(body, name);
+  Local *local = define(body, name, &(*value)->name);
   if (local->block)
-    fail_at_name(body, name, local, "is a value, but is used as a block");
-  (*value)->name = local->spelling;
+    fail_at_name(body, name, local->block->name, "is a value, but is used as a block");
   if (local->value) {
-    check_local_type(body, local->first_use, local, (*value)->type, local->value->type);
+    check_use(body, local->value->name, (*value)->type, local->value->type);
     *local->value = **value;
     *value = local->value;
   }
@@ -123,17 +124,23 @@ void llvm_define_value(Body *body, Token *name, Value **value) {
 }
 
 Block *llvm_define_block(Body *body, Token *name) {
-  Block *block = block_of(body, name, define(body, name));
-  block->position = position_of_name(body, name);
+  Str spelling;
+  Local *local = define(body, name, &spelling);
+  if (local->value)
+    fail_at_name(body, name, spelling, "is a value, not a block");
+  Block *block = local->block = local->block ? local->block : block_new(body->ir);
+  block->name = spelling;
+  block->position = position_of(&body->in, name->text.at);
   block_insert(block, body->function->body, NULL);
   return block;
 }
 
 void llvm_check_all_defined(Body *body) {
-  if (!body->undefined_count)
-    return;
-  vec_each (local, &body->locals)
-    if (!local->is_defined)
-      reject(&body->in, local->first_use, "the %s '%.*s' is not defined",
-             local->block ? "label" : "value", STR_ARG(local->spelling));
+  vec_each (local, &body->early_uses) {
+    if (is_defined(*local))
+      continue;
+    Str use = spelling_of(*local);
+    reject(&body->in, position_of(&body->in, use.at), "the %s '%.*s' is not defined",
+           (*local)->block ? "label" : "value", STR_ARG(use));
+  }
 }

@@ -9,19 +9,16 @@ void llvm_check_type(const Body *body, uint32_t position, const LlvmType *found,
 }
 
 static Op *emit_unplaced(Body *body, OpCode code, LlvmType *type) {
-  Op *op = op_new(body->ir, code, NULL, 0);
+  Op *op = op_new_with_result(body->ir, code, NULL, 0, &type->type);
   op->flags = code == OP_OTHER ? FLAGS_PURE : 0;
   op->position = body->position;
-  op_add_result(body->ir, op, &type->type);
   return op;
 }
 
 // Equal constants are mostly one value, which saves time and memory, but nothing relies on that.
 Value *llvm_constant(Body *body, LlvmType *type, Int bits) {
   uint32_t width = scalar_of(type)->type.width;
-  bits = width <= 64 && bits.high != INT_INDIRECT
-             ? int_of_unsigned(bits.low & UINT64_MAX >> (64 - width))
-             : int_wrap(body->arena, bits, width, UNSIGNED);
+  bits = int_wrap(body->arena, bits, width, UNSIGNED);
   uint64_t hash = hash_mix(width, bits.high ? 0 : bits.low);
   Value **cached = &body->constants[hash % CONSTANT_CACHE_SIZE];
   if (!*cached || type_of(*cached) != type || !int_equal((*cached)->def->data.constant, bits)) {
@@ -123,7 +120,7 @@ static Value *read_word(Body *body, LlvmType *type, bool is_fit, Int bits) {
   return llvm_constant(body, type, bits);
 }
 
-static Value *read_constant(Body *body, LlvmType *type) {
+__attribute__((noinline)) static Value *read_constant(Body *body, LlvmType *type) {
   Lexer *in = &body->in;
   int token = in->token.kind;
   TypeKind kind = type->type.kind;
@@ -178,7 +175,7 @@ Value *llvm_read_value(Body *body, LlvmType *type) {
   if (!body->block)
     llvm_fail_expected(in, "a constant");
   Value *value = llvm_use_value(body, &in->token, type);
-  llvm_next(in);
+  next_likely_comma(in);
   return value;
 }
 

@@ -16,8 +16,7 @@ Value **llvm_read_phi(Body *body) {
     expect(in, '[');
     incoming.value = llvm_read_value(body, type);
     expect(in, ',');
-    Token name = expect(in, TOKEN_LOCAL);
-    incoming.from = llvm_use_block(body, &name);
+    incoming.from = llvm_read_block_name(body);
     expect(in, ']');
     vec_push(body->arena, &body->incoming, incoming);
   }

@@ -8,7 +8,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { CHUNK_SIZE = 16 };
+enum { CHUNK_SIZE = 16, WORD_SIZE = 8 };
 
 // Comparing a chunk with a byte gives a chunk whose lanes are -1 or 0.
 typedef signed char Chunk __attribute__((vector_size(CHUNK_SIZE)));

@@ -10,8 +10,7 @@ static const Value *take_operand(LlvmDebug *debug, Lexer *in) {
   take(in, K_metadata);
   if (!sees(in, '!') && !sees(in, TOKEN_METADATA) && !sees(in, TOKEN_METADATA_NAME)) {
     llvm_read_type(debug->reader, in);
-    const Local *local = sees(in, TOKEN_LOCAL) ? llvm_find_local(debug->body, &in->token) : NULL;
-    value = local ? local->value : NULL;
+    value = sees(in, TOKEN_LOCAL) ? llvm_local(debug->body, &in->token)->value : NULL;
   }
   llvm_next_item(in);
   return value;
