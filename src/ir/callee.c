@@ -6,6 +6,7 @@
 
 enum {
   MAX_CALLEE_LINES = 80,
+  MAX_SEARCHED_LINES = 4000, // of a callee that is only searched for what may throw
   MAX_TOUCHES = 32,
   NO_EFFECTS = FLAGS_PURE | FLAG_ONLY_ARGUMENTS,
 };
@@ -14,6 +15,7 @@ enum {
 // which call was met first.
 typedef struct {
   bool is_unreadable;
+  bool was_searched, cannot_unwind;
   const Callee *by_depth[MAX_CALL_DEPTH + 1];
 } Studies;
 
@@ -190,9 +192,9 @@ static const Callee *study(const Program *program, Arena *scratch, Str name, uin
   return callee;
 }
 
-const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) {
-  const Program *program = caller->program;
-  if (call->code != OP_CALL || !depth || !call->data.callee.length || !program || !program->callees)
+// NULL unless `call` names its callee.
+static Studies *studies_of(const Program *program, const Op *call) {
+  if (call->code != OP_CALL || !call->data.callee.length || !program || !program->callees)
     return NULL;
   Studies *studies = strmap_get(program->callees, call->data.callee);
   if (!studies) {
@@ -200,6 +202,14 @@ const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) 
     *strmap_slot(program->arena, program->callees, str_copy(program->arena, call->data.callee)) =
         studies;
   }
+  return studies;
+}
+
+const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) {
+  const Program *program = caller->program;
+  Studies *studies = depth ? studies_of(program, call) : NULL;
+  if (!studies)
+    return NULL;
   if (studies->is_unreadable || studies->by_depth[depth])
     return studies->by_depth[depth];
   const Callee *callee = study(program, caller->ir->arena, call->data.callee, depth);
@@ -208,4 +218,59 @@ const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) 
     for (uint32_t enough = callee->height; enough <= MAX_CALL_DEPTH; enough++)
       studies->by_depth[enough] = callee;
   return studies->by_depth[depth] = callee;
+}
+
+// A function that is being searched, with the calls that are still to be looked at.
+typedef struct {
+  Studies *studies;
+  OpVec calls;
+} Search;
+
+// Calls, and the like of `resume` where control gets to it without an exception.
+static OpVec sources_of_exceptions(const Function *function) {
+  Arena *arena = function->ir->arena;
+  bool *is_reached = arena_array(arena, bool, function->ir->block_count);
+  BlockVec pending = {0};
+  OpVec sources = {0};
+  vec_push(arena, &pending, function->body->first);
+  while (pending.count) {
+    const Block *block = vec_pop(&pending);
+    block_each_op (op, block)
+      if (op->code == OP_CALL ? !(op->flags & FLAG_NO_UNWIND) : op->flags & FLAG_TERMINATOR)
+        vec_push(arena, &sources, op);
+    bool invokes = block->last->previous && call_is_invoke(block->last->previous);
+    block_each_edge (edge, block)
+      if (!is_reached[edge->to->id] && (!invokes || edge == block->last->edges)) {
+        is_reached[edge->to->id] = true;
+        vec_push(arena, &pending, edge->to);
+      }
+  }
+  return sources;
+}
+
+// An exception starts at a call of an unknown function, so whatever reaches one may unwind. That is
+// assumed of a recursion too.
+bool call_may_unwind(const Function *caller, const Op *call) {
+  const Program *program = caller->program;
+  Arena *scratch = caller->ir->arena;
+  Vec(Search) path = {0};
+  while (!(call->flags & FLAG_NO_UNWIND)) {
+    Studies *studies = studies_of(program, call);
+    if (!studies || (studies->was_searched && !studies->cannot_unwind))
+      return true;
+    if (!studies->was_searched) {
+      studies->was_searched = true;
+      const Function *function = program->read_callee(program->context, ir_new(scratch),
+                                                      call->data.callee, MAX_SEARCHED_LINES);
+      if (!function)
+        return true;
+      vec_push(scratch, &path, (Search){studies, sources_of_exceptions(function)});
+    }
+    while (path.count && !vec_last(&path).calls.count)
+      vec_pop(&path).studies->cannot_unwind = true;
+    if (!path.count)
+      break;
+    call = vec_pop(&vec_last(&path).calls);
+  }
+  return false;
 }

@@ -25,10 +25,13 @@ typedef struct {
 } Callee;
 
 // How many calls deep the study of one goes.
-enum { MAX_CALL_DEPTH = 5 };
+enum { MAX_CALL_DEPTH = 7 };
 
 // NULL if the body is large or unknown, or `depth` is 0. Callees are remembered in the `Program`.
 const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth);
+
+// False if neither the callee nor anything that it calls, to any depth, can throw.
+bool call_may_unwind(const Function *caller, const Op *call);
 
 // Adds what `op` plainly touches in terms of its own function. `callee` may be NULL.
 void touches_add(Arena *arena, TouchVec *touches, const Pointers *pointers, const Op *op,

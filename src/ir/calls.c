@@ -180,8 +180,23 @@ static void rule_out_unwinding(Ir *ir, Op *fork) {
   fork->operand_count = 1;
 }
 
+// Once one call may unwind out of the loop, it has no count whatever the others do.
+static void rule_out_unwinding_exits(Preparation *preparation, const Loop *loop) {
+  vec_each (exit, &loop->exits) {
+    Op *fork = (*exit)->from->last, *call = fork->previous;
+    if (!call || call->code != OP_CALL || !call_is_invoke(call) || *exit == fork->edges)
+      continue;
+    if (call_may_unwind(preparation->function, call))
+      return;
+    rule_out_unwinding(preparation->ir, fork);
+  }
+}
+
 bool calls_see_through(Preparation *preparation) {
   Arena *arena = preparation->arena;
+  if (!preparation->is_callee)
+    vec_each (loop, &preparation->cfg->loops)
+      rule_out_unwinding_exits(preparation, *loop);
   OpVec calls = relevant_calls(preparation), straight = {0};
   vec_each (call, &calls) {
     const Callee *callee = callee_of(preparation->function, *call, preparation->call_depth);

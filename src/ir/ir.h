@@ -89,7 +89,8 @@ typedef enum {
   FLAG_OPAQUE_CONSTANT = 1 << 16, // a CONST whose value only its `syntax` holds
   FLAG_TERMINATOR = 1 << 17,      // an OTHER that ends its block
   FLAG_ERASED = 1 << 18,
-  FLAG_ROUNDING = 1 << 19, // an FTRUNC with a rounding mode of its own
+  FLAG_ROUNDING = 1 << 19,  // an FTRUNC with a rounding mode of its own
+  FLAG_NO_UNWIND = 1 << 20, // a CALL that throws nothing, though it may not come back
 
   FASTMATH_REASSOC = 1 << 24,
   FASTMATH_NNAN = 1 << 25,

@@ -205,8 +205,11 @@ static bool is_plainly_written(const Writes *writes, const Loop *loop, const Tou
 ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read) {
   const Callee *callee = callee_of(memory->function, read, MAX_CALL_DEPTH);
   uint32_t flags = op_effect_flags(read, callee);
-  if (!(flags & FLAG_NO_WRITE) || read->code == OP_SLOT || op_traits(read) & TRAIT_ALLOCATES)
+  if (read->code == OP_SLOT || op_traits(read) & TRAIT_ALLOCATES || read->flags & FLAG_ORDERED)
     return READ_CHANGES;
+  // The touches of a callee that writes are its writes, as when it advances a cursor.
+  if (!(flags & FLAG_NO_WRITE))
+    return callee && callee->touches.count ? READ_CHANGES : READ_ACTS;
   if (flags & FLAG_NO_READ)
     return READ_INVARIANT;
   const Writes *writes = writes_of_nest(memory, loop);

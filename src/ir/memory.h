@@ -10,6 +10,7 @@ Memory *memory_new(const Function *function, const Cfg *cfg);
 typedef enum {
   READ_INVARIANT, // nothing in the loop can write there
   READ_UNSURE,    // something might, but nothing plainly does
+  READ_ACTS,      // a call with effects of its own, none of them plain
   READ_CHANGES,   // the loop plainly stores there, or the result is not one of memory and operands
 } ReadStability;
 
@@ -22,8 +23,8 @@ const Op *memory_object(Memory *memory, const Value *pointer);
 
 typedef struct {
   bool may_leave;    // by no edge: a call that exits or throws; a call or inner cycle that hangs
-  bool must_end;     // a run that does not is undefined
   bool may_progress; // a volatile or atomic access, or a call with unknown effects
+  bool must_end;     // a run that does not is undefined
 } LoopEffects;
 
 // Of the loop and the loops inside it.

@@ -3,6 +3,7 @@
 
 #include "affine/tidy.h"
 #include "scev/bounds.h"
+#include "scev/dormant.h"
 #include "scev/exits.h"
 #include "scev/place.h"
 #include "scev/reads.h"
@@ -186,6 +187,7 @@ void count_loop(Analysis *a, LoopState *state) {
       offer_bound(a, state, test->bound, test->block);
   }
   state->answer.never_exits = !state->tests.count;
+  assume_exits_dormant(a, state);
   if (state->tests.count && all_solved(state))
     combine_tests(a, state);
   if (state->answer.never_exits && has_false_guard(a, state->loop)) {

@@ -27,6 +27,7 @@ static void add_test(Analysis *a, LoopState *state, const Block *block, Expr lea
                        .first_leaf = state->iteration->leaf + 1};
   test.leaves = hoist_reads(a, state, rewrite(&restater, leaves), false, &test.reads);
   test.leaves = test.leaves == leaves ? leaves : facts_simplify(a->facts, test.leaves);
+  admit_status_or_limit(a, state, test.leaves);
   test.modelled = hoist_reads(a, state, test.leaves, true, &test.reads);
   vec_push(a->arena, &state->tests, test);
 }

@@ -10,6 +10,7 @@ typedef struct {
   LoopState *state;
   bool assumes_stable;
   uint32_t reads, depth;
+  bool accepts_effects;
 } Hoister;
 
 static Expr hoist_rule(Rewriter *rewriter, Expr e);
@@ -40,12 +41,13 @@ static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value)
     if (read->value == value)
       return read;
   }
-  Hoister operands = {a, state, true, 0, outer->depth + 1};
+  Hoister operands = {a, state, true, 0, outer->depth + 1, false};
   if (outer->depth == MAX_INDIRECTIONS || !has_fixed_operands(&operands, value->def))
     return NULL;
   ReadStability stability = memory_stability(a->memory, state->loop, value->def);
   uint32_t index = state->reads.count;
-  if (stability == READ_CHANGES || index == MAX_HOISTED_READS)
+  if (stability == READ_CHANGES || (stability == READ_ACTS && !outer->accepts_effects) ||
+      index == MAX_HOISTED_READS)
     return NULL;
   uint32_t number = state->iteration->leaf - MAX_HOISTED_READS + index;
   a->origins[number] = value;
@@ -92,10 +94,29 @@ static Expr hoist_rule(Rewriter *rewriter, Expr e) {
 }
 
 Expr hoist_reads(Analysis *a, LoopState *state, Expr e, bool assumes_stable, uint32_t *reads) {
-  Hoister hoister = {a, state, assumes_stable, 0, 0};
+  Hoister hoister = {a, state, assumes_stable, 0, 0, false};
   e = hoisted(&hoister, e);
   *reads |= hoister.reads;
   return e;
+}
+
+void admit_status_or_limit(Analysis *a, LoopState *state, Expr leaves) {
+  if (is_closed(leaves, state->iteration))
+    return;
+  for (uint32_t i = 0; leaves->kind == EXPR_ALL && i < leaves->count; i++)
+    admit_status_or_limit(a, state, leaves->args[i]);
+  if (!expr_is_comparison(leaves))
+    return;
+  Expr e = leaves->args[0];
+  uint32_t count = expr_term_count(e);
+  const Value *call = lifted_value(a, expr_term(e, count - 1).atom);
+  if (!call || !value_def_if(call, OP_CALL) || !call->name.length ||
+      call->type->kind != TYPE_INTEGER)
+    return;
+  bool tests_sign =
+      int_is(e->value, 0) || (leaves->kind == EXPR_NONNEGATIVE && int_is(e->value, -1));
+  if (count == 1 ? tests_sign : expr_term(e, count - 2).atom == state->iteration)
+    hoisted_read(&(Hoister){a, state, true, .accepts_effects = true}, call);
 }
 
 bool has_assumed_reads(const LoopState *state, uint32_t reads) {

@@ -8,6 +8,10 @@
 // also of those that nothing in the loop plainly changes. Adds the reads used to the set `reads`.
 Expr hoist_reads(Analysis *a, LoopState *state, Expr e, bool assumes_stable, uint32_t *reads);
 
+// A call with effects mostly gives new data each time. It may still be taken for stable where the
+// exit test `leaves` uses it as a status, by its sign, or as the limit of a counter.
+void admit_status_or_limit(Analysis *a, LoopState *state, Expr leaves);
+
 // Whether a set of the loop's reads has one that is only assumed not to change.
 bool has_assumed_reads(const LoopState *state, uint32_t reads);
 // `e` over the reads themselves again.

@@ -106,8 +106,8 @@ static const struct {
     {"load i32, ptr @h", "call void @tick()", READ_CHANGES},
     {"load i32, ptr @h", "call void @forever()", READ_UNSURE},
 
-    {"call i32 @next()", "", READ_CHANGES},
-    {"call i32 @replaceable()", "", READ_CHANGES},
+    {"call i32 @next()", "", READ_ACTS},
+    {"call i32 @replaceable()", "", READ_ACTS},
     {"call i32 @look(ptr %p)", "store i32 0, ptr %local.i", READ_INVARIANT},
     {"call i32 @look(ptr %p)", "store i32 0, ptr %shared", READ_UNSURE},
     {"call i32 @peek(ptr %p)", "store i32 0, ptr %shared", READ_INVARIANT},
@@ -132,11 +132,11 @@ Test(memory, effects_of_loops) {
     const char *body;
     LoopEffects expected;
   } cases[] = {
-      {"store i32 0, ptr %p\n call i32 @look(ptr %p)", {false, false}},
-      {"call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %i, i1 false)", {false, false}},
+      {"store i32 0, ptr %p\n call i32 @look(ptr %p)", {0}},
+      {"call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 %i, i1 false)", {0}},
       {"load volatile i32, ptr %p", {.may_progress = true}},
       {"call void @poke(ptr %p)", {.may_progress = true}},
-      {"call i32 @next()", {true, true}},
+      {"call i32 @next()", {.may_leave = true, .may_progress = true}},
   };
   for (size_t i = 0; i < countof(cases); i++) {
     Sample s = sample(arena, "add i32 0, 0", cases[i].body);

@@ -19,7 +19,7 @@ Test(exits, several) {
       {"for (i = 0; i <u n; i += 1) if (flag != 0) break;", .is = EXACT},
       {"for (i = 0; i <u n; i += 1) if (flag != 0) if (i == m) break;", .is = EXACT},
       {"for (i = 0; i <u n; i += 1) if (i >u a) if (i >u b) break;", .is = EXACT},
-      {"for (i = 0; i <u n; i += 1) if (next() == 0) break;", .is = UNCOUNTED, .most_trips = 8});
+      {"for (i = 0; i <u n; i += 1) if (next() == 1) break;", .is = UNCOUNTED, .most_trips = 8});
 }
 
 Test(exits, connectives) {
@@ -36,8 +36,8 @@ Test(exits, connectives) {
       {"for (i = 0; i <u (flag != 0 ? a : b); i += 1);", .is = EXACT},
       {"for (i = 0; i <s [smin smax](a, b); i +nsw= 1);", .is = EXACT},
       {"for (i = 0; i <u a && i <u b -nuw a; i += 1);", .is = EXACT},
-      {"for (i = 0; (i <u n) [& &&] (next() != 0); i += 1);", .is = BOUNDED, .most_trips = 8},
-      {"for (i = 0; (i <u n) [| ||] (next() != 0); i += 1);", .is = UNCOUNTED});
+      {"for (i = 0; (i <u n) [& &&] (next() != 1); i += 1);", .is = BOUNDED, .most_trips = 8},
+      {"for (i = 0; (i <u n) [| ||] (next() != 1); i += 1);", .is = UNCOUNTED});
 }
 
 Test(exits, switches) {

@@ -101,7 +101,7 @@ Test(queries, parameters_are_substituted) {
 Test(queries, each_exit_has_its_own_count) {
   TEST_ARENA(arena);
   Analyzed analyzed = analyze_notation(
-      arena, "for (i = 0; i <u n; i += 1) { if (next() == 0) break; if (i == 100) break; }", 8);
+      arena, "for (i = 0; i <u n; i += 1) { if (next() == 1) break; if (i == 100) break; }", 8);
   const LoopAnswer *answer = first_answer(&analyzed);
   const char *expected[] = {"n", "nothing", "100"};
   cr_assert_eq(answer->exits.count, countof(expected));

@@ -205,6 +205,8 @@ uint32_t llvm_call_flags(uint32_t behaviour, bool has_unwind_edge) {
   bool watches_hidden_memory = flags & FLAG_NO_WRITE && !(behaviour & NO_HIDDEN_READ);
   if ((behaviour & NO_OTHER_ACCESS) == NO_OTHER_ACCESS && !watches_hidden_memory)
     flags |= FLAG_ONLY_ARGUMENTS;
+  if (behaviour & NO_UNWIND)
+    flags |= FLAG_NO_UNWIND;
   if (behaviour & WILL_RETURN && (behaviour & NO_UNWIND || has_unwind_edge))
     flags |= FLAG_RETURNS;
   return flags;

@@ -1,0 +1,99 @@
+#include "scev/dormant.h"
+
+#include "scev/control.h"
+#include "scev/reads.h"
+
+enum { MAX_DORMANT_EXITS = 8, MAX_BLOCKS_ABOVE = 24 };
+
+// What must hold for an exit to be taken, and the reads that this is said in.
+typedef struct {
+  Analysis *analysis;
+  LoopState *state;
+  Expr needed;
+  uint32_t reads;
+} Trigger;
+
+static void add_fixed_part(Trigger *trigger, Expr condition) {
+  Analysis *a = trigger->analysis;
+  for (uint32_t i = 0; i < (condition->kind == EXPR_ALL ? condition->count : 1); i++) {
+    uint32_t reads = 0;
+    Expr part = condition->kind == EXPR_ALL ? condition->args[i] : condition;
+    part = hoist_reads(a, trigger->state, part, true, &reads);
+    if (is_invariant(part, trigger->state->iteration) && part->size <= MAX_EXPANSION_SIZE) {
+      trigger->needed = expr_and(a->pool, trigger->needed, part);
+      trigger->reads |= reads;
+    }
+  }
+}
+
+static bool leaves_its_loop(const Analysis *a, const Block *block) {
+  block_each_edge (edge, block)
+    if (!loop_contains(a->cfg, loop_of(a, block), edge->to))
+      return true;
+  return false;
+}
+
+static bool starts_inner_loop(const Analysis *a, const Block *block) {
+  return is_header(a, block) ||
+         (block_edge_count(block) == 1 && is_header(a, block->last->edges->to));
+}
+
+// That this loop is left at once, or that an inner one has no trips, is not worth assuming.
+static bool is_a_mode(const Analysis *a, const Edge *edge) {
+  const Op *branch = edge->from->last;
+  return branch->edge_count > 1 && branch->operand_count && !leaves_its_loop(a, edge->from) &&
+         !starts_inner_loop(a, edge->to);
+}
+
+static Trigger trigger_of(Analysis *a, LoopState *state, const ExitTest *test) {
+  Trigger trigger = {a, state, a->pool->always, 0};
+  if (test->leaves) {
+    add_fixed_part(&trigger, unhoist_reads(a, state, test->leaves));
+    return trigger;
+  }
+  const Block *block = test->block;
+  for (uint32_t i = 0; i < MAX_BLOCKS_ABOVE && !dominates_latches(a, block, state->loop); i++) {
+    const Edge *entry = sole_entry(a, block);
+    Expr taken = entry && is_a_mode(a, entry) ? edge_condition(a, entry) : NULL;
+    if (taken)
+      add_fixed_part(&trigger, taken);
+    block = cfg_info(a->cfg, block)->dominator;
+  }
+  return trigger;
+}
+
+static bool has_counting_exit(const LoopState *state) {
+  vec_each (test, &state->tests)
+    if (test->is_solved && !is_invariant(test->modelled, state->iteration))
+      return true;
+  return false;
+}
+
+void assume_exits_dormant(Analysis *a, LoopState *state) {
+  ExprPool *pool = a->pool;
+  Trigger triggers[MAX_DORMANT_EXITS];
+  uint32_t count = 0;
+  if (!has_counting_exit(state))
+    return;
+  vec_each (test, &state->tests) {
+    if (test->is_solved)
+      continue;
+    if (count == MAX_DORMANT_EXITS)
+      return;
+    triggers[count] = trigger_of(a, state, test);
+    if (triggers[count++].needed == pool->always)
+      return;
+  }
+  const Trigger *trigger = triggers;
+  vec_each (test, &state->tests) {
+    if (test->is_solved)
+      continue;
+    test->is_solved = true;
+    test->solution = (Solution){.first = pool->zero,
+                                .fires = pool->never,
+                                .assumed = expr_not(pool, trigger->needed),
+                                .model = pool->never,
+                                .in_range = pool->always};
+    test->reads = trigger++->reads;
+  }
+}
