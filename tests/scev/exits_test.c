@@ -40,6 +40,39 @@ Test(exits, connectives) {
       {"for (i = 0; (i <u n) [| ||] (next() != 1); i += 1);", .is = UNCOUNTED});
 }
 
+// As `&&` and `||` are compiled without optimization.
+Test(exits, conditions_that_branches_choose) {
+  expect_owed(
+      3, 512,
+      {"for (i = a; true; i +nsw= 1) { go = [false true]; if (i [<s >=s] b) go = i <s c; if (!go) "
+       "break; }",
+       .is = CONDITIONAL},
+      {"for (i = 0; true; i += 1) { go = false; if (i <u a) go = i <u b; if (!go) break; }",
+       .is = EXACT},
+      {"for (i = 0; true; i += 1) { go = true; if (i >=u a) go = i <u b; if (!go) break; }",
+       .is = EXACT},
+      {"go = false; if (a != 0) go = n >s 0; if (go) for (i = 0; i <s n; i +nsw= 1);", .is = EXACT,
+       .trips = "n"},
+      {"for (i = 0; i <u n; i += 1) if (a != 0) { if (next() == 0) tick(); if (i == b) break; }",
+       .is = EXACT},
+      {"for (i = 0; i <u n; i += 1) if (a != 0) { if (i <u 2) continue; if (i == b) break; }",
+       .is = UNCOUNTED},
+      {"for (i = 0; i <u n; i += 1) if (next(i) <s 0) if (i == b) break;", .is = UNCOUNTED,
+       .most_trips = 8},
+      {"for (i = 0; i <u *p; i += 1) if (*(p + sext64(i) + sext64(1)) == 0) break;",
+       .is = BOUNDED});
+}
+
+Test(exits, bounds_that_are_computed) {
+  expect_owed(
+      4, 256, {"for (i = 0; i [<s <u] a [+ - * <<]" FLAGS " b; i += 1);", .is = EXACT},
+      {"for (i = 0; i [<s <u] (a [/s /u %s %u >>s >>u & |] [b 1 3 -4]); i += 1);", .is = EXACT},
+      {"for (i = 0; i [<s <u] [umin umax smin smax usub.sat uadd.sat](a, b); i += 1);",
+       .is = EXACT},
+      {"for (i = 0; i [<s <u] [abs ctlz cttz](a, [true false]); i += 1);", .is = EXACT},
+      {"for (i = 0; i [<s <u] ctpop(a); i += 1);", .is = EXACT, .most_trips = 4});
+}
+
 Test(exits, switches) {
   expect_owed(4, 256, {"for (i = a; true; i += [1 3 -1]) if (i in [0 5 -8]) break;", .is = EXACT},
               {"for (i = a; true; i += [1 2 6]) if (i in 3, 4, -2) break;", .is = COMPLETE},

@@ -24,6 +24,14 @@ Test(kinds, geometric) {
               {"do v >>u= 7; while (v != 0);", .is = EXACT, .most_trips = 2});
 }
 
+Test(kinds, geometric_with_other_tests) {
+  expect_owed(6, 4096, {"for (i = 1; i != n; i *[nsw nuw]= [2 3]);", .is = COMPLETE},
+              {"for (i = [0 1]; 1 <<nuw i <u n; i += [2 3]);", .is = EXACT},
+              {"for (; v != 0; v = v >>u 1 >>u 2);", .is = EXACT, .most_trips = 2},
+              {"for (i = 0; v >>u i >>u 1 != 0; i += 1);", .is = EXACT},
+              {"for (i = a; i != 0; i <<= 1) if (i == b) break;", .is = BOUNDED, .most_trips = 7});
+}
+
 Test(kinds, bits) {
   expect_owed(8, 256,
               {"[_ rotated] for (; m != 0; m &= m [-1 +-1]);", .is = EXACT, .trips = "popcount(m)",
@@ -62,6 +70,10 @@ Test(kinds, polynomial) {
               {"for (i = 0; i *nsw i *nsw i <s 100; i +nsw= 1);", .is = EXACT, .trips = "5"});
   expect_owed(5, 1024, {"for (i = a; i *nsw i <s n; i +nsw= 1);", .is = CONDITIONAL},
               {"for (i = a, sum = 0; sum <s n; i +nsw= 1) sum +nsw= i;", .is = CONDITIONAL});
+}
+
+Test(kinds, polynomial_equalities) {
+  expect_owed(7, 128, {"for (i = 0; i *nsw i != n; i +nsw= 1);", .is = CONDITIONAL});
 }
 
 Test(kinds, two_counters) {
@@ -137,6 +149,7 @@ Test(kinds, evaluated) {
       8, 1, {"for (x = [1..26]; x != 1;) x = (x & 1) == 0 ? x >>u 1 : x + 1;", .is = EXACT},
       {"for (x = 0, y = 1; y <u 100; t = x + y, x = y, y = t);", .is = EXACT, .trips = "11"},
       {"for (x = 1; x != 0; x = x * 5 + [1 3] & 63);", .is = EXACT},
+      {"for (x = [7 15]; x != 1;) if ((x & 1) in 0) x >>u= 1; else x = x * 3 + 1;", .is = EXACT},
       {"for (x = 2; x <u 100; x *= x);", .is = ENDLESS});
   for (uint32_t width = 16; width <= 64; width *= 2)
     expect_owed(

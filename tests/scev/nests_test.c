@@ -51,6 +51,18 @@ Test(nests, totals) {
       {UP(i, "0", "<s n") UP(j, "0", "<s i *nsw i") ";", .is = EXACT, .total = ""});
 }
 
+Test(nests, totals_of_loops_that_some_iterations_skip) {
+  expect_owed(
+      4, 256,
+      {UP(i, "0", "<s n") "{ if (next() <s 0) tick(); " UP(j, "0", "<s i") "; }", .is = EXACT,
+       .total = ""},
+      {UP(i, "0", "<s n") "if (i >s m) { if (next() <s 0) tick(); " UP(j, "0", "<s i") "; }",
+       .is = EXACT, .total = ""},
+      {"i = 0; while (i <s n) { i +nsw= 1; if (i >s 2) if (i <s m) continue; " UP(j, "0",
+                                                                                  "<s i") "; }",
+       .is = EXACT, .total = ""});
+}
+
 Test(nests, deep_totals) {
   expect_owed(4, 4096,
               {UP(i, "0", "<s a") UP(j, "0", "<s [b i]") UP(k, "[0 j]", "<s [c i]") ";",

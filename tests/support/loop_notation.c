@@ -123,9 +123,10 @@ static Operand call(Writer *w, const char *name, const char *result) {
   const char *type = w->integer;
   for (const char *comma = ""; !accept(w, ")"); comma = ", ", accept(w, ",")) {
     Operand argument = expression(w);
-    type = argument.type || !*comma ? type_of(w, argument, argument) : type;
-    text_format(&arguments, "%s%s %s", comma, type, argument.text);
-    text_format(&types, "%s%s", comma, type);
+    type = *comma ? type : type_of(w, argument, argument);
+    argument.type = argument.type ? argument.type : type;
+    text_format(&arguments, "%s%s", comma, typed(w, argument));
+    text_format(&types, "%s%s", comma, argument.type);
   }
   int stem = (int)strcspn(name, "123456789");
   if (is_one_of(spell(w, "%.*s", stem, name), "zext", "sext", "trunc", "ptrtoint"))
@@ -133,7 +134,8 @@ static Operand call(Writer *w, const char *name, const char *result) {
                    text_str(&arguments).at, name + stem);
   if (is_one_of(name, "assume", "experimental.guard"))
     name = spell(w, "llvm.%s", name);
-  if (is_one_of(name, "umin", "umax", "smin", "smax", "usub.sat", "uadd.sat", "ctpop"))
+  if (is_one_of(name, "umin", "umax", "smin", "smax", "usub.sat", "uadd.sat", "abs", "ctpop",
+                "ctlz", "cttz"))
     name = spell(w, "llvm.%s.%s", name, type);
   else
     type = result;
