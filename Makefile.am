@@ -59,4 +59,5 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 bench: all bench/rates
 	python3 -B $(srcdir)/bench/run.py --bin $(builddir) $(BENCHFLAGS)
 
-EXTRA_DIST = dev $(data_files) $(script_tests) tests/project/installed.sh tests/project/threads.sh
+# To name the folder bench as it is would run the target of that name.
+EXTRA_DIST = dev $(data_files:bench=bench/.) $(script_tests) tests/project/installed.sh tests/project/threads.sh

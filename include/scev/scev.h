@@ -64,6 +64,9 @@ SCEV_API const scev_error *scev_context_error(const scev_context *context);
 // name: `n`, `%n`, `s->len`.
 SCEV_API bool scev_assume(scev_context *context, const scev_expr *condition);
 SCEV_API bool scev_bind(scev_context *context, const char *name, const scev_expr *constant);
+// Fails if a name is bound that no expression of the context has had. The error lists those that
+// there are.
+SCEV_API bool scev_check_bindings(scev_context *context);
 
 // ---- Expressions --------------------------------------------------------------------------------
 //
@@ -118,6 +121,8 @@ typedef enum {
   SCEV_LLVM, // textual LLVM IR
   SCEV_MLIR, // textual MLIR, FIR included
 } scev_language;
+
+enum { SCEV_MAX_TEXT_SIZE = INT32_MAX }; // in bytes
 
 // Reads a file, or a copy of `text`, whose `name` is used in errors and reports. An error in the
 // body of an LLVM function shows only when that function is used.

@@ -154,7 +154,9 @@ static Form read_chain(Reader *reader, FormKind first, FormKind last, Form read_
       refuse(reader, position, "not affine: %s a dimension",
              kind == FORM_MUL ? "both factors depend on" : "the divisor depends on");
     if (is_too_deep(left) || is_too_deep(right))
-      refuse(reader, position, "the expression is nested too deeply");
+      refuse(reader, position,
+             "the expression is nested more than %d deep, or its normal form more than %d",
+             MAX_FORM_DEPTH, MAX_EXPR_DEPTH);
     left = form_new(reader->pool, kind, left, right);
   }
 }

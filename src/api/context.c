@@ -128,3 +128,32 @@ bool scev_bind(scev_context *context, const char *name, const scev_expr *constan
   add_binding(context, str_from(name), expr_from_public(constant)->value);
   return true;
 }
+
+Str missing_name_message(Arena *arena, const char *opening, Str wanted, const StrVec *offered) {
+  enum { MOST_LISTED = 40 };
+  Text text = {.arena = arena};
+  text_format(&text, "%s '%.*s'; there %s", opening, STR_ARG(wanted),
+              offered->count == 1 ? "is only "
+              : offered->count    ? "are "
+                                  : "are none");
+  for (uint32_t i = 0; i < offered->count && i < MOST_LISTED; i++)
+    text_format(&text, "%s%.*s", i ? ", " : "", STR_ARG(offered->at[i]));
+  if (offered->count > MOST_LISTED)
+    text_format(&text, " and %u more", offered->count - MOST_LISTED);
+  return text_str(&text);
+}
+
+bool scev_check_bindings(scev_context *context) {
+  if (!context)
+    return false;
+  API_GUARD(context, false);
+  vec_each (binding, &context->bindings) {
+    bool is_known = false;
+    vec_each (name, &context->leaf_names)
+      is_known |= str_equal(*name, binding->name);
+    if (!is_known)
+      return context_set_error(context, missing_name_message(&context->arena, "no symbol is called",
+                                                             binding->name, &context->leaf_names));
+  }
+  return true;
+}

@@ -25,7 +25,7 @@ struct scev_context {
   scev_module *modules;
 
   ExprPool *pool;
-  Vec(Str) leaf_names; // of the pool's leaves; that of leaf n is at n - 1
+  StrVec leaf_names; // of the pool's leaves; that of leaf n is at n - 1
   StrMap leaves;
   ExprVec assumptions;
   Vec(Binding) bindings;
@@ -45,6 +45,8 @@ void context_catch(scev_context *context);
   fail(&(context)->failure, FAILURE_INPUT, NO_POSITION, __VA_ARGS__)
 // Sets an error whose message may be of any length, and returns false.
 bool context_set_error(scev_context *context, Str message);
+// As in "no function is called 'f'; there are g, h", of which `opening` is the first four words.
+Str missing_name_message(Arena *arena, const char *opening, Str wanted, const StrVec *offered);
 
 // The pool's one symbol with this name and width (0 is unbounded), and its one iteration with this
 // name. The name is copied.

@@ -193,6 +193,7 @@ static Facts *bind_inputs(scev_context *context, AffineMap *map, const InputName
   Form *inputs = arena_array(pool->arena, Form, names->count);
   for (uint32_t i = 0; i < names->count; i++) {
     inputs[i] = form_input(pool, i);
+    context_symbol(context, names->at[i], 0); // a binding may name it
     substitution_add(&values, names->at[i], inputs[i]->meaning);
   }
   vec_each (binding, &context->bindings) {

@@ -2,17 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <scev/scev.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Positions have 32 bits.
-static const size_t MAX_FILE_SIZE = UINT32_MAX - 1;
-
 // The file is laid over zeroed pages, which supply the padding when it ends with a page.
 static int map_file(File *file, int descriptor, size_t size) {
-  if (size > MAX_FILE_SIZE)
+  if (size > SCEV_MAX_TEXT_SIZE)
     return EFBIG;
   char *pages = mmap(NULL, size + TEXT_PADDING, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED)
@@ -24,7 +22,7 @@ static int map_file(File *file, int descriptor, size_t size) {
 
 static int read_stream(File *file, int descriptor) {
   char *bytes = NULL;
-  for (size_t length = 0, capacity = 0; length <= MAX_FILE_SIZE;) {
+  for (size_t length = 0, capacity = 0; length <= SCEV_MAX_TEXT_SIZE;) {
     if (length == capacity) {
       capacity += capacity / 2 + (1 << 16);
       if (!(bytes = realloc(bytes, capacity + TEXT_PADDING)))
@@ -58,7 +56,7 @@ int file_open(File *file, const char *path) {
 
 int file_copy_text(File *file, Str text) {
   *file = (File){0};
-  if (text.length > MAX_FILE_SIZE)
+  if (text.length > SCEV_MAX_TEXT_SIZE)
     return EFBIG;
   char *bytes = calloc(1, text.length + TEXT_PADDING);
   if (!bytes)
@@ -78,7 +76,7 @@ void file_close(File *file) {
 void file_fail(Failure *failure, int error, const char *path) {
   if (error == ENOMEM)
     fail(failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
-  char cause[128] = "it is larger than the limit of 4 GB";
+  char cause[128] = "it is larger than the limit of 2 GiB";
   if (error != EFBIG)
     strerror_r(error, cause, sizeof cause);
   fail(failure, error == EFBIG ? FAILURE_LIMIT : FAILURE_INPUT, NO_POSITION, "cannot read%s%s: %s",

@@ -42,6 +42,8 @@ static void add_input(Inputs *inputs, const Value *value) {
   if (add_spelling(inputs, name, value) && value->type->kind != TYPE_POINTER)
     vec_push(subject->arena, &subject->inputs, name);
   add_spelling(inputs, value->name, value);
+  if (subject->debug && value->def)
+    add_spelling(inputs, llvm_debug_name(subject->debug, value).alias, value);
   const Op *load = value_def_if(value, OP_LOAD);
   if (load && value_def_if(load->operands[0], OP_GLOBAL))
     add_spelling(inputs, load->operands[0]->def->data.global->name, value);
@@ -141,12 +143,16 @@ static Analysis *new_assuming(Inputs *inputs) {
 
 static void bind(Subject *subject, const Binding *binding, const Value *value) {
   Arena *arena = subject->arena;
-  Interval range = interval_hull(interval_of_type(arena, value->width, SIGNED),
-                                 interval_of_type(arena, value->width, UNSIGNED));
+  // As in C, -1 may stand for the largest unsigned value.
+  Interval range = interval_of_type(arena, value->width, SIGNED);
+  bool is_signed = value_display_name(subject, value).reading == READING_SIGNED;
+  if (!is_signed)
+    range = interval_hull(range, interval_of_type(arena, value->width, UNSIGNED));
   if (!interval_contains(range, binding->value))
     fail(arena->failure, FAILURE_INPUT, NO_POSITION,
-         "the value given to '%.*s' does not fit in the %u bits that it has in '%.*s'",
-         STR_ARG(binding->name), value->width, STR_ARG(function_display_name(subject)));
+         "the value given to '%.*s' does not fit in the %u %sbits that it has in '%.*s'",
+         STR_ARG(binding->name), value->width, is_signed ? "signed " : "",
+         STR_ARG(function_display_name(subject)));
   Int bits = int_wrap(arena, binding->value, value->width, UNSIGNED);
   analysis_bind(subject->bound, value, bits);
   *map_slot(arena, &subject->bound_values, value->id) = arena_copy(arena, &bits, sizeof bits);

@@ -46,7 +46,8 @@ Str without_template_arguments(Arena *arena, Str name) {
   return depth ? name : text_str(&plain);
 }
 
-Str short_function_name(Arena *arena, Str name) {
+// Without its scopes and the arguments of its templates.
+static Str short_function_name(Arena *arena, Str name) {
   name = without_template_arguments(arena, name);
   size_t start = name.length;
   while (start && name.at[start - 1] != ':')

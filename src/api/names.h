@@ -6,8 +6,6 @@
 
 // A function of C++, Rust or Fortran as its source calls it; any other name as it is.
 Str demangled(Arena *arena, Str linked_name, bool with_parameters);
-// Without its scopes and the arguments of its templates.
-Str short_function_name(Arena *arena, Str name);
 Str without_template_arguments(Arena *arena, Str name);
 Str function_display_name(Subject *subject);
 

@@ -6,8 +6,6 @@
 #include "ir/llvm/debug.h"
 #include "scev/analysis.h"
 
-typedef Vec(Str) StrVec;
-
 // Reads the functions of a module for one thread. `(Loader){.module = m, .arena = a}` is ready;
 // the arena must outlive the functions.
 typedef struct Loader {

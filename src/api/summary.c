@@ -2,10 +2,13 @@
 
 #include "api/place.h"
 #include "base/escape.h"
+#include "expr/rewrite.h"
 #include "ir/memory.h"
 
 // A larger constant bound mostly restates the type of a counter.
 enum { LARGEST_TELLING_BOUND = 1 << 24 };
+// A longer one would hide the number that was asked for.
+enum { LONGEST_FORMULA_BEFORE_NUMBER = 60 };
 
 typedef struct {
   Subject *subject;
@@ -44,7 +47,8 @@ void put_provisos(Wording *wording, Text *out, const Claim *claim) {
   }
 }
 
-void put_line(Subject *subject, Text *out, const Op *op) {
+// Where an operation is, as in ` at line 14`; nothing if that is not known.
+static void put_line(Subject *subject, Text *out, const Op *op) {
   Place place = op ? place_of_op(subject, op) : (Place){0};
   if (place.line)
     text_format(out, " at line %u", place.line);
@@ -58,7 +62,9 @@ static void put_callee(Writer *w, const Op *call) {
     return;
   }
   text_put(&w->line, "a call of ");
-  text_visible(&w->line, demangled(w->subject->arena, call->data.callee, false));
+  Arena *arena = w->subject->arena;
+  text_visible(&w->line,
+               without_template_arguments(arena, demangled(arena, call->data.callee, false)));
 }
 
 // A value that has no name in the source is known by its line alone, if it has one.
@@ -96,7 +102,10 @@ static void put_reason(Writer *w) {
     return;
   case REASON_OPERATION:
     text_put(out, "the exit depends on ");
-    put_culprit(w, "", "a value");
+    if (cause && cause->code == OP_FCMP)
+      text_put(out, "a comparison of floats");
+    else
+      put_culprit(w, "", "a value");
     put_line(w->subject, out, cause ? cause : answer->culprit_exit);
     text_put(out, ", which has no formula");
     return;
@@ -117,10 +126,29 @@ static void put_reason(Writer *w) {
   put_line(w->subject, out, cause ? cause : answer->culprit_exit);
 }
 
+static bool is_read_or_call(void *analysis, Expr e) {
+  const Value *value = e->kind == EXPR_SYMBOL ? analysis_value_of(analysis, e) : NULL;
+  return value && (value_def_if(value, OP_LOAD) || value_def_if(value, OP_CALL));
+}
+
+// Only what is defined in a loop comes after its iteration in the order of leaves.
+static bool exit_reads_memory(const Writer *w) {
+  Analysis *analysis = w->subject->bound;
+  uint32_t first = analysis_iteration(analysis, w->loop)->leaf;
+  vec_each (exit, &w->answer->exits) {
+    if (exit->leaves &&
+        expr_find(analysis_pool(analysis), exit->leaves, first, is_read_or_call, analysis))
+      return true;
+  }
+  return false;
+}
+
 // A loop on integers alone can be counted by running it, once its inputs are numbers.
 static void put_remedy(Writer *w) {
   Reason reason = w->answer->reason;
   if (reason != REASON_RECURRENCE && reason != REASON_UNSOLVED && reason != REASON_SKIPPED_EXIT)
+    return;
+  if (exit_reads_memory(w))
     return;
   ValueVec inputs = exit_inputs(w->subject, w->subject->bound, w->loop);
   vec_each (input, &inputs) {
@@ -134,7 +162,7 @@ static void put_remedy(Writer *w) {
   text_put(&w->line, " may settle it");
 }
 
-Str summarize_reason(Subject *subject, const Loop *loop) {
+static Str summarize_reason(Subject *subject, const Loop *loop) {
   Writer w = writer_for(subject, loop);
   put_reason(&w);
   return text_str(&w.line);
@@ -181,10 +209,10 @@ static void put_number(Writer *w, const Claim *general, const Loop *scope, Int v
     while (formula->kind == EXPR_SELECT &&
            subject_evaluate(subject, &(Claim){.count = formula->args[0]}, &truth))
       formula = formula->args[int_sign(truth) ? 1 : 2];
-    if (!expr_is_const(formula)) {
-      put_operand(&(Wording){subject, subject->analysis, .scope = scope}, &w->line, formula);
-      text_put(&w->line, " = ");
-    }
+    Text text = {.arena = subject->arena};
+    put_operand(&(Wording){subject, subject->analysis, .scope = scope}, &text, formula);
+    if (!expr_is_const(formula) && text.length <= LONGEST_FORMULA_BEFORE_NUMBER)
+      text_format(&w->line, "%s = ", text_str(&text).at);
   }
   int_print(&w->line, value);
 }

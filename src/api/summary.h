@@ -13,10 +13,6 @@ typedef struct {
 Summary summarize(Subject *subject, const Loop *loop);
 // A few characters, for a margin.
 Str summarize_briefly(Subject *subject, const Loop *loop);
-// Why the loop has no exact count; empty if it has one.
-Str summarize_reason(Subject *subject, const Loop *loop);
 
 // What a claim rests on, as in ` if n != 0 and s->n does not change`; nothing if it always holds.
 void put_provisos(Wording *wording, Text *out, const Claim *claim);
-// Where an operation is, as in ` at line 14`; nothing if that is not known.
-void put_line(Subject *subject, Text *out, const Op *op);

@@ -152,6 +152,15 @@ void wording_formula(Wording *wording, Text *out, Expr e) {
              &(PrintStyle){wording_name, wording, NOTATION_PLAIN});
 }
 
+// `line 12`, or `%header` where there are no lines.
+static void wording_loop(Wording *wording, Text *out, const Loop *loop) {
+  Place place = place_of_loop(wording->subject, loop);
+  if (place.line)
+    text_format(out, "line %u", place.line);
+  else
+    text_visible(out, loop->header->name);
+}
+
 static LeafName name_in_recurrence(void *context, Expr leaf) {
   Wording *wording = context;
   if (leaf->kind != EXPR_ITERATION)
@@ -181,14 +190,6 @@ void wording_list(Wording *wording, Text *out, const ValueVec *values) {
     text_put(out, !i ? "" : i + 1 < names.count ? ", " : " and ");
     text_visible(out, names.at[i]);
   }
-}
-
-void wording_loop(Wording *wording, Text *out, const Loop *loop) {
-  Place place = place_of_loop(wording->subject, loop);
-  if (place.line)
-    text_format(out, "line %u", place.line);
-  else
-    text_visible(out, loop->header->name);
 }
 
 void wording_legend(Wording *wording, Text *out) {

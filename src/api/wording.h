@@ -24,7 +24,5 @@ void wording_growth(Wording *wording, Text *out, Expr e);
 void wording_recurrence(Wording *wording, Text *out, Expr e);
 // `a`, `a and b`, `a, b and c`.
 void wording_list(Wording *wording, Text *out, const ValueVec *values);
-// `line 12`, or `%header` where there are no lines.
-void wording_loop(Wording *wording, Text *out, const Loop *loop);
 // Explains the made-up names so far, as in `k = 0, 1, ... in the loop at line 3`.
 void wording_legend(Wording *wording, Text *out);

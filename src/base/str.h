@@ -1,12 +1,14 @@
 // Slices of text that somebody else owns, mostly of the input file.
 #pragma once
 
-#include "base/arena.h"
+#include "base/vec.h"
 
 typedef struct {
   const char *at;
   size_t length;
 } Str;
+
+typedef Vec(Str) StrVec;
 
 #define STR(literal) ((Str){literal, sizeof(literal) - 1})
 // For "%.*s".

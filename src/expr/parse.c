@@ -6,7 +6,7 @@
 
 #include <ctype.h>
 
-enum { MAX_BITS = 4 * MAX_INTEGER_WIDTH, MAX_FACTORS = 64 };
+enum { MAX_BITS = 4 * MAX_INTEGER_WIDTH, MAX_FACTORS = 64, MAX_OPERANDS = 256 };
 
 typedef struct {
   ExprPool *pool;
@@ -254,6 +254,13 @@ static Expr parse_next_argument(Parser *parser) {
   return parse_number(parser);
 }
 
+// Any operation but a sum takes its operands one at a time, which is quadratic in their number.
+static void check_operands(Parser *parser, Expr result) {
+  if (result->kind != EXPR_SUM && result->count > MAX_OPERANDS)
+    fail(parser->pool->arena->failure, FAILURE_LIMIT, parser->at,
+         "only a sum may have more than %d operands", MAX_OPERANDS);
+}
+
 static Expr finish_rounding(Parser *parser, Str name, Operand argument) {
   if (!argument.divisor || argument.is_remainder)
     refuse(parser, parser->at, "%.*s takes one quotient, as in %.*s((a + b) / 2)", STR_ARG(name),
@@ -300,9 +307,10 @@ static Expr finish_call(Parser *parser, Str name, Operand first) {
       continue;
     if (!functions[i].operation)
       return expr_unary(pool, functions[i].kind, x);
-    do
+    do {
       x = functions[i].operation(pool, x, parse_next_argument(parser));
-    while (functions[i].takes_more && looks_at(parser, ","));
+      check_operands(parser, x);
+    } while (functions[i].takes_more && looks_at(parser, ","));
     return x;
   }
   Signedness signedness = *name.at == 'u' ? UNSIGNED : SIGNED;
@@ -460,6 +468,7 @@ static Operand parse_binary(Parser *parser, Strength least) {
   if (++parser->nesting > MAX_PARSE_NESTING)
     refuse(parser, parser->at, "the formula is nested more than %d deep", MAX_PARSE_NESTING);
   Operand left = parse_operand(parser);
+  uint32_t factors = 1;
   for (const Operator *op, *last = NULL; (op = next_operator(parser)) && op->strength >= least;
        last = op) {
     if (last && last->strength == op->strength &&
@@ -473,8 +482,11 @@ static Operand parse_binary(Parser *parser, Strength least) {
     expect(parser, op->token);
     left = apply(parser->pool, op, left,
                  parse_binary(parser, op->strength + (op->strength != BINDS_POWER)));
-    if (is_huge(left.value))
-      fail(parser->pool->arena->failure, FAILURE_LIMIT, position, "the result is too large");
+    check_operands(parser, left.value);
+    factors += op->operation == expr_mul;
+    if (factors > MAX_FACTORS || is_huge(left.value))
+      fail(parser->pool->arena->failure, FAILURE_LIMIT, position,
+           "the result has more than %d bits, or more than %d factors", MAX_BITS, MAX_FACTORS);
   }
   parser->nesting--;
   return left;

@@ -2,6 +2,9 @@
 // header is all that reaches one of its backedges without passing through it.
 #include "ir/loops.h"
 
+// Some work on a nest is quadratic in its depth.
+enum { MAX_LOOP_DEPTH = 1000 };
+
 typedef struct {
   Cfg *cfg;
   Arena *arena;
@@ -72,6 +75,9 @@ static void number_loops(Finder *finder) {
       next_outermost += loop->last_inner + 1;
     loop->last_inner = loop->index;
     loop->depth = parent ? parent->depth + 1 : 1;
+    if (loop->depth > MAX_LOOP_DEPTH)
+      fail(finder->arena->failure, FAILURE_LIMIT, loop->header->position,
+           "loops may nest at most %d deep", MAX_LOOP_DEPTH);
     finder->cfg->loops.at[loop->index] = loop;
   }
 }

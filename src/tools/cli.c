@@ -1,6 +1,7 @@
 #include "tools/cli.h"
 
 #include <errno.h>
+#include <gmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -10,8 +11,18 @@
 
 static const char *program_name;
 
+static void *allocate_number(size_t size) {
+  return cli_checked(malloc(size));
+}
+
+static void *resize_number(void *number, size_t old_size, size_t size) {
+  (void)old_size;
+  return cli_checked(realloc(number, size));
+}
+
 void cli_start(const char *program) {
   program_name = program;
+  mp_set_memory_functions(allocate_number, resize_number, NULL); // GMP's own would abort
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
   signal(SIGCHLD, SIG_DFL); // if it was ignored, no compiler could be waited for
@@ -76,22 +87,25 @@ void cli_pass_on(const char *lines) {
 
 void *cli_checked(void *memory) {
   if (!memory)
-    exit(cli_error(NULL, "out of memory"));
+    _exit(cli_error(NULL, "out of memory")); // other threads may be at work
   return memory;
 }
 
 bool cli_read_stream(FILE *stream, const char *name, Bytes *bytes) {
   *bytes = (Bytes){0};
-  size_t capacity = 1 << 15;
-  do {
-    capacity *= 2;
+  struct stat file;
+  bool fits = fstat(fileno(stream), &file) || file.st_size <= SCEV_MAX_TEXT_SIZE;
+  for (size_t capacity = 0; fits && bytes->length == capacity;) {
+    capacity = capacity ? 2 * capacity : 1 << 16;
     bytes->at = cli_checked(realloc(bytes->at, capacity + 1));
     bytes->length += fread(bytes->at + bytes->length, 1, capacity - bytes->length, stream);
-  } while (bytes->length == capacity);
-  bytes->at[bytes->length] = '\0';
-  if (!ferror(stream))
+    bytes->at[bytes->length] = '\0';
+    fits = bytes->length <= SCEV_MAX_TEXT_SIZE;
+  }
+  if (fits && !ferror(stream))
     return true;
-  cli_error(name, "cannot read: %s", strerror(errno));
+  cli_error(name, "cannot read: %s",
+            fits ? strerror(errno) : "it is larger than the limit of 2 GiB");
   free(bytes->at);
   *bytes = (Bytes){0};
   return false;
@@ -150,7 +164,8 @@ static bool write_file(const char *path, const char *text, size_t length) {
 }
 
 bool cli_write(const char *path, const char *text, size_t length) {
-  bool is_stdout = !path || !strcmp(path, "-");
+  // The last is a link to wherever output goes, perhaps a file that is being appended to.
+  bool is_stdout = !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
   if (is_stdout ? fwrite(text, 1, length, stdout) == length && !fflush(stdout)
                 : write_file(path, text, length))
     return true;

@@ -8,7 +8,7 @@
 typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE } Status;
 
 // To be called first. A closed pipe and a file that outgrows its limit then fail a write, and do
-// not kill the process.
+// not kill the process, and GMP's running out of memory ends it as `cli_checked` does.
 void cli_start(const char *program);
 
 // Each writes one line to standard error, with control characters escaped. `subject` is a file, or

@@ -120,6 +120,11 @@ Test(scev_opt, reports_output_that_cannot_be_written) {
 }
 
 Test(scev_opt, replaces_a_file_whole_or_not_at_all) {
+  expect_run("echo old > out; scev-opt --canonicalize -o /dev/stdout >> out; head -2 out", sum, 0,
+             "old\nmodule {\n", "");
+  expect_run("echo old > real; chmod 640 real; ln -s real link; scev-opt -o link; stat -c %A link "
+             "real; head -1 real",
+             sum, 0, "lrwxrwxrwx\n-rw-r-----\nmodule {\n", "");
   expect_run("echo old > out; scev-opt -o out; cat out; ls", "nonsense", 0, "old\nout\n", "error");
   expect_run(
       "yes '\"a.b\"() : () -> ()' | head -2000 > in; cp in copy; (ulimit -f 2; scev-opt in -o in);"

@@ -118,8 +118,10 @@ static void check_bound(const scev_report *report, Subject *subject, const Loop 
     text_put(out, " trips, which is more than ");
     int_print(out, report->limit);
   } else {
+    Summary summary = summarize(subject, loop);
     put_violation(out, place, "this loop has no proven bound (");
-    text_format(out, "%s)", summarize(subject, loop).lines.at[0].at);
+    text_format(out, "%s)",
+                summary.verdict == VERDICT_WARNING ? "it never ends" : summary.lines.at[0].at);
   }
   text_char(out, '\n');
 }

@@ -72,24 +72,10 @@ void findings_merge(Findings *findings, Arena *arena, const Findings *more) {
   }
 }
 
-static Str complaint(Arena *arena, NameKind kind, Str wanted, const StrVec *offered) {
-  enum { MOST_LISTED = 40 };
-  static const char *const openings[] = {"no function is called", "no loop starts at",
-                                         "no loop depends on a value called"};
-  Text text = {.arena = arena};
-  text_format(&text, "%s '%.*s'; there %s", openings[kind], STR_ARG(wanted),
-              offered->count == 1 ? "is only "
-              : offered->count    ? "are "
-                                  : "are none");
-  for (uint32_t i = 0; i < offered->count && i < MOST_LISTED; i++)
-    text_format(&text, "%s%.*s", i ? ", " : "", STR_ARG(offered->at[i]));
-  if (offered->count > MOST_LISTED)
-    text_format(&text, " and %u more", offered->count - MOST_LISTED);
-  return text_str(&text);
-}
-
 Str findings_complaint(const Findings *findings, const Selection *selection,
                        scev_context *context) {
+  static const char *const openings[] = {"no function is called", "no loop starts at",
+                                         "no loop depends on a value called"};
   Arena *arena = &context->arena;
   StrVec wanted[NAME_KINDS] = {[NAMES_OF_FUNCTIONS] = selection->functions};
   vec_each (loop, &selection->loops)
@@ -105,7 +91,7 @@ Str findings_complaint(const Findings *findings, const Selection *selection,
   for (NameKind kind = 0; kind < NAME_KINDS; kind++) {
     vec_each (name, &wanted[kind]) {
       if (!strmap_get(&findings->matched[kind].index, *name))
-        return complaint(arena, kind, *name, &findings->offered[kind].list);
+        return missing_name_message(arena, openings[kind], *name, &findings->offered[kind].list);
     }
   }
   return (Str){0};

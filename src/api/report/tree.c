@@ -5,6 +5,8 @@
 #include "api/report/values.h"
 #include "base/escape.h"
 
+#include <stdlib.h>
+
 enum {
   DEEPEST_INDENT = 16, // deeper loops are not indented further, so that the text grows linearly
   WIDEST_LABEL = 48,   // summaries are not lined up behind wider ones
@@ -80,6 +82,9 @@ static void write_page(Page *page) {
   put_styled(out, page->flags, STYLE_BOLD,
              str_visible(subject->arena, function_display_name(subject)));
   text_char(out, '\n');
+  Place first = page->loops.count ? place_to_show(subject, page->loops.at[0])
+                                  : place_of_block(subject, subject->cfg->irreducible.at[0]);
+  vec_push(subject->arena, &page->section.marks, (Mark){first.path, .line = first.line});
   const Label *labels = make_labels(page);
   size_t column = 0;
   for (uint32_t i = 0; i < page->loops.count; i++)
@@ -94,7 +99,18 @@ static void write_page(Page *page) {
   }
 }
 
+// Compilers write functions in an order of their own. A section's one mark is its first loop.
+static int by_place_in_source(const void *left, const void *right) {
+  const Section *a = *(const Section *const *)left, *b = *(const Section *const *)right;
+  const Mark *x = a->marks.at, *y = b->marks.at;
+  int order = strcmp(x->path.at, y->path.at);
+  order = order ? order : (x->line > y->line) - (x->line < y->line);
+  return order ? order : strcmp(a->text.at, b->text.at);
+}
+
 static void join(Text *out, const Document *document) {
+  if (document->sections.count)
+    qsort(document->sections.at, document->sections.count, sizeof(Section *), by_place_in_source);
   document_join(out, document, "");
   Text note = {.arena = out->arena};
   Str name = str_visible(out->arena, document->module->source.name);

@@ -66,6 +66,14 @@ Op *llvm_read_load(Body *body, int keyword) {
   return finish_access(body, llvm_emit(body, OP_LOAD, flags, type, &address, 1), type);
 }
 
+static void note_slot_store(Body *body, Value *value, Value *address) {
+  const Op *step = value_def_if(address, OP_PTR_ADD);
+  const Int *offset = step ? value_constant(step->operands[1]) : NULL;
+  Value *base = offset ? step->operands[0] : address;
+  if (value_def_if(base, OP_SLOT))
+    vec_push(body->arena, &body->slot_stores, (SlotStore){value, base, offset ? offset->low : 0});
+}
+
 Op *llvm_read_store(Body *body, int keyword) {
   (void)keyword;
   uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
@@ -73,8 +81,8 @@ Op *llvm_read_store(Body *body, int keyword) {
   expect(&body->in, ',');
   Value *address = read_address(body);
   Op *op = llvm_emit(body, OP_STORE, flags, NULL, (Value *[]){value, address}, 2);
-  if (body->symbol->debug && value_def_if(address, OP_SLOT))
-    vec_push(body->arena, &body->slot_stores, (SlotStore){value, address});
+  if (body->symbol->debug)
+    note_slot_store(body, value, address);
   return finish_access(body, op, type_of(value));
 }
 

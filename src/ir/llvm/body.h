@@ -42,6 +42,7 @@ typedef Vec(Attachment) AttachmentVec;
 
 typedef struct {
   const Value *value, *slot;
+  uint64_t offset; // in bytes
 } SlotStore;
 
 enum { CONSTANT_CACHE_SIZE = 64 };

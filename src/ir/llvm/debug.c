@@ -65,6 +65,8 @@ static const LoopProperties *properties_of(LlvmDebug *debug, const Loop *loop) {
 
 const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop) {
   const SourcePlace *place = place_of(debug, properties_of(debug, loop)->start);
+  if (!debug->body->locations.count)
+    return place;
   // A test is a surer guide than the first operation, which may have been moved in from elsewhere.
   if (!place && loop->exits.count)
     place = llvm_debug_op(debug, loop->exits.at[0]->from->last);

@@ -20,6 +20,7 @@ typedef struct {
   Str text; // `n`, `s->len`, `v.size`, `a[3]`, `*p`; empty if unknown
   bool knows_signedness;
   Signedness signedness;
+  Str alias; // a variable that holds the value too; or empty
 } SourceName;
 
 // What the optimizer says that it did to a loop.

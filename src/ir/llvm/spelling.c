@@ -231,7 +231,7 @@ static Object spell_load(Speller *speller, const Op *load) {
     if (step && step->code == OP_GLOBAL)
       return spell_plain_global(speller, step, access);
     const Binding *holder = llvm_holder(speller->debug, base);
-    if ((holder && !holder->is_inlined) || !step ||
+    if ((holder && !holder->is_second_choice) || !step ||
         (step->code != OP_PTR_ADD && step->code != OP_COPY))
       return select_through_pointer(speller, spell_value(speller, base), access);
     if (step->code == OP_PTR_ADD && !add_offset(speller, &access, step->operands[1]))
@@ -255,14 +255,14 @@ static Object spell_value(Speller *speller, const Value *value) {
   const Op *op = value->def;
   Object object = unknown;
   if (descend(speller)) {
-    if (holder && !holder->is_inlined)
+    if (holder && !holder->is_second_choice)
       object = spell_held(speller, holder, value);
     if (!object.text.length && op && op->code == OP_LOAD)
       object = spell_load(speller, op);
     bool is_cast = op && (op->code == OP_SEXT || op->code == OP_ZEXT) && speller->depth > 1;
     if (!object.text.length && op && (op->code == OP_COPY || is_cast))
       object = spell_value(speller, op->operands[0]);
-    if (!object.text.length && holder && holder->is_inlined)
+    if (!object.text.length && holder && holder->is_second_choice)
       object = spell_held(speller, holder, value);
   }
   speller->depth--;
@@ -282,6 +282,8 @@ SourceName llvm_debug_name(LlvmDebug *debug, const Value *value) {
   if (!object.text.length)
     return (SourceName){0};
   bool is_signed = str_starts_with(object.type->encoding, "DW_ATE_signed");
+  const Binding *holder = llvm_holder(debug, value);
   return (SourceName){object.text, object.type->encoding.length || is_pointer(object.type),
-                      is_signed ? SIGNED : UNSIGNED};
+                      is_signed ? SIGNED : UNSIGNED,
+                      holder ? spell_held(&speller, holder, value).text : (Str){0}};
 }

@@ -46,10 +46,10 @@ static bool is_own(LlvmDebug *debug, const DebugNode *variable) {
   return scope == subprogram;
 }
 
-// The first variable to claim a value keeps it, unless it is inlined and a later one is not.
+// The first variable to claim a value keeps it, unless a later one is a better choice.
 static void bind(LlvmDebug *debug, Map *bindings, const Value *value, Binding binding) {
   Binding **slot = (Binding **)map_slot(debug->arena, bindings, value->id);
-  if (!*slot || ((*slot)->is_inlined && !binding.is_inlined))
+  if (!*slot || ((*slot)->is_second_choice && !binding.is_second_choice))
     *slot = arena_copy(debug->arena, &binding, sizeof binding);
 }
 
@@ -72,7 +72,7 @@ static void read_record(LlvmDebug *debug, const DebugRecord *record) {
   if (!binding.variable->name.length ||
       !read_expression(debug, take_node(debug, &in), &is_address, &binding.offset))
     return;
-  binding.is_inlined = !is_own(debug, binding.variable);
+  binding.is_second_choice = !is_own(debug, binding.variable);
   if (value)
     bind(debug, is_address ? &debug->homes : &debug->holders, value, binding);
   if (!str_is(kind, "assign"))
@@ -81,6 +81,23 @@ static void read_record(LlvmDebug *debug, const DebugRecord *record) {
   const Value *address = take_operand(debug, &in);
   if (address && !binding.offset)
     bind(debug, &debug->homes, address, binding);
+}
+
+// After `i = s->len`, that value is better called `s->len` if `i` goes on to hold others.
+static void bind_stored_values(LlvmDebug *debug) {
+  Map last_stores = {0};
+  vec_each (store, &debug->body->slot_stores)
+    *map_slot(debug->arena, &last_stores, store->slot->id) = store;
+  vec_each (store, &debug->body->slot_stores) {
+    const Binding *home = map_get(&debug->homes, store->slot->id);
+    if (!home || !(store->value->owner || store->value->def->block))
+      continue;
+    Binding binding = *home;
+    binding.offset += store->offset;
+    binding.is_second_choice |=
+        value_def_if(store->value, OP_LOAD) && map_get(&last_stores, store->slot->id) != store;
+    bind(debug, &debug->holders, store->value, binding);
+  }
 }
 
 static void find_bindings(LlvmDebug *debug) {
@@ -93,11 +110,7 @@ static void find_bindings(LlvmDebug *debug) {
   vec_each (record, &debug->body->records)
     if (str_starts_with(record->kind, "dbg"))
       read_record(debug, record);
-  vec_each (store, &debug->body->slot_stores) {
-    const Binding *home = map_get(&debug->homes, store->slot->id);
-    if (home && (store->value->owner || store->value->def->block))
-      bind(debug, &debug->holders, store->value, *home);
-  }
+  bind_stored_values(debug);
 }
 
 const Binding *llvm_holder(LlvmDebug *debug, const Value *value) {

@@ -5,8 +5,8 @@
 
 typedef struct {
   const DebugNode *variable;
-  uint64_t offset; // in bytes, of the part of the variable that is meant
-  bool is_inlined; // it is a variable of a function that was inlined here
+  uint64_t offset;       // in bytes, of the part of the variable that is meant
+  bool is_second_choice; // it belongs to an inlined function, or only starts with this value
 } Binding;
 
 // The variable that holds `value`, and the one that lives at that address; or NULL.

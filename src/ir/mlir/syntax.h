@@ -7,7 +7,6 @@
 typedef struct Reader Reader;
 typedef struct Writer Writer;
 typedef Vec(const Type *) TypeVec;
-typedef Vec(Str) StrVec;
 
 typedef struct {
   Str name, value; // a unit attribute has no value

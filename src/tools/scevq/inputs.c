@@ -237,6 +237,12 @@ static scev_module *read_module(Input *input, scev_context *context) {
                                        : scev_module_open(context, language, input->path);
   if (!module)
     report_failure(input, context);
+  else if (input->language->for_unused && !input->directory &&
+           !scev_module_function_name(module, 0))
+    fprintf(stderr,
+            "scevq: note: a function that is static or inline, and unused, is compiled only with "
+            "'-- %s'\n",
+            input->language->for_unused);
   return module;
 }
 

@@ -15,11 +15,12 @@ static const Language languages[] = {
     {"llvm", ".ll ", .output = SCEV_LLVM},
     {"mlir", ".mlir .fir ", .output = SCEV_MLIR},
     {"bitcode", ".bc ", SCEV_LLVM, "llvm-dis", "llvm", .flags = {"-o", "-"}},
-    {"c", ".c .h .i ", SCEV_LLVM, "clang", "clang", .flags = {"-xc", CLANG_FLAGS}},
+    {"c", ".c .h .i ", SCEV_LLVM, "clang", "clang", .flags = {"-xc", CLANG_FLAGS},
+     .for_unused = "-femit-all-decls"},
     {"c++", ".cpp .cc .cxx .c++ .C .hpp .hh .hxx .ii ", SCEV_LLVM, "clang++", "clang",
-     .flags = {"-xc++", CLANG_FLAGS}},
+     .flags = {"-xc++", CLANG_FLAGS}, .for_unused = "-femit-all-decls"},
     {"fortran", ".f90 .f95 .f03 .f08 .f18 .f .for .F90 .F95 .F03 .F08 .F18 .F ", SCEV_LLVM, "flang",
-     "flang", .flags = {"-S", "-emit-llvm", "-O0", "-g", "-w", "-o", "-"},
+     "flang-22", .flags = {"-S", "-emit-llvm", "-O0", "-g", "-w", "-o", "-"},
      .scratch_flag = "-module-dir", .needs_order = true},
     {"rust", ".rs ", SCEV_LLVM, "rustc", "rustc",
      .flags = {"--emit=llvm-ir=/dev/stdout", "--crate-type=lib", "--edition=2021", "-Cdebuginfo=2",
@@ -90,6 +91,8 @@ static long version_of(const char *folder, const char *entry, const char *name, 
   if (strncmp(entry, name, length) ||
       snprintf(path, PATH_MAX, "%s/%s", folder, entry) >= PATH_MAX || access(path, X_OK))
     return 0;
+  if (!strncmp(entry + length, "-new", strlen("-new"))) // as flang was called before version 20
+    length += strlen("-new");
   if (!entry[length])
     return version_behind(path);
   char *end = NULL;

@@ -11,6 +11,8 @@ typedef struct {
   scev_language output;
   const char *compiler, *package; // NULL if the text is read as it is
   const char *flags[12];
+  const char
+      *for_unused; // a flag that keeps the functions that nothing uses, but breaks some headers
   const char *scratch_flag; // names a directory for the other files that the compiler writes
   bool needs_order;         // a file may use what compiling an earlier one leaves there
 } Language;

@@ -15,11 +15,20 @@ static Status refuse_value(const scev_context *context, const char *option, cons
   return cli_usage_error("%s '%s': %s", option, value, error->message);
 }
 
+static char *without_blanks(char *name) {
+  char *end = name;
+  for (const char *at = name; *at; at++)
+    if (*at != ' ' || strchr(name, '"'))
+      *end++ = *at;
+  *end = '\0';
+  return name;
+}
+
 static Status state_what_is_known(scev_context *context, const Options *options) {
   for (size_t i = 0; i < options->settings.count; i++) {
     char *name = options->settings.at[i], *value = strchr(name, '=');
     *value++ = '\0';
-    if (!scev_bind(context, name, scev_expr_parse(context, value)))
+    if (!scev_bind(context, without_blanks(name), scev_expr_parse(context, value)))
       return refuse_value(context, "--set with the value", value);
   }
   for (size_t i = 0; i < options->assumptions.count; i++)
@@ -40,7 +49,7 @@ static Status calculate(scev_context *context, const Options *options) {
     const scev_expr *e = scev_expr_simplify(context, scev_expr_parse(context, options->expression));
     text = (options->format == SCEV_REPORT_DOT ? scev_expr_dot : scev_expr_smt)(context, e);
   }
-  if (!text)
+  if (!text || !scev_check_bindings(context))
     return cli_library_error(context);
   return print(text) && (!is_plain || print("\n")) ? STATUS_DONE : STATUS_FAILED;
 }

@@ -200,6 +200,12 @@ static Status check_together(Options *options) {
   return isatty(STDIN_FILENO) ? cli_usage_error("no input file") : add(&options->files, "-");
 }
 
+static Status refuse_option(const char *word) {
+  bool is_for_compiler = word[0] == '-' && word[1] && strchr("DIOUWfgms", word[1]);
+  return cli_usage_error("unknown option '%s'%s", word,
+                         is_for_compiler ? "; flags for the compiler go after '--'" : "");
+}
+
 Status options_read(Options *options, int argc, char **argv) {
   *options = (Options){0};
   Status status = pick_color(options, "auto");
@@ -210,7 +216,10 @@ Status options_read(Options *options, int argc, char **argv) {
     if (option == -1)
       break;
     if (option == '?' || option == ':')
-      return cli_usage_error(option == '?' ? "unknown option '%s'" : "'%s' needs a value", word);
+      return option == '?' ? refuse_option(word) : cli_usage_error("'%s' needs a value", word);
+    // getopt takes an optional value only after '='.
+    if (option == REQUIRE_BOUND && !optarg && optind < argc && positive_number(argv[optind]))
+      optarg = argv[optind++];
     status = take_option(options, option, optarg);
   }
   for (int i = optind; i < argc; i++)

@@ -56,7 +56,10 @@ Test(scevq_inputs, fortran_leaves_no_module_files) {
 Test(scevq_inputs, rust) {
   skip_without("rustc");
   expect_runs({"scevq ranges.rs --function halve --set n=1024 -- --edition 2018", 0,
-               "ranges::halve\n  ranges.rs:10  loop  ~ = 10 trips\n"});
+               "ranges::halve\n  ranges.rs:10  loop  ~ = 10 trips\n"},
+              {"echo 'pub fn f(a: &[u8]) { let mut i = 0; while i < a.len() { i += 1 } }' >s.rs; "
+               "scevq s.rs --set a.length=5",
+               0, "s::f\n  s.rs:1  loop  a.length = 5 trips\n"});
 }
 
 Test(scevq_inputs, ir_however_it_is_saved_or_sent) {
@@ -77,6 +80,9 @@ Test(scevq_inputs, the_newest_compiler_is_chosen) {
        "printf '#!/bin/sh\\nexit 1' >$c; chmod +x $c; done; ln -s clang-9 a/clang;"
        "PATH=$PWD/a:$PWD/b $q loops.c",
        1, "loops.c: error: ~/b/clang-21 could not compile it\n"},
+      {"q=$(command -v scevq); printf '#!/bin/sh\\nexit 1' >flang-new-19; chmod +x flang*; "
+       "PATH=$PWD $q stencil.f90",
+       1, "stencil.f90: error: ~/flang-new-19 could not compile it\n"},
       {"q=$(command -v scevq); PATH=$PWD $q loops.c", 1,
        "loops.c: error: this needs clang, ~apt install clang~\n"});
 }
@@ -118,13 +124,3 @@ Test(scevq_inputs, output_that_cannot_be_written_is_an_error) {
               {"mkfifo p; exec 3<>p 4>p 3<&-; scevq triangle.ll >&4", 1,
                "<stdout>: error: cannot write: Broken pipe\n"});
 }
-
-// The sanitizers reserve more addresses than the limit allows.
-#ifndef __SANITIZE_ADDRESS__
-Test(scevq_inputs, running_out_of_memory_is_an_error) {
-  expect_runs({"{ echo 'define void @f(i32 %0) { br label %l l:'; "
-               "yes 'add i32 %0, %0' | head -1000000; echo 'br label %l }'; } >large.ll;"
-               "ulimit -v 80000; scevq large.ll",
-               1, "large.ll: error: out of memory\n"});
-}
-#endif

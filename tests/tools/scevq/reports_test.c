@@ -52,14 +52,34 @@ Test(scevq_reports, a_name_that_matches_nothing_lists_those_that_would) {
       {"scevq triangle.ll --loop triangle.ll:9", 1, "~; there are triangle.ll:8, triangle.ll:13\n"},
       {"echo 'define void @f() { ret void }' >f.ll; scevq triangle.ll f.ll --set %n=4 | tail -2", 0,
        "~ = 6 in total\nf.ll: no loops\n"},
+      {"scevq -e 'n + k - k' --set m=1", 1,
+       "scevq: error: no symbol is called 'm'; there are n, k\n"},
+      {"scevq -e 'affine_map<(i) -> (i)>' --set j=1", 1, "~called 'j'; there is only i\n"},
+      {"scevq -e 'max(n, 0)' --assume 'n > m' --set 'm = 1'", 0, "n\n"},
       {"scevq triangle.ll --set n=2^32", 1, "~does not fit in the 32 bits~\n"});
+}
+
+Test(scevq_reports, the_words_are_those_of_the_source) {
+  skip_without("clang");
+#define ON_C(source) "echo '" source "' | tr '|' '\\n' >a.c; scevq a.c "
+#define COUNTDOWN ON_C("void f(int *n) { for (int i = *n; i > 0; i--); }")
+  expect_runs(
+      {COUNTDOWN "--set i=3; scevq a.c --set '*n=4'", 0,
+       "f\n  a.c:1  for  max(0, *n) = 3 trips\nf\n  a.c:1  for  max(0, *n) = 4 trips\n"},
+      {COUNTDOWN "--set i=2^31", 1, "~does not fit in the 32 signed bits~\n"},
+      {ON_C("static void f(void) { for (;;); }|void g(void) { for (;;) f(); }") "| grep -v :", 0,
+       "f\ng\n"},
+      {ON_C("void f(float x) { for (float y = 0; y < x; y++); }"), 0,
+       "f\n~depends on a comparison of floats at line 1~\n"},
+      {ON_C("static void f(int n) { while (n--); }") "; scevq a.c -- -femit-all-decls", 0,
+       "scevq: note: ~'-- -femit-all-decls'\na.c: no loops\nf\n  a.c:1  while  ~\n"});
 }
 
 Test(scevq_reports, a_bound_can_be_required) {
   expect_runs(
       {"scevq triangle.ll --require-bound >/dev/null", 0, ""},
       {"scevq triangle.ll --require-bound=10 --assume 'n <= 10' >/dev/null", 0, ""},
-      {"scevq triangle.ll --require-bound=9 --set n=10 >/dev/null", 1,
+      {"scevq triangle.ll --require-bound 9 --set n=10 >/dev/null", 1,
        "triangle.ll:8:1: error: the bound on this loop is 10 trips, which is more than 9\n"},
       {"sed 's/slt i32 %i, %n/ne i32 0, %n/' triangle.ll | scevq --require-bound 2>&1 >/dev/null "
        "| head -1",
@@ -145,8 +165,9 @@ Test(scevq_reports, threads_change_neither_the_text_nor_the_first_error) {
 Test(scevq_reports, bad_usage_has_status_2) {
 #define REFUSED(words) 2, "scevq: error: ~" words "~\nTry 'scevq --help'.\n"
   expect_runs(
-      {"scevq --bogus", REFUSED("'--bogus'")}, {"scevq a.c --set", REFUSED("needs a value")},
-      {"scevq a.c --set n", REFUSED("NAME=VALUE")}, {"scevq a.c --set n=m", REFUSED("constant")},
+      {"scevq --bogus", REFUSED("'--bogus'")}, {"scevq a.c -O2", REFUSED("go after '--'")},
+      {"scevq a.c --set", REFUSED("needs a value")}, {"scevq a.c --set n", REFUSED("NAME=VALUE")},
+      {"scevq a.c --set n=m", REFUSED("constant")},
       {"scevq a.c --assume 'n >'", REFUSED("column 4")},
       {"scevq a.c --assume 'n > 5' --set n=2", REFUSED("contradict")},
       {"scevq a.c --jobs 0", REFUSED("from 1 up")}, {"scevq a.c --loop 12", REFUSED("FILE:LINE")},
