@@ -301,7 +301,7 @@ static Expr simplify_once(Facts *facts, Expr e) {
 static void remember(Facts *facts, NodeNotes *notes, Expr simple) {
   notes->simple = simple;
   notes->consulted = facts->consulted;
-  notes->simple_print = fingerprint(facts->of_all, facts->consulted);
+  notes->simple_version = version_of(facts->of_all, facts->consulted);
 }
 
 Expr facts_simplify(Facts *facts, Expr e) {
@@ -309,7 +309,7 @@ Expr facts_simplify(Facts *facts, Expr e) {
     return e;
   NodeNotes *notes = facts_notes(facts, e);
   uint64_t consulted = facts->consulted;
-  if (notes->simple_print != fingerprint(facts->of_all, notes->consulted)) {
+  if (notes->simple_version != version_of(facts->of_all, notes->consulted)) {
     facts->consulted = e->leaves;
     remember(facts, notes, e); // so that rules which lead back here end
     facts->nesting++;

@@ -30,70 +30,68 @@ uint32_t facts_mark(const Facts *facts) {
   return facts->stack.count;
 }
 
-static void add_to_fingerprints(Facts *facts, Expr subject, bool narrows, uint64_t hash) {
-  facts->of_all[subject->leaf % 64] += hash;
-  facts->of_ranges[subject->leaf % 64] += narrows ? hash : 0;
-}
-
 void facts_release(Facts *facts, uint32_t mark) {
   while (facts->stack.count > mark) {
     const Known *known = &vec_pop(&facts->stack);
     facts_notes(facts, known->subject)->known = known->hidden;
-    add_to_fingerprints(facts, known->subject, known->narrows, -known->hash);
+    facts->of_ranges[known->subject->leaf % 64].newest = known->newest_of_ranges;
+    facts->of_all[known->subject->leaf % 64].newest = known->newest_of_all;
     facts->links.count = known->link_count;
   }
   if (facts->contradiction > mark)
     facts->contradiction = 0;
 }
 
-// Sums of hashes need better mixing than the slots of a table do.
-static uint64_t scrambled(uint64_t hash, uint64_t word) {
-  return hash_mix(hash_mix(hash_mix(hash, word), 0), 0);
-}
-
 void facts_refresh(Facts *facts, uint64_t leaves) {
-  uint64_t hash = scrambled(0, ++facts->refreshes);
   for (; leaves; leaves &= leaves - 1)
-    facts->of_all[__builtin_ctzll(leaves)] += hash;
+    facts->of_all[__builtin_ctzll(leaves)].refreshes++;
 }
 
 void facts_refresh_range(Facts *facts, Expr leaf) {
-  add_to_fingerprints(facts, leaf, true, scrambled(0, ++facts->refreshes));
+  facts->of_ranges[leaf->leaf % 64].refreshes++;
+  facts_refresh(facts, leaf->leaves);
 }
 
 bool facts_are_contradictory(const Facts *facts) {
   return facts->contradiction != 0;
 }
 
-// A new record of `subject`, to be added to at once. This one is for relations alone.
+// A new record of `subject`, to be added to at once. This one changes no result.
 static Known *record_link(Facts *facts, Expr subject) {
   const Known *old = facts_known(facts, subject);
   Known known = old ? *old : (Known){subject, .range = INTERVAL_ALL, .divisor = INT_ONE};
   known.hidden = facts_notes(facts, subject)->known;
-  known.hash = 0;
-  known.narrows = false;
+  known.newest_of_ranges = facts->of_ranges[subject->leaf % 64].newest;
+  known.newest_of_all = facts->of_all[subject->leaf % 64].newest;
   known.link_count = facts->links.count;
   known.excluding = facts->stack.count ? vec_last(&facts->stack).excluding : 0;
+  known.number = facts->stack.count ? vec_last(&facts->stack).number : 0;
   vec_push(facts->arena, &facts->stack, known);
   facts_notes(facts, subject)->known = facts->stack.count;
   facts->work++;
   return &vec_last(&facts->stack);
 }
 
-typedef enum { SAYS_TRUTH = 1, SAYS_RANGE, SAYS_RESIDUES, SAYS_DIVISOR, SAYS_RELATION } Says;
-
-// This one is to say something new, which the two numbers describe.
-static Known *record(Facts *facts, Expr subject, Says says, Int x, Int y) {
+// This one may change simplifications,
+static Known *record_relation(Facts *facts, Expr subject) {
   Known *known = record_link(facts, subject);
-  uint64_t hash = scrambled(says, (uint64_t)subject->id << 8);
-  known->hash = says == SAYS_TRUTH ? hash : scrambled(scrambled(hash, int_hash(x)), int_hash(y));
-  known->narrows = true;
-  add_to_fingerprints(facts, subject, true, known->hash);
+  void **number =
+      map_slot(facts->arena, &facts->numbers, (uint64_t)known->number << 32 | facts->assuming->id);
+  if (!*number)
+    *number = (void *)(uintptr_t)facts->numbers.count;
+  facts->of_all[subject->leaf % 64].newest = known->number = (uint32_t)(uintptr_t)*number;
+  return known;
+}
+
+// and this one ranges too.
+static Known *record(Facts *facts, Expr subject) {
+  Known *known = record_relation(facts, subject);
+  facts->of_ranges[subject->leaf % 64].newest = known->number;
   return known;
 }
 
 static void record_truth(Facts *facts, Expr condition) {
-  Known *known = record(facts, condition, SAYS_TRUTH, INT_ONE, INT_ONE);
+  Known *known = record(facts, condition);
   known->range = (Interval){INT_ONE, INT_ONE};
   known->excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
 }
@@ -136,7 +134,7 @@ static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, Wrapped
     contradict(facts);
     return;
   }
-  Known *known = record(facts, key, SAYS_RESIDUES, values.first, values.span);
+  Known *known = record(facts, key);
   known->has_residues = true;
   known->residues = values;
   // What is wrapped learns from it too, in case a later fact does away with the wrap.
@@ -156,7 +154,7 @@ static void restrict_range(Facts *facts, Expr atom, Interval range) {
     contradict(facts);
     return;
   }
-  record(facts, atom, SAYS_RANGE, range.low, range.high)->range = range;
+  record(facts, atom)->range = range;
   Wrap wrap;
   if (expr_as_wrap(facts->pool, atom, &wrap))
     restrict_residues(facts, atom, &wrap, wrapped_of(facts->arena, range));
@@ -197,11 +195,9 @@ static void mark_related(Facts *facts, Expr e) {
 
 static void add_relation(Facts *facts, Expr e) {
   for (uint32_t i = 0; i < e->count; i++) {
-    Known *known = record_link(facts, e->args[i]);
+    Known *known = record_relation(facts, e->args[i]);
     known->older_relation = known->hidden;
     known->relation = e;
-    known->hash = scrambled(SAYS_RELATION, (uint64_t)e->id << 8);
-    add_to_fingerprints(facts, known->subject, false, known->hash);
     known->is_related = true;
     for (uint32_t j = 0; j < e->args[i]->count; j++)
       mark_related(facts, e->args[i]->args[j]);
@@ -241,7 +237,7 @@ static void assume_nonnegative(Facts *facts, Expr condition) {
 
 static void add_divisor(Facts *facts, Expr e, Int divisor) {
   Arena *arena = facts->arena;
-  Known *known = record(facts, e, SAYS_DIVISOR, divisor, divisor);
+  Known *known = record(facts, e);
   Int common = int_gcd(arena, known->divisor, divisor);
   known->divisor = int_mul(arena, known->divisor, int_truncdiv(arena, divisor, common));
 }
@@ -322,10 +318,8 @@ static void assume_alternatives(Facts *facts, Expr any) {
   restrict_range(facts, atom, hull);
 }
 
-void facts_assume(Facts *facts, Expr condition) {
+static void assume(Facts *facts, Expr condition) {
   ExprPool *pool = facts->pool;
-  if (facts->contradiction || condition == pool->always)
-    return;
   if (condition->kind == EXPR_SYMBOL || condition->kind == EXPR_TRUNC)
     condition = expr_and(pool, condition, condition);
   // A bound of one atom needs no record of its own, since the atom's range decides it.
@@ -352,6 +346,14 @@ void facts_assume(Facts *facts, Expr condition) {
     if (twin != pool->always)
       record_truth(facts, twin);
   }
+}
+
+void facts_assume(Facts *facts, Expr condition) {
+  Expr outer = facts->assuming;
+  facts->assuming = condition;
+  if (!facts->contradiction && condition != facts->pool->always)
+    assume(facts, condition);
+  facts->assuming = outer;
 }
 
 void facts_learn(Facts *facts, Expr condition) {

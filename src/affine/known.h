@@ -10,11 +10,11 @@ typedef struct {
   Expr subject;
   uint32_t hidden;     // the record that this one hides; records count from 1
   uint32_t link_count; // of the facts before this record was made
-  uint64_t hash;       // of what it adds
-  Interval range;      // [1, 1] for a condition that holds
+  uint32_t number;
+  uint32_t newest_of_ranges, newest_of_all; // likewise, under its leaf
+  Interval range;                           // [1, 1] for a condition that holds
   Int divisor;
   uint64_t excluding; // the leaves of all `x != 0` that are assumed so far, of whatever subject
-  bool narrows;       // it may change ranges
   bool is_related;    // some relation mentions it, as a term or within one
   bool has_residues;  // for the key of a wrap: where its value lies modulo the modulus
   WrappedRange residues;
@@ -22,25 +22,31 @@ typedef struct {
   uint32_t older_relation; // the record that has the one before
 } Known;
 
-// For each bit of a node's `leaves`, the sum of the hashes of the records that are filed under it.
+// Most facts have nothing to do with a given node. So a result is kept with the version of the
+// leaves that it rests on, and is valid whenever they have that version again.
 //
-// The same facts are assumed and released over and over, and most have nothing to do with a given
-// node. So a result is kept with the fingerprint of the leaves that it rests on, and is valid
-// whenever they have that one again. Different facts share a fingerprint once in 2^64 times.
-typedef uint64_t Fingerprints[64];
+// A record's number stands for the conditions that were assumed up to it, and is higher than those
+// below it on the stack. So the newest record about some leaves vouches for all the others.
+typedef struct {
+  uint32_t newest;    // the number of a record
+  uint32_t refreshes; // of the oracle
+} Version;
 
-static inline uint64_t fingerprint(const Fingerprints prints, uint64_t leaves) {
-  uint64_t sum = 1;
-  for (; leaves; leaves &= leaves - 1)
-    sum += prints[__builtin_ctzll(leaves)];
-  return sum;
+static inline uint64_t version_of(const Version by_leaf[64], uint64_t leaves) {
+  uint32_t newest = 0, refreshes = 1;
+  for (; leaves; leaves &= leaves - 1) {
+    Version one = by_leaf[__builtin_ctzll(leaves)];
+    newest = one.newest > newest ? one.newest : newest;
+    refreshes += one.refreshes;
+  }
+  return (uint64_t)refreshes << 32 | newest;
 }
 
 typedef struct {
   uint32_t known;
-  uint64_t range_print;
+  uint64_t range_version;
   Interval range;
-  uint64_t simple_print, consulted;
+  uint64_t simple_version, consulted;
   Expr simple;
   Expr partner; // made once: a quotient's remainder, a wrap's key
 } NodeNotes;
@@ -53,9 +59,10 @@ struct Facts {
   Vec(NodeNotes *) pages; // by node id; each is made when first needed
   Vec(uint64_t) links;    // the leaves of each relation
   // A record is filed under the last leaf of its subject. Relations have no say in ranges.
-  Fingerprints of_ranges, of_all;
+  Version of_ranges[64], of_all[64];
+  Map numbers;   // of records: by the number of the one below, and the condition that it comes from
+  Expr assuming; // the condition that is being recorded
   uint64_t consulted; // the leaves that the simplification under way has looked at
-  uint64_t refreshes;
 
   uint32_t contradiction; // the height of the stack once one was found, or 0
   uint32_t nesting;       // of simplifications under way
@@ -86,10 +93,10 @@ Interval facts_find_range(Facts *facts, Expr e);
 // The range of a node that is no constant. Valid until the facts change.
 static inline const Interval *range_of(Facts *facts, Expr e) {
   NodeNotes *notes = facts_notes(facts, e);
-  uint64_t print = fingerprint(facts->of_ranges, e->leaves);
-  if (notes->range_print != print) {
+  uint64_t version = version_of(facts->of_ranges, e->leaves);
+  if (notes->range_version != version) {
     notes->range = facts_find_range(facts, e);
-    notes->range_print = print;
+    notes->range_version = version;
   }
   return &notes->range;
 }

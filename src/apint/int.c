@@ -256,7 +256,7 @@ Int int_wrap(Arena *arena, Int a, uint32_t width, Signedness signedness) {
 
 uint64_t int_hash(Int a) {
   if (is_inline(a) || !int_is_finite(a))
-    return hash_mix(a.low, (uint64_t)a.high << 1);
+    return hash_mix(hash_mix(0, a.low), (uint64_t)a.high);
   IntView view;
   mpz_srcptr number = int_view(&view, a);
   Str bytes = {(const char *)mpz_limbs_read(number), mpz_size(number) * sizeof(mp_limb_t)};

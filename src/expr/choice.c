@@ -23,7 +23,8 @@ static void add_candidate(ExprPool *pool, ExprKind kind, Operands *operands, Exp
 Expr expr_extremum(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
   Operands operands;
   operands_start(&operands);
-  add_candidate(pool, kind, &operands, x);
+  for (uint32_t i = 0; i < (x->kind == kind ? x->count : 1); i++)
+    vec_push(pool->arena, &operands.list, x->kind == kind ? x->args[i] : x);
   add_candidate(pool, kind, &operands, y);
   if (operands.list.count == 1)
     return operands.list.at[0];

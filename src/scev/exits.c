@@ -6,8 +6,11 @@
 #include "scev/recurrence.h"
 #include "scev/relevance.h"
 
-// Beyond this many tests, only the first ones help to prove things about the others.
-enum { MAX_ASSUMED_TESTS = 12, MAX_DEFINED_FACTS = 32 };
+enum {
+  MAX_ASSUMED_TESTS = 12, // only the first tests help to prove things about the others
+  MAX_DEFINED_FACTS = 32,
+  MAX_JOINED_EXITS = 256, // of one switch
+};
 
 static Expr restate_rule(Rewriter *rewriter, Expr e) {
   const Owner *owner = rewriter->context;
@@ -37,7 +40,7 @@ static Expr leaving(Analysis *a, Edge *const *edges, uint32_t count) {
   Expr any = a->pool->never;
   for (uint32_t i = 0; i < count; i++) {
     Expr taken = edge_is_undefined(edges[i]) ? a->pool->never : edge_condition(a, edges[i]);
-    if (!taken)
+    if (!taken || any->count > MAX_JOINED_EXITS)
       return NULL;
     any = expr_or(a->pool, any, taken);
   }

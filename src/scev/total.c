@@ -7,7 +7,7 @@
 #include "scev/reads.h"
 #include "scev/translate.h"
 
-enum { MAX_TOTAL_SIZE = 400 };
+enum { MAX_TOTAL_SIZE = 400, MAX_TOTAL_DEPTH = 32 };
 
 // The reads that a count of `inner` rests on, as reads of `outer`. False if one changes there.
 static bool carry_reads(Analysis *a, const LoopState *inner, uint32_t reads, LoopState *outer,
@@ -61,7 +61,7 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
 }
 
 Claim total_of(Analysis *a, const LoopState *state, Count count) {
-  if (!count.count || !state->loop->parent)
+  if (!count.count || !state->loop->parent || state->loop->depth > MAX_TOTAL_DEPTH)
     return (Claim){0};
   for (; state->loop->parent; state = loop_state(a, state->loop->parent))
     if (!sum_over_parent(a, state, &count))

@@ -124,7 +124,7 @@ static Datum datum_of(Run *run, const Value *value) {
       (varies && loop_of(a, value_block(value)) != run->loop))
     return UNKNOWN;
   run->depth++;
-  run->steps++;
+  run->steps += 1 + value->width / 128; // wide values take time and memory
   Datum datum = !varies || value_state(a, value)->is_bound ? invariant_datum(run, value)
                 : value->def                               ? computed(run, value->def)
                                                            : parameter_datum(run, value);
