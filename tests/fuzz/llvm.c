@@ -2,6 +2,23 @@
 #include "fuzz/llvm_exercise.h"
 #include "fuzz/word_mutation.h"
 
+#include <scev/scev.h>
+
+// Each input gets one of the formats, and every other one a value and an assumption.
+static void report_on(const char *text, size_t size) {
+  scev_context *context = scev_context_new();
+  if (size % 2) {
+    scev_bind(context, "n", scev_expr_int(context, (int64_t)(size % 23)));
+    scev_assume(context, scev_expr_parse(context, "m > 0"));
+  }
+  // The last format is left out, since it opens the files that the input names.
+  scev_report *report = scev_report_new(context, (scev_report_format)(size % SCEV_REPORT_ANNOTATE),
+                                        SCEV_REPORT_EXPLAIN | SCEV_REPORT_VALUES, 1);
+  scev_report_require_bound(report, NULL);
+  scev_report_write(report, scev_module_read(context, SCEV_LLVM, "input", text, size));
+  scev_context_free(context);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Failure failure;
   Arena arena = {.failure = &failure};
@@ -9,6 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (!is_read && failure.position != NO_POSITION && failure.position > size)
     abort();
   arena_free(&arena);
+  if (is_read)
+    report_on((const char *)data, size);
   return 0;
 }
 
