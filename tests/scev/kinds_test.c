@@ -76,6 +76,12 @@ Test(kinds, polynomial_equalities) {
   expect_owed(7, 128, {"for (i = 0; i *nsw i != n; i +nsw= 1);", .is = CONDITIONAL});
 }
 
+// A remainder has the sign of its dividend, so each of these is solved by cases.
+Test(kinds, signed_remainders) {
+  expect_owed(4, 256,
+              {"[_ rotated] for (i = a; i %s 3 [<=s >s] b; i +nsw= [1 -1]);", .is = CONDITIONAL});
+}
+
 Test(kinds, two_counters) {
   expect_owed(4, 4096, {"[_ rotated] for (; lo <s hi; lo +" FLAGS "= 1, hi -= 1);", .is = EXACT},
               {"for (; lo [<s <=s] hi; lo +nsw= [1 2], hi -nsw= [1 3]);", .is = EXACT},
