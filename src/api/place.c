@@ -60,7 +60,7 @@ static Place place_in_input(Subject *subject, uint32_t position) {
     return (Place){0};
   LineColumn at = loader_locate(subject->loader, position);
   Str name = subject->loader->module->source.name;
-  return (Place){name, name, .line = at.line, .column = at.column};
+  return (Place){name, name, .line = at.line, .column = at.column, .is_in_input = true};
 }
 
 Place place_of_op(Subject *subject, const Op *op) {

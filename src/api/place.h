@@ -8,6 +8,7 @@ typedef struct {
   uint32_t line, column; // 0 if there is no place
   bool is_system;        // the file is a header of the system
   Str inlined;           // a function of the system's that was inlined at this place, and holds it
+  bool is_in_input;      // the line is one of the module's own text
 } Place;
 
 // Without debug information, LLVM IR has no places of these two kinds.

@@ -8,6 +8,7 @@ enum { WIDEST_MARGIN = 36 };
 
 typedef struct {
   Str path, shown_path;
+  bool is_input;
   Map remarks; // of Text, by line
   StrMap seen; // copies of a loop that agree are marked once
   size_t margin;
@@ -18,7 +19,8 @@ static void write_page(Page *page) {
   vec_each (loop, &page->loops) {
     Place place = place_to_show(subject, *loop);
     vec_push(subject->arena, &page->section.marks,
-             (Mark){place.path, place.file, place.line, summarize_briefly(subject, *loop)});
+             (Mark){place.path, place.file, place.line, summarize_briefly(subject, *loop),
+                    place.is_in_input});
   }
 }
 
@@ -40,8 +42,9 @@ static void add_mark(Arena *arena, Listing *listing, const Mark *mark) {
 }
 
 // The module's own text may have come through a pipe, so it is not read again.
-static Str text_of(scev_module *module, Str path) {
-  if (str_equal(path, module->source.name))
+static Str text_of(scev_module *module, const Listing *listing) {
+  Str path = listing->path;
+  if (listing->is_input)
     return module->source.text;
   file_close(&module->listed_file);
   int error = file_open(&module->listed_file, path.at);
@@ -67,7 +70,7 @@ static void put_source_line(Text *out, unsigned flags, const Listing *listing, u
 }
 
 static void put_listing(Text *out, const Document *document, const Listing *listing) {
-  Str rest = str_without_byte_order_mark(text_of(document->module, listing->path));
+  Str rest = str_without_byte_order_mark(text_of(document->module, listing));
   put_styled(out, document->flags, STYLE_BOLD, str_visible(out->arena, listing->shown_path));
   text_char(out, '\n');
   for (uint32_t number = 1; rest.length; number++) {
@@ -86,9 +89,10 @@ static void join(Text *out, const Document *document) {
   StrMap by_path = {0};
   vec_each (section, &document->sections) {
     vec_each (mark, &(*section)->marks) {
-      void **slot = strmap_slot(arena, &by_path, mark->path);
+      void **slot = strmap_slot(arena, &by_path, mark->is_in_input ? STR("") : mark->path);
       if (!*slot) {
-        *slot = arena_copy(arena, &(Listing){mark->path, mark->shown_path, .margin = 0},
+        *slot = arena_copy(arena,
+                           &(Listing){mark->path, mark->shown_path, mark->is_in_input, .margin = 0},
                            sizeof(Listing));
         vec_push(arena, &listings, *slot);
       }
@@ -97,8 +101,8 @@ static void join(Text *out, const Document *document) {
   }
   vec_each (listing, &listings)
     put_listing(out, document, *listing);
-  if (!listings.count && !document->is_limited)
-    text_format(out, "%s: no loops\n", str_visible(arena, document->module->source.name).at);
+  if (!listings.count)
+    put_no_loops(out, document);
 }
 
 const Format annotate_format = {write_page, join, .hides_system = true};

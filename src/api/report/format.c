@@ -1,12 +1,20 @@
 // What several formats do alike.
 #include "api/report/format.h"
 
+#include "base/escape.h"
+
 void document_join(Text *out, const Document *document, const char *separator) {
   vec_each (section, &document->sections) {
     if (section != document->sections.at)
       text_put(out, separator);
     text_add(out, (*section)->text);
   }
+}
+
+void put_no_loops(Text *out, const Document *document) {
+  if (!document->is_limited || document->has_selected_function)
+    text_format(out, "%s: no loops%s\n", str_visible(out->arena, document->module->source.name).at,
+                document->is_limited ? " in the selected functions" : "");
 }
 
 void put_styled(Text *out, unsigned flags, Style style, Str s) {

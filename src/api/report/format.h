@@ -12,6 +12,7 @@ typedef struct {
   Str path, shown_path;
   uint32_t line;
   Str text;
+  bool is_in_input;
 } Mark;
 
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
   Vec(const Section *) sections;
   uint32_t hidden_loops; // of system headers
   bool is_limited;       // by a selection
+  bool has_selected_function;
   double read_seconds, analyze_seconds;
 } Document;
 
@@ -50,6 +52,8 @@ extern const Format tree_format, json_format, llvm_format, dot_format, smt_forma
 
 // Adds the sections' texts, with `separator` between them.
 void document_join(Text *out, const Document *document, const char *separator);
+// Says that there is nothing to show, unless the selection is about other modules.
+void put_no_loops(Text *out, const Document *document);
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_FAINT, STYLE_GOOD, STYLE_DOUBTFUL, STYLE_BAD } Style;
 

@@ -34,6 +34,7 @@ typedef struct {
   scev_report *report;
   scev_module *module;
   Vec(Outcome) outcomes;
+  bool has_selected_function;
 } Run;
 
 scev_report *scev_report_new(scev_context *context, scev_report_format format, unsigned flags,
@@ -179,7 +180,7 @@ static Section *kept_section(Page *page, Arena *arena) {
   vec_each (mark, &page->section.marks) {
     vec_push(arena, &kept->marks,
              (Mark){str_copy(arena, mark->path), str_copy(arena, mark->shown_path), mark->line,
-                    str_copy(arena, mark->text)});
+                    str_copy(arena, mark->text), mark->is_in_input});
   }
   return kept;
 }
@@ -237,6 +238,7 @@ static const char *join_outcomes(const Run *run) {
                        .flags = report->flags,
                        .is_limited =
                            report->selection.functions.count || report->selection.loops.count,
+                       .has_selected_function = run->has_selected_function,
                        .read_seconds = run->module->read_seconds};
   Text text = {.arena = &run->module->arena}, violations = {.arena = &report->context->arena};
   vec_each (outcome, &run->outcomes) {
@@ -268,9 +270,10 @@ static const char *write_module(scev_report *report, scev_module *module, Pool *
   size_t bytes = 0;
   for (uint32_t i = 0; i < definitions->count; i++) {
     const Definition *definition = &definitions->at[i];
-    if (selection_has_function(&report->selection, definition->name, &report->context->arena,
-                               &report->findings) &&
-        definition->may_loop) {
+    bool is_selected = selection_has_function(&report->selection, definition->name,
+                                              &report->context->arena, &report->findings);
+    run.has_selected_function |= is_selected && !report->selection.loops.count;
+    if (is_selected && definition->may_loop) {
       vec_push(&module->arena, &run.outcomes, (Outcome){.definition = i});
       bytes += definition->bytes;
     }

@@ -118,8 +118,8 @@ static void join(Text *out, const Document *document) {
   if (hidden)
     text_format(&note, "%s: %u %s of system headers not shown\n", name.at, hidden,
                 hidden == 1 ? "loop" : "loops");
-  else if (!document->sections.count && !document->is_limited)
-    text_format(&note, "%s: no loops\n", name.at);
+  else if (!document->sections.count)
+    put_no_loops(&note, document);
   if (document->flags & SCEV_REPORT_TIME)
     text_format(&note, "%s: read in %.2f ms, analyzed in %.2f ms\n", name.at,
                 1e3 * document->read_seconds, 1e3 * document->analyze_seconds);

@@ -8,8 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
+// Unlike -w, -Wno-everything also lets old C through, which clang refuses by default.
 #define CLANG_FLAGS                                                                                \
-  "-S", "-emit-llvm", "-O0", "-g", "-fstandalone-debug", "-fno-discard-value-names", "-w", "-o", "-"
+  "-S", "-emit-llvm", "-O0", "-g", "-fstandalone-debug", "-fno-discard-value-names",               \
+      "-Wno-everything", "-o", "-"
 
 static const Language languages[] = {
     {"llvm", ".ll ", .output = SCEV_LLVM},

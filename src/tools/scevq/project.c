@@ -60,8 +60,9 @@ static const char *prefix_in(const char *const *prefixes, const char *word) {
 static void keep_flags(char *const *command, Words *kept) {
   for (char *const *word = command; word && *word; word++) {
     const char *flag = prefix_in(flags_with_values, *word);
-    if (!strncmp(*word, "-X", 2) || !strcmp(*word, "-include-pch")) {
-      word += word[1] != NULL; // the next word is meant for another program
+    bool precompiles = !strcmp(*word, "-x") && word[1] && strstr(word[1], "-header");
+    if (!strncmp(*word, "-X", 2) || !strcmp(*word, "-include-pch") || precompiles) {
+      word += word[1] != NULL; // the next word is for another program, or for another job
     } else if (flag || prefix_in(flag_prefixes, *word)) {
       words_add(kept, "%s", *word);
       if (flag && !strcmp(flag, *word) && word[1])

@@ -98,14 +98,19 @@ Test(scevq_inputs, a_project_goes_on_after_a_file_that_fails) {
   " {\"directory\": \"$PWD\", \"file\": \"start.S\", \"command\": \"gcc -c start.S\"},\n"          \
   " {\"directory\": \"$PWD\", \"file\": \"b.c\", \"arguments\": [\"cc\", \"-D\", \"N=9\"]}]\n"     \
   "EOF\n"
-  expect_runs({PROJECT "scevq -p build -j3 2>errors; echo $?; tail -1 errors; ls a.*", 0,
-               "f\n  a.c:1  for  3 trips\nf\n  b.c:1  for  9 trips\n1\n"
-               "~/bad.c: error: ~ could not compile it\na.c\n"},
-              {PROJECT "scevq -p build b.c loops.c", 1,
-               "loops.c: error: build/compile_commands.json has no command for it\n"
-               "f\n  b.c:1  for  9 trips\n"},
-              {"echo '[{]' >compile_commands.json; scevq -p .", 1,
-               "./compile_commands.json:1:3: error: ~\n"});
+  expect_runs(
+      {PROJECT "scevq -p build -j3 2>errors; echo $?; tail -1 errors; ls a.*", 0,
+       "f\n  a.c:1  for  3 trips\nf\n  b.c:1  for  9 trips\n1\n"
+       "~/bad.c: error: ~ could not compile it\na.c\n"},
+      {PROJECT "scevq -p build b.c loops.c", 1,
+       "loops.c: error: build/compile_commands.json has no command for it\n"
+       "f\n  b.c:1  for  9 trips\n"},
+      {"echo 'f(n) { while (n--) g(); }' >old.c; echo '[{\"directory\": \"'$PWD'\", \"file\": "
+       "\"old.c\","
+       "\"command\": \"gcc -x c-header old.c\"}]' >compile_commands.json; scevq -p . --set n=3",
+       0, "f\n  old.c:1  while  ~3 trips\n"},
+      {"echo '[{]' >compile_commands.json; scevq -p .", 1,
+       "./compile_commands.json:1:3: error: ~\n"});
 }
 
 Test(scevq_inputs, what_cannot_be_read_is_named_and_the_rest_goes_on) {

@@ -56,6 +56,8 @@ Test(scevq_reports, a_name_that_matches_nothing_lists_those_that_would) {
        "scevq: error: no symbol is called 'm'; there are n, k\n"},
       {"scevq -e 'affine_map<(i) -> (i)>' --set j=1", 1, "~called 'j'; there is only i\n"},
       {"scevq -e 'max(n, 0)' --assume 'n > m' --set 'm = 1'", 0, "n\n"},
+      {"echo 'define void @f() { ret void }' >f.ll; scevq triangle.ll f.ll --function f", 0,
+       "f.ll: no loops in the selected functions\n"},
       {"scevq triangle.ll --set n=2^32", 1, "~does not fit in the 32 bits~\n"});
 }
 
@@ -112,7 +114,9 @@ Test(scevq_reports, the_margin_has_the_trips) {
                "sed -n '1p;4,7p'",
                0,
                "loops.c\n   | void sort(int *a, int n) {\n99 |   for (int i = 1; i < n; i++)\n"
-               " i |     for (int j = 0; j < i; j++)\n   |       if (a[j] > a[i]) {\n"});
+               " i |     for (int j = 0; j < i; j++)\n   |       if (a[j] > a[i]) {\n"},
+              {"scevq --annotate $PWD/loops.c | sed -n 4p", 0, "~| void sort(int *a, int n) {\n"},
+              {"scevq --annotate <triangle.ll | grep -c '^max(0, n) | rows:'", 0, "1\n"});
 }
 
 Test(scevq_reports, z3_checks_the_counts) {
