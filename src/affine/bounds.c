@@ -82,7 +82,13 @@ static Interval bitwise_range(Facts *facts, Expr e, Interval x, Interval y) {
     range =
         interval_meet(range, (Interval){e->kind == EXPR_BITOR ? int_max(x.low, y.low) : INT_ZERO,
                                         int_add(facts->arena, x.high, y.high)});
-  return range;
+  // Bits from some place up that only repeat the sign do so in the result too.
+  Int most = int_max(int_max(x.high, int_sub(facts->arena, int_of(-1), x.low)),
+                     int_max(y.high, int_sub(facts->arena, int_of(-1), y.low)));
+  return int_is_finite(most)
+             ? interval_meet(range,
+                             interval_of_type(facts->arena, int_bit_length(most) + 1, SIGNED))
+             : range;
 }
 
 static Interval bit_count_range(Arena *arena, ExprKind kind, Interval x) {

@@ -1,8 +1,11 @@
 // The stack of facts, and how a condition is broken up and indexed by the atoms that it mentions.
 #include "affine/relations.h"
 
-// Larger conditions are only noted as true, and longer sums do not narrow their terms' ranges.
-enum { MAX_ANALYZED_SIZE = 120, MAX_PROPAGATED_TERMS = 3 };
+enum {
+  MAX_ANALYZED_SIZE = 120,  // larger conditions are only noted as true
+  MAX_PROPAGATED_TERMS = 3, // longer sums do not narrow their terms' ranges
+  MAX_SIGNED_SIZE = 6,      // no proof seeks the sign of a larger number that is not zero
+};
 
 Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
   Facts *facts = arena_new(pool->arena, Facts);
@@ -253,6 +256,11 @@ static void assume_multiple(Facts *facts, Expr x, Int divisor) {
 
 static void assume_zero(Facts *facts, Expr e) {
   ExprPool *pool = facts->pool;
+  if (expr_term_count(e) == 1 && expr_is_lifted_symbol(expr_term(e, 0).atom)) {
+    Int value = int_neg(facts->arena, e->value);
+    restrict_range(facts, expr_term(e, 0).atom, (Interval){value, value});
+    return;
+  }
   facts_assume(facts, expr_le(pool, pool->zero, e));
   facts_assume(facts, expr_le(pool, e, pool->zero));
   if (e->kind == EXPR_MOD && expr_is_const(e->args[1]))
@@ -278,12 +286,14 @@ static void assume_nonzero(Facts *facts, Expr e) {
     restrict_residues(facts, atom, &wrap,
                       (WrappedRange){int_plus(facts->arena, excluded, 1),
                                      int_plus(facts->arena, wrap.modulus, -2)});
+  Interval range = facts_range(facts, e);
   if (expr_is_lifted_symbol(atom) && expr_term_count(e) == 1 && !may_have_relations(facts, atom) &&
-      !interval_contains(facts_range(facts, e), INT_ZERO))
+      !interval_contains(range, INT_ZERO))
     return;
-  if (facts_prove_at_least(facts, e, INT_ZERO))
+  bool tries_proof = e->size <= MAX_SIGNED_SIZE;
+  if (int_sign(range.low) >= 0 || (tries_proof && facts_prove_at_least(facts, e, INT_ZERO)))
     facts_assume(facts, expr_lt(pool, pool->zero, e));
-  else if (facts_prove_at_most(facts, e, INT_ZERO))
+  else if (int_sign(range.high) <= 0 || (tries_proof && facts_prove_at_most(facts, e, INT_ZERO)))
     facts_assume(facts, expr_lt(pool, e, pool->zero));
 }
 

@@ -15,7 +15,7 @@ enum {
   STEPS_PER_PROOF = 16,
   STEPS_PER_RULE = 6, // simplification tries many proofs, nearly all in vain
   MAX_PATH = 10,
-  MAX_DETOURS = 2, // facts used that bring in as many atoms as they remove
+  MAX_DETOURS = 1, // facts used that bring in as many atoms as they remove
   MAX_SPLIT_SIZE = 120,
   MAX_LINKS = 24,
 };

@@ -2,7 +2,7 @@
 
 #include "expr/rewrite.h"
 
-enum { MAX_TIDIED_SIZE = 64, MAX_OPERANDS = 8, WORK_PER_FORMULA = 500 };
+enum { MAX_TIDIED_SIZE = 64, MAX_OPERANDS = 8, WORK_PER_FORMULA = 150 };
 
 typedef struct {
   Facts *facts;

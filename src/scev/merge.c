@@ -6,7 +6,7 @@
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
-enum { MAX_EDGES = 8, MAX_MERGE_DEPTH = 4, MAX_SELECTION_SIZE = 32 };
+enum { MAX_EDGES = 8, MAX_MERGE_DEPTH = 4, MAX_SELECTION_SIZE = 16 };
 
 typedef struct {
   const Value *parameter;
@@ -50,7 +50,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
     if (incoming->size > MAX_SELECTION_SIZE || !is_available(a, incoming, block))
       return NULL;
     Expr taken = result ? reaching_edge(a, info->dominator, info->predecessors.at[i]) : NULL;
-    if (result && (!taken || taken->size > MAX_VALUE_SIZE))
+    if (result && (!taken || taken->size > 2 * MAX_SELECTION_SIZE))
       return NULL;
     result =
         result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;

@@ -15,7 +15,7 @@
 enum { MAX_HOISTED_READS = 16 };
 
 // Larger expressions are not substituted for the names that the input has for them.
-enum { MAX_VALUE_SIZE = 40, MAX_EXPANSION_SIZE = 22 };
+enum { MAX_VALUE_SIZE = 40, MAX_EXPANSION_SIZE = 14 };
 
 typedef struct RecurrenceKind RecurrenceKind;
 

@@ -56,10 +56,10 @@ static bool is_unnamed_symbol(void *context, Expr e) {
 // A name for a value inside a loop would hide how it varies, so such a value is allowed to be
 // larger than those that it is made of. So is a comparison.
 static uint32_t size_limit(const Analysis *a, const Value *value) {
-  enum { ROOM_PER_LOOP = 16, DEEPEST_LOOP = 4 };
+  enum { ROOM = 20, ROOM_PER_LOOP = 16, DEEPEST_LOOP = 4 };
   const Loop *loop = value->def->block ? loop_of(a, value->def->block) : NULL;
   uint32_t depth = !loop ? 0 : loop->depth < DEEPEST_LOOP ? loop->depth : DEEPEST_LOOP;
-  return (MAX_VALUE_SIZE + ROOM_PER_LOOP * depth) * (value->width == 1 ? 3 : 1);
+  return (ROOM + ROOM_PER_LOOP * depth) * (value->width == 1 ? 3 : 1);
 }
 
 static void translate_operation(Analysis *a, const Value *value, ValueState *state) {
