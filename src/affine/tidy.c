@@ -72,8 +72,9 @@ static void compare_assuming(const Tidier *t, Expr condition, Expr x, Expr y, bo
   uint32_t mark = facts_mark(t->facts);
   facts_assume(t->facts, condition);
   Expr difference = facts_simplify(t->facts, expr_sub(pool, y, x));
-  at_most[0] = facts_prove(t->facts, expr_le(pool, pool->zero, difference));
-  at_most[1] = facts_prove(t->facts, expr_le(pool, difference, pool->zero));
+  bool is_moot = facts_are_contradictory(t->facts);
+  at_most[0] = is_moot || facts_prove_at_least(t->facts, difference, INT_ZERO);
+  at_most[1] = is_moot || facts_prove_at_most(t->facts, difference, INT_ZERO);
   facts_release(t->facts, mark);
 }
 
@@ -98,9 +99,9 @@ static Expr tidy_select(const Tidier *t, Expr e) {
       then->size + otherwise->size > MAX_TIDIED_SIZE / 2)
     return expr_select(pool, condition, then, otherwise);
   compare_assuming(t, condition, then, otherwise, if_true);
+  if (if_true[0] == if_true[1])
+    return if_true[0] ? otherwise : expr_select(pool, condition, then, otherwise);
   compare_assuming(t, opposite, then, otherwise, if_false);
-  if (if_true[0] && if_true[1])
-    return otherwise;
   if (if_false[0] && if_false[1])
     return then;
   if (if_true[0] && if_false[1])

@@ -10,6 +10,7 @@ enum {
   MAX_BRANCHES_PASSED = 48,
   MAX_BLOCKS_BETWEEN = 256,
   MAX_DEFINED_VALUES = 24,
+  MAX_DEFINED_STARTS = 3,
 };
 
 static Expr seen_through_merge(Analysis *a, const Value *parameter) {
@@ -210,7 +211,7 @@ Expr reaching_edge(Analysis *a, const Block *dominator, const Edge *edge) {
 typedef struct {
   Analysis *analysis;
   ExprVec *conditions;
-  uint32_t values_left;
+  uint32_t values_left, starts_left;
 } Definedness;
 
 static void add_range(Definedness *d, const Value *value, Expr e, Signedness signedness) {
@@ -239,9 +240,11 @@ static void add_defined(Definedness *d, const Value *value) {
   const Op *op = value->def;
   const Edge *entry = op ? NULL : sole_entry(a, value->owner);
   // A sum that is not poison did not start as poison.
-  if (entry &&
-      (!state->is_symbol || state->kind == &polynomial_kind || state->kind == &wrapping_kind))
+  bool is_sum = state->kind == &polynomial_kind || state->kind == &wrapping_kind;
+  if (entry && (!state->is_symbol || (is_sum && d->starts_left))) {
+    d->starts_left -= state->is_symbol;
     add_defined(d, entry->arguments.at[value->index]);
+  }
   if (!op || state->is_symbol || op->code == OP_FREEZE)
     return;
   if (op->code == OP_ZEXT && op->flags & FLAG_NNEG)
@@ -283,7 +286,7 @@ static const Value *chosen_value(const Analysis *a, const Value *choice, bool ou
 }
 
 uint32_t add_definedness(Analysis *a, const Value *condition, bool outcome, ExprVec *conditions) {
-  Definedness d = {a, conditions, MAX_DEFINED_VALUES};
+  Definedness d = {a, conditions, MAX_DEFINED_VALUES, MAX_DEFINED_STARTS};
   add_defined(&d, condition);
   uint32_t unconditional = conditions->count;
   while (d.values_left && condition->width == 1 &&

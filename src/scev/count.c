@@ -126,7 +126,9 @@ void name_large_recurrences(Analysis *a, LoopState *state) {
     if (value && value->form[UNSIGNED]) {
       uint32_t size = value->form[value->form[SIGNED]->size < value->form[UNSIGNED]->size]->size;
       value->is_named_after_loop = size + (last ? last->size : 0) > MAX_EXPANSION_SIZE;
+      value->is_named_elsewhere = expr_term_count(value->form[SIGNED]) > MAX_NESTED_TERMS;
       state->has_named_variable |= value->is_named_after_loop;
+      state->hides_a_variable |= value->is_named_elsewhere;
     }
   }
 }

@@ -149,6 +149,8 @@ static Expr leaf_expansion(void *context, Expr atom) {
   const ValueState *state = a->values[value->id];
   if (state->is_piecewise)
     return NULL;
+  if (state->is_named_elsewhere && loop_of(a, value->owner) != a->scope)
+    return NULL;
   if (state->is_named_after_loop && !loop_encloses(loop_of(a, value->owner), a->scope))
     return NULL;
   return state->form[atom->kind == EXPR_SEXT];

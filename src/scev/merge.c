@@ -61,7 +61,9 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
       (a->scope && !is_invariant(result, loop_state(a, a->scope)->iteration)))
     return result;
   // A choice that is fixed before a loop says less than its name does, with the range that it has.
-  result = tidy(a->facts, result);
+  bool compares_arms =
+      (result->args[0]->leaves & ~(result->args[1]->leaves | result->args[2]->leaves)) == 0;
+  result = compares_arms ? tidy(a->facts, result) : result;
   return result->kind == EXPR_SELECT ? NULL : result;
 }
 

@@ -7,6 +7,11 @@ enum { MAX_WAY_LENGTH = 12, MAX_JOINED_EDGES = 8 };
 
 // Values expand differently inside and outside their loops.
 static void set_scope(Analysis *a, const Loop *scope) {
+  for (int end = 0; end < 2 && scope != a->scope; end++) {
+    const Loop *loop = end ? scope : a->scope;
+    if (loop && loop_state(a, loop)->hides_a_variable)
+      refresh_loop(a, loop);
+  }
   for (const Loop *from = a->scope, *to = scope; from != to;) {
     const Loop **deeper = !to || (from && from->depth > to->depth) ? &from : &to;
     if (loop_state(a, *deeper)->is_counted)

@@ -15,7 +15,11 @@
 enum { MAX_HOISTED_READS = 16 };
 
 // Larger expressions are not substituted for the names that the input has for them.
-enum { MAX_VALUE_SIZE = 40, MAX_EXPANSION_SIZE = 14 };
+enum {
+  MAX_VALUE_SIZE = 40,
+  MAX_NESTED_TERMS = 24,   // for a loop's variable, in the loops inside it
+  MAX_EXPANSION_SIZE = 14, // and after it
+};
 
 typedef struct RecurrenceKind RecurrenceKind;
 
@@ -37,7 +41,8 @@ typedef struct {
   Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
   bool is_settled;
   bool is_piecewise; // its form treats some iterations apart, and stands for it only in exit tests
-  bool is_named_after_loop; // its form is too large to stand for it once the loop is left
+  bool is_named_after_loop; // its form is too large to stand for it once the loop is left,
+  bool is_named_elsewhere;  // or even in the loops inside
 
   // Of a parameter of a loop's header.
   const RecurrenceKind *kind;
@@ -88,6 +93,7 @@ typedef struct {
   bool is_certain;         // a run in which the condition of `backedges` fails is undefined
   Expr last_iteration;     // what `iteration` is once the loop has been left, or NULL
   bool has_named_variable; // one that `is_named_after_loop`
+  bool hides_a_variable;   // one that `is_named_elsewhere`
   bool lacks_count;        // some exit is already known not to be solvable
   bool is_counted, waits_for_inner_loop, ran_out;
   uint32_t first_effect; // the order of the first exit that may follow a side effect; 0 until known
