@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
+
+#ifndef MADV_POPULATE_WRITE // both are hints of Linux
+#define MADV_POPULATE_WRITE MADV_NORMAL
+#define MADV_HUGEPAGE MADV_NORMAL
+#endif
 
 struct ArenaChunk {
   ArenaChunk *next;
@@ -9,7 +15,7 @@ struct ArenaChunk {
   char bytes[];
 };
 
-enum { SMALL_CHUNK = 120 << 10, HUGE_PAGE = 2 << 20 };
+enum { SMALL_CHUNK = 1 << 16, LARGE_CHUNK = 1 << 18, HUGE_PAGE = 1 << 21 };
 
 static ArenaChunk *take_spare(Arena *arena, size_t size) {
   for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
@@ -22,25 +28,18 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
-// Clearing one huge page costs no more than the faults of a few dozen small ones.
-static void *huge_pages(size_t bytes) {
-  void *pages = aligned_alloc(HUGE_PAGE, bytes);
-#ifdef MADV_HUGEPAGE
-  if (pages)
-    madvise(pages, bytes, MADV_HUGEPAGE);
-#endif
-  return pages;
-}
-
-// Only an arena's first chunk is small.
+// Huge pages are for memory that is used over and over: a virtual machine gives the free ones back
+// to its host, which makes their first use dear. Other large chunks get all their pages in one
+// call, unless they are for a single allocation, which may stay untouched.
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
-  size_t unit = !arena->used && size < SMALL_CHUNK / 2 ? SMALL_CHUNK : HUGE_PAGE;
+  size_t unit = !arena->used ? SMALL_CHUNK : arena->is_reused ? HUGE_PAGE : LARGE_CHUNK;
   size_t bytes = ((sizeof(ArenaChunk) + size) / unit + 1) * unit;
-  ArenaChunk *chunk = size > PTRDIFF_MAX  ? NULL
-                      : unit == HUGE_PAGE ? huge_pages(bytes)
-                                          : malloc(bytes);
+  size_t alignment = unit == HUGE_PAGE ? HUGE_PAGE : (size_t)getpagesize();
+  ArenaChunk *chunk = size < PTRDIFF_MAX ? aligned_alloc(alignment, bytes) : NULL;
   if (!chunk)
     fail(arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
+  if (unit == HUGE_PAGE || bytes == LARGE_CHUNK)
+    madvise(chunk, bytes, unit == HUGE_PAGE ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
   chunk->size = bytes - sizeof *chunk;
   return chunk;
 }
@@ -64,6 +63,7 @@ void arena_reset(Arena *arena) {
   }
   arena->cursor = NULL;
   arena->room = 0;
+  arena->is_reused = true;
 }
 
 void arena_free(Arena *arena) {

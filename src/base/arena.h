@@ -15,6 +15,7 @@ typedef struct {
   size_t room;
   ArenaChunk *used, *spare;
   Failure *failure;
+  bool is_reused; // it has been reset
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8 };

@@ -32,6 +32,10 @@ static void add_escaped(Text *text, Str s, const char *special, Escaper *escape)
   size_t plain = 0;
   for (size_t i = 0; i < s.length;) {
     const unsigned char *c = (const unsigned char *)s.at + i;
+    if (*c >= '0' && *c <= 'z' && *c != '\\') { // these are special nowhere
+      i++;
+      continue;
+    }
     size_t length = character_length((Str){s.at + i, s.length - i}), next = i + length + !length;
     if (!length || is_control(c) || strchr(special, *c)) {
       text_add(text, (Str){s.at + plain, i - plain});

@@ -9,19 +9,11 @@ typedef struct {
   Map entries; // by block id, the EdgeVec of the edges into it
 } Liveness;
 
-// The reader lays out a function in the order of its text. Following its links through memory that
-// is not in the cache would otherwise be the slowest part of a pass.
-static void prefetch_ahead(const Op *op) {
-  enum { DISTANCE = 2048, LINE = 64, LINES_PER_OP = 6 };
-  for (size_t i = 0; i < LINES_PER_OP; i++)
-    __builtin_prefetch((const char *)op + DISTANCE + i * LINE);
-}
-
 void unit_list_ops(Unit *unit) {
   unit->ops.count = 0;
   Op *root = unit->root;
   for (Op *op = op_walk_next(root, root); op;) {
-    prefetch_ahead(op);
+    op_prefetch_ahead(op);
     vec_push(unit->builder.ir->arena, &unit->ops, op);
     if (op->region_count && !op_is_unit(op))
       op = op_walk_next(op, root);

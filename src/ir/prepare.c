@@ -9,33 +9,35 @@ enum { MAX_PROMOTION_ROUNDS = 16 };
 
 typedef struct {
   const Cfg *cfg;
-  bool *is_defined; // by value id, as the blocks are walked in order
+  uint32_t *scope_ends; // by value id: the place in the preorder after those that it dominates
   bool has[OP_CODE_COUNT];
   bool calls_setjmp;
 } Checker;
 
-static inline void check_use(const Checker *checker, const Op *user, const Value *value) {
-  const Block *block = value_block(value);
-  if (!block || (checker->is_defined[value->id] && cfg_dominates(checker->cfg, block, user->block)))
-    return;
-  fail(checker->cfg->ir->arena->failure, FAILURE_INPUT, user->position,
-       "the definition of %.*s does not dominate this use", STR_ARG(value->name));
+// Blocks are walked in preorder, so a value that is not defined yet still has a scope of 0.
+static inline void check_use(const Checker *checker, uint32_t place, const Op *user,
+                             const Value *value) {
+  if (place >= checker->scope_ends[value->id] && value_block(value))
+    fail(checker->cfg->ir->arena->failure, FAILURE_INPUT, user->position,
+         "the definition of %.*s does not dominate this use", STR_ARG(value->name));
 }
 
 static void check_block(Checker *checker, const Block *block) {
+  const BlockInfo *info = cfg_info(checker->cfg, block);
+  uint32_t place = info->enter, scope_end = info->leave + 1;
   vec_each (parameter, &block->parameters)
-    checker->is_defined[(*parameter)->id] = true;
+    checker->scope_ends[(*parameter)->id] = scope_end;
   block_each_op (op, block) {
     for (uint32_t i = 0; i < op->operand_count; i++)
-      check_use(checker, op, op->operands[i]);
+      check_use(checker, place, op, op->operands[i]);
     for (uint32_t i = 0; i < op->result_count; i++)
-      checker->is_defined[op->results[i]->id] = true;
+      checker->scope_ends[op->results[i]->id] = scope_end;
     checker->has[op->code] = true;
     checker->calls_setjmp |= (op->flags & FLAG_RETURNS_TWICE) != 0;
   }
   block_each_edge (edge, block)
     vec_each (argument, &edge->arguments)
-      check_use(checker, block->last, *argument);
+      check_use(checker, place, block->last, *argument);
 }
 
 // Their edges would lack the arguments of new parameters.
@@ -96,8 +98,8 @@ static void sweep(Preparation *preparation) {
 static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
   Ir *ir = function->ir;
   Cfg *cfg = cfg_new(ir, function->body);
-  Checker checker = {.cfg = cfg, .is_defined = arena_array(ir->arena, bool, ir->value_count)};
-  vec_each (block, &cfg->blocks)
+  Checker checker = {.cfg = cfg, .scope_ends = arena_array(ir->arena, uint32_t, ir->value_count)};
+  vec_each (block, &cfg->preorder)
     check_block(&checker, *block);
   if (checker.calls_setjmp)
     return is_callee ? NULL : cfg;

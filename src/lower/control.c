@@ -1,38 +1,45 @@
-// Every question is asked before anything changes. Then each block is rebuilt from front to back,
-// so that an operation moves twice at most, however many blocks its own is split into.
+// Every question about a function is asked before it changes. Then each block is rebuilt from front
+// to back, so that an operation moves twice at most, however many blocks its own is split into.
 #include "lower/control.h"
 
 #include "ir/mlir/mlir.h"
 
 // The bounds of an scf.forall are not all values yet, so nothing is asked about them beforehand.
-static void ask_about_loops(ControlLowering *l, const Op *root) {
+static void ask_about_loop(ControlLowering *l, Op *op) {
   Arena *arena = l->u.b.ir->arena;
-  QuestionVec questions = {0};
-  ValueVec variables = {0};
-  op_each_nested(op, root) {
-    if (!op_is_counted_loop(op) || !l->takes(l, op) || op->code == OP_FORALL)
-      continue;
-    Bounds bounds = unfold_bounds(&l->u.b, op, op->operands);
-    for (uint32_t i = 0; i < bounds.dimensions.count; i++) {
-      Dimension d = bounds.dimensions.at[i];
-      vec_push(arena, &variables, op_body(op, 0)->parameters.at[i]);
-      vec_push(arena, &questions,
-               (Question){op, d.upper, d.lower, loop_signedness(op), INTERVAL_ALL});
-      if (op_is_fortran_loop(op))
-        vec_push(arena, &questions, (Question){op, d.step, NULL, SIGNED, INTERVAL_ALL});
-    }
-  }
-  answer_questions(arena, l->scratch, questions);
-  Question *next = questions.at;
-  vec_each (variable, &variables) {
-    *map_slot(arena, &l->answers, (*variable)->id) = next;
-    next += 1 + op_is_fortran_loop(next->at);
+  if (!op_is_counted_loop(op) || !l->takes(l, op) || op->code == OP_FORALL)
+    return;
+  Bounds bounds = unfold_bounds(&l->u.b, op, op->operands);
+  *map_slot(arena, &l->first_questions, op->id) = (void *)(uintptr_t)(l->questions.count + 1);
+  vec_each (d, &bounds.dimensions) {
+    vec_push(arena, &l->questions,
+             (Question){op, d->upper, d->lower, loop_signedness(op), INTERVAL_ALL});
+    if (op_is_fortran_loop(op))
+      vec_push(arena, &l->questions, (Question){op, d->step, NULL, SIGNED, INTERVAL_ALL});
   }
 }
 
+// Leaves out the functions within `root`: each is surveyed just before it is lowered, so that it
+// comes into the cache only once.
+static void survey(ControlLowering *l, Op *root) {
+  uint32_t first = l->questions.count;
+  for (Op *op = op_walk_next(root, root); op;
+       op = op->code == OP_FUNC ? op_walk_past(op, root) : op_walk_next(op, root)) {
+    op_prefetch_ahead(op);
+    if (l->must_track_uses)
+      op_track_uses(l->u.b.ir, op);
+    ask_about_loop(l, op);
+  }
+  if (l->questions.count > first)
+    answer_questions(l->u.b.ir->arena, l->scratch,
+                     (QuestionVec){l->questions.at + first, l->questions.count - first, 0});
+}
+
 Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
-  const Value *variable = op_body(loop, 0)->parameters.at[index];
-  const Question *known = map_get(&((ControlLowering *)u)->answers, variable->id);
+  const ControlLowering *l = (ControlLowering *)u;
+  uintptr_t first = (uintptr_t)map_get(&l->first_questions, loop->id);
+  const Question *known =
+      first ? &l->questions.at[first - 1 + index * (1 + op_is_fortran_loop(loop))] : NULL;
   Extent extent = {INTERVAL_ALL, INTERVAL_ALL};
   if (known) {
     extent.span = known[0].answer;
@@ -131,6 +138,9 @@ static void lower_regions(ControlLowering *l, Op *op) {
   if (!op->region_count)
     return;
   Builder outer = l->u.b;
+  uint32_t outer_questions = l->questions.count;
+  if (op->code == OP_FUNC)
+    survey(l, op);
   for (uint32_t i = 0; i < op->region_count; i++) {
     for (Block *block = op_body(op, i), *next; block; block = next) {
       next = block->next;
@@ -138,6 +148,7 @@ static void lower_regions(ControlLowering *l, Op *op) {
     }
   }
   l->u.b = outer;
+  l->questions.count = outer_questions;
 }
 
 static Value *const *own_operands(Unnester *u, const Op *op) {
@@ -164,7 +175,9 @@ static void move_body(Unnester *u, Block *block) {
 void lower_control(ControlLowering *lowering, Op *root) {
   Unnester *u = &lowering->u;
   *u = (Unnester){u->b, own_operands, own_type, replace, move_body, u->course};
-  ir_track_uses(u->b.ir, root);
-  ask_about_loops(lowering, root);
+  lowering->must_track_uses = !u->b.ir->tracks_uses;
+  u->b.ir->tracks_uses = true;
+  if (root->code != OP_FUNC)
+    survey(lowering, root);
   lower_regions(lowering, root);
 }

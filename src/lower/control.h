@@ -17,7 +17,9 @@ struct ControlLowering {
   // Called for each loop that is taken, ahead of its body; or NULL.
   void (*starts_body)(Unnester *u, Op *loop);
   Arena *scratch; // for the analysis; NULL if that is not to be asked
-  Map answers;    // by the id of an induction variable: the questions about its span and step
+  bool must_track_uses;
+  QuestionVec questions; // about the span, and maybe the step, of each dimension of each loop
+  Map first_questions;   // by the id of a loop: an index into those, plus one
 };
 
 // Operations stay where they are if the region that holds them may have only one block.

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 // A thread is worth its start for this much text of functions with loops.
-enum { BYTES_FOR_A_THREAD = 1 << 17 };
+enum { BYTES_FOR_A_THREAD = 1 << 19 };
 
 struct scev_report {
   scev_context *context;

@@ -94,8 +94,10 @@ static Str spell(Arena *arena, const LlvmType *type) {
     text_format(&text, "%.*s (...)", STR_ARG(type->element->type.text));
   } else if (type->form == FORM_STRUCT) {
     text_put(&text, type->is_packed ? "<{" : "{");
-    for (uint64_t i = 0; i < type->count && text.length < MAX_TYPE_TEXT; i++)
-      text_format(&text, "%s %.*s", i ? "," : "", STR_ARG(type->members[i]->type.text));
+    for (uint64_t i = 0; i < type->count && text.length < MAX_TYPE_TEXT; i++) {
+      text_put(&text, i ? ", " : " ");
+      text_add(&text, type->members[i]->type.text);
+    }
     text_put(&text, type->is_packed ? " }>" : " }");
   } else {
     bool is_vector = type->form == FORM_VECTOR;

@@ -24,16 +24,16 @@ static const Type *read_alike(Reader *r, Op *op, uint32_t operands) {
 static void write_alike(Writer *w, const Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++) {
     if (i)
-      mlir_put_char(w->out, ',');
-    mlir_put_char(w->out, ' ');
-    mlir_put(w->out, w->names.values[op->operands[i]->id]);
+      text_char(w->out, ',');
+    text_char(w->out, ' ');
+    text_add(w->out, w->names.values[op->operands[i]->id]);
   }
   if (op->flags || op->syntax) {
     mlir_write_flags(w, op);
     mlir_emit(w, "$A", op);
   }
-  mlir_put(w->out, STR(" : "));
-  mlir_put(w->out, op->operands[0]->type->text);
+  text_add(w->out, STR(" : "));
+  text_add(w->out, op->operands[0]->type->text);
 }
 
 static bool is_no_number(const Type *type) {

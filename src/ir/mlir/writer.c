@@ -9,20 +9,20 @@
 
 void mlir_write_separator(Writer *w, uint32_t index) {
   if (index)
-    mlir_put(w->out, STR(", "));
+    text_add(w->out, STR(", "));
 }
 
 void mlir_new_line(Writer *w) {
   static const char spaces[] = "                                ";
-  mlir_put_char(w->out, '\n');
+  text_char(w->out, '\n');
   for (size_t left = 2 * (size_t)w->indent, piece; left; left -= piece) {
     piece = left < strlen(spaces) ? left : strlen(spaces);
-    mlir_put(w->out, (Str){spaces, piece});
+    text_add(w->out, (Str){spaces, piece});
   }
 }
 
 static void write_value(Writer *w, const Value *value) {
-  mlir_put(w->out, w->names.values[value->id]);
+  text_add(w->out, w->names.values[value->id]);
 }
 
 static void write_values(Writer *w, Values values) {
@@ -35,7 +35,7 @@ static void write_values(Writer *w, Values values) {
 static void write_types(Writer *w, Values values) {
   for (uint32_t i = 0; i < values.count; i++) {
     mlir_write_separator(w, i);
-    mlir_put(w->out, values.at[i]->type->text);
+    text_add(w->out, values.at[i]->type->text);
   }
 }
 
@@ -53,12 +53,12 @@ static void write_result_types(Writer *w, Values values) {
 static void write_digits(Writer *w, uint64_t number) {
   if (number >= 10)
     write_digits(w, number / 10);
-  mlir_put_char(w->out, (char)('0' + number % 10));
+  text_char(w->out, (char)('0' + number % 10));
 }
 
 static void write_number(Writer *w, int64_t number) {
   if (number < 0)
-    mlir_put_char(w->out, '-');
+    text_char(w->out, '-');
   write_digits(w, number < 0 ? -(uint64_t)number : (uint64_t)number);
 }
 
@@ -106,7 +106,7 @@ static void write_dictionary(Writer *w, const Op *op, char directive) {
     return;
   text_put(w->out, directive == 'K' ? " attributes {" : " {");
   write_entries(w, &op->syntax->attributes, write_entries(w, properties, 0));
-  mlir_put_char(w->out, '}');
+  text_char(w->out, '}');
 }
 
 static void write_directive(Writer *w, char directive, va_list *arguments) {
@@ -115,10 +115,10 @@ static void write_directive(Writer *w, char directive, va_list *arguments) {
     write_value(w, va_arg(*arguments, const Value *));
     break;
   case 't':
-    mlir_put(w->out, va_arg(*arguments, const Type *)->text);
+    text_add(w->out, va_arg(*arguments, const Type *)->text);
     break;
   case 's':
-    mlir_put(w->out, va_arg(*arguments, Str));
+    text_add(w->out, va_arg(*arguments, Str));
     break;
   case 'z':
     text_put(w->out, va_arg(*arguments, const char *));
@@ -127,7 +127,7 @@ static void write_directive(Writer *w, char directive, va_list *arguments) {
     write_number(w, va_arg(*arguments, int64_t));
     break;
   case 'b':
-    mlir_put(w->out, STR("^bb"));
+    text_add(w->out, STR("^bb"));
     write_digits(w, w->names.blocks[va_arg(*arguments, const Block *)->id]);
     break;
   case 'e':
@@ -145,7 +145,7 @@ static void write_directive(Writer *w, char directive, va_list *arguments) {
   case 'L': {
     Values values = va_arg(*arguments, Values);
     write_values(w, values);
-    mlir_put(w->out, STR(" : "));
+    text_add(w->out, STR(" : "));
     write_types(w, values);
     break;
   }
@@ -172,22 +172,22 @@ void mlir_emit(Writer *w, const char *format, ...) {
     if (*format == '$')
       write_directive(w, *++format, &arguments);
     else
-      mlir_put_char(w->out, *format);
+      text_char(w->out, *format);
   }
   va_end(arguments);
 }
 
 void mlir_write_assignments(Writer *w, Values parameters, Values operands) {
-  mlir_put_char(w->out, '(');
+  text_char(w->out, '(');
   for (uint32_t i = 0; i < parameters.count; i++) {
     mlir_write_separator(w, i);
     mlir_emit(w, "$v = $v", parameters.at[i], operands.at[i]);
   }
-  mlir_put_char(w->out, ')');
+  text_char(w->out, ')');
 }
 
 void mlir_write_mixed(Writer *w, const int64_t *items, uint32_t count, Value *const **operand) {
-  mlir_put_char(w->out, '(');
+  text_char(w->out, '(');
   for (uint32_t i = 0; i < count; i++) {
     mlir_write_separator(w, i);
     if (items[i] == DYNAMIC)
@@ -195,13 +195,13 @@ void mlir_write_mixed(Writer *w, const int64_t *items, uint32_t count, Value *co
     else
       write_number(w, items[i]);
   }
-  mlir_put_char(w->out, ')');
+  text_char(w->out, ')');
 }
 
 void mlir_write_parameter(Writer *w, const Value *parameter, Str attributes) {
   write_value(w, parameter);
-  mlir_put(w->out, STR(": "));
-  mlir_put(w->out, parameter->type->text);
+  text_add(w->out, STR(": "));
+  text_add(w->out, parameter->type->text);
   if (attributes.length)
     mlir_emit(w, " $s", attributes);
   const Str *location = map_get(&mlir_file(w->ir)->parameter_locations, parameter->id);
@@ -250,7 +250,7 @@ static void write_generic(Writer *w, const Op *op) {
     write_block_list(w, op->regions[i], REGION_WHOLE);
   }
   if (op->region_count)
-    mlir_put_char(w->out, ')');
+    text_char(w->out, ')');
   mlir_emit(w, "$D : ($T) -> $R", op, operands, results_of(op));
 }
 
@@ -270,7 +270,7 @@ static void write_results(Writer *w, const Op *op) {
     write_values(w, results_of(op));
   }
   if (op->result_count)
-    mlir_put(w->out, STR(" = "));
+    text_add(w->out, STR(" = "));
 }
 
 static void write_operation(Writer *w, const Op *op) {
@@ -287,7 +287,7 @@ static void write_operation(Writer *w, const Op *op) {
          "in generic form",
          STR_ARG(mlir_op_name(op)));
   if (is_carried || (w->form == MLIR_CUSTOM && form && form->write && mlir_can_inline_maps(op))) {
-    mlir_put(w->out, custom_name(op));
+    text_add(w->out, custom_name(op));
     form->write(w, op);
   } else {
     write_generic(w, op);
@@ -314,7 +314,7 @@ static void write_label(Writer *w, const Block *block) {
 }
 
 static void write_block_list(Writer *w, const Region *region, unsigned style) {
-  mlir_put_char(w->out, '{');
+  text_char(w->out, '{');
   region_each_block (block, region) {
     if (block->previous || (!(style & REGION_BOUND) && (block->parameters.count || !block->first)))
       write_label(w, block);
@@ -328,11 +328,11 @@ static void write_block_list(Writer *w, const Region *region, unsigned style) {
     w->indent--;
   }
   mlir_new_line(w);
-  mlir_put_char(w->out, '}');
+  text_char(w->out, '}');
 }
 
 void mlir_write_region(Writer *w, const Region *region, unsigned style) {
-  mlir_put_char(w->out, ' ');
+  text_char(w->out, ' ');
   write_block_list(w, region, style);
 }
 

@@ -24,23 +24,6 @@ struct Writer {
 Names mlir_choose_names(Ir *ir, const Op *module, MlirForm form);
 void mlir_name_function(const Names *names, const Op *function);
 
-// These two are the writer's inner loop.
-static inline void mlir_put_char(Text *out, char c) {
-  if (out->length + 1 < out->capacity)
-    out->at[out->length++] = c;
-  else
-    text_char(out, c);
-}
-
-static inline void mlir_put(Text *out, Str piece) {
-  if (out->length + piece.length < out->capacity && piece.length) {
-    memcpy(out->at + out->length, piece.at, piece.length);
-    out->length += piece.length;
-  } else {
-    text_add(out, piece);
-  }
-}
-
 // Writes `format`, with the next argument in place of each of these:
 //   $v  Value *     $t  Type *      $s  Str       $z  char *      $d  int64_t     $b  Block *
 //   $V  Values, with commas         $T  their types               $L  `values : types`
