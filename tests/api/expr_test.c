@@ -32,7 +32,7 @@ Test(api_expr, built_and_parsed_expressions_are_the_same) {
   const scev_expr *tiles = scev_expr_binary(context, SCEV_CEILDIV, n, four);
   cr_expect_eq(tiles, scev_expr_parse(context, "floor((n + 3) / 4)"));
   cr_expect_str_eq(scev_expr_text(context, tiles), "ceil(n / 4)");
-  int64_t value;
+  int64_t value = 0;
   cr_expect_not(scev_expr_to_int64(tiles, &value));
   cr_assert(scev_expr_to_int64(scev_expr_substitute(context, tiles, "n", scev_expr_int(context, 9)),
                                &value));

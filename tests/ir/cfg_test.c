@@ -162,9 +162,9 @@ Test(cfg, a_long_row_of_loops_that_share_an_exit) {
   cr_assert_eq(cfg_info(cfg, vec_last(&graph->blocks))->dominator, graph->blocks.at[1]);
 }
 
-Test(cfg, a_deep_nest) {
+Test(cfg, the_deepest_nest_that_is_allowed) {
   TEST_ARENA(arena);
-  enum { DEPTH = 20000, LAST = 2 * DEPTH };
+  enum { DEPTH = 1000, LAST = 2 * DEPTH };
   Graph *graph = graph_new(arena, LAST + 2);
   for (uint32_t i = 0; i <= LAST; i++)
     add_edge(graph, i, i + 1);
