@@ -66,7 +66,7 @@ Test(exits, conditions_that_branches_choose) {
 Test(exits, bounds_that_are_computed) {
   expect_owed(
       4, 256, {"for (i = 0; i [<s <u] a [+ - * <<]" FLAGS " b; i += 1);", .is = EXACT},
-      {"for (i = 0; i [<s <u] (a [/s /u %s %u >>s >>u & |] [b 1 3 -4]); i += 1);", .is = EXACT},
+      {"for (i = 0; i [<s <u] (a [/s /u %s %u >>s >>u & | ^] [b 1 3 -4]); i += 1);", .is = EXACT},
       {"for (i = 0; i [<s <u] [umin umax smin smax usub.sat uadd.sat](a, b); i += 1);",
        .is = EXACT},
       {"for (i = 0; i [<s <u] [abs ctlz cttz](a, [true false]); i += 1);", .is = EXACT},

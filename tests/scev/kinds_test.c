@@ -150,6 +150,40 @@ Test(kinds, outer_counters_that_an_inner_loop_advances) {
   }
 }
 
+static const char *exact_text(const Analyzed *analyzed) {
+  const LoopAnswer *answer = analysis_answer(analyzed->analysis, analyzed->cfg->loops.at[0]);
+  cr_assert(answer->exact.count, "%s", analyzed->title);
+  return analyzed_formula(analyzed, answer->exact.count);
+}
+
+// The interpreter has no vectors, so each lane must get the count of a scalar loop that it runs.
+Test(kinds, vector_lanes) {
+  TEST_ARENA(arena);
+  const char *scalars[] = {"for (i = a; i <s n; i +nsw= 1);", "for (i = 2; i <s n; i +nsw= 3);"};
+  for (size_t lane = 0; lane < countof(scalars); lane++) {
+    Text text = {.arena = arena};
+    text_format(&text,
+                "define void @f(i4 %%a, i4 %%n) {\n"
+                "entry:\n"
+                "  %%start = insertelement <2 x i4> <i4 0, i4 2>, i4 %%a, i32 0\n"
+                "  br label %%loop\n"
+                "loop:\n"
+                "  %%pair = phi <2 x i4> [%%start, %%entry], [%%next, %%loop]\n"
+                "  %%next = add nsw <2 x i4> %%pair, <i4 1, i4 3>\n"
+                "  %%i = extractelement <2 x i4> %%pair, i32 %zu\n"
+                "  %%go = icmp slt i4 %%i, %%n\n"
+                "  br i1 %%go, label %%loop, label %%done\n"
+                "done:\n"
+                "  ret void\n"
+                "}\n",
+                lane);
+    Analyzed vector = analyze_llvm(arena, text_str(&text).at);
+    Analyzed scalar = analyze_notation(arena, scalars[lane], 4);
+    cr_expect(check_claims(&scalar, 256).counted);
+    cr_expect_str_eq(exact_text(&vector), exact_text(&scalar));
+  }
+}
+
 Test(kinds, evaluated) {
   expect_owed(
       8, 1, {"for (x = [1..26]; x != 1;) x = (x & 1) == 0 ? x >>u 1 : x + 1;", .is = EXACT},
