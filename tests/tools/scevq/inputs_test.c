@@ -119,6 +119,12 @@ Test(scevq_inputs, what_cannot_be_read_is_named_and_the_rest_goes_on) {
               {"mkdir d.ll d.c; scevq d.ll d.c gone.ll", 1,
                "d.ll: error: cannot read: Is a directory\nd.c: error: cannot read: Is a directory\n"
                "gone.ll: error: cannot read: No such file or directory\n"},
+              // Root may read anything, unless it gives that up.
+              {"chmod 0 triangle.ll loops.c; [ $(id -u) != 0 ] || as='setpriv --bounding-set=-all';"
+               "$as scevq triangle.ll loops.c",
+               1,
+               "triangle.ll: error: cannot read: Permission denied\nloops.c: error: cannot read: "
+               "Permission denied\n"},
               {"sed 's/%i, %n/%i, %m/' triangle.ll >bad.ll; scevq bad.ll", 1,
                "bad.ll:10:33: error: ~%m~\n"});
 }
