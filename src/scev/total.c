@@ -1,13 +1,14 @@
 // Totals of nests: a loop's count, summed over the iterations of each loop around it in turn.
 #include "affine/sum.h"
 #include "affine/tidy.h"
+#include "expr/rewrite.h"
 #include "scev/control.h"
 #include "scev/count.h"
 #include "scev/place.h"
 #include "scev/reads.h"
 #include "scev/translate.h"
 
-enum { MAX_TOTAL_SIZE = 400, MAX_TOTAL_DEPTH = 32 };
+enum { MAX_TOTAL_SIZE = 400, MAX_TOTAL_DEPTH = 32, MAX_EVALUATED_NODES = 1 << 20 };
 
 // The reads that a count of `inner` rests on, as reads of `outer`. False if one changes there.
 static bool carry_reads(Analysis *a, const LoopState *inner, uint32_t reads, LoopState *outer,
@@ -20,6 +21,32 @@ static bool carry_reads(Analysis *a, const LoopState *inner, uint32_t reads, Loo
       return false;
   }
   return true;
+}
+
+typedef struct {
+  Expr iteration;
+  Int value;
+} Pass;
+
+static bool value_in_pass(void *context, Expr leaf, Int *value) {
+  const Pass *pass = context;
+  *value = pass->value;
+  return leaf == pass->iteration;
+}
+
+// Where values are given, a sum without a formula can still be added up term by term; or NULL.
+static Expr added_up(Analysis *a, Expr term, Expr k, Expr passes) {
+  if (!a->tracks_everything || !expr_is_const(passes) ||
+      int_less(int_of(MAX_EVALUATED_NODES / term->size), passes->value))
+    return NULL;
+  Int sum = INT_ZERO, value;
+  for (Pass pass = {k, INT_ZERO}; int_less(pass.value, passes->value);
+       pass.value = int_plus(a->arena, pass.value, 1)) {
+    if (!expr_evaluate(a->arena, term, value_in_pass, &pass, &value))
+      return NULL;
+    sum = int_add(a->arena, sum, value);
+  }
+  return expr_const(a->pool, sum);
 }
 
 // Replaces `*count`, which is of one run of `inner`, by its sum over one run of the parent.
@@ -56,6 +83,7 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
   sum.condition = expr_and(pool, sum.condition, condition);
   sum.count =
       is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
+  sum.count = sum.count ? sum.count : added_up(a, term, k, passes);
   *count = sum;
   return sum.count && sum.count->size <= MAX_TOTAL_SIZE && sum.condition != pool->never;
 }

@@ -65,16 +65,19 @@ Test(scevq_reports, the_words_are_those_of_the_source) {
   skip_without("clang");
 #define ON_C(source) "echo '" source "' | tr '|' '\\n' >a.c; scevq a.c "
 #define COUNTDOWN ON_C("void f(int *n) { for (int i = *n; i > 0; i--); }")
-  expect_runs(
-      {COUNTDOWN "--set i=3; scevq a.c --set '*n=4'", 0,
-       "f\n  a.c:1  for  max(0, *n) = 3 trips\nf\n  a.c:1  for  max(0, *n) = 4 trips\n"},
-      {COUNTDOWN "--set i=2^31", 1, "~does not fit in the 32 signed bits~\n"},
-      {ON_C("static void f(void) { for (;;); }|void g(void) { for (;;) f(); }") "| grep -v :", 0,
-       "f\ng\n"},
-      {ON_C("void f(float x) { for (float y = 0; y < x; y++); }"), 0,
-       "f\n~depends on a comparison of floats at line 1~\n"},
-      {ON_C("static void f(int n) { while (n--); }") "; scevq a.c -- -femit-all-decls", 0,
-       "scevq: note: ~'-- -femit-all-decls'\na.c: no loops\nf\n  a.c:1  while  ~\n"});
+  expect_runs({COUNTDOWN "--set i=3; scevq a.c --set '*n=4'", 0,
+               "f\n  a.c:1  for  max(0, *n) = 3 trips\nf\n  a.c:1  for  max(0, *n) = 4 trips\n"},
+              {ON_C("void f(int n) { for (int i = 1; i <= n; i++) for (int j = i; j <= n; j += i); "
+                    "}") "--set n=34 | grep -o '[0-9]* in total'",
+               0, "127 in total\n"},
+              {COUNTDOWN "--set i=2^31", 1, "~does not fit in the 32 signed bits~\n"},
+              {ON_C("static void f(void) { for (;;); }|void g(void) { for (;;) f(); }") "| grep -v "
+                                                                                        ":",
+               0, "f\ng\n"},
+              {ON_C("void f(float x) { for (float y = 0; y < x; y++); }"), 0,
+               "f\n~depends on a comparison of floats at line 1~\n"},
+              {ON_C("static void f(int n) { while (n--); }") "; scevq a.c -- -femit-all-decls", 0,
+               "scevq: note: ~'-- -femit-all-decls'\na.c: no loops\nf\n  a.c:1  while  ~\n"});
 }
 
 Test(scevq_reports, a_bound_can_be_required) {
