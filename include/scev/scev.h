@@ -120,6 +120,9 @@ SCEV_API const char *scev_calculate(scev_context *context, const char *text);
 typedef enum {
   SCEV_LLVM, // textual LLVM IR
   SCEV_MLIR, // textual MLIR, FIR included
+  // The same, only to be rewritten, which is then faster and takes little memory: each function is
+  // read, and goes through the passes, as the module is written. Its errors show only then.
+  SCEV_MLIR_STREAMED,
 } scev_language;
 
 enum { SCEV_MAX_TEXT_SIZE = INT32_MAX }; // in bytes

@@ -34,7 +34,8 @@ static bool load(scev_module *module, scev_language language, const char *name, 
     module->llvm = llvm_module_open(&module->arena, module->source.text);
   } else {
     module->ir = ir_new(&module->arena);
-    module->root = mlir_read(module->ir, module->source.text);
+    module->is_streamed = language == SCEV_MLIR_STREAMED;
+    module->root = (module->is_streamed ? mlir_read_outline : mlir_read)(module->ir, module->source.text);
   }
   module->read_seconds = thread_seconds() - start;
   return true;
@@ -46,7 +47,7 @@ static scev_module *empty_module(scev_context *context) {
   if (!module)
     file_fail(&context->failure, ENOMEM, NULL);
   module->context = context;
-  module->arena.failure = module->scratch.failure = &context->failure;
+  module->arena.failure = module->scratch.failure = module->function_arena.failure = &context->failure;
   module->next = context->modules;
   if (module->next)
     module->next->previous = module;
@@ -79,6 +80,7 @@ void scev_module_free(scev_module *module) {
     module->next->previous = module->previous;
   arena_free(&module->arena);
   arena_free(&module->scratch);
+  arena_free(&module->function_arena);
   file_close(&module->file);
   file_close(&module->listed_file);
   free(module);
@@ -102,6 +104,8 @@ const DefinitionVec *module_definitions(scev_module *module) {
   if (module->definitions.count)
     return &module->definitions;
   DefinitionVec found = {0};
+  if (module->is_streamed)
+    context_refuse(module->context, "a streamed module can only be rewritten");
   if (module->root)
     list_mlir_functions(&module->arena, module->root, &found);
   else if (!module->llvm)

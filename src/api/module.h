@@ -28,6 +28,9 @@ struct scev_module {
   Ir *ir;
   Op *root;      // NULL once a pass has failed
   Arena scratch; // for the passes
+  bool is_streamed;
+  Arena function_arena;   // of a streamed module: for the function that is being written,
+  Vec(struct Step) steps; // and what is to be done to it
 
   DefinitionVec definitions;  // see `module_definitions`; to be emptied when `root` changes
   StrMap definitions_by_name; // likewise

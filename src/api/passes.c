@@ -96,22 +96,35 @@ static void require_mlir(const scev_module *module) {
                                                  : "a pass has failed on this module");
 }
 
-static void run_pass(scev_module *module, const Pass *pass, unsigned settings) {
-  Ir *ir = module->ir;
+typedef struct Step {
+  const Pass *pass;
+  unsigned settings;
+} Step;
+
+static void take_step(scev_module *module, Step step, Ir *ir, Op *root) {
+  if (step.pass->simplify)
+    step.pass->simplify(ir, root);
+  else if (step.pass->lower)
+    step.pass->lower(ir, root, &module->scratch);
+  else
+    step.pass->lower_with(ir, root, &module->scratch,
+                     (FirOptions){.always_execute_loop_body = step.settings & ALWAYS_EXECUTE,
+                                  .without_nsw = !(step.settings & SET_NSW)});
+}
+
+static void take_all_steps(void *context, Ir *ir, Op *root) {
+  scev_module *module = context;
+  vec_each (step, &module->steps)
+    take_step(module, *step, ir, root);
+}
+
+static void run_pass(scev_module *module, Step step) {
   Op *root = module->root;
   module->root = NULL; // for as long as it may be half rewritten
   module->definitions = (DefinitionVec){0};
   module->definitions_by_name = (StrMap){0};
-
-  if (pass->simplify)
-    pass->simplify(ir, root);
-  else if (pass->lower)
-    pass->lower(ir, root, &module->scratch);
-  else
-    pass->lower_with(ir, root, &module->scratch,
-                     (FirOptions){.always_execute_loop_body = settings & ALWAYS_EXECUTE,
-                                  .without_nsw = !(settings & SET_NSW)});
-
+  take_step(module, step, module->ir, root);
+  vec_push(&module->arena, &module->steps, step);
   module->root = root;
 }
 
@@ -130,7 +143,7 @@ bool scev_module_run_pass(scev_module *module, const char *pass) {
   }
   if (at[strspn(at, BLANKS)])
     context_refuse(module->context, "expected one pass, but '%s' follows '%s'", at, found->name);
-  run_pass(module, found, settings);
+  run_pass(module, (Step){found, settings});
   return true;
 }
 
@@ -139,7 +152,9 @@ bool scev_module_verify(scev_module *module) {
     return false;
   MODULE_GUARD(module, false);
   require_mlir(module);
+  static const Pass verification = {"verify", .simplify = ir_verify};
   ir_verify(module->ir, module->root);
+  vec_push(&module->arena, &module->steps, (Step){.pass = &verification});
   return true;
 }
 
@@ -149,7 +164,8 @@ const char *scev_module_write(scev_module *module, unsigned flags) {
   MODULE_GUARD(module, NULL);
   require_mlir(module);
   Text text = {.arena = &module->arena};
-  mlir_write(&text, module->ir, module->root,
-             flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM);
+  mlir_write_outline(&text, module->ir, module->root,
+             flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM,
+  &(MlirStream){&module->function_arena, module, take_all_steps});
   return text_str(&text).at;
 }

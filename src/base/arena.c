@@ -31,15 +31,23 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
 // Huge pages are for memory that is used over and over: a virtual machine gives the free ones back
 // to its host, which makes their first use dear. Other large chunks get all their pages in one
 // call, unless they are for a single allocation, which may stay untouched.
+static void *from_system(size_t bytes, size_t unit) {
+  void *memory = aligned_alloc(unit == HUGE_PAGE ? HUGE_PAGE : (size_t)getpagesize(), bytes);
+  if (memory && (unit == HUGE_PAGE || bytes == LARGE_CHUNK))
+    madvise(memory, bytes, unit == HUGE_PAGE ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+  return memory;
+}
+
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
-  size_t unit = !arena->used ? SMALL_CHUNK : arena->is_reused ? HUGE_PAGE : LARGE_CHUNK;
+  size_t unit = !arena->used || arena->parent ? SMALL_CHUNK
+                : arena->is_reused            ? HUGE_PAGE
+                                              : LARGE_CHUNK;
   size_t bytes = ((sizeof(ArenaChunk) + size) / unit + 1) * unit;
-  size_t alignment = unit == HUGE_PAGE ? HUGE_PAGE : (size_t)getpagesize();
-  ArenaChunk *chunk = size < PTRDIFF_MAX ? aligned_alloc(alignment, bytes) : NULL;
+  ArenaChunk *chunk = NULL;
+  if (size < PTRDIFF_MAX)
+    chunk = arena->parent ? arena_take(arena->parent, bytes) : from_system(bytes, unit);
   if (!chunk)
     fail(arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
-  if (unit == HUGE_PAGE || bytes == LARGE_CHUNK)
-    madvise(chunk, bytes, unit == HUGE_PAGE ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
   chunk->size = bytes - sizeof *chunk;
   return chunk;
 }

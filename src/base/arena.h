@@ -10,11 +10,12 @@
 typedef struct ArenaChunk ArenaChunk;
 
 // `(Arena){.failure = f}` is an empty arena. Running out of memory fails through `failure`.
-typedef struct {
+typedef struct Arena {
   char *cursor;
   size_t room;
   ArenaChunk *used, *spare;
   Failure *failure;
+  struct Arena *parent; // if not NULL, it lends the memory, and this arena is never freed
   bool is_reused; // it has been reset
 } Arena;
 

@@ -35,6 +35,7 @@ static Driver *driver_new(Ir *ir) {
   Arena *arena = ir->arena;
   Driver *d = arena_new(arena, Driver);
   d->unit = (Unit){.builder = {.ir = ir},
+                   .scratch = {.failure = arena->failure, .parent = arena},
                    .live_ops.arena = arena,
                    .live_values.arena = arena,
                    .passed_blocks.arena = arena,
@@ -280,32 +281,19 @@ static void for_each_unit(Driver *d, Op *root, void (*pass)(Driver *)) {
   }
 }
 
-// A failure comes through here, so that the scratch memory is freed.
-static void run_pass(Driver *d, Op *root, void (*pass)(Driver *)) {
-  Arena *arena = d->unit.builder.ir->arena;
-  Failure *outer = arena->failure, *own = arena_new(arena, Failure);
-  arena->failure = d->unit.scratch.failure = own;
-  if (!setjmp(own->resume))
-    for_each_unit(d, root, pass);
-  arena->failure = outer;
-  arena_free(&d->unit.scratch);
-  if (own->kind)
-    fail(outer, own->kind, own->position, "%s", own->message);
-}
-
 void canonicalize(Ir *ir, Op *root) {
   Driver *d = driver_new(ir);
   index_patterns(d, pattern_tables);
-  run_pass(d, root, canonicalize_unit);
+  for_each_unit(d, root, canonicalize_unit);
 }
 
 void eliminate_common_subexpressions(Ir *ir, Op *root) {
-  run_pass(driver_new(ir), root, eliminate_in_unit);
+  for_each_unit(driver_new(ir), root, eliminate_in_unit);
 }
 
 uint32_t apply_patterns(Ir *ir, Op *root, const Pattern *const *tables) {
   Driver *d = driver_new(ir);
   index_patterns(d, tables);
-  run_pass(d, root, apply_to_unit);
+  for_each_unit(d, root, apply_to_unit);
   return d->firings;
 }

@@ -69,3 +69,15 @@ Test(map, finds_what_was_put_in_and_nothing_else) {
     check(strmap_get(&by_text, key_text(arena, i)) == (i % 2 ? NULL : &targets[i]));
   }
 }
+
+Test(arena, a_child_lives_in_its_parent) {
+  enum { SIZE = 100000 };
+  TEST_ARENA(arena);
+  Arena child = {.failure = arena->failure, .parent = arena};
+  char *lent = memset(arena_take(&child, SIZE), 'c', SIZE);
+  memset(arena_take(arena, SIZE), 'p', SIZE);
+  cr_assert_null(memchr(lent, 'p', SIZE));
+  arena_reset(&child);
+  cr_assert_eq(arena_take(&child, SIZE), lent);
+  arena_free(arena);
+}

@@ -39,14 +39,25 @@ static const char *pass_fault(scev_context *context, scev_module *module, size_t
   return writing_fault(context, module, 0);
 }
 
+// Whatever can be written whole can be written a function at a time.
+static const char *streaming_fault(scev_context *context, const char *text, size_t length,
+                                   bool is_valid) {
+  scev_module *module = scev_module_read(context, SCEV_MLIR_STREAMED, "input", text, length);
+  bool is_written = scev_module_run_pass(module, "cse") && scev_module_write(module, 0);
+  return is_valid && !is_written && scev_context_error(context)->kind != SCEV_ERROR_LIMIT
+             ? scev_context_error(context)->message
+             : NULL;
+}
+
 // NULL unless the library is at fault. Sets `*is_valid` to whether the text could be read.
 static const char *exercise_mlir(scev_context *context, const char *text, size_t length,
                                  bool *is_valid) {
   scev_module *module = read_mlir(context, text, length);
   *is_valid = module;
-  if (!module)
-    return NULL;
-  const char *fault = writing_fault(context, module, 0);
+  const char *fault = streaming_fault(context, text, length, module);
+  if (!module || fault)
+    return fault;
+  fault = writing_fault(context, module, 0);
   fault = fault ? fault : writing_fault(context, module, SCEV_WRITE_GENERIC);
   scev_report *report = scev_report_new(context, SCEV_REPORT_TREE, SCEV_REPORT_VALUES, 1);
   if (!fault && !scev_report_write(report, module) &&

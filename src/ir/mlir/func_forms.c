@@ -75,7 +75,7 @@ static void read_function(Reader *r, Op *op) {
   mlir_read_keyword_attributes(r);
   if (mlir_peek(r) != '{' || mlir_sees(r, "{-#"))
     op_add_region(r->ir, op);
-  else if (!mlir_read_region(r, op, &parameters)->first)
+  else if (!mlir_pass_over_body(r, op) && !mlir_read_region(r, op, &parameters)->first)
     mlir_add_block(r, op->regions[0]);
 }
 

@@ -90,7 +90,7 @@ static uint32_t read_result_names(Reader *r) {
 // A name without a dot is in the default dialect of the operation around it. That of a carried
 // operation is not known, so there the name stays as it is.
 static OpCode find_code(Reader *r, Str *name, bool is_generic) {
-  const SyntaxRow *row = strmap_get(&r->codes, *name);
+  const SyntaxRow *row = strmap_get(&r->file->codes, *name);
   if (!memchr(name->at, '.', name->length)) {
     const Op *parent = r->scope->region->parent;
     if (is_generic || parent->code == OP_OTHER)
@@ -168,7 +168,7 @@ static void read_after_name(Reader *r, Op *op, bool is_generic) {
   check_segments(r, op);
 }
 
-static void read_operation(Reader *r, Block *block) {
+void mlir_read_operation(Reader *r, Block *block) {
   uint32_t first_group = r->result_groups.count;
   Draft draft = {.first_use = r->uses.count,
                  .first_block = r->ir->block_count,
@@ -205,8 +205,8 @@ static void add_parameters(Reader *r, Block *block, const ParameterVec *paramete
     const Parameter *parameter = &parameters->at[i];
     mlir_define(r, parameter->name, &block->parameters.at[i], 1);
     if (parameter->location.length)
-      *map_slot(r->arena, &r->file->parameter_locations, block->parameters.at[i]->id) =
-          arena_copy(r->arena, &parameter->location, sizeof(Str));
+      *map_slot(r->file->arena, &r->file->parameter_locations, (uintptr_t)parameter->name.at) =
+          arena_copy(r->file->arena, &parameter->location, sizeof(Str));
   }
 }
 
@@ -280,7 +280,7 @@ static Region *read_blocks(Reader *r, Op *op, const ParameterVec *parameters) {
     else if (r->at == r->text.length)
       mlir_expected(r, "'}'");
     else
-      read_operation(r, region->last ? region->last : mlir_add_block(r, region));
+      mlir_read_operation(r, region->last ? region->last : mlir_add_block(r, region));
   }
   mlir_close_scope(r);
   mlir_leave(r);
@@ -313,11 +313,7 @@ static void read_resources(Reader *r) {
   vec_push(r->arena, &r->file->resources, mlir_text_since(r, start));
 }
 
-static Op *read_top_level(Reader *r) {
-  Op *module = op_new(r->ir, OP_MODULE, NULL, 0);
-  Block *body = mlir_add_block(r, op_add_region(r->ir, module));
-  Scope scope;
-  mlir_open_scope(r, &scope, body->region);
+static void read_top_level(Reader *r, Block *body) {
   while (r->at < r->text.length) {
     // The module that the output puts around the operations counts as a level of nesting.
     r->depth = !mlir_sees(r, "module") && !mlir_sees(r, "builtin.module") &&
@@ -327,14 +323,8 @@ static Op *read_top_level(Reader *r) {
     else if (mlir_sees(r, "{-#"))
       read_resources(r);
     else
-      read_operation(r, body);
+      mlir_read_operation(r, body);
   }
-  mlir_close_scope(r);
-  if (body->first && body->first == body->last && body->first->code == OP_MODULE) {
-    module = body->first;
-    op_unlink(module);
-  }
-  return module;
 }
 
 static void check_is_text(Reader *r, size_t start) {
@@ -350,16 +340,37 @@ static void check_is_text(Reader *r, size_t start) {
     mlir_refuse(r, (size_t)(nul - r->text.at), "a NUL byte: the input is not text");
 }
 
-Op *mlir_read(Ir *ir, Str text) {
-  size_t start = text.length - str_without_byte_order_mark(text).length;
-  Reader r = mlir_reader(ir, text, start);
-  check_is_text(&r, start);
+void mlir_finish_reading(Reader *r, Op *module) {
+  mlir_close_scope(r);
+  mlir_share_types(r);
+  ir_verify_around_functions(r->ir, module);
+  mlir_check_waiting_calls(r);
+  r->file->expansion = r->expansion;
+}
+
+Op *mlir_read_file(Reader *r) {
+  Ir *ir = r->ir;
+  r->end = r->text.length - str_without_byte_order_mark(r->text).length;
+  r->at = mlir_after_blanks(r, r->end);
+  check_is_text(r, r->end);
   if (!ir->pool)
     ir->pool = expr_pool_new(ir->arena);
-  mlir_index_names(r.arena, &r.codes);
-  Op *module = read_top_level(&r);
-  mlir_share_types(&r);
-  ir_verify_around_functions(ir, module);
-  mlir_check_waiting_calls(&r);
+  r->file->text = r->text;
+  mlir_index_names(r->arena, &r->file->codes);
+  Op *module = op_new(ir, OP_MODULE, NULL, 0);
+  Block *body = mlir_add_block(r, op_add_region(ir, module));
+  Scope scope;
+  mlir_open_scope(r, &scope, body->region);
+  read_top_level(r, body);
+  if (body->first && body->first == body->last && body->first->code == OP_MODULE) {
+    module = body->first;
+    op_unlink(module);
+  }
+  mlir_finish_reading(r, module);
   return module;
+}
+
+Op *mlir_read(Ir *ir, Str text) {
+  Reader r = mlir_reader(ir, text, 0);
+  return mlir_read_file(&r);
 }

@@ -32,12 +32,6 @@ typedef struct {
   uint32_t count;
 } ResultGroup;
 
-// Names are many and mostly short, and a short one is its own key.
-typedef struct {
-  Map short_names;
-  StrMap long_names;
-} NameMap;
-
 struct Reader {
   Ir *ir;
   Arena *arena;
@@ -47,12 +41,11 @@ struct Reader {
   size_t end; // where the last one ended
   uint32_t depth;
   size_t expansion; // see `mlir_expand`
+  bool is_outlining;
 
   Draft *draft;
   Vec(Use) uses;
   Vec(ResultGroup) result_groups;
-  NameMap simple_types;
-  StrMap codes;
   NameMap bindings;    // see scopes.c
   struct Scope *scope; // likewise
   Vec(struct Shadow) shadows;
@@ -289,6 +282,13 @@ ParameterVec mlir_read_indices(Reader *r);
 uint32_t mlir_read_assignments(Reader *r, ParameterVec *parameters);
 // Gives the last `count` parameters and operands the last of these types.
 void mlir_type_assignments(Reader *r, ParameterVec *parameters, uint32_t count, TypeVec types);
+
+void mlir_read_operation(Reader *r, Block *block);
+Op *mlir_read_file(Reader *r);
+// Closes the scope of `module`, and makes the checks that have waited for its end.
+void mlir_finish_reading(Reader *r, Op *module);
+// outline.c. False if the body that comes next is to be read now.
+bool mlir_pass_over_body(Reader *r, Op *function);
 
 // `parameters`, unless it is NULL or empty, are those of its first block.
 Region *mlir_read_region(Reader *r, Op *op, const ParameterVec *parameters);

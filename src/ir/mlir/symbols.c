@@ -28,7 +28,7 @@ static void check_signature(Ir *ir, const Op *function) {
     refuse(ir, function, "the visibility must be public, private or nested");
   if (body->first)
     check_types(ir, function, "argument", parameters_of(body->first), signature->inputs, function);
-  else if (!visibility.length || str_is(visibility, "public"))
+  else if (!function->syntax->unread && (!visibility.length || str_is(visibility, "public")))
     refuse(ir, function, "a function without a body must be private");
   region_each_block (block, body) {
     if (block->last->code == OP_RETURN)
@@ -45,7 +45,8 @@ struct WaitingCall {
 void mlir_check_function(Reader *r, Op *function) {
   ir_verify_new_function(r->ir, function, r->draft->first_block);
   check_signature(r->ir, function);
-  if (r->scope->region->parent->code != OP_MODULE)
+  // One that is read on its own was entered with the outline.
+  if (r->scope->region->parent->code != OP_MODULE || (r->ir->outer && !r->scope->outer))
     return;
   void **slot = strmap_slot(r->arena, r->scope->functions, function->data.callee);
   if (*slot)

@@ -5,7 +5,7 @@ static const OpSyntax no_syntax;
 
 MlirFile *mlir_file(Ir *ir) {
   if (!ir->mlir)
-    ir->mlir = arena_new(ir->arena, MlirFile);
+    ir->mlir = arena_copy(ir->arena, &(MlirFile){.arena = ir->arena}, sizeof(MlirFile));
   return ir->mlir;
 }
 

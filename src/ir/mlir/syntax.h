@@ -47,6 +47,7 @@ typedef struct OpSyntax {
   IntVec lanes;     // of an opaque constant, if they are known
   MixedVec weights; // of the arms of a branch
   struct Clauses *clauses;
+  const struct Unread *unread; // of a function whose body is still text
 } OpSyntax;
 
 typedef struct {
@@ -56,11 +57,22 @@ typedef struct {
   const Type *type;        // NULL for an attribute
 } Alias;
 
+// Names are many and mostly short, and a short one is its own key.
+typedef struct {
+  Map short_names;
+  StrMap long_names;
+} NameMap;
+
 typedef struct MlirFile {
+  Arena *arena; // for all of this, which outlives the functions that are read one by one
+  Str text;
+  size_t expansion; // see `mlir_expand`
+  StrMap codes;
+  NameMap simple_types;
   StrMap types; // by spelling, and by a key that does not depend on the spelling
   StrMap aliases;
   Vec(Alias *) alias_list;
-  Map parameter_locations; // Str *, by value id
+  Map parameter_locations; // Str *, by the address of the name
   bool has_affine;         // no pass brings in the dialect
   StrVec resources;        // the `{-# ... #-}` sections
 } MlirFile;
@@ -144,6 +156,8 @@ extern const CustomForm mlir_constant_form, mlir_poison_form, mlir_unary_form, m
     mlir_conversion_form, mlir_address_form, mlir_indirect_call_form;
 
 MlirFile *mlir_file(Ir *ir);
+// A module that holds all of a function of the outline `ir->outer`, and nothing else.
+Op *mlir_read_unread(Ir *ir, const Op *function);
 // The part of an operation's syntax that is about its own kind; an empty one if there is none.
 const OpSyntax *mlir_own_syntax(const Op *op);
 const Clauses *mlir_clauses(const Op *op);

@@ -254,7 +254,7 @@ static const Type *read_function_type(Reader *r) {
                                               any_has_other_spellings(&signature.results)});
 }
 
-const Type *mlir_read_type(Reader *r) {
+static const Type *read_type(Reader *r) {
   size_t start = r->at;
   char first = mlir_peek(r);
   if (first == '(')
@@ -263,7 +263,7 @@ const Type *mlir_read_type(Reader *r) {
     mlir_expected(r, "a type");
   Str head = mlir_take(r, first == '!' ? mlir_after_name(r, start) : mlir_after_word(r, start));
   if (mlir_peek(r) != '<') {
-    void **slot = mlir_name_slot(r, &r->simple_types, head);
+    void **slot = mlir_name_slot(r, &r->file->simple_types, head);
     return *slot ? *slot : (*slot = (void *)simple_type(r, head));
   }
 
@@ -283,6 +283,14 @@ const Type *mlir_read_type(Reader *r) {
     mlir_enter(r);
   r->depth = depth;
   *strmap_slot(r->arena, &r->file->types, spelling) = (void *)type;
+  return type;
+}
+
+const Type *mlir_read_type(Reader *r) {
+  Arena *arena = r->arena;
+  r->arena = r->file->arena;
+  const Type *type = read_type(r);
+  r->arena = arena;
   return type;
 }
 
@@ -334,7 +342,7 @@ const Type *mlir_unknown_type(Reader *r) {
 }
 
 const Type *mlir_type(Ir *ir, Str text) {
-  Reader r = mlir_reader(ir, str_copy(ir->arena, text), 0);
+  Reader r = mlir_reader(ir, str_copy(mlir_file(ir)->arena, text), 0);
   return mlir_read_type(&r);
 }
 
@@ -342,5 +350,6 @@ const Type *mlir_type_like(Ir *ir, const Type *shape, const Type *element) {
   if (shape->kind != TYPE_SHAPED)
     return element;
   Reader r = mlir_reader(ir, STR(""), 0);
+  r.arena = r.file->arena;
   return shaped_type(&r, shape->shape, element);
 }

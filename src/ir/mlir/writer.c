@@ -204,7 +204,7 @@ void mlir_write_parameter(Writer *w, const Value *parameter, Str attributes) {
   text_add(w->out, parameter->type->text);
   if (attributes.length)
     mlir_emit(w, " $s", attributes);
-  const Str *location = map_get(&mlir_file(w->ir)->parameter_locations, parameter->id);
+  const Str *location = map_get(&mlir_file(w->ir)->parameter_locations, (uintptr_t)parameter->name.at);
   if (location)
     mlir_emit(w, " $s", *location);
 }
@@ -273,7 +273,25 @@ static void write_results(Writer *w, const Op *op) {
     text_add(w->out, STR(" = "));
 }
 
+static void write_operation(Writer *w, const Op *op);
+
+static void write_unread(const Writer *outer, const Op *function) {
+  const MlirStream *stream = outer->stream;
+  arena_reset(stream->arena);
+  Writer w = *outer;
+  w.ir = ir_new(stream->arena);
+  w.ir->outer = outer->ir;
+  Op *module = mlir_read_unread(w.ir, function);
+  stream->rewrite(stream->context, w.ir, module);
+  w.names = mlir_choose_names(w.ir, module, w.form);
+  write_operation(&w, module->regions[0]->first->first);
+}
+
 static void write_operation(Writer *w, const Op *op) {
+  if (op->code == OP_FUNC && mlir_own_syntax(op)->unread) {
+    write_unread(w, op);
+    return;
+  }
   if (op->code == OP_FUNC && w->names.is_pending[op->id])
     mlir_name_function(&w->names, op);
   write_results(w, op);
@@ -364,21 +382,14 @@ static void write_aliases(Writer *w, Str body) {
   }
 }
 
-enum { USUAL_LINE = 64 };
-
-// Spares the copies that growing would make. Memory that stays untouched costs nothing.
-static void reserve(Text *text, size_t room) {
-  char *larger = arena_take(text->arena, text->length + room);
-  text->at = text->length ? memcpy(larger, text->at, text->length) : larger;
-  text->capacity = text->length + room;
-}
-
-void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
+void mlir_write_outline(Text *out, Ir *ir, const Op *module, MlirForm form,
+                        const MlirStream *stream) {
   const MlirFile *file = mlir_file(ir);
   Text body = {.arena = out->arena};
-  Writer w = {.ir = ir, .out = file->alias_list.count ? &body : out, .form = form};
+  Writer w = {.ir = ir, .out = file->alias_list.count ? &body : out, .form = form, .stream = stream};
   w.names = mlir_choose_names(ir, module, form);
-  reserve(w.out, (size_t)USUAL_LINE * ir->op_count);
+  // This spares the copies that growing would make. Memory that stays untouched costs nothing.
+  text_reserve(w.out, 2 * file->text.length);
   write_operation(&w, module);
   text_char(w.out, '\n');
   vec_each (section, &file->resources)
@@ -388,4 +399,8 @@ void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
   w.out = out;
   write_aliases(&w, text_str(&body));
   text_add(out, text_str(&body));
+}
+
+void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
+  mlir_write_outline(out, ir, module, form, NULL);
 }

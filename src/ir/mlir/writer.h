@@ -18,6 +18,7 @@ struct Writer {
   MlirForm form;
   uint32_t indent;
   Names names;
+  const MlirStream *stream;
 };
 
 // A function that sees no names is left pending, to be named just before it is written.

@@ -169,7 +169,7 @@ static const char *input_name(const Command *command) {
 }
 
 static scev_module *read_part(scev_context *context, const Command *command, Bytes part) {
-  return scev_module_read(context, SCEV_MLIR, input_name(command), part.at, part.length);
+  return scev_module_read(context, SCEV_MLIR_STREAMED, input_name(command), part.at, part.length);
 }
 
 static Status run_whole(scev_context *context, const Command *command, scev_module *module) {
@@ -253,7 +253,7 @@ static Status run(scev_context *context, const Command *command) {
   if (status)
     return status;
   if (!command->marker && can_be_mapped(command->input))
-    return run_whole(context, command, scev_module_open(context, SCEV_MLIR, command->input));
+    return run_whole(context, command, scev_module_open(context, SCEV_MLIR_STREAMED, command->input));
   Bytes input;
   if (!cli_read_file(command->input, &input))
     return STATUS_FAILED;
