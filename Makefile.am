@@ -20,6 +20,10 @@ scevinclude_HEADERS = include/scev/scev.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = scev.pc
 
+# `make install prefix=...` may name another place than configure did.
+install-data-hook:
+	sed 's|^prefix=.*|prefix=$(prefix)|' scev.pc >'$(DESTDIR)$(pkgconfigdir)/scev.pc'
+
 bin_PROGRAMS = scevq scev-opt
 scevq_SOURCES = $(scevq_sources) $(tool_sources)
 scevq_LDADD = libscev_core.la $(JANSSON_LIBS)
@@ -59,5 +63,4 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 bench: all bench/rates
 	python3 -B $(srcdir)/bench/run.py --bin $(builddir) $(BENCHFLAGS)
 
-# To name the folder bench as it is would run the target of that name.
-EXTRA_DIST = dev $(data_files:bench=bench/.) $(script_tests) tests/project/installed.sh tests/project/threads.sh
+EXTRA_DIST = dev $(data_files) $(script_tests) tests/project/installed.sh tests/project/threads.sh
