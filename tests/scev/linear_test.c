@@ -38,3 +38,11 @@ Test(linear, constant_operands) {
       3, 1,
       {"for (i = [-4..3]; i " COMPARISONS " [-4..3]; i +" FLAGS "= [-4..3]);", .is = COMPLETE});
 }
+
+// A sample of the arguments, unless SCEV_TEST_EFFORT is large.
+Test(linear, wider_types) {
+  for (uint32_t width = 4; width <= 8; width++)
+    expect_owed(width, 64,
+                {"[_ rotated] for (i = a; i " COMPARISONS " b; i +" FLAGS "= [-8 -3 2 5 s]);",
+                 .is = CONDITIONAL});
+}
