@@ -3,7 +3,7 @@
 
 Test(linear, unit_steps) {
   for (uint32_t width = 3; width <= 8; width++)
-    expect_owed(width, 1024,
+    expect_owed(width, 4096,
                 {"[_ rotated] for (i = a; i [<s <u !=] b; i +" FLAGS "= 1);", .is = EXACT},
                 {"[_ rotated] for (i = a; i [>s >u !=] b; i -" FLAGS "= 1);", .is = EXACT},
                 {"[_ rotated] for (i = a; i <=s b; i +nsw= 1);", .is = EXACT},
@@ -42,7 +42,7 @@ Test(linear, constant_operands) {
 // A sample of the arguments, unless SCEV_TEST_EFFORT is large.
 Test(linear, wider_types) {
   for (uint32_t width = 4; width <= 8; width++)
-    expect_owed(width, 64,
+    expect_owed(width, 256,
                 {"[_ rotated] for (i = a; i " COMPARISONS " b; i +" FLAGS "= [-8 -3 2 5 s]);",
                  .is = CONDITIONAL});
 }
