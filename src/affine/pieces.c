@@ -408,6 +408,28 @@ static Expr sum_halvings(const Piece *piece, Expr f, Expr e) {
                   expr_sub(pool, all_halvings(pool, at(piece, e, piece->series.first)), after));
 }
 
+// Brings floor(x / (c * 2^k)), also of a negative x, into the form of `sum_halvings`.
+static Expr sum_other_halvings(const Piece *piece, Expr f, Expr e) {
+  ExprPool *pool = piece->series.pool;
+  if (e->kind != EXPR_FLOORDIV || expr_term_count(e->args[1]) != 1 || varies(piece, e->args[0]))
+    return NULL;
+  Term divisor = expr_term(e->args[1], 0);
+  if (!is_power((void *)piece, divisor.atom) || !int_is(e->args[1]->value, 0) ||
+      int_sign(divisor.coefficient) < 0)
+    return NULL;
+  bool is_negative = !is_always_at_least(piece, e->args[0], 0);
+  Expr x = is_negative ? expr_plus(pool, expr_neg(pool, e->args[0]), -1) : e->args[0];
+  Expr plain = expr_floordiv(pool, expr_floordiv(pool, x, expr_const(pool, divisor.coefficient)),
+                             divisor.atom);
+  Line line;
+  if (!expr_as_line(pool, f, e, &line) || varies(piece, line.step))
+    return NULL;
+  Expr sum = sum_halvings(piece, plain, plain);
+  if (sum && is_negative)
+    sum = expr_sub(pool, expr_sub(pool, piece->series.first, piece->series.end), sum);
+  return sum ? expr_mul(pool, line.step, sum) : NULL;
+}
+
 // The sum over the iterations first + offset, first + offset + period, ...
 static Expr sum_residue(const Piece *piece, Expr f, Expr period, Expr offset) {
   ExprPool *pool = piece->series.pool;
@@ -462,8 +484,8 @@ static Expr sum_backwards(const Piece *piece, Expr f, Expr e) {
 // The sum of `f`, every term of which holds `part`; NULL if the rule does not apply.
 typedef Expr Rule(const Piece *piece, Expr f, Expr part);
 
-static Rule *const rules[] = {sum_tiles,    sum_choice,    sum_staircase,
-                              sum_halvings, sum_backwards, sum_by_residues};
+static Rule *const rules[] = {sum_tiles,          sum_choice,    sum_staircase,  sum_halvings,
+                              sum_other_halvings, sum_backwards, sum_by_residues};
 
 typedef struct {
   const Piece *piece;

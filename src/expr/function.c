@@ -123,5 +123,8 @@ Expr expr_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
     return expr_const(pool, result);
   if (kind == EXPR_POW)
     return symbolic_power(pool, x, y);
+  if (kind == EXPR_ILOG && x->kind == EXPR_POW && x->args[0] == y && expr_is_const(y) &&
+      int_less(INT_ONE, y->value))
+    return expr_max(pool, pool->zero, x->args[1]);
   return kind == EXPR_ILOG ? node_binary(pool, kind, x, y) : bitwise(pool, kind, x, y);
 }

@@ -103,6 +103,9 @@ static bool is_load_of_choice(Op *op) {
 static bool settle_accesses(Trial *trial, uint32_t first) {
   for (uint32_t i = first, end = trial->made.count; i < end; i++) {
     Op *op = trial->made.at[i];
+    if (op_copies_memory(op) &&
+        !(may_touch(trial, &op->operands[0]) && may_touch(trial, &op->operands[1])))
+      return false;
     if ((op->code == OP_LOAD || op->code == OP_STORE) &&
         !(is_load_of_choice(op) ? split_load(trial, op) : may_touch(trial, access_address(op))))
       return false;

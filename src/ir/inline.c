@@ -3,7 +3,7 @@
 
 #include "ir/callee.h"
 
-enum { MAX_COPIED_OPS = 128, MAX_OPERANDS = 3 };
+enum { MAX_COPIED_OPS = 128, MAX_OPERANDS = 4, MAX_CLEANUP_DEPTH = 5 };
 
 // The branches taken so far, the last one first.
 typedef struct Path {
@@ -69,6 +69,8 @@ static bool may_trap(const Op *op) {
 static bool can_copy(const Op *op, const Path *path) {
   if (op->code == OP_SELECT || op->code == OP_INSERT_FIELD || op->code == OP_COPY)
     return true;
+  if (op_copies_memory(op))
+    return !path && op->operand_count <= MAX_OPERANDS;
   if (op->code == OP_CALL || op->code == OP_OTHER || op->flags & FLAG_ORDERED ||
       op->operand_count > MAX_OPERANDS || op->result_count > 1 || (path && may_trap(op)))
     return false;
@@ -128,9 +130,15 @@ static bool copy_along(Copier *copier, const Edge *edge, const Path *path) {
   return copy_from(copier, edge->to, path);
 }
 
-// The block is one that panics or aborts, or that cannot be reached.
-static bool is_dead_end(const Block *block) {
-  return block->last->code == OP_UNREACHABLE;
+// The block panics or aborts, perhaps with some cleaning up, or cannot be reached.
+static bool is_dead_end(const Block *block, uint32_t depth) {
+  const Op *last = block->last;
+  if (!last->edge_count)
+    return last->code == OP_UNREACHABLE || last->code == OP_OTHER;
+  block_each_edge (edge, block)
+    if (!depth || !is_dead_end(edge->to, depth - 1))
+      return false;
+  return true;
 }
 
 static void add_guard(Inliner *inliner, const Op *branch, const Path *fatal) {
@@ -146,7 +154,7 @@ static bool copy_branch(Copier *copier, const Op *branch, const Path *path) {
   if (!condition)
     return false;
   for (uint32_t i = 0; i < 2; i++)
-    if (is_dead_end(branch->edges[i].to)) {
+    if (is_dead_end(branch->edges[i].to, MAX_CLEANUP_DEPTH)) {
       add_guard(inliner, branch, &(Path){condition, i == 0, path});
       return copy_along(copier, &branch->edges[1 - i], path);
     }

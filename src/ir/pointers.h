@@ -53,6 +53,12 @@ static inline bool op_moves_address(const Op *op) {
          op_result(op)->type->kind == op->operands[0]->type->kind;
 }
 
+// Whether `op` is a memcpy or a memmove of a constant size.
+static inline bool op_copies_memory(const Op *op) {
+  uint32_t bytes;
+  return op_fills_memory(op, &bytes) && bytes && op->operands[1]->type->kind == TYPE_POINTER;
+}
+
 static inline bool value_may_be_address(const Value *value) {
   TypeKind kind = type_scalar(value->type)->kind;
   return kind == TYPE_POINTER || kind == TYPE_OTHER;

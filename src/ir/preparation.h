@@ -64,7 +64,7 @@ void ssa_rewrite(Preparation *preparation, Op *const *accesses, uint32_t count, 
 // ir/promote.c. Whether another round may promote more, as the address of a slot was set free.
 bool promote_slots(Preparation *preparation);
 
-// Marks, by value id, the slots that the next round would not promote.
+// Marks, by value id, the slots that further rounds are not expected to promote.
 void promote_find_stuck(Preparation *preparation, bool *is_stuck);
 
 // ir/calls.c: gives calls the flags that their callees justify, and inlines those that it can.

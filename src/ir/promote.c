@@ -23,8 +23,10 @@ typedef struct {
   AccessVec copies; // memcpy out of it
   OpVec helpers;    // offsets, casts and lifetime markers, which go when the slot does
   bool escapes;
+  uint32_t awaited;   // copies from other slots, which turn into stores once those are promoted
   bool holds_address; // of a slot
   bool has_offsets;
+  bool will_be_promoted;
 } Slot;
 
 typedef struct {
@@ -87,6 +89,10 @@ static bool note_use(Promoter *promoter, Op *op, uint32_t operand, const Address
     add_access(promoter, op, address, op->data.access.bytes);
     return true;
   case OP_CALL:
+    if (!operand && op_copies_memory(op) && address_in(promoter, &op->operands[1])) {
+      address->slot->awaited++;
+      return true;
+    }
     if (operand != 1 || !op_fills_memory(op, &bytes) || !bytes)
       return false;
     add_access(promoter, op, address, bytes);
@@ -233,17 +239,53 @@ static Promoter scan(Preparation *preparation) {
   return promoter;
 }
 
+static bool can_promote(Slot *slot) {
+  return !slot->escapes && !slot->awaited && divide_into_fields(slot);
+}
+
+// Gives the slot that `copy` fills the accesses that promoting the source would. NULL if it fills
+// none.
+static Slot *foresee_copy(Promoter *promoter, const Slot *source, const Access *copy) {
+  const Address *target = address_in(promoter, &copy->op->operands[0]);
+  if (!target)
+    return NULL;
+  for (uint32_t i = 0; i < source->accesses.count; i++) {
+    Access field = source->accesses.at[i];
+    if (starts_field(source, i) && covers(copy, &field))
+      add_access(promoter, field.op,
+                 &(Address){target->slot, target->offset + field.offset - copy->offset},
+                 field.bytes);
+  }
+  target->slot->awaited--;
+  return target->slot;
+}
+
 void promote_find_stuck(Preparation *preparation, bool *is_stuck) {
   Promoter promoter = scan(preparation);
+  Vec(Slot *) ready = {0};
   vec_each (slot, &promoter.slots)
-    is_stuck[op_result((*slot)->op)->id] |= (*slot)->escapes || !divide_into_fields(*slot);
+    if (!(*slot)->awaited)
+      vec_push(promoter.arena, &ready, *slot);
+  while (ready.count) {
+    Slot *slot = vec_pop(&ready);
+    if (!can_promote(slot))
+      continue;
+    slot->will_be_promoted = true;
+    vec_each (copy, &slot->copies) {
+      Slot *filled = foresee_copy(&promoter, slot, copy);
+      if (filled && !filled->awaited)
+        vec_push(promoter.arena, &ready, filled);
+    }
+  }
+  vec_each (slot, &promoter.slots)
+    is_stuck[op_result((*slot)->op)->id] |= !(*slot)->will_be_promoted;
 }
 
 bool promote_slots(Preparation *preparation) {
   Promoter promoter = scan(preparation);
   bool frees_address = false;
   vec_each (slot, &promoter.slots)
-    if (!(*slot)->escapes && divide_into_fields(*slot)) {
+    if (can_promote(*slot)) {
       promote(&promoter, *slot);
       frees_address |= (*slot)->holds_address || (*slot)->copies.count;
     }

@@ -44,8 +44,29 @@ static Expr either_view(const Meaning *m, uint32_t operand, Signedness preferred
   return second->size < first->size ? second : first;
 }
 
+// What the first backedge gives `value`, if that is a variable of a loop; else NULL.
+static const Op *step_of(const Meaning *m, const Value *value) {
+  if (value->def || !is_header(m->analysis, value->owner))
+    return NULL;
+  return loop_of(m->analysis, value->owner)->backedges.at[0]->arguments.at[value->index]->def;
+}
+
+static bool is_signed_sum(const Op *op) {
+  return op && (op->code == OP_ADD || op->code == OP_SUB) &&
+         (op->flags & (FLAG_NSW | FLAG_NUW)) == FLAG_NSW;
+}
+
+// Whether an equality of `value` can be solved only when that is read as signed: it is a variable
+// that is divided, or that takes steps whose sign is not known.
+static bool is_signed_variable(const Meaning *m, const Value *value) {
+  const Op *step = step_of(m, value);
+  return is_signed_sum(step) ? !value_constant(step->operands[1])
+                             : step && (step->code == OP_SDIV || step->code == OP_ASHR);
+}
+
+// A negative shift is poison, so either view will do.
 static Expr power_of_two(const Meaning *m, uint32_t operand) {
-  Expr exponent = view(m, operand, UNSIGNED);
+  Expr exponent = view(m, operand, is_signed_sum(step_of(m, m->op->operands[operand])));
   if (expr_is_const(exponent)) // beyond the width a shift is poison
     exponent = expr_min(m->pool, exponent, expr_int(m->pool, m->width));
   return expr_binary(m->pool, EXPR_POW, expr_int(m->pool, 2), exponent);
@@ -136,7 +157,10 @@ static void mean_bitwise(const Meaning *m) {
 static void mean_comparison(const Meaning *m) {
   Predicate predicate = m->op->data.predicate;
   if (predicate == CMP_EQ || predicate == CMP_NE) {
-    Expr equal = values_equal(m->analysis, m->op->operands[0], m->op->operands[1]);
+    const Value *x = m->op->operands[0], *y = m->op->operands[1];
+    Expr equal = is_signed_variable(m, x) || is_signed_variable(m, y)
+                     ? expr_eq(m->pool, view(m, 0, SIGNED), view(m, 1, SIGNED))
+                     : values_equal(m->analysis, x, y);
     set_truth(m, predicate == CMP_EQ ? equal : expr_not(m->pool, equal));
     return;
   }
@@ -149,7 +173,20 @@ static void mean_comparison(const Meaning *m) {
   set_truth(m, (relation % 2 ? expr_le : expr_lt)(m->pool, x, y));
 }
 
+static void mean_copy(const Meaning *m, uint32_t operand) {
+  const ValueState *source = translate(m->analysis, m->op->operands[operand]);
+  m->result->bits = source->bits;
+  memcpy(m->result->view, source->view, sizeof source->view);
+}
+
+// No branch may depend on an undefined value, so it is as good as the other arm.
 static void mean_select(const Meaning *m) {
+  for (uint32_t arm = 1; arm <= 2; arm++)
+    if (value_def_if(m->op->operands[arm], OP_UNDEF) ||
+        value_def_if(m->op->operands[arm], OP_POISON)) {
+      mean_copy(m, 3 - arm);
+      return;
+    }
   Expr condition = truth(m, 0);
   if (m->width == 1) {
     set_truth(m, expr_select(m->pool, condition, truth(m, 1), truth(m, 2)));
@@ -205,9 +242,7 @@ static void mean_cast(const Meaning *m) {
         set_exact(m, s, view(m, 0, s));
     result->bits = bits(m, 0);
   } else {
-    const ValueState *source = translate(m->analysis, m->op->operands[0]);
-    result->bits = source->bits;
-    memcpy(result->view, source->view, sizeof result->view);
+    mean_copy(m, 0);
   }
 }
 

@@ -42,12 +42,15 @@ static void add_incoming(Analysis *a, Merge *merge, const Edge *edge, uint32_t i
 static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
   const Block *block = merge->parameter->owner;
   const BlockInfo *info = cfg_info(a->cfg, block);
+  // A truth value, as C makes of `c ? i < n : i > n`, has room for its comparisons.
+  bool is_truth = interval_within(merge->range[UNSIGNED], (Interval){INT_ZERO, INT_ONE});
+  uint32_t most = (is_truth ? 3 : 1) * MAX_SELECTION_SIZE;
   Expr result = NULL;
   for (uint32_t i = info->predecessors.count; i--;) {
     Expr incoming = merge->incoming[signedness][i];
     if (!incoming || incoming == result)
       continue;
-    if (incoming->size > MAX_SELECTION_SIZE || !is_available(a, incoming, block))
+    if (incoming->size > most || !is_available(a, incoming, block))
       return NULL;
     Expr taken = result ? reaching_edge(a, info->dominator, info->predecessors.at[i]) : NULL;
     if (result && (!taken || taken->size > 2 * MAX_SELECTION_SIZE))
@@ -55,7 +58,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
     result =
         result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;
   }
-  if (!result || result->size > MAX_SELECTION_SIZE || !is_available(a, result, block))
+  if (!result || result->size > most || !is_available(a, result, block))
     return NULL;
   if (result->kind != EXPR_SELECT ||
       (a->scope && !is_invariant(result, loop_state(a, a->scope)->iteration)))

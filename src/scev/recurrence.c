@@ -7,8 +7,9 @@
 #include "scev/translate.h"
 
 const RecurrenceKind *const recurrence_kinds[] = {
-    &polynomial_kind, &trailing_kind, &bit_kind,    &geometric_kind, &clamped_kind, &wrapping_kind,
-    &evaluated_kind,  &monotone_kind, &euclid_kind, &array_kind,     NULL,
+    &polynomial_kind, &trailing_kind, &bit_kind,      &scan_kind,  &geometric_kind,
+    &quotient_kind,   &clamped_kind,  &wrapping_kind, &ring_kind,  &evaluated_kind,
+    &monotone_kind,   &settling_kind, &euclid_kind,   &array_kind, NULL,
 };
 
 // One parameter may depend on another, and that on a third.
@@ -59,6 +60,17 @@ const Value *unsolved_parameter(const Analysis *a, const LoopState *state, Expr 
   const Value *value = lifted_value(a, e);
   bool is_parameter = value && !value->def && value->owner == state->loop->header;
   return is_parameter && !a->values[value->id]->form[UNSIGNED] ? value : NULL;
+}
+
+bool is_compared_each_time(const Analysis *a, const Loop *loop, const Value *value) {
+  vec_each (exit, &loop->exits) {
+    const Op *branch = (*exit)->from->last;
+    const Op *test = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
+    if (test && (test->operands[0] == value || test->operands[1] == value) &&
+        dominates_latches(a, (*exit)->from, loop))
+      return true;
+  }
+  return false;
 }
 
 static bool is_open(Analysis *a, const Value *parameter) {

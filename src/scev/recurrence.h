@@ -29,8 +29,9 @@ struct RecurrenceKind {
   void (*estimate)(Analysis *a, LoopState *state);
 };
 
-extern const RecurrenceKind polynomial_kind, geometric_kind, bit_kind, clamped_kind, trailing_kind,
-    wrapping_kind, monotone_kind, euclid_kind, array_kind, evaluated_kind;
+extern const RecurrenceKind polynomial_kind, geometric_kind, bit_kind, scan_kind, quotient_kind,
+    ring_kind, settling_kind, clamped_kind, trailing_kind, wrapping_kind, monotone_kind,
+    euclid_kind, array_kind, evaluated_kind;
 // In the order in which they are tried, up to a NULL.
 extern const RecurrenceKind *const recurrence_kinds[];
 
@@ -44,11 +45,16 @@ const Value *unsolved_parameter(const Analysis *a, const LoopState *state, Expr 
 
 // start + the sum of `step` over the iterations before k; NULL unless `step` is a polynomial in k.
 Expr cycle_accumulated(const Cycle *cycle, Expr start, Expr step);
-// The value in iteration k if `next` is r * `self` + c, for a constant r > 1; else NULL.
+// The value in iteration k if `next` is r * `self` + c, for a fixed ratio r; else NULL.
 Expr cycle_multiplied(const Cycle *cycle, Expr next, Expr self);
 // The value in iteration k, given a formula that is right from iteration 1 on.
 Expr cycle_after_start(const Cycle *cycle, Expr later);
+// Whether every iteration that takes a backedge branches on a comparison of `value`, which is then
+// no poison.
+bool is_compared_each_time(const Analysis *a, const Loop *loop, const Value *value);
 // The address that a load or a store uses, if it points into an object of known size; else NULL.
 const Value *sized_access(Analysis *a, const Op *op, const Op **object);
-// The power of a constant in `e` whose exponent varies, or NULL.
+// Whether the low bits of `e` are those of `x`, a lifted symbol, without all but its lowest one.
+bool is_lowest_bit(ExprPool *pool, Expr e, Expr x);
+// The power in `e` whose exponent varies and whose base is fixed and above 1, or NULL.
 Expr find_varying_power(const Solver *solver, Expr e);

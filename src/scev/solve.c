@@ -32,7 +32,8 @@ Solution solution_within_two(const Solver *solver, Expr condition) {
                      facts_prove(solver->facts, either) ? pool->always : either, SHAPE_SCATTERED);
 }
 
-bool solve_as_inequalities(Solver *solver, Expr comparison, Solution *solution) {
+// Solves x == 0, or x != 0, as two inequalities.
+static bool solve_as_inequalities(Solver *solver, Expr comparison, Solution *solution) {
   ExprPool *pool = solver->pool;
   Expr e = comparison->args[0];
   Expr sides[2] = {facts_simplify(solver->facts, expr_le(pool, pool->zero, e)),
@@ -200,8 +201,35 @@ static bool solve_without_choice(Solver *solver, Expr condition, Expr choice, So
   return solve(solver, facts_simplify(solver->facts, split), solution);
 }
 
+// x mod m == 0 is x == 0 if x is smaller than m, which no longer shows once a choice in x is split.
+static Expr without_idle_wrap(const Solver *solver, Expr comparison) {
+  Expr e = comparison->args[0];
+  if (comparison->kind == EXPR_NONNEGATIVE || e->kind != EXPR_MOD || !expr_is_const(e->args[1]))
+    return comparison;
+  bool is_small =
+      facts_prove_gap(solver->facts, e->args[0], e->args[1], INT_ONE) &&
+      facts_prove_gap(solver->facts, expr_neg(solver->pool, e->args[0]), e->args[1], INT_ONE);
+  return is_small ? expr_sign_test(solver->pool, comparison->kind, e->args[0]) : comparison;
+}
+
+// A step that is one of two constants, as in `step = a < b ? 1 : -1`; or NULL.
+static Expr chosen_step(const Solver *solver, Expr e) {
+  Line line;
+  if (!expr_has_kind(e, EXPR_SELECT) || !expr_as_line(solver->pool, e, solver->k, &line) ||
+      expr_term_count(line.step) != 1)
+    return NULL;
+  Expr step = expr_term(line.step, 0).atom;
+  return step->kind == EXPR_SELECT && expr_is_const(step->args[1]) && expr_is_const(step->args[2])
+             ? step
+             : NULL;
+}
+
 static bool solve_comparison(Solver *solver, Expr comparison, Solution *solution) {
   Expr choice = expr_find(solver->pool, comparison, solver->k->leaf, is_varying_choice, NULL);
+  Expr plain = choice ? without_idle_wrap(solver, comparison) : comparison;
+  if (plain != comparison)
+    return solve(solver, plain, solution);
+  choice = choice ? choice : chosen_step(solver, comparison->args[0]);
   if (choice)
     return solve_without_choice(solver, comparison, choice, solution);
   for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
@@ -212,12 +240,14 @@ static bool solve_comparison(Solver *solver, Expr comparison, Solution *solution
 }
 
 // An invariant comparison that decides what a conjunction within `condition` comes to; or NULL.
-static Expr invariant_conjunct(const Solver *solver, Expr condition) {
+static Expr invariant_conjunct(const Solver *solver, Expr condition, bool is_in_conjunction) {
+  is_in_conjunction |= condition->kind == EXPR_ALL;
   for (uint32_t i = 0; condition->kind >= EXPR_ALL && i < condition->count; i++) {
     Expr operand = condition->args[i];
-    Expr found = solver_varies(solver, operand) ? invariant_conjunct(solver, operand)
-                 : condition->kind == EXPR_ALL  ? operand
-                                                : NULL;
+    Expr found = solver_varies(solver, operand)
+                     ? invariant_conjunct(solver, operand, is_in_conjunction)
+                 : is_in_conjunction ? operand
+                                     : NULL;
     if (found)
       return found;
   }
@@ -244,7 +274,7 @@ bool solve(Solver *solver, Expr condition, Solution *solution) {
     return solve_after_first(solver, condition, solution);
   if (expr_is_comparison(condition))
     return solve_comparison(solver, condition, solution);
-  Expr test = invariant_conjunct(solver, condition);
+  Expr test = invariant_conjunct(solver, condition, false);
   return test ? solve_by_cases(solver, condition, test, solution)
               : solve_connective(solver, condition, solution);
 }

@@ -35,8 +35,6 @@ Solution solution_either(const Solver *solver, const Solution *a, const Solution
 Solution solution_of(const Solver *solver, Expr model, Expr first, Expr fires, Shape shape);
 // `e` in the given iteration, simplified.
 Expr solver_at(const Solver *solver, Expr e, Expr iteration);
-// Solves x == 0, or x != 0, as two inequalities.
-bool solve_as_inequalities(Solver *solver, Expr comparison, Solution *solution);
 // For a condition that holds in one of the first two iterations if it ever does.
 Solution solution_within_two(const Solver *solver, Expr condition);
 

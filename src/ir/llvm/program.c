@@ -1,16 +1,21 @@
 // Answers a function's questions about the module around it: callees, constants and aliasing.
 #include "ir/llvm/body.h"
 
+// Blank lines, comments and debug records do not count, so that -g changes no answer.
 static bool has_at_most_lines(Str text, uint32_t max_lines) {
   const char *at = text.at, *end = text.at + text.length;
   // A text of one long line is no smaller for that.
   enum { LONGEST_USUAL_LINE = 400 };
   if (text.length / LONGEST_USUAL_LINE > max_lines)
     return false;
-  for (uint32_t lines = 0; lines < max_lines; lines++, at++) {
+  for (uint32_t lines = 0; lines < max_lines;) {
     at = memchr(at, '\n', (size_t)(end - at));
     if (!at)
       return true;
+    do
+      at++;
+    while (at < end && (*at == ' ' || *at == '\t' || *at == '\r'));
+    lines += at < end && *at != '\n' && *at != ';' && *at != '#';
   }
   return false;
 }

@@ -14,16 +14,31 @@ static bool is_and_of(ExprPool *pool, Expr e, Expr x, Expr y, Int modulus) {
          is_congruent(pool, e->args[!first], y, modulus);
 }
 
-// Whether the low bits of `e` are those of x & (x - 1), x - (x & -x) or x ^ (x & -x).
+bool is_lowest_bit(ExprPool *pool, Expr e, Expr x) {
+  Int modulus = int_pow2(pool->arena, x->args[0]->width);
+  return is_and_of(pool, expr_residue(pool, e, modulus), x, expr_neg(pool, x), modulus);
+}
+
+// 1 << cttz(x) is the lowest bit too: where x may be 0 and that is no poison, cttz is a selection.
+static bool is_lowest_of_nonzero(ExprPool *pool, Expr e, Expr x, Int modulus) {
+  return is_lowest_bit(pool, e, x) ||
+         expr_residue(pool, e, modulus) ==
+             expr_binary(pool, EXPR_POW, expr_int(pool, 2), expr_unary(pool, EXPR_CTTZ, x));
+}
+
+// Whether the low bits of `e` are those of x & (x - 1), or of x - b, x ^ b or x & ~b for its lowest
+// bit b.
 static bool clears_lowest_bit(ExprPool *pool, Expr e, Expr x) {
   Int modulus = int_pow2(pool->arena, x->args[0]->width);
   e = expr_residue(pool, e, modulus);
   if (is_and_of(pool, e, x, expr_plus(pool, x, -1), modulus))
     return true;
-  Expr lowest = expr_residue(pool, expr_sub(pool, x, e), modulus);
-  if (e->kind == EXPR_BITXOR && is_congruent(pool, e->args[0], x, modulus))
-    lowest = e->args[1];
-  return is_and_of(pool, lowest, x, expr_neg(pool, x), modulus);
+  Expr lowest = expr_sub(pool, x, e);
+  for (uint32_t i = 0; (e->kind == EXPR_BITXOR || e->kind == EXPR_BITAND) && i < 2; i++)
+    if (is_congruent(pool, e->args[!i], x, modulus))
+      lowest =
+          e->kind == EXPR_BITXOR ? e->args[i] : expr_plus(pool, expr_neg(pool, e->args[i]), -1);
+  return is_lowest_of_nonzero(pool, lowest, x, modulus);
 }
 
 // Such a variable keeps the sign of its start until it becomes 0, since the sign bit goes last.
@@ -65,7 +80,8 @@ static Expr restate(Analysis *a, LoopState *state, Expr comparison) {
 
 // The exponent of a power of two r^k in terms of 2; 0 if `power` is no such thing.
 static uint32_t bits_per_step(const Solver *solver, Expr power) {
-  bool is_shift = power && power->args[1] == solver->k && int_is_pow2(power->args[0]->value);
+  bool is_shift = power && power->args[1] == solver->k && expr_is_const(power->args[0]) &&
+                  int_is_pow2(power->args[0]->value);
   return is_shift ? int_bit_length(power->args[0]->value) - 1 : 0;
 }
 

@@ -1,5 +1,6 @@
 // Loops whose exits depend on constants alone are run: float counters, walks through constant
 // tables, and any recurrence that no other kind knows. Only what the branches need is computed.
+// A sequence that outgrows every limit, as the Fibonacci numbers do, is bounded by running it too.
 #include "ir/evaluate.h"
 #include "scev/bounds.h"
 #include "scev/place.h"
@@ -8,12 +9,13 @@
 
 // Operations evaluated: for a loop all of whose exits are known, and for one that can only be
 // bounded.
-enum { MAX_STEPS = 1 << 17, MAX_STEPS_FOR_BOUND = 1 << 10, MAX_DEPTH = 48, MAX_OPERANDS = 3 };
+enum { MAX_STEPS = 1 << 17, MAX_STEPS_FOR_BOUND = 1 << 11, MAX_DEPTH = 48, MAX_OPERANDS = 3 };
 
 typedef struct {
   bool is_known;
   Int bits;
   const Global *base; // if set, `bits` is an offset from its address
+  bool is_poison;     // and so not known
 } Datum;
 
 typedef struct {
@@ -31,9 +33,11 @@ typedef struct {
   uint64_t iteration;
   uint32_t steps, depth;
   bool passed_unknown_exit;
+  bool follows_to_limits; // an exit compares a known variable with an unknown limit
+  bool is_undefined;      // it has branched on poison
 } Run;
 
-static const Datum UNKNOWN = {0};
+static const Datum UNKNOWN = {0}, POISONED = {.is_poison = true};
 
 static Cell *cell_of(Run *run, const Value *value) {
   void **slot = map_slot(run->analysis->arena, &run->cells, value->id);
@@ -59,35 +63,69 @@ static Datum loaded(Run *run, const Op *op) {
   return result;
 }
 
+// The operand of an inequality that is fixed but unknown, if the other varies; else -1.
+static int limit_of(Run *run, const Op *op) {
+  if (op->code != OP_ICMP || op->data.predicate <= CMP_NE ||
+      op->operands[0]->type->kind != TYPE_INTEGER)
+    return -1;
+  for (int i = 0; i < 2; i++)
+    if (!loop_contains(run->analysis->cfg, run->loop, value_block(op->operands[i])) &&
+        !datum_of(run, op->operands[i]).is_known)
+      return i;
+  return -1;
+}
+
+// It is decided if both ends of the limit's range give the same.
+static Datum compared_with_limit(Run *run, const Op *op, int limit) {
+  Analysis *a = run->analysis;
+  const Value *value = op->operands[limit];
+  Datum other = datum_of(run, op->operands[!limit]);
+  if (!other.is_known || other.base)
+    return other.is_poison ? POISONED : UNKNOWN;
+  Signedness s = predicate_signedness(op->data.predicate);
+  Interval range = interval_meet(interval_of_type(a->arena, value->width, s),
+                                 facts_range(a->facts, value_view(a, value, s)));
+  Int operands[2] = {other.bits, other.bits}, results[2];
+  for (uint32_t end = 0; end < 2; end++) {
+    operands[limit] = int_wrap(a->arena, end ? range.high : range.low, value->width, UNSIGNED);
+    if (op_evaluate(a->arena, op, operands, &results[end]) != EVALUATED_VALUE)
+      return UNKNOWN;
+  }
+  return (Datum){.is_known = int_equal(results[0], results[1]), .bits = results[0]};
+}
+
 static Datum computed(Run *run, const Op *op) {
   Arena *arena = run->analysis->arena;
   if (op->code == OP_GLOBAL)
-    return (Datum){true, INT_ZERO, op->data.global};
+    return (Datum){true, .base = op->data.global};
   if (op->code == OP_LOAD)
     return loaded(run, op);
   if (!(op_traits(op) & TRAIT_PURE) || op->result_count != 1 || op->operand_count > MAX_OPERANDS)
     return UNKNOWN;
+  int limit = run->follows_to_limits ? limit_of(run, op) : -1;
+  if (limit >= 0)
+    return compared_with_limit(run, op, limit);
   Int operands[MAX_OPERANDS];
   const Global *bases[MAX_OPERANDS] = {0};
   for (uint32_t i = 0; i < op->operand_count; i++) {
     Datum operand = datum_of(run, op->operands[i]);
     if (!operand.is_known)
-      return UNKNOWN;
+      return operand.is_poison && op->code >= OP_ADD && op->code <= OP_SEXT ? POISONED : UNKNOWN;
     if (op->code == OP_SELECT && op->operands[0]->width)
       return datum_of(run, op->operands[int_is(operand.bits, 0) ? 2 : 1]);
     operands[i] = operand.bits;
     bases[i] = operand.base;
   }
-  Datum result = {true, INT_ZERO, NULL};
+  Datum result = {.is_known = true};
   if (bases[0] && (op->code == OP_COPY || (op->code == OP_PTR_ADD && !bases[1]))) {
     Int offset = op->code == OP_COPY ? operands[0] : int_add(arena, operands[0], operands[1]);
-    return (Datum){true, int_wrap(arena, offset, op_result(op)->width, UNSIGNED), bases[0]};
+    return (Datum){true, int_wrap(arena, offset, op_result(op)->width, UNSIGNED), .base = bases[0]};
   }
   bool is_equality = op->code == OP_ICMP && op->data.predicate <= CMP_NE && bases[0] == bases[1];
   if ((bases[0] || bases[1] || bases[2]) && !is_equality)
     return UNKNOWN;
-  result.is_known = op_evaluate(arena, op, operands, &result.bits) == EVALUATED_VALUE;
-  return result;
+  Evaluation outcome = op_evaluate(arena, op, operands, &result.bits);
+  return outcome == EVALUATED_VALUE ? result : outcome == EVALUATED_POISON ? POISONED : UNKNOWN;
 }
 
 // A value from before the loop may be a constant by the guards.
@@ -96,7 +134,7 @@ static Datum invariant_datum(Run *run, const Value *value) {
   if (value->type->kind == TYPE_INTEGER || value->type->kind == TYPE_INDEX) {
     Expr e = facts_simplify(a->facts, value_view(a, value, UNSIGNED));
     if (expr_is_const(e))
-      return (Datum){true, int_wrap(a->arena, e->value, value->width, UNSIGNED), NULL};
+      return (Datum){true, .bits = int_wrap(a->arena, e->value, value->width, UNSIGNED)};
   }
   return value->def ? computed(run, value->def) : UNKNOWN;
 }
@@ -139,6 +177,7 @@ static const Edge *taken_edge(Run *run, const Op *op) {
     return op->edges;
   Datum selector =
       op->code == OP_BRANCH || op->code == OP_SWITCH ? datum_of(run, op->operands[0]) : UNKNOWN;
+  run->is_undefined |= selector.is_poison;
   if (!selector.is_known || selector.base)
     return NULL;
   if (op->code == OP_BRANCH)
@@ -173,6 +212,8 @@ static const Edge *run_iteration(Run *run) {
   const Loop *loop = run->loop;
   for (const Block *block = loop->header; run->steps++ <= MAX_STEPS;) {
     const Edge *edge = loop_of(a, block) == loop ? taken_edge(run, block->last) : NULL;
+    if (run->is_undefined)
+      return NULL;
     if (edge && (edge->to == loop->header || !loop_contains(a->cfg, loop, edge->to)))
       return edge;
     if (edge && edge->to->parameters.count)
@@ -192,9 +233,9 @@ static bool take_backedge(Run *run, const Edge *edge, Datum *next, bool *knows_a
     const Value *parameter = run->needed.at[i];
     next[i] = datum_of(run, edge->arguments.at[parameter->index]);
     Datum old = cell_of(run, parameter)->datum;
-    changes |= old.is_known != next[i].is_known || old.base != next[i].base ||
-               !int_equal(old.bits, next[i].bits);
-    *knows_any |= next[i].is_known;
+    changes |= old.is_known != next[i].is_known || old.is_poison != next[i].is_poison ||
+               old.base != next[i].base || !int_equal(old.bits, next[i].bits);
+    *knows_any |= next[i].is_known || next[i].is_poison;
   }
   run->iteration++;
   for (uint32_t i = 0; i < run->needed.count; i++)
@@ -209,6 +250,20 @@ static bool is_worth_running(Run *run, const LoopState *state) {
     if (!test->bound && test->leaves && loop_of(run->analysis, test->block) == run->loop &&
         (taken_edge(run, terminator) ||
          (terminator->operand_count && !terminator->operands[0]->def)))
+      return true;
+  }
+  return false;
+}
+
+static bool has_unknown_limit(Run *run, const LoopState *state) {
+  vec_each (test, &state->tests) {
+    const Op *branch = test->block->last;
+    const Op *op = branch->code == OP_BRANCH ? branch->operands[0]->def : NULL;
+    int limit = op && test->leaves && !test->is_solved &&
+                        dominates_latches(run->analysis, test->block, run->loop)
+                    ? limit_of(run, op)
+                    : -1;
+    if (limit >= 0 && datum_of(run, op->operands[!limit]).is_known)
       return true;
   }
   return false;
@@ -232,8 +287,10 @@ static void estimate(Analysis *a, LoopState *state) {
   if (!has_known_start(&run))
     return;
   const Edge *edge = run_iteration(&run);
-  if (run.passed_unknown_exit && !is_worth_running(&run, state))
+  run.follows_to_limits = run.passed_unknown_exit && has_unknown_limit(&run, state);
+  if (run.passed_unknown_exit && !run.follows_to_limits && !is_worth_running(&run, state))
     return;
+  run.is_undefined &= !edge; // those looks ahead may have been at blocks that are not reached
   Datum *next = arena_array(a->arena, Datum, state->loop->header->parameters.count);
   for (; edge && edge->to == state->loop->header; edge = run_iteration(&run)) {
     bool knows_any;
@@ -245,9 +302,11 @@ static void estimate(Analysis *a, LoopState *state) {
       return;
   }
   state->ran_out |= run.steps > MAX_STEPS;
+  Expr count = expr_int(a->pool, (int64_t)run.iteration - 1);
+  if (!edge && run.is_undefined)
+    offer_bound(a, state, count, NULL);
   if (!edge)
     return;
-  Expr count = expr_int(a->pool, (int64_t)run.iteration - 1);
   offer_bound(a, state, count, edge->from);
   if (!run.passed_unknown_exit)
     settle_count(a, state, count, edge->from);

@@ -18,7 +18,7 @@ typedef struct {
   Analysis *analysis;
   Expr current;
   Interval change;
-  bool halves;
+  bool halves, loses_a_quarter;
 } Trend;
 
 // A walk from a parameter's next values back to the parameter, through joins and constant steps.
@@ -147,6 +147,14 @@ static bool observe_slack(void *context, Expr next) {
   trend->halves =
       trend->halves &&
       facts_prove_at_least(a->facts, expr_add_scaled(a->pool, slack, int_of(-2), next), INT_ONE);
+  // 4 * (next + 1) <= 3 * (slack + 1)
+  trend->loses_a_quarter =
+      trend->loses_a_quarter && !expr_is_const(change) &&
+      (trend->halves ||
+       facts_prove_at_least(
+           a->facts,
+           expr_add_scaled(a->pool, expr_scale(a->pool, slack, int_of(3)), int_of(-4), next),
+           INT_ONE));
   return int_sign(trend->change.high) < 0;
 }
 
@@ -182,13 +190,13 @@ static Expr initial_value(Analysis *a, LoopState *state, Expr e) {
 }
 
 // Where a variable x + c > 0 at least doubles on its way up to the limit, as in a walk down a heap.
-static void offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests_next) {
+static bool offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests_next) {
   ExprPool *pool = a->pool;
   Term last = expr_term(slack, expr_term_count(slack) - 1);
   Expr limit = expr_without(pool, slack, last);
   if (int_sign(last.coefficient) > 0 || !is_invariant(limit, state->iteration) ||
       !unsolved_parameter(a, state, last.atom))
-    return;
+    return false;
   place_at_entry(a, state->loop);
   Expr start = initial_value(a, state, last.atom);
   Int least = start ? facts_lower_bound(a->facts, start) : INT_MINUS_INFINITY;
@@ -197,12 +205,13 @@ static void offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests
   Trend trend = {.analysis = a, .current = x};
   if (int_sign(least) < 0 ||
       !each_next_value(a, state, x, expr_le(pool, pool->one, x), observe_growth, &trend))
-    return;
+    return false;
   Expr most = expr_floordiv(pool, limit, expr_const(pool, int_neg(a->arena, last.coefficient)));
   Expr ratio =
       expr_floordiv(pool, expr_plus(pool, most, c), expr_const(pool, int_max(least, INT_ONE)));
   Expr steps = expr_binary(pool, EXPR_ILOG, ratio, expr_int(pool, 2));
   offer_bound(a, state, expr_plus(pool, steps, !tests_next), NULL);
+  return true;
 }
 
 // `slack` is not negative in any iteration that takes a backedge; or with `tests_next`, in any
@@ -218,12 +227,16 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
   bool skips_first = tests_next && !facts_prove_at_least(a->facts, initial, INT_ZERO);
   if (!skips_first)
     prove_rises(a, state, slack);
-  Trend trend = {a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, .halves = true};
+  Trend trend = {a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, true, true};
   bool shrinks =
       !skips_first || each_next_value(a, state, slack, pool->always, observe_slack, &trend);
   if (!shrinks || !skips_first) {
-    trend = (Trend){a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, .halves = true};
-    if (!each_next_value(a, state, slack, expr_le(pool, pool->zero, slack), observe_slack, &trend))
+    trend = (Trend){a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, true, true};
+    // By induction it is never above its start, which may rule out a wrap.
+    Expr given = expr_le(pool, pool->zero, slack);
+    if (!skips_first && expr_term_count(slack) > 1)
+      given = expr_and(pool, given, expr_le(pool, slack, initial));
+    if (!each_next_value(a, state, slack, given, observe_slack, &trend))
       return;
     if (skips_first) {
       place_at_entry(a, state->loop);
@@ -234,9 +247,11 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
     return;
   int64_t extra = !tests_next || (skips_first && !shrinks);
   Expr least_fall = expr_const(pool, int_neg(a->arena, trend.change.high));
-  Expr steps = trend.halves
-                   ? expr_binary(pool, EXPR_ILOG, expr_plus(pool, initial, 1), expr_int(pool, 2))
-                   : expr_floordiv(pool, initial, least_fall);
+  Expr halvings = expr_binary(pool, EXPR_ILOG, expr_plus(pool, initial, 1), expr_int(pool, 2));
+  // Three losses of a quarter are more than a half.
+  Expr steps = trend.halves            ? halvings
+               : trend.loses_a_quarter ? expr_linear(pool, int_of(3), halvings, int_of(2))
+                                       : expr_floordiv(pool, initial, least_fall);
   bool is_the_test = !tests_next && test->leaves == expr_lt(pool, slack, pool->zero);
   offer_bound(a, state, expr_max(pool, pool->zero, expr_plus(pool, steps, extra)),
               is_the_test ? test->block : NULL);
@@ -310,23 +325,84 @@ static void try_slack(Analysis *a, LoopState *state, Expr slack, const ExitTest 
   if (is_invariant(slack, state->iteration) ||
       (!tests_next && !(has_start && holds_on_backedges(a, state, current, false))))
     return;
-  offer_doubling(a, state, slack, tests_next);
-  offer_slack(a, state, slack, tests_next, test);
+  if (!offer_doubling(a, state, slack, tests_next))
+    offer_slack(a, state, slack, tests_next, test);
+}
+
+static bool observe_order(void *context, Expr next) {
+  return facts_prove_at_least(context, next, INT_ZERO);
+}
+
+// Whether `gap`, the difference of two variables, is never negative. Then that is noted. A gap
+// from 0 up to `least` takes no backedge.
+static bool keeps_order(Analysis *a, LoopState *state, Expr gap, int64_t least) {
+  if (expr_term_count(gap) != 2 || !unsolved_parameter(a, state, expr_term(gap, 0).atom) ||
+      !unsolved_parameter(a, state, expr_term(gap, 1).atom))
+    return false;
+  place_at_entry(a, state->loop);
+  Expr initial = initial_value(a, state, gap), ordered = expr_le(a->pool, a->pool->zero, gap);
+  if (!initial || !facts_prove_at_least(a->facts, initial, INT_ZERO) ||
+      !each_next_value(a, state, gap, expr_le(a->pool, expr_int(a->pool, least), gap),
+                       observe_order, a->facts))
+    return false;
+  vec_push(a->arena, &block_state(a, state->loop->header)->invariants, ordered);
+  place_reset(a);
+  return true;
+}
+
+// `lo != hi` and an unsigned `hi - lo > 1` are inequalities once the two are known to keep their
+// order. Returns what the test compares with 0.
+static Expr compared_in_order(Analysis *a, LoopState *state, Expr leaves) {
+  ExprPool *pool = a->pool;
+  Expr e = leaves->args[0], atom = expr_term(e, 0).atom;
+  if (leaves->kind == EXPR_ZERO && !keeps_order(a, state, e, 1))
+    keeps_order(a, state, expr_neg(pool, e), 1);
+  if (expr_term_count(e) != 1 || atom->kind != EXPR_MOD || !keeps_order(a, state, atom->args[0], 0))
+    return e;
+  place_at_start(a, state->loop->header);
+  return facts_simplify(a->facts, e);
+}
+
+// A walk down a heap that goes on while it finds a child is at least held by its type.
+static void offer_doubling_within_type(Analysis *a, LoopState *state, const Value *parameter) {
+  const ValueState *value = a->values[parameter->id];
+  if (!value || value->form[UNSIGNED] || value->kind ||
+      !is_compared_each_time(a, state->loop, parameter))
+    return;
+  Expr x = lifted_symbol(a, parameter, SIGNED);
+  Expr most = expr_const(a->pool, interval_of_type(a->arena, parameter->width, SIGNED).high);
+  if (value->next[SIGNED] && expr_has_kind(value->next[SIGNED], EXPR_SELECT))
+    offer_doubling(a, state, expr_sub(a->pool, most, x), false);
 }
 
 static void estimate(Analysis *a, LoopState *state) {
   ExprPool *pool = a->pool;
+  Expr joint_slack = pool->zero;
+  const ExitTest *last = NULL;
+  uint32_t joined = 0;
   vec_each (test, &state->tests) {
     if (test->bound || !test->leaves || !expr_is_comparison(test->leaves) ||
         test->leaves->kind == EXPR_NONZERO || is_over_budget(a, state) ||
         !expr_find(pool, test->leaves, state->iteration->leaf, mentions_parameter,
                    &(Start){a, state, true}))
       continue;
-    Expr e = test->leaves->args[0];
-    try_slack(a, state, expr_plus(pool, expr_neg(pool, e), -1), test);
+    Expr e = compared_in_order(a, state, test->leaves),
+         slack = expr_plus(pool, expr_neg(pool, e), -1);
+    try_slack(a, state, slack, test);
     if (test->leaves->kind == EXPR_ZERO && !test->bound)
       try_slack(a, state, expr_plus(pool, e, -1), test);
+    if (test->leaves->kind == EXPR_NONNEGATIVE) {
+      joint_slack = expr_add(pool, joint_slack, slack);
+      last = test;
+      joined++;
+    }
   }
+  // In a merge either of two counters may be the one that advances.
+  if (joined == 2 && !state->bounds.backedges && !int_is_finite(state->answer.max))
+    try_slack(a, state, joint_slack, last);
+  vec_each (parameter, &state->loop->header->parameters)
+    if (!state->bounds.backedges && !int_is_finite(state->answer.max))
+      offer_doubling_within_type(a, state, *parameter);
 }
 
 const RecurrenceKind monotone_kind = {"monotone", .describe = describe, .estimate = estimate};

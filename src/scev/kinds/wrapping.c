@@ -56,6 +56,13 @@ static Solution solve_congruence(const Solver *solver, Expr comparison, Line lin
        period = expr_const(pool, int_truncdiv(arena, modulus, common));
   Expr first = expr_floordiv(pool, expr_mod(pool, target, expr_const(pool, modulus)), g);
   if (!int_equal(step, common)) {
+    // A multiple of the step is reached before anything wraps.
+    Expr distance =
+        facts_simplify(solver->facts, expr_mod(pool, target, expr_const(pool, modulus)));
+    Expr stride = expr_const(pool, step);
+    if (facts_prove(solver->facts, expr_eq(pool, expr_mod(pool, distance, stride), pool->zero)))
+      return solution_of(solver, comparison, expr_floordiv(pool, distance, stride), pool->always,
+                         SHAPE_SCATTERED);
     Int inverse = int_inverse(arena, int_truncdiv(arena, step, common), period->value);
     first = expr_mod(pool, expr_scale(pool, first, inverse), period);
   }
@@ -168,7 +175,8 @@ static Expr without_wrap(const Solver *solver, Expr atom, const Wrap *wrap) {
   if (power && expr_as_line(pool, wrap->inner, power, &line))
     return expr_add(pool, line.start, expr_mul(pool, expr_sub(pool, initial, line.start), power));
   Expr offset = expr_sub(pool, initial, addrec_initial(pool, wrap->inner, solver->k));
-  return expr_add(pool, wrap->inner, offset);
+  // The last digit of a quotient does not stay in range for long.
+  return power && !expr_is_const(offset) ? NULL : expr_add(pool, wrap->inner, offset);
 }
 
 // The value moves away from the exit, as in `for (u = n - 1; u < n; u--)`: the comparison holds at
@@ -207,7 +215,11 @@ static bool solve_wrapping(Solver *solver, Expr comparison, Solution *solution) 
   Wrap wrap;
   if (!atom || !expr_as_wrap(pool, atom, &wrap))
     return false;
-  if (comparison->kind != EXPR_NONNEGATIVE && solve_equality(solver, comparison, solution))
+  Expr lowest = expr_const(pool, wrap.range.low);
+  Expr equality =
+      comparison == expr_le(pool, atom, lowest) ? expr_eq(pool, atom, lowest) : comparison;
+  if ((equality->kind == EXPR_ZERO || equality->kind == EXPR_NONZERO) &&
+      solve_equality(solver, equality, solution))
     return true;
   Line line;
   bool is_line = expr_as_line(pool, wrap.inner, solver->k, &line);
