@@ -16,7 +16,7 @@ typedef struct Arena {
   ArenaChunk *used, *spare;
   Failure *failure;
   struct Arena *parent; // if not NULL, it lends the memory, and this arena is never freed
-  bool is_reused; // it has been reset
+  bool is_reused;       // it has been reset, or is going to be
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8 };

@@ -26,15 +26,27 @@ void *map_get(const Map *map, uint64_t key) {
   return map->count ? find(map, key + 1)->value : NULL;
 }
 
+static uint32_t capacity_for(uint32_t count) {
+  uint32_t capacity = FIRST_CAPACITY;
+  while (capacity / 2 < count)
+    capacity *= 2;
+  return capacity;
+}
+
+void map_reserve(Arena *arena, Map *map, uint32_t count) {
+  if (count <= map->capacity / 2)
+    return;
+  Map old = *map;
+  uint32_t capacity = capacity_for(count);
+  *map = (Map){arena_array(arena, struct MapEntry, capacity), old.count, capacity};
+  for (uint32_t i = 0; i < old.capacity; i++)
+    if (old.entries[i].tag)
+      *find(map, old.entries[i].tag) = old.entries[i];
+}
+
 void **map_slot(Arena *arena, Map *map, uint64_t key) {
-  if (2 * map->count >= map->capacity) {
-    Map old = *map;
-    uint32_t capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-    *map = (Map){arena_array(arena, struct MapEntry, capacity), old.count, capacity};
-    for (uint32_t i = 0; i < old.capacity; i++)
-      if (old.entries[i].tag)
-        *find(map, old.entries[i].tag) = old.entries[i];
-  }
+  if (2 * map->count >= map->capacity)
+    map_reserve(arena, map, map->count + 1);
   struct MapEntry *entry = find(map, key + 1);
   map->count += !entry->tag;
   entry->tag = key + 1;
@@ -62,9 +74,7 @@ void strmap_reserve(Arena *arena, StrMap *map, uint32_t count) {
   if (count <= map->capacity / 2)
     return;
   StrMap old = *map;
-  uint32_t capacity = FIRST_CAPACITY;
-  while (capacity / 2 < count)
-    capacity *= 2;
+  uint32_t capacity = capacity_for(count);
   *map = (StrMap){arena_array(arena, struct StrMapEntry, capacity), old.count, capacity};
   for (uint32_t i = 0; i < old.capacity; i++)
     if (old.entries[i].tag)

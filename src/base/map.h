@@ -12,6 +12,8 @@ typedef struct {
 void *map_get(const Map *map, uint64_t key);
 // Where the key's value is kept, valid until the next insertion.
 void **map_slot(Arena *arena, Map *map, uint64_t key);
+// Makes room for `count` keys at once.
+void map_reserve(Arena *arena, Map *map, uint32_t count);
 
 typedef struct {
   struct StrMapEntry *entries;
@@ -21,7 +23,6 @@ typedef struct {
 // Keys are shorter than 4 GB, and are not copied.
 void *strmap_get(const StrMap *map, Str key);
 void **strmap_slot(Arena *arena, StrMap *map, Str key);
-// Makes room for `count` keys at once.
 void strmap_reserve(Arena *arena, StrMap *map, uint32_t count);
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {

@@ -13,7 +13,6 @@ void unit_list_ops(Unit *unit) {
   unit->ops.count = 0;
   Op *root = unit->root;
   for (Op *op = op_walk_next(root, root); op;) {
-    op_prefetch_ahead(op);
     vec_push(unit->builder.ir->arena, &unit->ops, op);
     if (op->region_count && !op_is_unit(op))
       op = op_walk_next(op, root);

@@ -49,13 +49,6 @@ Op *op_walk_past(const Op *op, const Op *root);
 // Leaves out `root` itself. The current operation must stay where it is.
 #define op_each_nested(op, root)                                                                   \
   for (Op *op = op_walk_next(root, root); op; op = op_walk_next(op, root))
-// For the first walk of a pass. Operations lie in memory much as they do in the text, and to follow
-// their links through memory that is not in the cache would be the slowest part of the pass.
-static inline void op_prefetch_ahead(const Op *op) {
-  enum { DISTANCE = 2048, LINE = 64, LINES_PER_OP = 6 };
-  for (size_t i = 0; i < LINES_PER_OP; i++)
-    __builtin_prefetch((const char *)op + DISTANCE + i * LINE);
-}
 // The same operations as a list, for a walk that changes them. Skip those erased meanwhile.
 OpVec ops_within(Arena *arena, const Op *root);
 

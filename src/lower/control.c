@@ -25,7 +25,6 @@ static void survey(ControlLowering *l, Op *root) {
   uint32_t first = l->questions.count;
   for (Op *op = op_walk_next(root, root); op;
        op = op->code == OP_FUNC ? op_walk_past(op, root) : op_walk_next(op, root)) {
-    op_prefetch_ahead(op);
     if (l->must_track_uses)
       op_track_uses(l->u.b.ir, op);
     ask_about_loop(l, op);

@@ -4,6 +4,11 @@
 #include "base/escape.h"
 
 void document_join(Text *out, const Document *document, const char *separator) {
+  enum { ROOM_FOR_AN_ENDING = 256 };
+  size_t length = ROOM_FOR_AN_ENDING;
+  vec_each (section, &document->sections)
+    length += (*section)->text.length + strlen(separator);
+  text_reserve(out, length);
   vec_each (section, &document->sections) {
     if (section != document->sections.at)
       text_put(out, separator);

@@ -94,7 +94,6 @@ static void name_block(Namer *n, const Block *block, Counters *next) {
     give_name(n, *parameter, &name);
   }
   block_each_op (op, block) {
-    op_prefetch_ahead(op);
     if (op->code == OP_CONST && n->names_constants)
       name_constant(n, op_result(op), next);
     else

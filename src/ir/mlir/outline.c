@@ -6,8 +6,10 @@
 // What the reader knew at a function that it passed over.
 struct Unread {
   StrMap *functions;
-  uint32_t depth;
+  uint32_t depth, bytes;
 };
+
+enum { USUAL_BYTES_PER_NAME = 32 };
 
 // Where the body that starts at `r->at` ends; 0 if it does not.
 static size_t after_body(Reader *r) {
@@ -35,7 +37,7 @@ bool mlir_pass_over_body(Reader *r, Op *function) {
   size_t end = r->is_outlining && lies_in_modules_alone(function) ? after_body(r) : 0;
   if (!end)
     return false;
-  struct Unread unread = {r->scope->functions, r->depth};
+  struct Unread unread = {r->scope->functions, r->depth, (uint32_t)(end - r->at)};
   mlir_kept(r)->unread = arena_copy(r->arena, &unread, sizeof unread);
   op_add_region(r->ir, function);
   mlir_take(r, end);
@@ -72,6 +74,7 @@ Op *mlir_read_unread(Ir *ir, const Op *function) {
   Reader r = mlir_reader(ir, file->text, function->position);
   r.depth = unread->depth;
   r.expansion = file->expansion;
+  map_reserve(r.arena, &r.bindings.short_names, unread->bytes / USUAL_BYTES_PER_NAME);
   Op *module = op_new(ir, OP_MODULE, NULL, 0);
   Block *body = mlir_add_block(&r, op_add_region(ir, module));
   Scope scope;
