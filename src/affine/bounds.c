@@ -156,7 +156,7 @@ Int facts_divisor_of_terms(Facts *facts, Expr e) {
 // the negated dividend, or on the dividend itself.
 static bool is_excluded_zero(Facts *facts, Expr key, Int modulus) {
   ExprPool *pool = facts->pool;
-  if ((vec_last(&facts->stack).excluding & key->leaves) != key->leaves)
+  if ((facts->top.excluding & key->leaves) != key->leaves)
     return false;
   Int most = int_plus(facts->arena, modulus, -1);
   return facts_are_assumed(facts, expr_ne(pool, key, pool->zero)) ||
@@ -286,7 +286,7 @@ static Interval structural_range(Facts *facts, Expr e) {
   }
 }
 
-Interval facts_find_range(Facts *facts, Expr e) {
+static __attribute__((noinline)) Interval find_range(Facts *facts, Expr e) {
   Interval range = structural_range(facts, e);
   const Known *known = facts_known(facts, e);
   if (known)
@@ -295,6 +295,14 @@ Interval facts_find_range(Facts *facts, Expr e) {
   if (interval_is_empty(range))
     range.low = range.high = int_is_finite(range.low) ? range.low : INT_ZERO;
   return range;
+}
+
+void facts_update_range(Facts *facts, Expr e, NodeNotes *notes) {
+  uint64_t version = version_of(facts->of_ranges, e->leaves);
+  if (notes->range_version != version)
+    notes->range = find_range(facts, e);
+  notes->range_version = version;
+  notes->range_checked = facts->time;
 }
 
 Interval facts_range(Facts *facts, Expr e) {

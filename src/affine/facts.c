@@ -9,7 +9,7 @@ enum {
 
 Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
   Facts *facts = arena_new(pool->arena, Facts);
-  *facts = (Facts){pool, pool->arena, .oracle = oracle};
+  *facts = (Facts){pool, pool->arena, .oracle = oracle, .time = 1};
   return facts;
 }
 
@@ -39,8 +39,10 @@ void facts_release(Facts *facts, uint32_t mark) {
     facts_notes(facts, known->subject)->known = known->hidden;
     facts->of_ranges[known->subject->leaf % 64].newest = known->newest_of_ranges;
     facts->of_all[known->subject->leaf % 64].newest = known->newest_of_all;
-    facts->links.count = known->link_count;
+    facts->top = known->below;
+    facts->time++;
   }
+  facts->links.count = facts->top.link_count;
   if (facts->contradiction > mark)
     facts->contradiction = 0;
 }
@@ -52,6 +54,7 @@ void facts_refresh(Facts *facts, uint64_t leaves) {
 
 void facts_refresh_range(Facts *facts, Expr leaf) {
   facts->of_ranges[leaf->leaf % 64].refreshes++;
+  facts->time++;
   facts_refresh(facts, leaf->leaves);
 }
 
@@ -59,50 +62,51 @@ bool facts_are_contradictory(const Facts *facts) {
   return facts->contradiction != 0;
 }
 
-// A new record of `subject`, to be added to at once. This one changes no result.
-static Known *record_link(Facts *facts, Expr subject) {
-  const Known *old = facts_known(facts, subject);
-  Known known = old ? *old : (Known){subject, .range = INTERVAL_ALL, .divisor = INT_ONE};
-  known.hidden = facts_notes(facts, subject)->known;
-  known.newest_of_ranges = facts->of_ranges[subject->leaf % 64].newest;
-  known.newest_of_all = facts->of_all[subject->leaf % 64].newest;
-  known.link_count = facts->links.count;
-  known.excluding = facts->stack.count ? vec_last(&facts->stack).excluding : 0;
-  known.number = facts->stack.count ? vec_last(&facts->stack).number : 0;
-  vec_push(facts->arena, &facts->stack, known);
-  facts_notes(facts, subject)->known = facts->stack.count;
-  facts->work++;
-  return &vec_last(&facts->stack);
-}
-
-// This one may change simplifications,
+// A new record of `subject`, to be added to at once. This one may change no range.
 static Known *record_relation(Facts *facts, Expr subject) {
-  Known *known = record_link(facts, subject);
-  void **number =
-      map_slot(facts->arena, &facts->numbers, (uint64_t)known->number << 32 | facts->assuming->id);
+  NodeNotes *notes = facts_notes(facts, subject);
+  vec_make_room(facts->arena, &facts->stack);
+  Known *known = &facts->stack.at[facts->stack.count++];
+  if (notes->known) {
+    *known = facts->stack.at[notes->known - 1];
+  } else {
+    known->subject = subject;
+    known->relation = NULL;
+    known->range = INTERVAL_ALL;
+    known->divisor = INT_ONE;
+    known->has_residues = false;
+  }
+  known->hidden = notes->known;
+  known->below = facts->top;
+  known->newest_of_ranges = facts->of_ranges[subject->leaf % 64].newest;
+  known->newest_of_all = facts->of_all[subject->leaf % 64].newest;
+  notes->known = facts->stack.count;
+  facts->work++;
+
+  uint64_t history = (uint64_t)facts->top.number << 32 | facts->assuming->id;
+  void **number = map_slot(facts->arena, &facts->numbers, history);
   if (!*number)
     *number = (void *)(uintptr_t)facts->numbers.count;
-  facts->of_all[subject->leaf % 64].newest = known->number = (uint32_t)(uintptr_t)*number;
+  facts->of_all[subject->leaf % 64].newest = facts->top.number = (uint32_t)(uintptr_t)*number;
   return known;
 }
 
-// and this one ranges too.
 static Known *record(Facts *facts, Expr subject) {
   Known *known = record_relation(facts, subject);
-  facts->of_ranges[subject->leaf % 64].newest = known->number;
+  facts->of_ranges[subject->leaf % 64].newest = facts->top.number;
+  facts->time++;
   return known;
 }
 
 static void record_truth(Facts *facts, Expr condition) {
-  Known *known = record(facts, condition);
-  known->range = (Interval){INT_ONE, INT_ONE};
-  known->excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
+  record(facts, condition)->range = (Interval){INT_ONE, INT_ONE};
+  facts->top.excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
 }
 
 static void contradict(Facts *facts) {
   if (facts->contradiction)
     return;
-  record_link(facts, facts->pool->never);
+  record_relation(facts, facts->pool->never);
   facts->contradiction = facts->stack.count;
 }
 
@@ -186,26 +190,15 @@ static void narrow_terms(Facts *facts, Expr e) {
   }
 }
 
-static void mark_related(Facts *facts, Expr e) {
-  const Known *known = facts_known(facts, e);
-  if (expr_is_const(e) || (known && known->is_related))
-    return;
-  if (expr_is_leaf(e) || expr_is_lifted_symbol(e))
-    record_link(facts, e)->is_related = true;
-  for (uint32_t i = 0; i < e->count; i++)
-    mark_related(facts, e->args[i]);
-}
-
 static void add_relation(Facts *facts, Expr e) {
   for (uint32_t i = 0; i < e->count; i++) {
     Known *known = record_relation(facts, e->args[i]);
     known->older_relation = known->hidden;
     known->relation = e;
-    known->is_related = true;
-    for (uint32_t j = 0; j < e->args[i]->count; j++)
-      mark_related(facts, e->args[i]->args[j]);
   }
   vec_push(facts->arena, &facts->links, e->leaves);
+  facts->top.link_count = facts->links.count;
+  facts->top.related |= e->leaves;
 }
 
 // Assumes a conjunction, or the one alternative of a disjunction that ranges leave possible.

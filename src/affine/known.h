@@ -5,21 +5,28 @@
 #include "apint/bits.h"
 #include "apint/range.h"
 
+// What the records up to some height of the stack come to.
+typedef struct {
+  uint32_t number;     // of the newest record: see Version
+  uint32_t link_count; // of relations
+  uint64_t related;    // the leaves of those
+  uint64_t excluding;  // the leaves of all `x != 0`
+} Level;
+
 // All that is assumed of one node. A newer record of the node repeats and hides the older one.
 typedef struct {
   Expr subject;
-  uint32_t hidden;     // the record that this one hides; records count from 1
-  uint32_t link_count; // of the facts before this record was made
-  uint32_t number;
-  uint32_t newest_of_ranges, newest_of_all; // likewise, under its leaf
-  Interval range;                           // [1, 1] for a condition that holds
-  Int divisor;
-  uint64_t excluding; // the leaves of all `x != 0` that are assumed so far, of whatever subject
-  bool is_related;    // some relation mentions it, as a term or within one
-  bool has_residues;  // for the key of a wrap: where its value lies modulo the modulus
-  WrappedRange residues;
-  Expr relation;           // the newest sum known to be >= 0 that has the subject as a term
+  uint32_t hidden;         // the record that this one hides; records count from 1
   uint32_t older_relation; // the record that has the one before
+  Expr relation;           // the newest sum known to be >= 0 that has the subject as a term
+  Interval range;          // [1, 1] for a condition that holds
+  Int divisor;
+  bool has_residues; // for the key of a wrap: where its value lies modulo the modulus
+  WrappedRange residues;
+
+  // To restore when it is released.
+  Level below;
+  uint32_t newest_of_ranges, newest_of_all;
 } Known;
 
 // Most facts have nothing to do with a given node. So a result is kept with the version of the
@@ -44,6 +51,7 @@ static inline uint64_t version_of(const Version by_leaf[64], uint64_t leaves) {
 
 typedef struct {
   uint32_t known;
+  uint64_t range_checked; // when the version was last compared
   uint64_t range_version;
   Interval range;
   uint64_t simple_version, consulted;
@@ -56,10 +64,12 @@ struct Facts {
   Arena *arena;
   LeafOracle oracle;
   Vec(Known) stack;
+  Level top;
   Vec(NodeNotes *) pages; // by node id; each is made when first needed
   Vec(uint64_t) links;    // the leaves of each relation
   // A record is filed under the last leaf of its subject. Relations have no say in ranges.
   Version of_ranges[64], of_all[64];
+  uint64_t time; // counts the changes of the former
   Map numbers;   // of records: by the number of the one below, and the condition that it comes from
   Expr assuming; // the condition that is being recorded
   uint64_t consulted; // the leaves that the simplification under way has looked at
@@ -88,16 +98,13 @@ static inline const Known *facts_known(Facts *facts, Expr e) {
   return record ? &facts->stack.at[record - 1] : NULL;
 }
 
-Interval facts_find_range(Facts *facts, Expr e);
+void facts_update_range(Facts *facts, Expr e, NodeNotes *notes);
 
 // The range of a node that is no constant. Valid until the facts change.
 static inline const Interval *range_of(Facts *facts, Expr e) {
   NodeNotes *notes = facts_notes(facts, e);
-  uint64_t version = version_of(facts->of_ranges, e->leaves);
-  if (notes->range_version != version) {
-    notes->range = facts_find_range(facts, e);
-    notes->range_version = version;
-  }
+  if (notes->range_checked != facts->time)
+    facts_update_range(facts, e, notes);
   return &notes->range;
 }
 

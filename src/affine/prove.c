@@ -234,6 +234,8 @@ static Int lower_bound(Facts *facts, Linear *form, Wanted wanted, const Path *pa
 
 // The leaves that a chain of two relations or fewer ties to one of these.
 static uint64_t linked_leaves(const Facts *facts, uint64_t leaves) {
+  if (!(leaves & facts->top.related))
+    return leaves;
   uint32_t first = facts->links.count > MAX_LINKS ? facts->links.count - MAX_LINKS : 0;
   for (int round = 0; round < 2; round++) {
     uint64_t before = leaves;
@@ -246,7 +248,7 @@ static uint64_t linked_leaves(const Facts *facts, uint64_t leaves) {
 }
 
 static bool has_linked_leaves(const Facts *facts, uint64_t leaves) {
-  for (; leaves & (leaves - 1); leaves &= leaves - 1)
+  for (leaves &= facts->top.related; leaves & (leaves - 1); leaves &= leaves - 1)
     if (linked_leaves(facts, leaves & -leaves) & leaves & (leaves - 1))
       return true;
   return false;
@@ -311,8 +313,7 @@ bool facts_are_assumed(Facts *facts, Expr condition) {
 bool facts_prove_gap(Facts *facts, Expr x, Expr y, Int gap) {
   ExprPool *pool = facts->pool;
   // One short is enough if that one value is ruled out.
-  bool may_be_excluded =
-      facts->stack.count && (x->leaves | y->leaves) & vec_last(&facts->stack).excluding;
+  bool may_be_excluded = (x->leaves | y->leaves) & facts->top.excluding;
   Int found = search(facts, y, x, (Wanted){int_plus(facts->arena, gap, -1 - may_be_excluded), gap});
   if (int_at_most(gap, found))
     return true;

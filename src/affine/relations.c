@@ -121,15 +121,11 @@ static void offer_power(const Finder *f, Expr base, Expr exponent) {
   offer_at_least(f, base->value, exponent->args[0], 1);
 }
 
-static bool is_related(Facts *facts, Expr atom) {
-  const Known *known = facts_known(facts, atom);
-  return known && known->is_related;
-}
-
 // The unsigned reading of a symbol is never below the signed one.
 static void offer_twin(const Finder *f) {
   Expr twin = facts_twin(f->facts, f->atom);
-  if (!is_related(f->facts, twin))
+  const Known *known = facts_known(f->facts, twin);
+  if (!known || !known->relation)
     return;
   Interval excess = {INT_ZERO, facts_lifts_agree(f->facts, f->atom) ? INT_ZERO : INT_INFINITY};
   uint32_t before = f->found->count;
@@ -172,10 +168,4 @@ void find_relations(Facts *facts, Expr atom, int sign, Relations *relations) {
           (Relation){known->relation, true, .parts = {known->relation}, .factors = {INT_ONE}};
     known = known->older_relation ? &facts->stack.at[known->older_relation - 1] : NULL;
   }
-}
-
-bool may_have_relations(Facts *facts, Expr atom) {
-  if (expr_is_lifted_symbol(atom))
-    return is_related(facts, atom->args[0]);
-  return !expr_is_leaf(atom) || is_related(facts, atom);
 }

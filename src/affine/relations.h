@@ -23,4 +23,6 @@ typedef struct {
 // Finds those in which the atom has this sign: its lower bounds for 1, its upper bounds for -1.
 void find_relations(Facts *facts, Expr atom, int sign, Relations *relations);
 // If not, nothing but its range says anything about the atom.
-bool may_have_relations(Facts *facts, Expr atom);
+static inline bool may_have_relations(const Facts *facts, Expr atom) {
+  return atom->leaves & facts->top.related || !(expr_is_leaf(atom) || expr_is_lifted_symbol(atom));
+}

@@ -10,7 +10,7 @@ typedef struct {
 } Large;
 
 static bool is_inline(Int a) {
-  return a.high != INT_INDIRECT;
+  return a.high != INT_INDIRECT && int_is_finite(a);
 }
 
 static UInt128 magnitude(Int a) {
@@ -23,7 +23,7 @@ static Int infinity_with_sign(int sign) {
 
 // +1 or -1 for the infinities, 0 for a number.
 static int infinite_sign(Int a) {
-  return int_is_finite(a) ? 0 : a.low == INT_INFINITY.low ? 1 : -1;
+  return int_is_finite(a) ? 0 : a.high > 0 ? 1 : -1;
 }
 
 mpz_srcptr int_view(IntView *storage, Int a) {
@@ -87,8 +87,13 @@ int int_compare_general(Int a, Int b) {
 }
 
 Int int_add_general(Arena *arena, Int a, Int b) {
+  Int128 sum;
   if (!int_is_finite(a) || !int_is_finite(b))
     return int_is_finite(a) ? b : a;
+  if (is_inline(a) && is_inline(b) &&
+      !__builtin_add_overflow(int_inline_value(a), int_inline_value(b), &sum) &&
+      is_inline(int_inline(sum)))
+    return int_inline(sum);
   return by_gmp(arena, mpz_add, a, b);
 }
 

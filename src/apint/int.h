@@ -16,14 +16,15 @@ __extension__ typedef unsigned __int128 UInt128;
 
 typedef struct {
   uint64_t low;
-  int64_t high; // INT_INDIRECT: `low` is an infinity, or the address of a large value
+  int64_t high; // INT_INDIRECT: `low` is the address of a large value
 } Int;
 
 #define INT_INDIRECT INT64_MIN
 #define INT_ZERO ((Int){0, 0})
 #define INT_ONE ((Int){1, 0})
-#define INT_INFINITY ((Int){1, INT_INDIRECT})
-#define INT_MINUS_INFINITY ((Int){2, INT_INDIRECT})
+// These lie beyond every number that is held in place, so they compare like any of those.
+#define INT_INFINITY ((Int){0, INT64_MAX})
+#define INT_MINUS_INFINITY ((Int){0, -INT64_MAX})
 
 // The widest integer type that any reader accepts.
 enum { MAX_INTEGER_WIDTH = 1 << 16 };
@@ -37,7 +38,7 @@ static inline Int int_of_unsigned(uint64_t value) {
 }
 
 static inline bool int_is_finite(Int a) {
-  return a.high != INT_INDIRECT || a.low > INT_MINUS_INFINITY.low;
+  return a.high != INT_INFINITY.high && a.high != INT_MINUS_INFINITY.high;
 }
 
 static inline bool int_fits_int64(Int a) {
@@ -62,8 +63,8 @@ static inline Int int_inline(Int128 value) {
 }
 
 // The general cases behind the inline functions below.
-int int_compare_general(Int a, Int b);
-Int int_add_general(Arena *arena, Int a, Int b);
+__attribute__((cold)) int int_compare_general(Int a, Int b);
+__attribute__((cold)) Int int_add_general(Arena *arena, Int a, Int b);
 Int int_mul_general(Arena *arena, Int a, Int b);
 
 static inline int int_compare(Int a, Int b) {
@@ -120,7 +121,8 @@ static inline Int int_mul(Arena *arena, Int a, Int b) {
 }
 
 static inline Int int_neg(Arena *arena, Int a) {
-  return int_has_headroom(a) ? int_inline(-int_inline_value(a)) : int_mul(arena, a, int_of(-1));
+  return int_has_headroom(a) || !int_is_finite(a) ? int_inline(-int_inline_value(a))
+                                                  : int_mul_general(arena, a, int_of(-1));
 }
 
 static inline Int int_sub(Arena *arena, Int a, Int b) {

@@ -11,11 +11,16 @@
 
 void *vec_grown(Arena *arena, const void *elements, uint32_t *capacity, size_t element_size);
 
+// For one more element.
+#define vec_make_room(arena, vec)                                                                  \
+  ((vec)->count == (vec)->capacity                                                                 \
+       ? (void)((vec)->at = vec_grown(arena, (vec)->at, &(vec)->capacity, sizeof *(vec)->at))      \
+       : (void)0)
+
 // `vec` is a pointer, and is evaluated more than once. The element must not push to it.
 #define vec_push(arena, vec, ...)                                                                  \
   do {                                                                                             \
-    if ((vec)->count == (vec)->capacity)                                                           \
-      (vec)->at = vec_grown(arena, (vec)->at, &(vec)->capacity, sizeof *(vec)->at);                \
+    vec_make_room(arena, vec);                                                                     \
     (vec)->at[(vec)->count] = (__VA_ARGS__);                                                       \
     (vec)->count++;                                                                                \
   } while (0)
