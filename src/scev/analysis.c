@@ -149,11 +149,25 @@ Facts *analysis_facts_at(Analysis *a, const Block *block) {
   return a->facts;
 }
 
+// Counting keeps the name of a variable whose value on leaving its loop is large. Whoever asks
+// for just that value is told it.
+static Expr spell_out_rule(Rewriter *rewriter, Expr e) {
+  const Analysis *a = rewriter->context;
+  const Value *value = lifted_value(a, e);
+  const ValueState *state = value ? a->values[value->id] : NULL;
+  if (!state || !state->is_named_after_loop || state->is_piecewise)
+    return NULL;
+  const Loop *loop = loop_of(a, value->owner);
+  bool is_known = loop_encloses(loop, a->scope) || loop_state(a, loop)->last_iteration;
+  return is_known ? state->form[e->kind == EXPR_SEXT] : e;
+}
+
 Expr analysis_value_at(Analysis *a, const Value *value, Signedness signedness, const Block *block) {
   Facts *facts = analysis_facts_at(a, block);
   const ValueState *state = translate(a, value);
-  return facts_simplify(facts, state->is_piecewise ? state->form[signedness]
-                                                   : value_view(a, value, signedness));
+  Expr e = state->is_piecewise ? state->form[signedness] : value_view(a, value, signedness);
+  Rewriter speller = {a->pool, spell_out_rule, a, .first_leaf = 1};
+  return facts_simplify(facts, rewrite(&speller, facts_simplify(facts, e)));
 }
 
 Expr analysis_truth_at(Analysis *a, const Value *value, const Block *block) {

@@ -139,8 +139,7 @@ static void publish(Analysis *a, LoopState *state) {
   bool left_as_counted = count->count && !has_assumed_reads(state, count->reads) &&
                          (has_exact_count(a, state) || state->answer.otherwise_endless);
   Expr last = left_as_counted ? unhoist_reads(a, state, count->count) : NULL;
-  if (last &&
-      (last->size > MAX_EXPANSION_SIZE || (count->reads && !dominates_exits(a, state, last))))
+  if (last && (last->size > MAX_VALUE_SIZE || (count->reads && !dominates_exits(a, state, last))))
     last = NULL;
   state->last_iteration = last;
   name_large_recurrences(a, state);

@@ -60,7 +60,9 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
   place_at_end(a, edge->from);
   if (facts_are_contradictory(a->facts))
     return a->pool->never;
-  leaves = facts_simplify(a->facts, leaves);
+  // The solver decides a sole exit as well as a proof would.
+  leaves =
+      (state->loop->exits.count == 1 ? facts_simplify_operands : facts_simplify)(a->facts, leaves);
   if (terminator->operand_count && terminator->operands[0]->width && terminator->edge_count > 1)
     unconditional =
         add_definedness(a, terminator->operands[0], edge != terminator->edges, &defined);

@@ -171,10 +171,32 @@ static bool find_at_latches(Analysis *a, const LoopState *state) {
   return found;
 }
 
+// The commonest case: a flag says that a constant step does not wrap, under one reading at least.
+// The other reading is then only a wrap of that one, and needs no thought.
+static bool find_plain_counter(Analysis *a, const LoopState *state, const Value *parameter) {
+  const Loop *loop = state->loop;
+  if (loop->entries.count != 1 || loop->backedges.count != 1)
+    return false;
+  ValueState *value = value_state(a, parameter);
+  const ValueState *next = translate(a, loop->backedges.at[0]->arguments.at[parameter->index]);
+  bool is_plain = false;
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    Expr e = next->may_leave[s] ? next->view[s] : NULL;
+    bool steps = e && e->kind == EXPR_SUM && e->count == 1 && int_is(e->coefficients[0], 1) &&
+                 e->args[0] == lifted_symbol(a, parameter, s);
+    value->next[s] = steps ? e : NULL;
+    value->start[s] = steps ? incoming(a, loop->entries.at[0], parameter, s) : NULL;
+    is_plain |= steps;
+  }
+  return is_plain && try_kinds(a, state, parameter);
+}
+
 bool find_recurrences(Analysis *a, LoopState *state) {
   const Loop *loop = state->loop;
   place_at_entry(a, loop);
+  bool found = false;
   vec_each (parameter, &loop->header->parameters) {
+    found |= is_open(a, *parameter) && find_plain_counter(a, state, *parameter);
     for (uint32_t i = 0; is_open(a, *parameter) && i < loop->entries.count; i++)
       gather(a, loop->entries.at[i], *parameter, !i, value_state(a, *parameter)->start);
   }
@@ -191,5 +213,5 @@ bool find_recurrences(Analysis *a, LoopState *state) {
       if ((*kind)->describe)
         (*kind)->describe(a, state, *parameter);
   }
-  return rounds > 0;
+  return found || rounds > 0;
 }
