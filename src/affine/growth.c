@@ -359,6 +359,9 @@ static Expr eventually(Rewriter *rewriter, Expr e) {
     int trend = trend_of(expr_sub(pool, e->args[1], e->args[0]));
     return trend ? e->args[(trend > 0) == (e->kind == EXPR_MAX)] : e;
   }
+  // A ceiling is written as the floor of something negative, whose sign must show in a sum.
+  if (e->kind == EXPR_FLOORDIV && trend_of(e->args[0]) < 0)
+    return expr_neg(pool, expr_floordiv(pool, expr_neg(pool, e->args[0]), e->args[1]));
   if (e->kind == EXPR_POW && e->args[1]->kind == EXPR_MIN && e->args[1]->count == 2)
     return expr_min(pool, expr_binary(pool, EXPR_POW, e->args[0], e->args[1]->args[0]),
                     expr_binary(pool, EXPR_POW, e->args[0], e->args[1]->args[1]));

@@ -228,10 +228,19 @@ static Expr collected_in(ExprPool *pool, Expr e, Expr atom) {
   return expr_replace(pool, expr_replace(pool, e, atom, level), level, atom);
 }
 
+static bool is_binomial_of_quotient(void *context, Expr e) {
+  (void)context;
+  return e->kind == EXPR_BINOMIAL && expr_term(e->args[0], 0).atom->kind == EXPR_FLOORDIV;
+}
+
 Expr series_collected(ExprPool *pool, Expr e) {
+  if (!expr_has_kind(e, EXPR_BINOMIAL) || e->size > MAX_COLLECTED_SIZE)
+    return e;
+  Expr binomial = expr_find(pool, e, 1, is_binomial_of_quotient, NULL);
+  if (binomial)
+    e = collected_in(pool, e, expr_term(binomial->args[0], 0).atom);
   ExprVec leaves = {0};
-  if (expr_has_kind(e, EXPR_BINOMIAL) && e->size <= MAX_COLLECTED_SIZE)
-    expr_collect_leaves(pool, e, &leaves);
+  expr_collect_leaves(pool, e, &leaves);
   vec_each (leaf, &leaves) {
     if ((*leaf)->width > 1)
       e = collected_in(pool, collected_in(pool, e, expr_lift(pool, *leaf, SIGNED)),

@@ -28,6 +28,6 @@ Expr series_sum_by_levels(const Series *series, Expr f, const Staircase *stairca
 // Whether `e` is a power of a constant above 1 whose exponent changes by a small constant `*step`.
 bool series_is_power(ExprPool *pool, Expr e, Expr k, int64_t *step);
 
-// `e` with the products and binomials of each symbol collected, as those of an iteration always
-// are, so that C(n + 1, 2) - C(n, 2) is n.
+// `e` with the products and binomials of each symbol, and of one quotient, collected, as those of
+// an iteration always are, so that C(n + 1, 2) - C(n, 2) is n.
 Expr series_collected(ExprPool *pool, Expr e);

@@ -219,7 +219,8 @@ static bool stays_in_range(Analysis *a, const LoopState *state, const Solution *
 }
 
 // The first exit is tested in every run, so what keeps it from branching on poison may be used.
-static bool holds_if_defined(Analysis *a, const LoopState *state, Expr condition) {
+static bool holds_if_defined(Analysis *a, const LoopState *state, Solution *solution,
+                             Expr condition) {
   if (facts_prove(a->facts, condition))
     return true;
   uint32_t mark = facts_mark(a->facts);
@@ -228,6 +229,9 @@ static bool holds_if_defined(Analysis *a, const LoopState *state, Expr condition
       facts_learn(a->facts, addrec_initial(a->pool, state->defined.at[i], state->iteration));
   bool holds = facts_mark(a->facts) != mark && facts_prove(a->facts, condition);
   facts_release(a->facts, mark);
+  // Unless a call ends the run before that. Then the count still has to be at least 0.
+  if (holds && memory_effects(a->memory, state->loop).may_leave)
+    solution->first = facts_simplify(a->facts, expr_max(a->pool, a->pool->zero, solution->first));
   return holds;
 }
 
@@ -238,14 +242,14 @@ static void discharge(Analysis *a, const LoopState *state, Solver *solver, Solut
     solution->in_range = pool->always;
   if (solution_is_certain(solver, solution))
     return;
-  if (holds_if_defined(a, state, solution->fires))
+  if (holds_if_defined(a, state, solution, solution->fires))
     solution->fires = pool->always;
-  if (holds_if_defined(a, state, solution->assumed))
+  if (holds_if_defined(a, state, solution, solution->assumed))
     solution->assumed = pool->always;
   Expr fits = solver_at(solver, solution->in_range, solution->first);
   if (solution->fires != pool->always)
     return;
-  if (holds_if_defined(a, state, fits))
+  if (holds_if_defined(a, state, solution, fits))
     fits = pool->always;
   if (solution->wraps_for_ever || fits == pool->always) {
     solution->fires = fits;

@@ -56,5 +56,9 @@ bool is_compared_each_time(const Analysis *a, const Loop *loop, const Value *val
 const Value *sized_access(Analysis *a, const Op *op, const Op **object);
 // Whether the low bits of `e` are those of `x`, a lifted symbol, without all but its lowest one.
 bool is_lowest_bit(ExprPool *pool, Expr e, Expr x);
+// floor(floor(x / r^k) / c) as floor(floor(x / c) / r^k), which a rotated loop needs.
+Expr with_power_outermost(ExprPool *pool, Expr e);
+// `r + 1 == n ? 0 : r + 1`, where r is x mod n, as (x + 1) mod n; NULL for any other choice.
+Expr ring_successor(const Solver *solver, Expr choice);
 // The power in `e` whose exponent varies and whose base is fixed and above 1, or NULL.
 Expr find_varying_power(const Solver *solver, Expr e);

@@ -226,7 +226,10 @@ static Expr chosen_step(const Solver *solver, Expr e) {
 
 static bool solve_comparison(Solver *solver, Expr comparison, Solution *solution) {
   Expr choice = expr_find(solver->pool, comparison, solver->k->leaf, is_varying_choice, NULL);
-  Expr plain = choice ? without_idle_wrap(solver, comparison) : comparison;
+  Expr successor = choice ? ring_successor(solver, choice) : NULL;
+  Expr plain = successor ? expr_replace(solver->pool, comparison, choice, successor)
+               : choice  ? without_idle_wrap(solver, comparison)
+                         : comparison;
   if (plain != comparison)
     return solve(solver, plain, solution);
   choice = choice ? choice : chosen_step(solver, comparison->args[0]);

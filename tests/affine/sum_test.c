@@ -132,7 +132,7 @@ static const struct {
     {{"n", "ceil((n - i) / 3)"}, "n > 0 ? ceil(n / 3)*(2*n - 3*ceil(n / 3) + 3)/2 : 0", "O(n^2)"},
     {{"n", "ceil((n - i) / a)"},
      "n > 0 ? -floor(-n / a)*(2*n + a + a*floor(-n / a))/2 : 0",
-     "O(n + n^2/a)"},
+     "O(n^2/a)"},
     {{"n", "floor(i / a)"}, "n > 0 ? floor(n / a)*(2*n - a - a*floor(n / a))/2 : 0", "O(n^2/a)"},
     {{"n", "floor(2*i / 3)"},
      "n > 0 ? floor(n / 3)^2 + floor((n + 1) / 3)^2 + ceil(n / 3)^2 - ceil(n / 3) - floor((n + 1) "

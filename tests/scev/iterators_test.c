@@ -37,6 +37,5 @@ Test(iterators, a_range_is_followed_through_a_move_and_a_bounds_check) {
       "body: %fits = icmp ult i8 %i, %length\n br i1 %fits, label %loop, label %end\n"
       "end: ret void\n}\n");
   const LoopAnswer *answer = analysis_answer(analyzed.analysis, analyzed.cfg->loops.at[0]);
-  cr_expect_str_eq(analyzed_formula(&analyzed, answer->exact.count),
-                   "min(unsigned(n), unsigned(length))");
+  cr_expect_str_eq(analyzed_formula(&analyzed, answer->exact.count), "min(n, length)");
 }

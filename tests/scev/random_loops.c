@@ -33,7 +33,7 @@ typedef struct {
   Arena *arena;
   Text text;
   int width, argument_count;
-  int flag_percent, exotic_percent;
+  int flag_percent, exotic_percent, outside_percent;
   bool is_signed; // the reading that most operations take
   Arrival now;
   int value_count, block_count, loops_left, depth;
@@ -123,7 +123,25 @@ static Operand small_constant(Generator *g, int width) {
   return constant(g, chance(g, 80) ? one_of(g, numbers) : below(g, 1U << width), width);
 }
 
+static const char *any_address(Generator *g) {
+  static const char *const addresses[] = {"@g", "@g", "@h", "getelementptr (i8, ptr @g, i64 1)"};
+  return one_of(g, addresses);
+}
+
+// From memory, or from a call.
+static Operand outside_value(Generator *g) {
+  static const char *const calls[] = {"call i8 @next()", "call i8 @look()"};
+  Operand result = define(g, 8);
+  if (chance(g, 70))
+    emit(g, "load i8, ptr %s\n", any_address(g));
+  else
+    emit(g, "%s\n", one_of(g, calls));
+  return result;
+}
+
 static Operand leaf(Generator *g, int width) {
+  if (chance(g, g->outside_percent))
+    return cast(g, outside_value(g), width);
   if (chance(g, 30))
     return small_constant(g, width);
   return cast(g,
@@ -203,11 +221,41 @@ static Operand exotic(Generator *g, Operand x) {
   }
 }
 
+// Steps and tests that some kind of recurrence looks for, and their neighbours.
+static Operand idiom(Generator *g, Operand x) {
+  static const char *const bitwise[] = {"and", "or", "xor"};
+  Operand one = constant(g, 1, x.width), y = leaf(g, x.width);
+  bool is_signed = draw_signed(g);
+  switch (below(g, 7)) {
+  case 0: {
+    Operand stepped = sum(g, x, one), test = comparison(g, chance(g, 50) ? stepped : x, y);
+    Operand reset = small_constant(g, x.width);
+    return chance(g, 50) ? selection(g, test, reset, stepped) : selection(g, test, stepped, reset);
+  }
+  case 1:
+    return binary(g, is_signed ? "srem" : "urem", "", sum(g, x, one), y);
+  case 2:
+    return binary(g, one_of(g, bitwise), "", x, sum(g, x, one));
+  case 3:
+    return binary(g, "and", "", binary(g, is_signed ? "ashr" : "lshr", "", y, x), one);
+  case 4:
+    return binary(g, "and", "", y, binary(g, "shl", wrap_flags(g), one, x));
+  case 5: {
+    Operand half =
+        binary(g, is_signed ? "sdiv" : "udiv", "", sum(g, y, x), constant(g, 2, x.width));
+    return sum(g, x, half);
+  }
+  default:
+    return chance(g, 50) ? binary(g, is_signed ? "sdiv" : "udiv", "", y, x)
+                         : binary(g, "mul", wrap_flags(g), x, y);
+  }
+}
+
 // Something made from `x`.
 static Operand derived(Generator *g, Operand x) {
   if (!chance(g, g->exotic_percent))
     return sum(g, x, chance(g, 65) ? small_constant(g, x.width) : leaf(g, x.width));
-  Operand result = exotic(g, x);
+  Operand result = chance(g, 30) ? idiom(g, x) : exotic(g, x);
   return chance(g, 20) ? derived(g, result) : result;
 }
 
@@ -302,6 +350,11 @@ static void assign(Generator *g, int variable) {
   *x = chance(g, 85) ? derived(g, *x) : expression(g, x->width);
 }
 
+static void store(Generator *g) {
+  Operand value = cast(g, leaf(g, g->width), 8);
+  emit(g, "  store i8 %s, ptr %s\n", value.name, any_address(g));
+}
+
 static void statements(Generator *g, int most);
 
 static void choice(Generator *g) {
@@ -378,6 +431,10 @@ static void statement(Generator *g) {
     maybe_go(g, &g->loop->header);
   else if (kind < 13)
     emit(g, "  call void @llvm.assume(i1 %s)\n", condition(g).name);
+  else if (kind < 14 && chance(g, 50))
+    emit(g, "  call void @exit_if(i1 %s)\n", condition(g).name);
+  else if (kind < 16 && g->outside_percent)
+    store(g);
   else if (kind < 15)
     emit(g, "  call void @tick()\n");
   else
@@ -398,13 +455,17 @@ const char *random_loops(Arena *arena, uint64_t seed) {
   g->argument_count = g->width == 3 ? 3 : 2;
   g->flag_percent = one_of(g, percents);
   g->exotic_percent = one_of(g, percents) * 2 / 3;
+  g->outside_percent = chance(g, 25) ? 25 : 0;
   g->is_signed = chance(g, 50);
   g->loops_left = 1 + below(g, 3);
   g->end = new_label(g);
-  emit(g, "declare void @tick()\ndefine void @f(");
+  emit(g, "@g = global [2 x i8] c\"\\03\\05\"\n@h = global i8 2\n"
+          "declare void @tick()\ndeclare void @exit_if(i1)\n"
+          "declare i8 @next()\ndeclare i8 @look() memory(read) nounwind willreturn\n"
+          "define void @f(");
   for (int i = 0; i < g->argument_count; i++)
     emit(g, "%si%d %%a%d", i ? ", " : "", g->width, i);
-  emit(g, ") {\nb0:\n");
+  emit(g, ")%s {\nb0:\n", chance(g, 30) ? " mustprogress" : "");
   for (int i = 0; i < VARIABLES; i++)
     g->now.variables[i] = i < 2 ? numbered(g, "%a", i, g->width)
                                 : small_constant(g, i == 2 ? g->width : g->width + 2);

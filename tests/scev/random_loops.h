@@ -3,6 +3,6 @@
 
 #include "support/support.h"
 
-// The text of a function @f of two or three integers with at most ten bits in all. It may call
-// @tick, which is declared without attributes.
+// The text of a function @f of two or three integers with at most ten bits in all. It may use two
+// globals, and call the functions that support/claims.h stands in for.
 const char *random_loops(Arena *arena, uint64_t seed);

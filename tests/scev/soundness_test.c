@@ -16,3 +16,10 @@ Test(soundness, an_exit_that_is_never_taken_adds_no_trip_to_the_least) {
       4, 256,
       {"for (i = a; i <s -3; i +nsw= next() <s 0 ? 1 : 2) if (1 <s 0) break;", .is = BOUNDED});
 }
+
+Test(soundness, a_call_may_end_the_run_before_the_first_test_sees_poison) {
+  expect_owed(5, 1024,
+              {"i = -15; do { exit_if(i <s a); i = smin(i +nsw 1, 15); } "
+               "while (i != b & (i |disjoint b) >s 8);",
+               .is = EXACT});
+}

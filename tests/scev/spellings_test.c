@@ -49,7 +49,7 @@ Test(spellings, rings) {
   expect_owed(4, 4096,
               {INSIDE "for (i = a; i != b; i = (i + 1) %u n);", .is = EXACT,
                .trips = "(b - a) mod n", .kind = "ring"},
-              {INSIDE "for (i = a; i != b; i = i + 1 [== >=u] n ? 0 : i + 1);", .is = EXACT},
+              {INSIDE EITHER "for (i = a; i != b; i = i + 1 [== >=u] n ? 0 : i + 1);", .is = EXACT},
               {INSIDE "for (i = a; i != b; i = i == 0 ? n - 1 : i - 1);", .is = EXACT},
               {"for (i = a %u 6; i != b %u 6; i = (i + 1) %u 6);", .is = EXACT},
               {"for (i = a; i != b; i = (i + 1) %u n);", .is = CONDITIONAL},
@@ -118,6 +118,16 @@ Test(spellings, bounds) {
        .most_trips = 12},
       {"for (x = 2; x <s n; x +nsw= x /s 2);", .is = BOUNDED, .most_trips = 11},
       {"y = 1; for (x = 0; x <s n;) { z = x + y; x = y; y = z; }", .is = UNCOUNTED});
+}
+
+Test(spellings, as_an_optimizer_leaves_them) {
+  expect_owed(6, 1024, {"do { last = v; v /s= 5; } while (last + 4 >=u 9);", .is = EXACT},
+              {"do { last = v; v >>u= 1; } while ((last & 2) [== !=] 0);", .is = COMPLETE},
+              {"do { last = v; v >>u= 2; } while ((last & 15) <u 4);", .is = COMPLETE},
+              {"rotated for (bit = 32; (m & bit) == 0; bit >>u= 1);", .is = COMPLETE},
+              {"rotated while (lo <u hi) { mid = lo + (hi - lo >>u 1); " EITHER_WAY
+               "lo = mid + 1; else hi = mid; }",
+               .is = BOUNDED, .most_trips = 6});
 }
 
 Test(spellings, formulas_as_a_person_writes_them) {

@@ -120,16 +120,6 @@ static bool solve_digit(Solver *solver, Expr comparison, Expr quotient, Int radi
   return true;
 }
 
-// floor(floor(x / r^k) / c) as floor(floor(x / c) / r^k), which a rotated loop needs.
-static Expr with_power_outermost(ExprPool *pool, Expr e) {
-  if (!expr_is_constant_quotient(e) || e->args[0]->kind != EXPR_FLOORDIV ||
-      e->args[0]->args[1]->kind != EXPR_POW || !expr_is_const(e->args[0]->args[1]->args[0]) ||
-      int_sign(e->args[0]->args[1]->args[0]->value) <= 0)
-    return e;
-  return expr_floordiv(pool, expr_floordiv(pool, e->args[0]->args[0], e->args[1]),
-                       e->args[0]->args[1]);
-}
-
 static bool solve_bits(Solver *solver, Expr comparison, Solution *solution) {
   ExprPool *pool = solver->pool;
   Expr e = comparison->args[0], atom = expr_term(e, 0).atom;
@@ -137,6 +127,19 @@ static bool solve_bits(Solver *solver, Expr comparison, Solution *solution) {
   if (!expr_has_kind(e, EXPR_POW) || expr_term_count(e) != 1 || !expr_as_wrap(pool, atom, &wrap) ||
       !int_is_pow2(wrap.modulus))
     return false;
+  // x mod m >= t, where t divides m, tests the digits from t up.
+  Int threshold =
+      int_sign(e->value) < 0 ? int_neg(pool->arena, e->value) : int_plus(pool->arena, e->value, 1);
+  if (comparison->kind == EXPR_NONNEGATIVE && atom->kind == EXPR_MOD &&
+      wrap.inner->kind == EXPR_FLOORDIV && int_less(INT_ONE, threshold) &&
+      int_less(threshold, wrap.modulus) && int_is_pow2(threshold)) {
+    Expr t = expr_const(pool, threshold), digits = expr_floordiv(pool, wrap.inner, t);
+    bool seeks_ones = comparison == expr_le(pool, t, atom);
+    Int radix = int_truncdiv(pool->arena, wrap.modulus, threshold);
+    return (seeks_ones || (comparison == expr_lt(pool, atom, t) && int_is(radix, 2))) &&
+           solve_digit(solver, comparison, with_power_outermost(pool, digits), radix, seeks_ones,
+                       solution);
+  }
   // For which values of the wrap the comparison holds.
   bool at_zero = expr_replace(pool, comparison, atom, pool->zero) == pool->always;
   Expr elsewhere =

@@ -98,6 +98,15 @@ Expr find_varying_power(const Solver *solver, Expr e) {
   return power && facts_prove_at_least(solver->facts, power->args[0], int_of(2)) ? power : NULL;
 }
 
+Expr with_power_outermost(ExprPool *pool, Expr e) {
+  if (!expr_is_constant_quotient(e) || e->args[0]->kind != EXPR_FLOORDIV ||
+      e->args[0]->args[1]->kind != EXPR_POW || !expr_is_const(e->args[0]->args[1]->args[0]) ||
+      int_sign(e->args[0]->args[1]->args[0]->value) <= 0)
+    return e;
+  return expr_floordiv(pool, expr_floordiv(pool, e->args[0]->args[0], e->args[1]),
+                       e->args[0]->args[1]);
+}
+
 static bool solve_if_growing(Solver *solver, Expr comparison, Expr ratio, Solution *solution) {
   Expr grows = expr_lt(solver->pool, solver->pool->one, ratio);
   uint32_t mark = facts_mark(solver->facts);
@@ -180,7 +189,7 @@ static Expr leading_digit(const Solver *solver, Expr leaves, Expr power) {
   Expr digit = leaves->kind == EXPR_NONZERO ? leaves->args[0] : leaves, r = power->args[0];
   if (digit->kind != EXPR_MOD || digit->args[1] != r || power->args[1] != solver->k)
     return NULL;
-  Expr quotient = digit->args[0];
+  Expr quotient = with_power_outermost(pool, digit->args[0]);
   bool is_last_digit = quotient->kind == EXPR_FLOORDIV && quotient->args[1] == power &&
                        !solver_varies(solver, quotient->args[0]) &&
                        facts_prove_at_least(solver->facts, quotient->args[0], INT_ONE);

@@ -131,8 +131,11 @@ static void prove_rises(Analysis *a, LoopState *state, Expr slack) {
         value_state(a, parameter)->kind)
       continue;
     Trend trend = {.analysis = a, .current = term.atom};
-    if (each_next_value(a, state, term.atom, expr_le(a->pool, a->pool->zero, slack), observe_rise,
-                        &trend))
+    Expr start = value_state(a, parameter)->start[SIGNED],
+         given = expr_le(a->pool, a->pool->zero, slack);
+    if (start && each_next_value(a, state, term.atom,
+                                 expr_and(a->pool, expr_le(a->pool, start, term.atom), given),
+                                 observe_rise, &trend))
       note_direction(a, state, parameter, SIGNED, true, false);
   }
 }

@@ -96,6 +96,22 @@ static Expr recognize(const Cycle *cycle) {
                            addrec_shifted(pool, position(cycle, &ring, second), cycle->k, -1));
 }
 
+Expr ring_successor(const Solver *solver, Expr choice) {
+  ExprPool *pool = solver->pool;
+  if (choice->kind != EXPR_SELECT ||
+      (choice->args[1] != pool->zero && choice->args[2] != pool->zero))
+    return NULL;
+  bool resets_if_true = choice->args[1] == pool->zero;
+  Expr stepped = choice->args[resets_if_true ? 2 : 1], position = expr_plus(pool, stepped, -1);
+  if (position->kind != EXPR_MOD ||
+      !facts_prove_at_least(solver->facts, position->args[1], INT_ONE))
+    return NULL;
+  Expr size = position->args[1],
+       resets = resets_if_true ? choice->args[0] : expr_not(pool, choice->args[0]);
+  bool is_at_end = resets == expr_eq(pool, stepped, size) || resets == expr_le(pool, size, stepped);
+  return is_at_end ? expr_mod(pool, expr_plus(pool, position->args[0], 1), size) : NULL;
+}
+
 // (start + k) mod size == target, or with start - k. Constant sizes are solved as congruences.
 static bool solve_ring(Solver *solver, Expr comparison, Solution *solution) {
   ExprPool *pool = solver->pool;

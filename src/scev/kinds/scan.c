@@ -28,6 +28,7 @@ static Expr exponent_of(ExprPool *pool, Int power) {
 static bool follows_mask(const Solver *solver, Expr mask, Scan *scan) {
   ExprPool *pool = solver->pool;
   Expr growth = expr_binary(pool, EXPR_POW, expr_int(pool, 2), solver->k);
+  mask = with_power_outermost(pool, mask);
   if (mask->kind == EXPR_FLOORDIV && mask->args[1] == growth && expr_is_const(mask->args[0])) {
     scan->ends_in_zeros = true;
     return (scan->from = exponent_of(pool, mask->args[0]->value)) != NULL;

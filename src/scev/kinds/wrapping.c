@@ -209,6 +209,21 @@ static Expr innermost_wrap(const Solver *solver, Expr e) {
   return inner ? inner : found;
 }
 
+// A quotient that has no more values than the modulus wraps at one place at most, as in the test
+// `x + 9 <u 19` that a compiler makes of `x / 10 == 0`. The wrap as a selection, or NULL.
+static Expr wrapped_once(const Solver *solver, const Wrap *wrap) {
+  ExprPool *pool = solver->pool;
+  Arena *arena = pool->arena;
+  if (!find_varying_power(solver, wrap->inner))
+    return NULL;
+  Interval range = facts_range(solver->facts, wrap->inner);
+  if (!interval_within(
+          range, (Interval){int_sub(arena, wrap->range.low, wrap->modulus), wrap->range.high}))
+    return NULL;
+  return expr_select(pool, expr_le(pool, expr_const(pool, wrap->range.low), wrap->inner),
+                     wrap->inner, expr_linear(pool, INT_ONE, wrap->inner, wrap->modulus));
+}
+
 static bool solve_wrapping(Solver *solver, Expr comparison, Solution *solution) {
   ExprPool *pool = solver->pool;
   Expr atom = innermost_wrap(solver, comparison);
@@ -225,6 +240,10 @@ static bool solve_wrapping(Solver *solver, Expr comparison, Solution *solution) 
   bool is_line = expr_as_line(pool, wrap.inner, solver->k, &line);
   if (is_line && solve_constant(solver, comparison, atom, &wrap, line, solution))
     return true;
+  Expr exact = is_line ? NULL : wrapped_once(solver, &wrap);
+  if (exact)
+    return solve(solver, facts_simplify(solver->facts, expr_replace(pool, comparison, atom, exact)),
+                 solution);
   Expr plain = without_wrap(solver, atom, &wrap);
   if (!plain)
     return false;
