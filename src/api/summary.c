@@ -33,13 +33,29 @@ static void end_line(Writer *w) {
   w->line = (Text){.arena = w->subject->arena};
 }
 
+// To say that `s->n` does not change is to say that all its reads agree. NULL if nothing is left.
+static Expr spoken_condition(Wording *wording, const Claim *claim) {
+  ExprPool *pool = analysis_pool(wording->analysis);
+  Expr condition = claim->condition;
+  for (uint32_t i = 0; condition && i < claim->stable.count; i++)
+    for (uint32_t j = 0; j < i; j++) {
+      const Value *read = claim->stable.at[i], *first = claim->stable.at[j];
+      if (read->type == first->type && str_equal(value_display_name(wording->subject, read).name,
+                                                 value_display_name(wording->subject, first).name))
+        condition = expr_replace(pool, condition, analysis_symbol(wording->analysis, read),
+                                 analysis_symbol(wording->analysis, first));
+    }
+  return condition == pool->always ? NULL : condition;
+}
+
 void put_provisos(Wording *wording, Text *out, const Claim *claim) {
-  if (claim->condition) {
+  Expr condition = spoken_condition(wording, claim);
+  if (condition) {
     text_put(out, " if ");
-    wording_formula(wording, out, claim->condition);
+    wording_formula(wording, out, condition);
   }
   if (claim->stable.count) {
-    text_put(out, claim->condition ? " and " : " if ");
+    text_put(out, condition ? " and " : " if ");
     size_t start = out->length;
     wording_list(wording, out, &claim->stable);
     text_put(out,

@@ -119,6 +119,57 @@ void admit_status_or_limit(Analysis *a, LoopState *state, Expr leaves) {
     hoisted_read(&(Hoister){a, state, true, .accepts_effects = true}, call);
 }
 
+// `firsts` has, for each read before `index`, the symbol of the first that reads the same.
+static Expr with_first_reads(Analysis *a, const LoopState *state, Expr e, const Expr *firsts,
+                             uint32_t index) {
+  for (uint32_t i = 0; i < index; i++)
+    if (firsts[i] != state->reads.at[i].symbol)
+      e = expr_replace(a->pool, e, state->reads.at[i].symbol, firsts[i]);
+  return e;
+}
+
+static bool reads_the_same(Analysis *a, LoopState *state, const Op *earlier, const Expr *firsts,
+                           uint32_t index) {
+  const Op *later = state->reads.at[index].value->def;
+  if (earlier->code != later->code || op_result(earlier)->type != op_result(later)->type ||
+      earlier->operand_count != later->operand_count ||
+      (later->code == OP_CALL && !str_equal(earlier->data.callee, later->data.callee)))
+    return false;
+  for (uint32_t i = 0, ignored = 0; i < later->operand_count; i++) {
+    const Value *x = earlier->operands[i], *y = later->operands[i];
+    if (x == y)
+      continue;
+    if (!x->width || x->type != y->type)
+      return false;
+    Expr gap = expr_sub(a->pool, translate(a, x)->bits, translate(a, y)->bits);
+    if (with_first_reads(a, state, hoist_reads(a, state, gap, true, &ignored), firsts, index) !=
+        a->pool->zero)
+      return false;
+  }
+  return true;
+}
+
+Expr merge_equal_reads(Analysis *a, LoopState *state, Expr e, uint32_t reads, Expr *condition) {
+  ExprPool *pool = a->pool;
+  Expr firsts[MAX_HOISTED_READS];
+  uint32_t count = state->reads.count;
+  for (uint32_t i = 0; i < count; i++) {
+    const HoistedRead read = state->reads.at[i];
+    firsts[i] = read.symbol;
+    for (uint32_t j = 0; j < i && reads >> i & 1 && firsts[i] == read.symbol; j++) {
+      const HoistedRead first = state->reads.at[j];
+      if (!(reads >> j & 1) || !reads_the_same(a, state, first.value->def, firsts, i))
+        continue;
+      firsts[i] = first.symbol;
+      if (has_assumed_reads(state, first.needs | read.needs))
+        *condition = expr_and(pool, *condition,
+                              expr_eq(pool, expr_lift(pool, first.symbol, UNSIGNED),
+                                      expr_lift(pool, read.symbol, UNSIGNED)));
+    }
+  }
+  return with_first_reads(a, state, e, firsts, count);
+}
+
 bool has_assumed_reads(const LoopState *state, uint32_t reads) {
   for (uint32_t i = 0; i < state->reads.count; i++)
     if (reads >> i & 1 && !state->reads.at[i].is_proved)

@@ -12,6 +12,10 @@ Expr hoist_reads(Analysis *a, LoopState *state, Expr e, bool assumes_stable, uin
 // exit test `leaves` uses it as a status, by its sign, or as the limit of a counter.
 void admit_status_or_limit(Analysis *a, LoopState *state, Expr leaves);
 
+// `e` with one symbol for those of the set `reads` that read the same thing. Where they are only
+// assumed to be stable, that they agree is added to `condition`.
+Expr merge_equal_reads(Analysis *a, LoopState *state, Expr e, uint32_t reads, Expr *condition);
+
 // Whether a set of the loop's reads has one that is only assumed not to change.
 bool has_assumed_reads(const LoopState *state, uint32_t reads);
 // `e` over the reads themselves again.

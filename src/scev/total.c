@@ -81,6 +81,8 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
     return false;
 
   sum.condition = expr_and(pool, sum.condition, condition);
+  if (!is_invariant(term, k))
+    term = merge_equal_reads(a, outer, term, sum.reads, &sum.condition);
   sum.count =
       is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
   sum.count = sum.count ? sum.count : added_up(a, term, k, passes);

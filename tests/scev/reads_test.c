@@ -1,4 +1,5 @@
 // Bounds and steps that are read from memory or returned by calls.
+#include "expr/rewrite.h"
 #include "scev/owed.h"
 
 Test(reads, invariant) {
@@ -88,4 +89,27 @@ Test(reads, constant_tables) {
               {TABLE "for (i = 3; i != 0; i = *(@table + zext64(i)));", .is = EXACT, .trips = "7"},
               {"@table = global [2 x i8] c\"\\01\\00\"\nfor (p = @table; *p >u n; p +inbounds= 1);",
                .is = UNCOUNTED});
+}
+
+Test(reads, a_total_takes_two_reads_of_one_place_for_one) {
+  TEST_ARENA(arena);
+  static const struct {
+    const char *source;
+    uint32_t symbols;
+    bool has_condition;
+  } cases[] = {
+      {"for (i = 0; i <u *p; i += 1) for (j = i; j <u *p; j += 1);", 1, false},
+      {"for (i = 0; i <u *p; i += 1) for (j = i; j <u *p; j += 1) tick();", 1, true},
+      {"for (i = 0; i <u *p; i += 1) for (j = i; j <u *(p + 1); j += 1);", 2, false},
+  };
+  for (size_t i = 0; i < countof(cases); i++) {
+    Analyzed analyzed = analyze_notation(arena, cases[i].source, 4);
+    Claim total = analysis_answer(analyzed.analysis, vec_last(&analyzed.cfg->loops))->total;
+    ExprVec leaves = {0};
+    cr_assert(total.count, "%s", cases[i].source);
+    expr_collect_leaves(analysis_pool(analyzed.analysis), total.count, &leaves);
+    cr_expect_eq(leaves.count, cases[i].symbols, "%s", cases[i].source);
+    cr_expect_eq(total.condition != NULL, cases[i].has_condition, "%s", cases[i].source);
+    check_claims(&analyzed, 64);
+  }
 }
