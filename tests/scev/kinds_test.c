@@ -13,6 +13,7 @@ Test(kinds, geometric) {
               {"[_ rotated] for (; v != 0; v [/u >>u]= [2..4]);", .is = EXACT, .most_trips = 5},
               {"for (; v [>u >=u] m; v /u= [2 3 10]);", .is = COMPLETE},
               {"for (; v >s [0 1 9]; v [/s >>s]= [2 3]);", .is = EXACT},
+              {"for (; v != 0; v /s= [2 3 10]);", .is = EXACT},
               {"for (; v != 0; v >>s= 1);", .is = COMPLETE},
               {"for (; v >u 1; v = (v +nuw 1) >>u 1);", .is = EXACT},
               {"do v >>u= [1..4]; while (v != 0);", .is = EXACT},
@@ -42,6 +43,7 @@ Test(kinds, bits) {
               {"for (; (m & 1) == 0; m [>>u >>s]= 1);", .is = COMPLETE},
               {"if (m != 0) for (; (m & 1) == 0; m >>u= 1);", .is = EXACT, .most_trips = 7},
               {"for (; (m & 1) != 0; m >>u= 1);", .is = EXACT, .most_trips = 8},
+              {"for (; m >s 0; m <<= 1);", .is = EXACT},
               {"for (; (m & -128) == 0; m <<= 1);", .is = COMPLETE},
               {"for (bit = -128; bit != 0; bit >>u= 1);", .is = EXACT, .trips = "8"});
 }
