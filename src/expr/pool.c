@@ -1,7 +1,7 @@
 // Hash-consing, the leaves, and the order of operands.
 #include "expr/node.h"
 
-enum { FIRST_CAPACITY = 512 };
+enum { FIRST_CAPACITY = 512, LARGE_CAPACITY = 1 << 15 };
 
 struct NodeSlot {
   uint32_t hash;
@@ -110,7 +110,7 @@ static __attribute__((noinline)) Expr add_node(ExprPool *pool, const NodeKey *ke
   pool->entries[pool->count++] = (struct NodeEntry){node, NULL};
   *slot = (struct NodeSlot){(uint32_t)hash, pool->count};
   if (2 * pool->count == pool->capacity)
-    resize_table(pool, 4 * pool->capacity);
+    resize_table(pool, (pool->capacity < LARGE_CAPACITY ? 4 : 2) * pool->capacity);
   return node;
 }
 

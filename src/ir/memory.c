@@ -225,9 +225,17 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
   return READ_UNSURE;
 }
 
-const Op *memory_object(Memory *memory, const Value *pointer) {
-  const Op *op = pointers_origin(pointers_of(memory), pointer)->def;
+static const Op *as_object(const Value *origin) {
+  const Op *op = origin->def;
   return op && (op->code == OP_GLOBAL || op->code == OP_SLOT) ? op : NULL;
+}
+
+const Op *memory_object(Memory *memory, const Value *pointer) {
+  bool is_origin;
+  const Value *source = pointer_first_source(memory->cfg, pointer, &is_origin);
+  if (source && (is_origin || !as_object(source)))
+    return as_object(source);
+  return as_object(pointers_origin(pointers_of(memory), pointer));
 }
 
 static void add_effects(LoopEffects *effects, const Op *op) {

@@ -103,6 +103,23 @@ static const Value *merged_origin(const Pointers *pointers, const Value *merge) 
   return origin ? origin : merge;
 }
 
+const Value *pointer_first_source(const Cfg *cfg, const Value *value, bool *is_origin) {
+  *is_origin = true;
+  for (int step = 0; step < MAX_MERGED; step++) {
+    const Op *op = value->def;
+    if (op && op_moves_address(op)) {
+      value = op->operands[0];
+    } else if (is_merge(value)) {
+      *is_origin = false;
+      value = op ? op->operands[1]
+                 : cfg_info(cfg, value->owner)->predecessors.at[0]->arguments.at[value->index];
+    } else {
+      return value;
+    }
+  }
+  return NULL;
+}
+
 static inline void find_origin(Pointers *pointers, const Value *value) {
   const Value *origin = value;
   if (value->def && op_moves_address(value->def))

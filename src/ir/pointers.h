@@ -26,6 +26,10 @@ const Value *pointers_origin(const Pointers *pointers, const Value *value);
 Pointer pointers_get(const Pointers *pointers, const Value *value);
 OriginKind pointers_origin_kind(const Pointers *pointers, const Value *origin);
 
+// What the first way back from `value` leads to, without a pass over the function; NULL if that is
+// far. Its origin is that or a merge, and surely that if `*is_origin`.
+const Value *pointer_first_source(const Cfg *cfg, const Value *value, bool *is_origin);
+
 // A key for maps. Several values may be the address of one global, and those share it.
 static inline uint64_t address_identity(const Value *value) {
   const Op *global = value_def_if(value, OP_GLOBAL);
