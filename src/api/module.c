@@ -35,7 +35,8 @@ static bool load(scev_module *module, scev_language language, const char *name, 
   } else {
     module->ir = ir_new(&module->arena);
     module->is_streamed = language == SCEV_MLIR_STREAMED;
-    module->root = (module->is_streamed ? mlir_read_outline : mlir_read)(module->ir, module->source.text);
+    module->root =
+        (module->is_streamed ? mlir_read_outline : mlir_read)(module->ir, module->source.text);
   }
   module->read_seconds = thread_seconds() - start;
   return true;
@@ -47,7 +48,8 @@ static scev_module *empty_module(scev_context *context) {
   if (!module)
     file_fail(&context->failure, ENOMEM, NULL);
   module->context = context;
-  module->arena.failure = module->scratch.failure = module->function_arena.failure = &context->failure;
+  module->arena.failure = module->scratch.failure = module->function_arena.failure =
+      &context->failure;
   module->next = context->modules;
   if (module->next)
     module->next->previous = module;

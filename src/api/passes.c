@@ -108,8 +108,8 @@ static void take_step(scev_module *module, Step step, Ir *ir, Op *root) {
     step.pass->lower(ir, root, &module->scratch);
   else
     step.pass->lower_with(ir, root, &module->scratch,
-                     (FirOptions){.always_execute_loop_body = step.settings & ALWAYS_EXECUTE,
-                                  .without_nsw = !(step.settings & SET_NSW)});
+                          (FirOptions){.always_execute_loop_body = step.settings & ALWAYS_EXECUTE,
+                                       .without_nsw = !(step.settings & SET_NSW)});
 }
 
 static void take_all_steps(void *context, Ir *ir, Op *root) {
@@ -165,7 +165,7 @@ const char *scev_module_write(scev_module *module, unsigned flags) {
   require_mlir(module);
   Text text = {.arena = &module->arena};
   mlir_write_outline(&text, module->ir, module->root,
-             flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM,
-  &(MlirStream){&module->function_arena, module, take_all_steps});
+                     flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM,
+                     &(MlirStream){&module->function_arena, module, take_all_steps});
   return text_str(&text).at;
 }

@@ -17,7 +17,8 @@ static Value *passed_for(const Op *loop, const Op *op, uint32_t result) {
 // ---- No trip or one ----
 
 static bool has_constant_bounds(const Op *loop) {
-  return value_constant(loop->operands[0]) && value_constant(loop->operands[loop_dimensions(loop)]) &&
+  return value_constant(loop->operands[0]) &&
+         value_constant(loop->operands[loop_dimensions(loop)]) &&
          value_constant(loop->operands[(size_t)2 * loop_dimensions(loop)]);
 }
 
@@ -53,7 +54,7 @@ bool pin_short_loop(Round *r, Op *loop) {
   for (uint32_t i = 0; i < loop->result_count; i++)
     value_replace(r->b, loop->results[i],
                   i + loop_carried_count(loop) < loop->result_count ? loop->operands[0]
-                                                               : passed_for(loop, loop, i));
+                                                                    : passed_for(loop, loop, i));
   op_erase(r->b, loop);
   return true;
 }

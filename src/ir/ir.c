@@ -69,8 +69,7 @@ const Type *ir_index_type(Ir *ir) {
 }
 
 static inline Value *value_init(Ir *ir, Value *value, const Type *type, uint32_t index) {
-  bool is_integer =
-      type_is_integer_or_index(type) || type->kind == TYPE_POINTER;
+  bool is_integer = type_is_integer_or_index(type) || type->kind == TYPE_POINTER;
   value->id = ir->value_count++;
   value->width = is_integer ? type->width : 0;
   value->type = type;

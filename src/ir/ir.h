@@ -222,7 +222,7 @@ struct Region {
 typedef struct Ir {
   Arena *arena;
   struct Ir *outer; // of the file that this is one function of, which has the types; or NULL
-  ExprPool *pool; // of its affine maps; NULL if there are none
+  ExprPool *pool;   // of its affine maps; NULL if there are none
   uint32_t value_count, op_count, block_count;
   bool tracks_uses;
   Map integer_types;

@@ -37,7 +37,7 @@ Test(guards, range_metadata) {
 Test(guards, a_phi_whose_every_edge_is_guarded) {
 #define EITHER(test)                                                                               \
   "if (next() <s 0) { if (a <u 1 | a >u 5) return; n = a; } else { if (" test ") return; n = b; "  \
-                                                                              "} "
+  "} "
   expect_owed(4, 256,
               {EITHER("b >u 3") "for (i = 0; i <=u n; i += 1);", .is = EXACT, .most_trips = 6},
               {EITHER("b == 0") "do n -= 1; while (n != 0);", .is = EXACT, .most_trips = 15},

@@ -204,7 +204,8 @@ void mlir_write_parameter(Writer *w, const Value *parameter, Str attributes) {
   text_add(w->out, parameter->type->text);
   if (attributes.length)
     mlir_emit(w, " $s", attributes);
-  const Str *location = map_get(&mlir_file(w->ir)->parameter_locations, (uintptr_t)parameter->name.at);
+  const Str *location =
+      map_get(&mlir_file(w->ir)->parameter_locations, (uintptr_t)parameter->name.at);
   if (location)
     mlir_emit(w, " $s", *location);
 }
@@ -386,7 +387,8 @@ void mlir_write_outline(Text *out, Ir *ir, const Op *module, MlirForm form,
                         const MlirStream *stream) {
   const MlirFile *file = mlir_file(ir);
   Text body = {.arena = out->arena};
-  Writer w = {.ir = ir, .out = file->alias_list.count ? &body : out, .form = form, .stream = stream};
+  Writer w = {
+      .ir = ir, .out = file->alias_list.count ? &body : out, .form = form, .stream = stream};
   w.names = mlir_choose_names(ir, module, form);
   // This spares the copies that growing would make. Memory that stays untouched costs nothing.
   text_reserve(w.out, 2 * file->text.length);

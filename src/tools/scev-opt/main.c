@@ -253,7 +253,8 @@ static Status run(scev_context *context, const Command *command) {
   if (status)
     return status;
   if (!command->marker && can_be_mapped(command->input))
-    return run_whole(context, command, scev_module_open(context, SCEV_MLIR_STREAMED, command->input));
+    return run_whole(context, command,
+                     scev_module_open(context, SCEV_MLIR_STREAMED, command->input));
   Bytes input;
   if (!cli_read_file(command->input, &input))
     return STATUS_FAILED;
