@@ -40,22 +40,16 @@ static Expr relift(Rewriter *rewriter, Expr e) {
 static Expr shifted_into_range(Facts *facts, Expr inner, const Wrap *wrap) {
   Arena *arena = facts->arena;
   Interval range = facts_range(facts, inner);
-  Interval offsets = {int_sub(arena, range.low, wrap->range.low),
-                      int_sub(arena, range.high, wrap->range.low)};
-  Int first = int_floordiv(arena, offsets.low, wrap->modulus),
-      last = int_floordiv(arena, offsets.high, wrap->modulus);
-  // Of many laps, only the one that needs no shift is worth a proof.
-  if (!interval_is_finite(range) || int_less(int_plus(arena, first, 1), last))
-    first = last = interval_contains((Interval){first, last}, INT_ZERO) ? INT_ZERO
-                   : int_sign(first) > 0                                ? first
-                                                                        : last;
-  for (Int lap = last; int_at_most(first, lap); lap = int_plus(arena, lap, -1)) {
-    Int shift = int_mul(arena, lap, wrap->modulus);
-    if (facts_prove_at_least(facts, inner, int_add(arena, wrap->range.low, shift)) &&
-        facts_prove_at_most(facts, inner, int_add(arena, wrap->range.high, shift)))
-      return expr_linear(facts->pool, INT_ONE, inner, int_neg(arena, shift));
-  }
-  return NULL;
+  if (interval_within(range, wrap->range))
+    return inner;
+  Int first = int_floordiv(arena, int_sub(arena, range.low, wrap->range.low), wrap->modulus);
+  Int last = int_floordiv(arena, int_sub(arena, range.high, wrap->range.low), wrap->modulus);
+  // Of several laps, only the one nearest to no shift at all is worth a proof.
+  Int shift = int_mul(arena, int_max(first, int_min(last, INT_ZERO)), wrap->modulus);
+  bool fits = int_equal(first, last) ||
+              (facts_prove_at_least(facts, inner, int_add(arena, wrap->range.low, shift)) &&
+               facts_prove_at_most(facts, inner, int_add(arena, wrap->range.high, shift)));
+  return fits ? expr_linear(facts->pool, INT_ONE, inner, int_neg(arena, shift)) : NULL;
 }
 
 Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred) {
@@ -65,15 +59,10 @@ Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred) {
 
 static Expr without_wrap(Facts *facts, const Wrap *wrap) {
   Signedness own = int_sign(wrap->range.low) < 0 ? SIGNED : UNSIGNED;
-  Expr tried = NULL;
-  for (int attempt = 0; attempt < 2; attempt++) {
-    Expr inner = wrap_inner_lifted(facts, wrap, attempt ? !own : own);
-    Expr result = inner == tried ? NULL : shifted_into_range(facts, inner, wrap);
-    if (result)
-      return result;
-    tried = inner;
-  }
-  return NULL;
+  Expr inner = wrap_inner_lifted(facts, wrap, own);
+  Expr result = shifted_into_range(facts, inner, wrap);
+  Expr other = result ? inner : wrap_inner_lifted(facts, wrap, !own);
+  return other == inner ? result : shifted_into_range(facts, other, wrap);
 }
 
 // (x + c) mod m as x mod m + c, where what is known of the former shows that it does not wrap.
@@ -89,7 +78,7 @@ static Expr decide_wrap(Facts *facts, Expr e, const Wrap *wrap) {
   Expr result = without_wrap(facts, wrap);
   if (!result)
     result = with_constant_outside(facts, e, wrap);
-  if (!result && e->kind == EXPR_SEXT && is_natural(facts, e))
+  if (!result && e->kind == EXPR_SEXT && int_sign(facts_range(facts, e).low) >= 0)
     result = expr_mod(facts->pool, wrap->inner, expr_const(facts->pool, wrap->modulus));
   return result ? result : e;
 }

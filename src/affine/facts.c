@@ -152,6 +152,19 @@ static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, Wrapped
                                     wrapped_clip(facts->arena, values, wrap->modulus, inner)));
 }
 
+static void narrow_terms(Facts *facts, Expr e);
+
+// After n > m, that m > 0 says something of n too. One such step is taken.
+static void pass_on(Facts *facts, Expr relation) {
+  bool is_its_source =
+      facts->assuming->kind == EXPR_NONNEGATIVE && facts->assuming->args[0] == relation;
+  if (!relation || relation->count != 2 || is_its_source || facts->is_passing_on)
+    return;
+  facts->is_passing_on = true;
+  narrow_terms(facts, relation);
+  facts->is_passing_on = false;
+}
+
 static void restrict_range(Facts *facts, Expr atom, Interval range) {
   Interval old = facts_range(facts, atom);
   if (interval_within(old, range))
@@ -165,6 +178,7 @@ static void restrict_range(Facts *facts, Expr atom, Interval range) {
   Wrap wrap;
   if (expr_as_wrap(facts->pool, atom, &wrap))
     restrict_residues(facts, atom, &wrap, wrapped_of(facts->arena, range));
+  pass_on(facts, facts_known(facts, atom)->relation);
 }
 
 // From e >= 0: each term is at least minus the most that the others can be.

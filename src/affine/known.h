@@ -78,6 +78,7 @@ struct Facts {
   uint32_t nesting;       // of simplifications under way
   uint32_t steps_left;    // in the proof under way
   uint32_t proofs;        // under way
+  bool is_passing_on;     // a bound, through a relation
   uint64_t work;
 };
 

@@ -62,12 +62,25 @@ Expr condition_of(Analysis *a, const Value *value) {
   return state->condition = condition;
 }
 
-static Expr case_condition(Analysis *a, const Op *op, uint32_t index) {
-  const Value *selector = op->operands[0];
-  Expr views[2] = {value_view(a, selector, UNSIGNED), value_view(a, selector, SIGNED)};
-  Signedness s = views[SIGNED]->size < views[UNSIGNED]->size;
-  Int number = int_wrap(a->arena, op->data.cases.at[index], selector->width, s);
-  return expr_eq(a->pool, views[s], expr_const(a->pool, number));
+static Signedness plainer_view(Analysis *a, const Value *value) {
+  return value_view(a, value, SIGNED)->size < value_view(a, value, UNSIGNED)->size;
+}
+
+static Int case_number(Analysis *a, const Op *op, uint32_t index, Signedness s) {
+  return int_wrap(a->arena, op->data.cases.at[index], op->operands[0]->width, s);
+}
+
+// Cases that are listed in a row, with numbers in a row, count as one range.
+static Expr no_case(Analysis *a, const Op *op, Signedness s) {
+  Expr selector = value_view(a, op->operands[0], s), none = a->pool->always;
+  for (uint32_t i = 0; i < op->data.cases.count;) {
+    Interval run = {case_number(a, op, i, s), case_number(a, op, i, s)};
+    while (++i < op->data.cases.count &&
+           int_equal(case_number(a, op, i, s), int_plus(a->arena, run.high, 1)))
+      run.high = case_number(a, op, i, s);
+    none = expr_and(a->pool, none, expr_not(a->pool, expr_within(a->pool, selector, run)));
+  }
+  return none;
 }
 
 Expr edge_condition(Analysis *a, const Edge *edge) {
@@ -80,12 +93,10 @@ Expr edge_condition(Analysis *a, const Edge *edge) {
                  : condition_of(a, op->operands[0]);
   if (op->code != OP_SWITCH || (!index && op->data.cases.count > MAX_SWITCH_CASES))
     return NULL;
-  if (index)
-    return case_condition(a, op, index - 1);
-  Expr no_case = a->pool->always;
-  for (uint32_t i = 0; i < op->data.cases.count; i++)
-    no_case = expr_and(a->pool, no_case, expr_not(a->pool, case_condition(a, op, i)));
-  return no_case;
+  Signedness s = plainer_view(a, op->operands[0]);
+  return index ? expr_eq(a->pool, value_view(a, op->operands[0], s),
+                         expr_const(a->pool, case_number(a, op, index - 1, s)))
+               : no_case(a, op, s);
 }
 
 bool edge_is_undefined(const Edge *edge) {

@@ -163,13 +163,8 @@ void assume_loop_goes_on(Analysis *a, const LoopState *state) {
     facts_assume(a->facts, *fact);
   }
   for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_TESTS; i++)
-    if (is_informative(state, &state->tests.at[i])) {
-      Expr stays =
-          expr_not(a->pool, state->tests.at[i].leaves); // only a wrap could still be simplified
-      (expr_has_kind(stays, EXPR_MOD) || expr_has_kind(stays, EXPR_TRUNC)
-           ? facts_learn
-           : facts_assume)(a->facts, stays);
-    }
+    if (is_informative(state, &state->tests.at[i]))
+      facts_assume(a->facts, expr_not(a->pool, state->tests.at[i].leaves));
 }
 
 // Whether an iteration that has begun is sure to get to the first exit.

@@ -71,12 +71,25 @@ static void spread_through(Analysis *a, const Block *block) {
   }
 }
 
+// Where `n > m` guards a loop up to n, so does `m > 0`.
+static void spread_across_comparison(Analysis *a, const Block *block) {
+  const Op *test =
+      block->last->code == OP_BRANCH ? value_def_if(block->last->operands[0], OP_ICMP) : NULL;
+  for (uint32_t i = 0; test && i < 2; i++)
+    if (a->relevance[test->operands[i]->id] & DECIDES && !value_constant(test->operands[!i]) &&
+        !loop_of(a, block))
+      a->relevance[test->operands[!i]->id] |= INFORMS;
+}
+
 void find_relevant_values(Analysis *a) {
   vec_each (loop, &a->cfg->loops) {
     mark_loop(a, *loop);
   }
   while (a->pending.count)
     mark_sources(a, vec_pop(&a->pending));
+  vec_each (block, &a->cfg->blocks) {
+    spread_across_comparison(a, *block);
+  }
   vec_each (block, &a->cfg->blocks) {
     spread_through(a, *block);
   }

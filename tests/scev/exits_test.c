@@ -76,6 +76,7 @@ Test(exits, bounds_that_are_computed) {
 Test(exits, switches) {
   expect_owed(4, 256, {"for (i = a; true; i += [1 3 -1]) if (i in [0 5 -8]) break;", .is = EXACT},
               {"for (i = a; true; i += [1 2 6]) if (i in 3, 4, -2) break;", .is = COMPLETE},
+              {"[_ rotated] for (i = a; i in 1, 2, 3; i += 1);", .is = EXACT},
               {"for (i = a; i <u n; i += 1) if (i in 2, 9) break;", .is = EXACT},
               {"for (i = 0; i <u n; i += 1) if (a in 1, 4) break;", .is = EXACT});
 }

@@ -7,6 +7,8 @@ Test(guards, each_source_removes_the_maximum) {
   expect_owed(5, 1024, {TO_N, EXACT, .trips = "max(0, n)"},
               {"if (n [>s >=s] [0 3]) " TO_N, EXACT, .trips = "n"},
               {"if (n <s 0) return; if (m == 2) tick(); " TO_N, EXACT, .trips = "n"},
+              {"if (m >s 0) if (n >s m) " TO_N, EXACT, .trips = "n"},
+              {"if (n >s m) if (m >s 0) " TO_N, EXACT, .trips = "n"},
               {"if (n <u 9) " TO_N, EXACT, .trips = "n", .most_trips = 8},
               {"if ((n >s 0) [& &&] (m != 3)) " TO_N, EXACT, .trips = "n"},
               {"if ((n <s 0) [| ||] (m != 3)) return; " TO_N, EXACT, .trips = "n"},
