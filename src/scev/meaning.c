@@ -132,6 +132,13 @@ static void mean_bitwise(const Meaning *m) {
   OpCode code = m->op->code;
   ExprKind kind = code == OP_AND ? EXPR_BITAND : code == OP_OR ? EXPR_BITOR : EXPR_BITXOR;
   uint32_t other = expr_is_const(bits(m, 0));
+  for (uint32_t i = 0; code == OP_AND && i < 2; i++) {
+    Expr size = expr_plus(pool, bits(m, i), 1);
+    if (size->kind == EXPR_POW && expr_is(size->args[0], 2)) { // a mask of low bits
+      m->result->view[UNSIGNED] = expr_mod(pool, view(m, !i, UNSIGNED), size);
+      return;
+    }
+  }
   if (!expr_is_const(bits(m, !other))) {
     m->result->view[UNSIGNED] = expr_binary(pool, kind, view(m, 0, UNSIGNED), view(m, 1, UNSIGNED));
     return;
@@ -154,13 +161,24 @@ static void mean_bitwise(const Meaning *m) {
   }
 }
 
+static Expr equality(const Meaning *m) {
+  Analysis *a = m->analysis;
+  const Value *x = m->op->operands[0], *y = m->op->operands[1];
+  // Whether a remainder is 0 does not depend on how the quotient is rounded.
+  const Op *remainder = bits(m, 1) == m->pool->zero ? value_def_if(x, OP_SREM) : NULL;
+  if (remainder && !value_state(a, x)->is_bound)
+    return expr_sign_test(m->pool, EXPR_ZERO,
+                          expr_mod(m->pool, value_view(a, remainder->operands[0], SIGNED),
+                                   value_view(a, remainder->operands[1], SIGNED)));
+  if (is_signed_variable(m, x) || is_signed_variable(m, y))
+    return expr_eq(m->pool, view(m, 0, SIGNED), view(m, 1, SIGNED));
+  return values_equal(a, x, y);
+}
+
 static void mean_comparison(const Meaning *m) {
   Predicate predicate = m->op->data.predicate;
   if (predicate == CMP_EQ || predicate == CMP_NE) {
-    const Value *x = m->op->operands[0], *y = m->op->operands[1];
-    Expr equal = is_signed_variable(m, x) || is_signed_variable(m, y)
-                     ? expr_eq(m->pool, view(m, 0, SIGNED), view(m, 1, SIGNED))
-                     : values_equal(m->analysis, x, y);
+    Expr equal = equality(m);
     set_truth(m, predicate == CMP_EQ ? equal : expr_not(m->pool, equal));
     return;
   }

@@ -62,17 +62,6 @@ const Value *unsolved_parameter(const Analysis *a, const LoopState *state, Expr 
   return is_parameter && !a->values[value->id]->form[UNSIGNED] ? value : NULL;
 }
 
-bool is_compared_each_time(const Analysis *a, const Loop *loop, const Value *value) {
-  vec_each (exit, &loop->exits) {
-    const Op *branch = (*exit)->from->last;
-    const Op *test = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
-    if (test && (test->operands[0] == value || test->operands[1] == value) &&
-        dominates_latches(a, (*exit)->from, loop))
-      return true;
-  }
-  return false;
-}
-
 static bool is_open(Analysis *a, const Value *parameter) {
   return parameter->width && is_relevant(a, parameter) && translate(a, parameter)->is_symbol &&
          !value_state(a, parameter)->form[UNSIGNED];

@@ -49,9 +49,6 @@ Expr cycle_accumulated(const Cycle *cycle, Expr start, Expr step);
 Expr cycle_multiplied(const Cycle *cycle, Expr next, Expr self);
 // The value in iteration k, given a formula that is right from iteration 1 on.
 Expr cycle_after_start(const Cycle *cycle, Expr later);
-// Whether every iteration that takes a backedge branches on a comparison of `value`, which is then
-// no poison.
-bool is_compared_each_time(const Analysis *a, const Loop *loop, const Value *value);
 // The address that a load or a store uses, if it points into an object of known size; else NULL.
 const Value *sized_access(Analysis *a, const Op *op, const Op **object);
 // Whether the low bits of `e` are those of `x`, a lifted symbol, without all but its lowest one.

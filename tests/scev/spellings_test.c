@@ -46,16 +46,19 @@ Test(spellings, parabolas) {
 #define INSIDE "if (a <u n) if (b <u n) "
 
 Test(spellings, rings) {
-  expect_owed(4, 4096,
-              {INSIDE "for (i = a; i != b; i = (i + 1) %u n);", .is = EXACT,
-               .trips = "(b - a) mod n", .kind = "ring"},
-              {INSIDE EITHER "for (i = a; i != b; i = i + 1 [== >=u] n ? 0 : i + 1);", .is = EXACT},
-              {INSIDE "for (i = a; i != b; i = i == 0 ? n - 1 : i - 1);", .is = EXACT},
-              {"for (i = a %u 6; i != b %u 6; i = (i + 1) %u 6);", .is = EXACT},
-              {"for (i = a; i != b; i = (i + 1) %u n);", .is = CONDITIONAL},
-              {"for (i = a & 3; i != b; i = i [== >=u] 5 ? 0 : i + 1);", .is = COMPLETE},
-              {"for (i = a; i != b; i = i + 1 == n ? 0 : i + 1);", .is = UNCOUNTED},
-              {INSIDE "for (i = a; i != b; i = i + 2 >=u n ? 0 : i + 2);", .is = UNCOUNTED});
+  expect_owed(
+      4, 4096,
+      {INSIDE "for (i = a; i != b; i = (i + 1) %u n);", .is = EXACT, .trips = "(b - a) mod n",
+       .kind = "ring"},
+      {INSIDE EITHER "for (i = a; i != b; i = i + 1 [== >=u] n ? 0 : i + 1);", .is = EXACT},
+      {INSIDE "for (i = a; i != b; i = i == 0 ? n - 1 : i - 1);", .is = EXACT},
+      {"if (c >=u 4) return; m = (1 << c) - 1; for (i = a & m; i != (b & m); i = i + 1 & m);",
+       .is = EXACT},
+      {"for (i = a %u 6; i != b %u 6; i = (i + 1) %u 6);", .is = EXACT},
+      {"for (i = a; i != b; i = (i + 1) %u n);", .is = CONDITIONAL},
+      {"for (i = a & 3; i != b; i = i [== >=u] 5 ? 0 : i + 1);", .is = COMPLETE},
+      {"for (i = a; i != b; i = i + 1 == n ? 0 : i + 1);", .is = UNCOUNTED},
+      {INSIDE "for (i = a; i != b; i = i + 2 >=u n ? 0 : i + 2);", .is = UNCOUNTED});
 }
 
 Test(spellings, scans_for_a_bit) {
@@ -110,6 +113,9 @@ Test(spellings, bounds) {
       {"j = 0; for (i = 0; i <s 10;) { if (j >=s 20) break; " EITHER_WAY
        "i +nsw= 1; else j +nsw= 1; }",
        .is = BOUNDED, .most_trips = 30},
+      {"for (i = 0; 0 == 0; i = m) { m = i; l = 2 *nsw i +nsw 1; if (l <s n) " EITHER_WAY "m = l; "
+       "if (l +nsw 1 <s n) " EITHER_WAY "m = l +nsw 1; if (m == i) break; }",
+       .is = BOUNDED, .most_trips = 8},
       {"while (v >u 1) v = v /u 3 * 2;", .is = BOUNDED, .most_trips = 21},
       {"while (a != 0) { if (b == 0) break; if (a >u b) a %u= b; else b %u= a; }", .is = BOUNDED,
        .most_trips = 13},
@@ -136,6 +142,8 @@ Test(spellings, formulas_as_a_person_writes_them) {
       {"for (i = n; i >u 0; i -= 4);", .is = COMPLETE,
        .trips = "floor(n / 4) if n % 4 == 0, else endless"},
       {"if (n %u 3 == 0) for (i = 0; i != n; i += 3);", .is = EXACT, .trips = "floor(n / 3)"},
+      {"if (s >s 0 & n >=s 0) if (n %s s == 0) for (i = 0; i != n; i +nsw= s);", .is = EXACT,
+       .trips = "floor(n / s)"},
       {"do n -= umin(n, 7); while (n != 0);", .is = EXACT, .trips = "max(1, ceil(n / 7))"});
 }
 

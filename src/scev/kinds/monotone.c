@@ -19,6 +19,7 @@ typedef struct {
   Expr current;
   Interval change;
   bool halves, loses_a_quarter;
+  bool must_change; // or the loop is left
 } Trend;
 
 // A walk from a parameter's next values back to the parameter, through joins and constant steps.
@@ -164,6 +165,8 @@ static bool observe_slack(void *context, Expr next) {
 static bool observe_growth(void *context, Expr next) {
   const Trend *trend = context;
   Analysis *a = trend->analysis;
+  if (trend->must_change && next == facts_simplify(a->facts, trend->current))
+    return true;
   return facts_prove_at_least(a->facts, expr_add_scaled(a->pool, next, int_of(-2), trend->current),
                               INT_ZERO);
 }
@@ -193,7 +196,8 @@ static Expr initial_value(Analysis *a, LoopState *state, Expr e) {
 }
 
 // Where a variable x + c > 0 at least doubles on its way up to the limit, as in a walk down a heap.
-static bool offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests_next) {
+static bool offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests_next,
+                           bool must_change) {
   ExprPool *pool = a->pool;
   Term last = expr_term(slack, expr_term_count(slack) - 1);
   Expr limit = expr_without(pool, slack, last);
@@ -205,7 +209,7 @@ static bool offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests
   Int least = start ? facts_lower_bound(a->facts, start) : INT_MINUS_INFINITY;
   int64_t c = int_is(least, 0);
   Expr x = expr_plus(pool, last.atom, c);
-  Trend trend = {.analysis = a, .current = x};
+  Trend trend = {.analysis = a, .current = x, .must_change = must_change};
   if (int_sign(least) < 0 ||
       !each_next_value(a, state, x, expr_le(pool, pool->one, x), observe_growth, &trend))
     return false;
@@ -230,11 +234,11 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
   bool skips_first = tests_next && !facts_prove_at_least(a->facts, initial, INT_ZERO);
   if (!skips_first)
     prove_rises(a, state, slack);
-  Trend trend = {a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, true, true};
+  Trend trend = {a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, true, true, false};
   bool shrinks =
       !skips_first || each_next_value(a, state, slack, pool->always, observe_slack, &trend);
   if (!shrinks || !skips_first) {
-    trend = (Trend){a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, true, true};
+    trend = (Trend){a, slack, {INT_INFINITY, INT_MINUS_INFINITY}, true, true, false};
     // By induction it is never above its start, which may rule out a wrap.
     Expr given = expr_le(pool, pool->zero, slack);
     if (!skips_first && expr_term_count(slack) > 1)
@@ -328,7 +332,7 @@ static void try_slack(Analysis *a, LoopState *state, Expr slack, const ExitTest 
   if (is_invariant(slack, state->iteration) ||
       (!tests_next && !(has_start && holds_on_backedges(a, state, current, false))))
     return;
-  if (!offer_doubling(a, state, slack, tests_next))
+  if (!offer_doubling(a, state, slack, tests_next, false))
     offer_slack(a, state, slack, tests_next, test);
 }
 
@@ -366,16 +370,25 @@ static Expr compared_in_order(Analysis *a, LoopState *state, Expr leaves) {
   return facts_simplify(a->facts, e);
 }
 
-// A walk down a heap that goes on while it finds a child is at least held by its type.
-static void offer_doubling_within_type(Analysis *a, LoopState *state, const Value *parameter) {
-  const ValueState *value = a->values[parameter->id];
-  if (!value || value->form[UNSIGNED] || value->kind ||
-      !is_compared_each_time(a, state->loop, parameter))
+// A walk down a heap that goes on while it finds a child, as in `if (least == i) break; i = least`,
+// is at least held by its type.
+static void offer_walk_to_child(Analysis *a, LoopState *state, const ExitTest *test) {
+  const Loop *loop = state->loop;
+  const Op *branch = test->block->last;
+  const Op *same = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
+  if (!same || same->data.predicate > CMP_NE || loop->backedges.count != 1 ||
+      !dominates_latches(a, test->block, loop) ||
+      !loop_contains(a->cfg, loop, branch->edges[same->data.predicate == CMP_EQ].to) ||
+      loop_contains(a->cfg, loop, branch->edges[same->data.predicate == CMP_NE].to))
     return;
-  Expr x = lifted_symbol(a, parameter, SIGNED);
-  Expr most = expr_const(a->pool, interval_of_type(a->arena, parameter->width, SIGNED).high);
-  if (value->next[SIGNED] && expr_has_kind(value->next[SIGNED], EXPR_SELECT))
-    offer_doubling(a, state, expr_sub(a->pool, most, x), false);
+  for (uint32_t i = 0; i < 2; i++) {
+    const Value *x = same->operands[i];
+    if (x->def || x->owner != loop->header || x->type->kind != TYPE_INTEGER ||
+        loop->backedges.at[0]->arguments.at[x->index] != same->operands[!i])
+      continue;
+    Expr most = expr_const(a->pool, interval_of_type(a->arena, x->width, SIGNED).high);
+    offer_doubling(a, state, expr_sub(a->pool, most, lifted_symbol(a, x, SIGNED)), false, true);
+  }
 }
 
 static void estimate(Analysis *a, LoopState *state) {
@@ -384,6 +397,8 @@ static void estimate(Analysis *a, LoopState *state) {
   const ExitTest *last = NULL;
   uint32_t joined = 0;
   vec_each (test, &state->tests) {
+    if (!test->bound)
+      offer_walk_to_child(a, state, test);
     if (test->bound || !test->leaves || !expr_is_comparison(test->leaves) ||
         test->leaves->kind == EXPR_NONZERO || is_over_budget(a, state) ||
         !expr_find(pool, test->leaves, state->iteration->leaf, mentions_parameter,
@@ -403,9 +418,6 @@ static void estimate(Analysis *a, LoopState *state) {
   // In a merge either of two counters may be the one that advances.
   if (joined == 2 && !state->bounds.backedges && !int_is_finite(state->answer.max))
     try_slack(a, state, joint_slack, last);
-  vec_each (parameter, &state->loop->header->parameters)
-    if (!state->bounds.backedges && !int_is_finite(state->answer.max))
-      offer_doubling_within_type(a, state, *parameter);
 }
 
 const RecurrenceKind monotone_kind = {"monotone", .describe = describe, .estimate = estimate};

@@ -67,6 +67,19 @@ static bool decides_alone(Analysis *a, const LoopState *state, const Value *para
   return true;
 }
 
+// Whether every iteration that takes a backedge branches on a comparison of `value`, which is then
+// no poison.
+static bool is_compared_each_time(const Analysis *a, const Loop *loop, const Value *value) {
+  vec_each (exit, &loop->exits) {
+    const Op *branch = (*exit)->from->last;
+    const Op *test = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
+    if (test && (test->operands[0] == value || test->operands[1] == value) &&
+        dominates_latches(a, (*exit)->from, loop))
+      return true;
+  }
+  return false;
+}
+
 // The step into the sign bit overflows, and an exit would then branch on poison.
 static bool overflows_into_sign(const Analysis *a, const Loop *loop, const Value *parameter) {
   const Value *next = loop->backedges.at[0]->arguments.at[parameter->index];
