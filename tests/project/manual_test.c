@@ -24,7 +24,7 @@ static Str take_line(const char **at) {
   return line;
 }
 
-static void check_session(Page *page, const char *block) {
+static void check_commands(Page *page, const char *block) {
   Text script = {.arena = page->arena}, expected = {.arena = page->arena};
   text_put(&script, "ln -s \"$SOURCE/examples\" .; exec 2>&1\n");
   for (bool is_continued = false; *block;) {
@@ -43,7 +43,7 @@ static void check_session(Page *page, const char *block) {
 
 static void check_block(Page *page, const char *kind, const char *block) {
   if (!strcmp(kind, "console")) {
-    check_session(page, block);
+    check_commands(page, block);
   } else if (!strcmp(kind, "c frame")) {
     page->frame = block;
   } else if (!strncmp(kind, "c ", 2)) {
