@@ -131,7 +131,9 @@ static Expr with_first_reads(Analysis *a, const LoopState *state, Expr e, const 
 static bool reads_the_same(Analysis *a, LoopState *state, const Op *earlier, const Expr *firsts,
                            uint32_t index) {
   const Op *later = state->reads.at[index].value->def;
-  if (earlier->code != later->code || op_result(earlier)->type != op_result(later)->type ||
+  // The one that is kept must be made whenever the other is, or it would have no value.
+  if (!cfg_dominates(a->cfg, earlier->block, later->block) || earlier->code != later->code ||
+      op_result(earlier)->type != op_result(later)->type ||
       earlier->operand_count != later->operand_count ||
       (later->code == OP_CALL && !str_equal(earlier->data.callee, later->data.callee)))
     return false;
