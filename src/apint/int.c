@@ -131,12 +131,10 @@ Int int_ceildiv(Arena *arena, Int a, Int b) {
   return int_neg(arena, int_floordiv(arena, int_neg(arena, a), b));
 }
 
-Int int_mod(Arena *arena, Int a, Int b) {
+Int int_mod_general(Arena *arena, Int a, Int b) {
   if (!int_has_headroom(a) || !int_has_headroom(b))
     return int_is(b, 0) ? a : by_gmp(arena, mpz_fdiv_r, a, b);
   Int128 x = int_inline_value(a), y = int_inline_value(b);
-  if (y >= 0 && (y & (y - 1)) == 0)
-    return int_inline(x & (y - 1));
   Int128 remainder = x % y;
   return int_inline(remainder && (remainder < 0) != (y < 0) ? remainder + y : remainder);
 }
@@ -248,12 +246,7 @@ uint32_t int_popcount(Int a) {
   return (uint32_t)mpn_popcount(mpz_limbs_read(number), (mp_size_t)mpz_size(number));
 }
 
-Int int_wrap(Arena *arena, Int a, uint32_t width, Signedness signedness) {
-  if (is_inline(a) && width && width <= 64) {
-    uint64_t top = a.low << (64 - width);
-    return signedness == SIGNED ? int_of((int64_t)top >> (64 - width))
-                                : int_of_unsigned(top >> (64 - width));
-  }
+Int int_wrap_general(Arena *arena, Int a, uint32_t width, Signedness signedness) {
   Int modulus = int_pow2(arena, width), bits = int_mod(arena, a, modulus);
   return signedness == SIGNED && int_bit_length(bits) == width ? int_sub(arena, bits, modulus)
                                                                : bits;

@@ -143,8 +143,16 @@ static inline Int int_abs(Arena *arena, Int a) {
 Int int_floordiv(Arena *arena, Int a, Int b);
 Int int_ceildiv(Arena *arena, Int a, Int b);
 Int int_truncdiv(Arena *arena, Int a, Int b);
-// Has the sign of `b`.
-Int int_mod(Arena *arena, Int a, Int b);
+Int int_mod_general(Arena *arena, Int a, Int b);
+
+// Has the sign of `b`, which is mostly a power of two.
+static inline Int int_mod(Arena *arena, Int a, Int b) {
+  UInt128 divisor = (UInt128)int_inline_value(b);
+  if (a.high == INT_INDIRECT || b.high < 0 || divisor & (divisor - 1))
+    return int_mod_general(arena, a, b);
+  return int_inline(int_inline_value(a) & (Int128)(divisor - 1));
+}
+
 bool int_divides(Arena *arena, Int divisor, Int a);
 // Never negative; gcd(0, 0) is 0.
 Int int_gcd(Arena *arena, Int a, Int b);
@@ -180,8 +188,16 @@ static inline bool int_is_pow2(Int a) {
 // How the bits of a machine integer are read.
 typedef enum { UNSIGNED, SIGNED } Signedness;
 
+Int int_wrap_general(Arena *arena, Int a, uint32_t width, Signedness signedness);
+
 // The number that the low `width` bits of `a` stand for.
-Int int_wrap(Arena *arena, Int a, uint32_t width, Signedness signedness);
+static inline Int int_wrap(Arena *arena, Int a, uint32_t width, Signedness signedness) {
+  if (a.high == INT_INDIRECT || !width || width > 64)
+    return int_wrap_general(arena, a, width, signedness);
+  uint64_t top = a.low << (64 - width);
+  return signedness == SIGNED ? int_of((int64_t)top >> (64 - width))
+                              : int_of_unsigned(top >> (64 - width));
+}
 
 uint64_t int_hash(Int a);
 // The same number, kept in `arena`.

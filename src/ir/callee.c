@@ -196,13 +196,10 @@ static const Callee *study(const Program *program, Arena *scratch, Str name, uin
 static Studies *studies_of(const Program *program, const Op *call) {
   if (call->code != OP_CALL || !call->data.callee.length || !program || !program->callees)
     return NULL;
-  Studies *studies = strmap_get(program->callees, call->data.callee);
-  if (!studies) {
-    studies = arena_new(program->arena, Studies);
-    *strmap_slot(program->arena, program->callees, str_copy(program->arena, call->data.callee)) =
-        studies;
-  }
-  return studies;
+  void **slot = map_slot(program->arena, program->callees, (uintptr_t)call->data.callee.at);
+  if (!*slot)
+    *slot = arena_new(program->arena, Studies);
+  return *slot;
 }
 
 const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) {

@@ -251,8 +251,8 @@ typedef struct Program {
                         uint32_t bytes, Int *value);
   // Whether accesses with these two nonzero tags may touch the same memory.
   bool (*tags_may_alias)(void *context, Arena *arena, uint32_t a, uint32_t b);
-  Arena *arena;    // outlives the functions, as their types and globals do
-  StrMap *callees; // what has been learned of callees, kept in that arena
+  Arena *arena; // outlives the functions, as their types, globals and callees' names do
+  Map *callees; // what has been learned of them, by the address of the name
 } Program;
 
 Ir *ir_new(Arena *arena);

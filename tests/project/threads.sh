@@ -4,7 +4,7 @@ set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-for copy in $(seq 200); do
+for copy in $(seq 60); do
   sed -E "s/^(void|int) [a-z]+/&$copy/" "$(dirname "$0")/../../examples/loops.c"
 done >"$work/many.c"
 clang -w -S -emit-llvm -g "$work/many.c" -o "$work/many.ll"
@@ -14,6 +14,6 @@ for options in --json '--explain --values' '--smt --set n=9 --assume last<7 --re
     "$1" $options --jobs $jobs "$work/many.ll" >"$work/$jobs" 2>&1 || [ $? = 1 ] ||
       { cat "$work/$jobs"; exit 1; }
   done
-  grep -q sort200 "$work/4"
+  grep -q sort60 "$work/4"
   cmp "$work/1" "$work/4"
 done

@@ -6,8 +6,9 @@
 
 #include <unistd.h>
 
-// A thread is worth its start for this much text of functions with loops.
-enum { BYTES_FOR_A_THREAD = 1 << 19 };
+// How much text of functions with loops a thread needs. Each studies the callees anew, which for
+// less than the second amount saves only hundredths of a second.
+enum { BYTES_FOR_A_THREAD = 1 << 17, BYTES_FOR_A_THREAD_UNASKED = 1 << 22 };
 
 struct scev_report {
   scev_context *context;
@@ -257,7 +258,8 @@ static const char *join_outcomes(const Run *run) {
 }
 
 static uint32_t thread_count(const scev_report *report, size_t bytes, uint32_t functions) {
-  size_t useful = bytes / BYTES_FOR_A_THREAD < functions ? bytes / BYTES_FOR_A_THREAD : functions;
+  size_t shares = bytes / (report->jobs ? BYTES_FOR_A_THREAD : BYTES_FOR_A_THREAD_UNASKED);
+  size_t useful = shares < functions ? shares : functions;
   if (useful < 2)
     return 1;
   long allowed = report->jobs ? (long)report->jobs : sysconf(_SC_NPROCESSORS_ONLN);

@@ -160,8 +160,11 @@ static inline void open_operands(Body *body) {
     expect(&body->in, '(');
 }
 
-// Takes a comma, and gives whether another operand follows it rather than metadata.
+// Takes a comma, and gives whether another operand follows it. One that plainly leads to metadata
+// stays.
 static inline bool take_operand_comma(Lexer *in) {
+  if (can_look_ahead(in) && !memcmp(in->cursor, " !", 2))
+    return false;
   return take(in, ',') && !sees(in, TOKEN_METADATA_NAME);
 }
 

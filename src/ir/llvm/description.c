@@ -67,9 +67,12 @@ const DebugNode *llvm_debug_node(LlvmReader *reader, Node node) {
     Str label = in.token.text;
     if (!take(&in, TOKEN_LABEL))
       continue;
-    for (size_t i = 0; i < countof(fields); i++)
-      if (str_equal(fields[i].label, label))
-        read_field(reader, &in, fields[i].kind, (char *)result + fields[i].offset);
+    size_t i = 0;
+    while (i < countof(fields) &&
+           (fields[i].label.at[0] != label.at[0] || !str_equal(fields[i].label, label)))
+      i++;
+    if (i < countof(fields))
+      read_field(reader, &in, fields[i].kind, (char *)result + fields[i].offset);
   } while (llvm_next_item(&in));
   *map_slot(reader->arena, &reader->debug_nodes, node) = result;
   return result;

@@ -429,12 +429,7 @@ static int hex_digit(char c) {
   return is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
-Str llvm_decoded(Arena *arena, const Token *token) {
-  Str s = token->text;
-  if (token->kind != TOKEN_STRING && token->kind != TOKEN_LABEL)
-    s = (Str){s.at + 1, s.length - 1};
-  if (s.at[0] != '"')
-    return s;
+Str llvm_unquoted(Arena *arena, Str s) {
   s = (Str){s.at + 1, s.length - 2};
   if (!memchr(s.at, '\\', s.length))
     return s;

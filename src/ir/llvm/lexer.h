@@ -79,8 +79,15 @@ void llvm_descend(Lexer *in);
 // Takes a number that fits `limit`; or an integer of any size.
 uint64_t llvm_take_number(Lexer *in, uint64_t limit);
 Int llvm_take_integer(Lexer *in);
+Str llvm_unquoted(Arena *arena, Str s);
+
 // What a string or a name stands for, without its sigil, quotes and escapes.
-Str llvm_decoded(Arena *arena, const Token *token);
+static inline Str llvm_decoded(Arena *arena, const Token *token) {
+  Str s = token->text;
+  if (token->kind != TOKEN_STRING && token->kind != TOKEN_LABEL)
+    s = (Str){s.at + 1, s.length - 1};
+  return s.at[0] == '"' ? llvm_unquoted(arena, s) : s;
+}
 
 static inline uint32_t position_of(const Lexer *in, const char *at) {
   return (uint32_t)(at - in->source->text.at);

@@ -45,7 +45,7 @@ struct LlvmReader {
   Map tag_nodes;  // of TagNode, likewise
   StrMap tag_nodes_by_text;
   Map debug_nodes; // of DebugNode, by position
-  StrMap callees;  // for `Program`
+  Map callees;     // for `Program`
   Map images;      // of Image, by Symbol
 };
 

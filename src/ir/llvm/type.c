@@ -291,7 +291,7 @@ LlvmType *llvm_read_type(LlvmReader *reader, Lexer *in) {
     type = reader->common_integers[in->token.number];
   if (!type)
     return read_suffixes(reader, in, read_base_type(reader, in));
-  llvm_next(in);
+  next_likely_comma(in);
   if (type == reader->pointer && sees(in, K_addrspace))
     type = llvm_pointer_type(reader, llvm_read_address_space(in, 0));
   bool has_suffix = sees(in, '*') || sees(in, K_addrspace) || sees(in, '(');
