@@ -225,14 +225,14 @@ typedef struct {
   uint32_t values_left, starts_left;
 } Definedness;
 
-static void add_range(Definedness *d, const Value *value, Expr e, Signedness signedness) {
+static void add_range(Definedness *d, Expr e, Interval allowed) {
   Analysis *a = d->analysis;
-  Interval type = interval_of_type(a->arena, value->width, signedness),
-           range = facts_range(a->plain_facts, e);
-  if (int_less(range.low, type.low))
-    vec_push(a->arena, d->conditions, expr_le(a->pool, expr_const(a->pool, type.low), e));
-  if (int_less(type.high, range.high))
-    vec_push(a->arena, d->conditions, expr_le(a->pool, e, expr_const(a->pool, type.high)));
+  e = facts_simplify(a->facts, e);
+  Interval range = facts_range(a->facts, e);
+  if (int_less(range.low, allowed.low))
+    vec_push(a->arena, d->conditions, expr_le(a->pool, expr_const(a->pool, allowed.low), e));
+  if (int_less(allowed.high, range.high))
+    vec_push(a->arena, d->conditions, expr_le(a->pool, e, expr_const(a->pool, allowed.high)));
 }
 
 static void add_defined(Definedness *d, const Value *value) {
@@ -243,10 +243,10 @@ static void add_defined(Definedness *d, const Value *value) {
   const ValueState *state = translate(a, value);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
     if (state->may_leave[s])
-      add_range(d, value, state->view[s], s);
+      add_range(d, state->view[s], interval_of_type(a->arena, value->width, s));
     else if (state->form[s] && state->form[s]->kind != EXPR_MOD &&
              state->form[s]->kind != EXPR_SEXT)
-      add_range(d, value, state->form[s], s);
+      add_range(d, state->form[s], interval_of_type(a->arena, value->width, s));
   }
   const Op *op = value->def;
   const Edge *entry = op ? NULL : sole_entry(a, value->owner);
@@ -259,12 +259,10 @@ static void add_defined(Definedness *d, const Value *value) {
   if (!op || state->is_symbol || op->code == OP_FREEZE)
     return;
   if (op->code == OP_ZEXT && op->flags & FLAG_NNEG)
-    vec_push(a->arena, d->conditions,
-             expr_le(a->pool, a->pool->zero, value_view(a, op->operands[0], SIGNED)));
+    add_range(d, value_view(a, op->operands[0], SIGNED), (Interval){INT_ZERO, INT_INFINITY});
   if (op->code >= OP_SHL && op->code <= OP_ASHR)
-    vec_push(a->arena, d->conditions,
-             expr_lt(a->pool, value_view(a, op->operands[1], UNSIGNED),
-                     expr_int(a->pool, value->width)));
+    add_range(d, value_view(a, op->operands[1], UNSIGNED),
+              (Interval){INT_MINUS_INFINITY, int_of(value->width - 1)});
   for (uint32_t i = 0; i < (op->code == OP_SELECT ? 1 : op->operand_count); i++)
     add_defined(d, op->operands[i]);
 }

@@ -21,5 +21,6 @@ Expr reaching_block(Analysis *a, const Block *dominator, const Block *block, con
 Expr reaching_edge(Analysis *a, const Block *dominator, const Edge *edge);
 
 // Adds what holds because a branch that saw `condition` be `outcome` did not branch on poison.
-// Returns how many of the conditions, counted from the first, hold whatever the outcome.
+// It is simplified at the current place. Returns how many of the conditions, counted from the
+// first, hold whatever the outcome.
 uint32_t add_definedness(Analysis *a, const Value *condition, bool outcome, ExprVec *conditions);

@@ -63,20 +63,22 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
   // The solver decides a sole exit as well as a proof would.
   leaves =
       (state->loop->exits.count == 1 ? facts_simplify_operands : facts_simplify)(a->facts, leaves);
-  if (terminator->operand_count && terminator->operands[0]->width && terminator->edge_count > 1)
+  bool is_certain = dominates_latches(a, edge->from, state->loop);
+  // An equality is solved exactly, wraps and all.
+  bool has_wrap = leaves->kind != EXPR_ZERO &&
+                  expr_find(a->pool, leaves, state->iteration->leaf, is_wrap, NULL);
+  if ((is_certain || has_wrap) && terminator->operand_count && terminator->operands[0]->width &&
+      terminator->edge_count > 1)
     unconditional =
         add_definedness(a, terminator->operands[0], edge != terminator->edges, &defined);
   if (terminator->code != OP_BRANCH)
     defined.count = unconditional;
-  bool is_certain = dominates_latches(a, edge->from, state->loop);
   for (uint32_t i = 0; is_certain && i < defined.count && state->defined.count < MAX_DEFINED_FACTS;
        i++)
-    vec_push(a->arena, &state->defined, facts_simplify_operands(a->facts, defined.at[i]));
+    vec_push(a->arena, &state->defined, defined.at[i]);
   if (is_certain && edge == state->loop->exits.at[0])
     state->always_defined = unconditional < MAX_DEFINED_FACTS ? unconditional : MAX_DEFINED_FACTS;
-  // An equality is solved exactly, wraps and all.
-  if (leaves->kind == EXPR_ZERO ||
-      !expr_find(a->pool, leaves, state->iteration->leaf, is_wrap, NULL))
+  if (!has_wrap)
     return leaves;
   for (uint32_t i = 0; i < unconditional; i++)
     facts_learn(a->facts, defined.at[i]);
@@ -196,7 +198,7 @@ void assume_guard_defined(Analysis *a, const LoopState *state) {
   ExprVec defined = {0};
   add_definedness(a, entry->from->last->operands[0], entry == entry->from->last->edges, &defined);
   vec_each (fact, &defined) {
-    facts_learn(a->facts, *fact);
+    facts_assume(a->facts, *fact);
   }
 }
 
