@@ -26,8 +26,10 @@ install-data-hook:
 
 bin_PROGRAMS = scevq scev-opt
 scevq_SOURCES = $(scevq_sources) $(tool_sources)
+scevq_LDFLAGS = $(TOOL_LDFLAGS)
 scevq_LDADD = libscev_core.la $(JANSSON_LIBS)
 scev_opt_SOURCES = $(scev_opt_sources) $(tool_sources)
+scev_opt_LDFLAGS = $(TOOL_LDFLAGS)
 scev_opt_LDADD = libscev_core.la
 man_MANS = docs/scevq.1 docs/scev-opt.1
 

@@ -7,6 +7,7 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
+AC_ARG_VAR([TOOL_LDFLAGS], [linker flags for scevq and scev-opt alone])
 
 AC_CHECK_TYPE([__int128], [], [AC_MSG_ERROR([a 64-bit target with __int128 is needed])])
 PKG_CHECK_MODULES([NUMBERS], [mpfr gmp])
