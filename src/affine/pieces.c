@@ -30,7 +30,6 @@ typedef struct {
 
 // A part of the summand that is one of two things.
 typedef struct {
-  Expr part;
   Expr test; // a comparison
   Expr then, otherwise;
   Expr strict_test; // another that differs only where the two are equal; or NULL
@@ -198,7 +197,7 @@ static void choose_extremum(const Piece *piece, Expr e, Choice *choice) {
     vec_push(pool->arena, &rivals, fixed);
   Expr x = rivals.at[0], y = rivals.at[1];
   Expr low = e->kind == EXPR_MIN ? x : y, high = e->kind == EXPR_MIN ? y : x;
-  *choice = (Choice){e, expr_le(pool, low, high), x, y, expr_lt(pool, low, high)};
+  *choice = (Choice){expr_le(pool, low, high), x, y, expr_lt(pool, low, high)};
   for (uint32_t i = 2; i < rivals.count; i++) {
     choice->then = expr_extremum(pool, e->kind, choice->then, rivals.at[i]);
     choice->otherwise = expr_extremum(pool, e->kind, choice->otherwise, rivals.at[i]);
@@ -210,15 +209,15 @@ static bool as_choice(const Piece *piece, Expr e, Choice *choice) {
   if (expr_is_extremum(e)) {
     choose_extremum(piece, e, choice);
   } else if (e->kind == EXPR_SELECT) {
-    *choice = (Choice){e, e->args[0], e->args[1], e->args[2], NULL};
+    *choice = (Choice){e->args[0], e->args[1], e->args[2], NULL};
   } else if (expr_is_comparison(e)) {
-    *choice = (Choice){e, e, pool->always, pool->never, NULL};
+    *choice = (Choice){e, pool->always, pool->never, NULL};
   } else if (e->kind == EXPR_TRUNCDIV && proves_at_least(piece, e->args[1], 1)) {
     Expr x = e->args[0], y = e->args[1];
-    *choice = (Choice){e, expr_le(pool, pool->zero, x), expr_floordiv(pool, x, y),
+    *choice = (Choice){expr_le(pool, pool->zero, x), expr_floordiv(pool, x, y),
                        expr_ceildiv(pool, x, y), expr_lt(pool, pool->zero, x)};
   } else if (is_doubtful_power((void *)piece, e)) {
-    *choice = (Choice){e, expr_le(pool, pool->zero, e->args[1]), e, pool->one, NULL};
+    *choice = (Choice){expr_le(pool, pool->zero, e->args[1]), e, pool->one, NULL};
   } else {
     return false;
   }

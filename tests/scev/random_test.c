@@ -5,7 +5,7 @@
 enum { MOST_RUNS = 1 << 10 };
 
 Test(random_loops, claims_hold) {
-  uint64_t functions = test_rounds(150), counted = 0;
+  uint64_t functions = test_rounds(600), counted = 0;
   for (uint64_t seed = 1; seed <= functions; seed++) {
     TEST_ARENA(arena);
     Analyzed analyzed = analyze_llvm(arena, random_loops(arena, seed));
