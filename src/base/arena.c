@@ -28,9 +28,8 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
-// Huge pages are for memory that is used over and over: a virtual machine gives the free ones back
-// to its host, which makes their first use dear. Other large chunks get all their pages in one
-// call, unless they are for a single allocation, which may stay untouched.
+// A large chunk gets all its pages in one call, unless it is for a single allocation, which may
+// stay untouched.
 static void *from_system(size_t bytes, size_t unit) {
   void *memory = aligned_alloc(unit == HUGE_PAGE ? HUGE_PAGE : (size_t)getpagesize(), bytes);
   if (memory && (unit == HUGE_PAGE || bytes == LARGE_CHUNK))
@@ -38,10 +37,16 @@ static void *from_system(size_t bytes, size_t unit) {
   return memory;
 }
 
+// Memory that is used over and over gets a huge page, but only one: a virtual machine gives the
+// free ones back to its host, which makes their first use dear.
+static size_t unit_of_growth(const Arena *arena, size_t size) {
+  if (!arena->used || arena->parent)
+    return SMALL_CHUNK;
+  return arena->is_reused && !arena->used->next && size < LARGE_CHUNK ? HUGE_PAGE : LARGE_CHUNK;
+}
+
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
-  size_t unit = !arena->used || arena->parent ? SMALL_CHUNK
-                : arena->is_reused            ? HUGE_PAGE
-                                              : LARGE_CHUNK;
+  size_t unit = unit_of_growth(arena, size);
   size_t bytes = ((sizeof(ArenaChunk) + size) / unit + 1) * unit;
   ArenaChunk *chunk = NULL;
   if (size < PTRDIFF_MAX)
