@@ -3,6 +3,10 @@
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
+// What lies further back from a loop, in merges of paths, says nothing of it that is worth the
+// time.
+enum { MAX_MERGES_PER_LOOP = 128 };
+
 static void mark(Analysis *a, const Value *value) {
   if (a->relevance[value->id] || !value->width || value_def_if(value, OP_CONST))
     return;
@@ -32,13 +36,14 @@ static void mark_loop(Analysis *a, const Loop *loop) {
 }
 
 // A parameter that is a condition, or a flag in a loop, stands for the branches that choose it.
-static void mark_sources(Analysis *a, const Value *value) {
+static void mark_sources(Analysis *a, const Value *value, uint32_t *merges_left) {
   const Op *op = value->def;
   if (op && has_meaning(op))
     for (uint32_t i = 0; i < op->operand_count; i++)
       mark(a, op->operands[i]);
-  if (op)
+  if (op || (!loop_of(a, value->owner) && !*merges_left))
     return;
+  *merges_left -= !loop_of(a, value->owner);
   vec_each (edge, &cfg_info(a->cfg, value->owner)->predecessors) {
     mark(a, (*edge)->arguments.at[value->index]);
     if (value->width == 1)
@@ -83,10 +88,12 @@ static void spread_across_comparison(Analysis *a, const Block *block) {
 
 void find_relevant_values(Analysis *a) {
   vec_each (loop, &a->cfg->loops) {
+    uint32_t merges_left = MAX_MERGES_PER_LOOP;
     mark_loop(a, *loop);
+    for (uint32_t i = 0; i < a->pending.count; i++)
+      mark_sources(a, a->pending.at[i], &merges_left);
+    a->pending.count = 0;
   }
-  while (a->pending.count)
-    mark_sources(a, vec_pop(&a->pending));
   vec_each (block, &a->cfg->blocks) {
     spread_across_comparison(a, *block);
   }

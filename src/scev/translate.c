@@ -1,8 +1,10 @@
 // The walk that translates a value after its operands, and the point at which it stops.
 #include "scev/translate.h"
 
-// Longer chains of products and quotients would have ever larger coefficients.
-enum { MAX_PRODUCTS = 24 };
+enum {
+  MAX_PRODUCTS = 24, // longer chains of products and quotients have ever larger coefficients
+  MAX_CHAIN = 512,   // counting looks back no further, unless values are given
+};
 
 static bool is_translated(const Analysis *a, const Value *value) {
   return a->values[value->id] && a->values[value->id]->bits;
@@ -96,7 +98,8 @@ static bool try_to_translate(Analysis *a, const Value *value) {
     memcpy(state->view, source->view, sizeof state->view);
     return true;
   }
-  if (!value->def || !has_meaning(value->def)) {
+  bool is_far = a->pending.count > MAX_CHAIN && !a->tracks_everything && !value_constant(value);
+  if (!value->def || !has_meaning(value->def) || is_far) {
     make_symbol(a, value, state);
     return true;
   }
