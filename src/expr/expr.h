@@ -74,6 +74,7 @@ enum { MAX_EXPR_DEPTH = 400, SMALL_NUMBERS = 16 };
 
 typedef struct {
   Arena *arena;
+  Arena scratch; // of the printer
   struct NodeSlot *table;
   struct NodeEntry *entries; // by id
   uint32_t count, capacity;

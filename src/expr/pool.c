@@ -35,6 +35,7 @@ static Expr machine_bit(ExprPool *pool, int64_t value) {
 ExprPool *expr_pool_new(Arena *arena) {
   ExprPool *pool = arena_new(arena, ExprPool);
   pool->arena = arena;
+  pool->scratch.parent = arena;
   resize_table(pool, FIRST_CAPACITY);
   pool->zero = node_intern(pool, &(NodeKey){.kind = EXPR_CONST});
   pool->one = expr_int(pool, 1);

@@ -395,7 +395,9 @@ static void survey(Printer *printer, Expr e, Map *seen, ExprVec *nodes) {
 }
 
 void expr_print(Text *out, ExprPool *pool, Expr e, const PrintStyle *style) {
-  Printer printer = {.pool = pool, .arena = pool->arena, .style = style};
+  arena_reset(&pool->scratch);
+  pool->scratch.failure = pool->arena->failure;
+  Printer printer = {.pool = pool, .arena = &pool->scratch, .style = style};
   ExprVec nodes = {0};
   survey(&printer, e, &(Map){0}, &nodes);
   // In this order each node finds the pieces of its operands made, and the stack stays shallow.
