@@ -18,11 +18,13 @@ enum { ANALYSIS_ROUNDS = 3 };
 // than this is not visited again for each of them that changes.
 enum { WIDE = 16 };
 
-typedef Vec(const Pattern *) PatternVec;
+typedef struct PatternIndex {
+  Vec(const Pattern *) by_code[OP_CODE_COUNT];
+} PatternIndex;
 
 typedef struct {
   Unit unit;
-  PatternVec patterns[OP_CODE_COUNT];
+  const PatternIndex *patterns;
   OpVec changed, worklist;
   OpVec postponed;       // wide operations, which join the worklist when it runs empty
   IdSet waiting;         // the operations in either
@@ -48,17 +50,17 @@ static Driver *driver_new(Ir *ir) {
   return d;
 }
 
-static void index_patterns(Driver *d, const Pattern *const *tables) {
-  Arena *arena = d->waiting.arena;
-  id_set_reserve(&d->waiting, d->unit.builder.ir->op_count);
+static PatternIndex *index_patterns(Arena *arena, const Pattern *const *tables) {
+  PatternIndex *index = arena_new(arena, PatternIndex);
   for (; *tables; tables++) {
     for (const Pattern *pattern = *tables; pattern->name; pattern++) {
       for (const OpCode *code = pattern->codes; code && *code != OP_OTHER; code++)
-        vec_push(arena, &d->patterns[*code], pattern);
+        vec_push(arena, &index->by_code[*code], pattern);
       for (uint32_t code = pattern->first; !pattern->codes && code <= pattern->last; code++)
-        vec_push(arena, &d->patterns[code], pattern);
+        vec_push(arena, &index->by_code[code], pattern);
     }
   }
+  return index;
 }
 
 static void enqueue(Driver *d, Op *op) {
@@ -143,7 +145,7 @@ static void visit(Driver *d, Op *op) {
   if (!op->next)
     op_changed(b, op_parent(op));
   builder_before(b, op);
-  vec_each (pattern, &d->patterns[op->code]) {
+  vec_each (pattern, &d->patterns->by_code[op->code]) {
     if ((*pattern)->rewrite(b, op)) {
       d->firings++;
       if (!op_is_erased(op))
@@ -180,6 +182,7 @@ static void track_uses(Unit *unit) {
 static void start_worklist(Driver *d) {
   OpVec *ops = &d->unit.ops;
   track_uses(&d->unit);
+  id_set_reserve(&d->waiting, d->unit.builder.ir->op_count);
   d->visits_left = BASE_VISITS + (int64_t)VISITS_PER_OP * ops->count;
   scoped_truncate(&d->constants, 0);
   for (uint32_t i = ops->count; i--;) {
@@ -283,7 +286,10 @@ static void for_each_unit(Driver *d, Op *root, void (*pass)(Driver *)) {
 
 void canonicalize(Ir *ir, Op *root) {
   Driver *d = driver_new(ir);
-  index_patterns(d, pattern_tables);
+  Ir *file = ir_outermost(ir);
+  if (!file->patterns)
+    file->patterns = index_patterns(file->arena, pattern_tables);
+  d->patterns = file->patterns;
   for_each_unit(d, root, canonicalize_unit);
 }
 
@@ -293,7 +299,7 @@ void eliminate_common_subexpressions(Ir *ir, Op *root) {
 
 uint32_t apply_patterns(Ir *ir, Op *root, const Pattern *const *tables) {
   Driver *d = driver_new(ir);
-  index_patterns(d, tables);
+  d->patterns = index_patterns(ir->arena, tables);
   for_each_unit(d, root, apply_to_unit);
   return d->firings;
 }

@@ -49,7 +49,7 @@ static const Type *new_type(Ir *ir, Type type) {
 }
 
 const Type *ir_integer_type(Ir *ir, uint32_t width) {
-  ir = ir->outer ? ir->outer : ir;
+  ir = ir_outermost(ir);
   void **slot = map_slot(ir->arena, &ir->integer_types, width);
   if (!*slot) {
     Text text = {.arena = ir->arena};
@@ -62,7 +62,7 @@ const Type *ir_integer_type(Ir *ir, uint32_t width) {
 }
 
 const Type *ir_index_type(Ir *ir) {
-  ir = ir->outer ? ir->outer : ir;
+  ir = ir_outermost(ir);
   if (!ir->index_type)
     ir->index_type = new_type(ir, (Type){.kind = TYPE_INDEX, .width = 64, .text = STR("index")});
   return ir->index_type;

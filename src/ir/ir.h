@@ -227,8 +227,9 @@ typedef struct Ir {
   bool tracks_uses;
   Map integer_types;
   const Type *index_type;
-  struct Facts *facts;   // over `pool`, kept for the affine patterns to use in turn
-  struct MlirFile *mlir; // the types and aliases of MLIR text
+  struct Facts *facts;           // over `pool`, kept for the affine patterns to use in turn
+  struct PatternIndex *patterns; // of canonicalization, kept for the next function
+  struct MlirFile *mlir;         // the types and aliases of MLIR text
 } Ir;
 
 // A function whose body is a plain graph of blocks, without regions: what the analysis runs on.
@@ -256,6 +257,11 @@ typedef struct Program {
 } Program;
 
 Ir *ir_new(Arena *arena);
+
+static inline Ir *ir_outermost(Ir *ir) {
+  return ir->outer ? ir->outer : ir;
+}
+
 const Type *ir_integer_type(Ir *ir, uint32_t width);
 const Type *ir_index_type(Ir *ir);
 
