@@ -53,8 +53,10 @@ static Fields unpack(const FloatFormat *format, Int a) {
 }
 
 static Int pack(Arena *arena, const FloatFormat *format, Fields fields) {
-  Int magnitude = int_inline((Int128)((UInt128)fields.exponent << stored_bits(format) |
-                                      (fields.significand & (bit(stored_bits(format)) - 1))));
+  // The largest patterns of 127 bits are beyond what is held in place.
+  Int magnitude =
+      int_add(arena, int_mul(arena, int_of(fields.exponent), int_pow2(arena, stored_bits(format))),
+              int_inline((Int128)(fields.significand & (bit(stored_bits(format)) - 1))));
   return fields.negative ? float_negate(arena, format, magnitude) : magnitude;
 }
 
