@@ -103,6 +103,7 @@ static void read_trailers(Body *body, Op *op) {
 static void read_instruction(Body *body) {
   Lexer *in = &body->in;
   body->position = here(in);
+  prefetch_text(in->cursor);
   Token name = sees(in, TOKEN_LOCAL) ? in->token : implicit_name(in);
   if (name.kind == TOKEN_LOCAL && !take_followed_by(in, " = ")) {
     llvm_next(in);

@@ -27,6 +27,12 @@ static inline Chunk chunk_at(const char *at) {
   return chunk;
 }
 
+// The processor's own prefetching stops at the end of each page.
+static inline void prefetch_text(const char *at) {
+  enum { DISTANCE = 2048 };
+  __builtin_prefetch((const void *)((uintptr_t)at + DISTANCE));
+}
+
 // What lies at or beyond `end` reads as 0.
 static inline Chunk chunk_load(const char *at, const char *end) {
   return end - at >= CHUNK_SIZE ? chunk_at(at) : chunk_load_last(at, end);
@@ -80,6 +86,7 @@ static inline uint32_t chunk_find(Chunk c, const char bytes[4]) {
 // The first of these four bytes at or after `at`, or `end`.
 static inline const char *scan_for(const char *at, const char *end, const char bytes[4]) {
   for (; end - at >= 2 * CHUNK_SIZE; at += 2 * CHUNK_SIZE) {
+    prefetch_text(at);
     uint32_t bits = chunk_find(chunk_at(at), bytes) | chunk_find(chunk_at(at + CHUNK_SIZE), bytes)
                                                           << CHUNK_SIZE;
     if (bits)
