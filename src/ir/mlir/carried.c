@@ -15,9 +15,9 @@ typedef struct {
   Text text;
   Vec(Mention) mentions;  // since the last region
   uint32_t first_unbound; // no earlier one of those can be a parameter
-  uint32_t depth;
-  size_t indent;   // of the line that it starts on, plus one; 0 until that is needed
-  bool needs_more; // the last token cannot end an operation
+  Vec(char) closers;      // of the brackets that are open
+  size_t indent;          // of the line that it starts on, plus one; 0 until that is needed
+  bool needs_more;        // the last token cannot end an operation
 } Carrier;
 
 // ---- Looking ahead ----
@@ -34,7 +34,7 @@ static bool starts_line(const Reader *r) {
 static bool is_operation_word(const Reader *r, size_t position) {
   char first = mlir_char(r, position);
   Str word = {r->text.at + position, mlir_after_word(r, position) - position};
-  return first >= 'a' && first <= 'z' &&
+  return mlir_is_letter(first) &&
          (memchr(word.at, '.', word.length) ||
           mlir_is_among(word, "return call call_indirect module yield unrealized_conversion_cast"));
 }
@@ -96,9 +96,9 @@ static bool sees_short_name(const Reader *r, Carrier *c) {
 
 static bool is_at_end(Reader *r, Carrier *c) {
   char next = mlir_peek(r);
-  if (!next || (!c->depth && (next == '}' || mlir_sees(r, "{-#"))))
+  if (!next || (!c->closers.count && (next == '}' || mlir_sees(r, "{-#"))))
     return true;
-  if (c->depth || c->needs_more)
+  if (c->closers.count || c->needs_more)
     return false;
   bool may_start = c->text.length || starts_line(r);
   switch (next) {
@@ -137,7 +137,7 @@ static bool sees_region(Reader *r, Carrier *c) {
     return next != '"' || is_generic_start(r, first);
   bool is_on_new_line = memchr(r->text.at + r->at, '\n', first - r->at);
   if (after_word == '}' && !(is_on_new_line && mlir_is_letter(next)))
-    return (next == '}' || first > r->at + 1) && !c->depth && awaits_region(r, c);
+    return (next == '}' || first > r->at + 1) && !c->closers.count && awaits_region(r, c);
   return (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(next))) &&
          !strchr(is_on_new_line ? "=," : "=,{", after_word);
 }
@@ -214,10 +214,14 @@ static void read_angles(Reader *r, Carrier *c) {
 
 static void read_punctuation(Reader *r, Carrier *c) {
   char next = mlir_peek(r);
-  if (next < '!' || next > '~' || (!c->depth && strchr(")]", next)))
+  bool closes = strchr(")]}", next);
+  if (next < '!' || next > '~' || (closes && !c->closers.count))
     mlir_expected(r, "an operation");
-  c->depth += strchr("([{", next) ? 1 : strchr(")]}", next) ? -1 : 0;
-  if (next == ':' && !c->depth)
+  if (closes && vec_pop(&c->closers) != next)
+    mlir_refuse(r, r->at, "expected '%c', found '%c'", c->closers.at[c->closers.count], next);
+  if (strchr("([{", next))
+    vec_push(r->arena, &c->closers, next == '(' ? ')' : next == '[' ? ']' : '}');
+  if (next == ':' && !c->closers.count)
     r->draft->last_colon = r->at;
   bool is_pair = mlir_sees(r, "->") || mlir_sees(r, "<=");
   c->needs_more = is_pair || strchr(",:=", next);
@@ -249,6 +253,9 @@ static void read_token(Reader *r, Op *op, Carrier *c) {
   } else {
     read_punctuation(r, c);
   }
+  // A number ends before a letter, but the name that is written in its place would not.
+  if (strchr("%^", next) && r->at == r->end && mlir_is_word_char(mlir_peek(r)))
+    mlir_expected(r, "a blank after the name");
 }
 
 static void read_carried(Reader *r, Op *op) {
@@ -257,7 +264,7 @@ static void read_carried(Reader *r, Op *op) {
     mlir_expected(r, "the rest of the operation");
   while (!is_at_end(r, &c))
     read_token(r, op, &c);
-  if (c.depth || c.needs_more)
+  if (c.closers.count || c.needs_more)
     mlir_expected(r, "the rest of the operation");
   vec_each (mention, &c.mentions)
     mlir_add_operand(r, mention->spelling, NULL);
