@@ -3,7 +3,7 @@
 
 enum {
   MAX_PRODUCTS = 24, // longer chains of products and quotients have ever larger coefficients
-  MAX_CHAIN = 512,   // counting looks back no further, unless values are given
+  MAX_CHAIN = 512,   // of operations that counting looks back through, before a loop
 };
 
 static bool is_translated(const Analysis *a, const Value *value) {
@@ -83,6 +83,12 @@ static void translate_operation(Analysis *a, const Value *value, ValueState *sta
     abbreviate(a, value, state);
 }
 
+// Its name will do for a count, since it does not vary.
+static bool is_far_back(const Analysis *a, const Value *value) {
+  return a->pending.count > MAX_CHAIN && !a->tracks_everything && value->name.length &&
+         !value_constant(value) && value->def->block && !loop_of(a, value->def->block);
+}
+
 // Returns false after queueing what has to be translated first.
 static bool try_to_translate(Analysis *a, const Value *value) {
   ValueState *state = value_state(a, value);
@@ -98,8 +104,7 @@ static bool try_to_translate(Analysis *a, const Value *value) {
     memcpy(state->view, source->view, sizeof state->view);
     return true;
   }
-  bool is_far = a->pending.count > MAX_CHAIN && !a->tracks_everything && !value_constant(value);
-  if (!value->def || !has_meaning(value->def) || is_far) {
+  if (!value->def || !has_meaning(value->def) || is_far_back(a, value)) {
     make_symbol(a, value, state);
     return true;
   }
