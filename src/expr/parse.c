@@ -528,6 +528,10 @@ static Operand parse_expression(Parser *parser) {
   return (Operand){.value = expr_select(pool, as_condition(pool, first), then, otherwise)};
 }
 
+static bool sees_definition(Parser parser) {
+  return take_name(&parser).length && looks_at(&parser, "=");
+}
+
 // Where the word `where` opens a list of definitions; the end of the text if it does not.
 static size_t find_definitions(Parser *parser) {
   while (parser->at < parser->text.length) {
@@ -535,7 +539,7 @@ static size_t find_definitions(Parser *parser) {
     Str name = take_name(parser);
     if (!name.length)
       take_until(parser, start + 1);
-    else if (start && str_is(name, "where") && name_end(parser, parser->at) > parser->at)
+    else if (start && str_is(name, "where") && sees_definition(*parser))
       return start;
   }
   return parser->at;

@@ -39,6 +39,10 @@ Test(api_expr, built_and_parsed_expressions_are_the_same) {
   cr_expect_eq(value, 3);
 }
 
+Test(api_expr, a_value_may_be_called_where) {
+  expect_result("where mod 4 + t1 where t1 = where", "where + (where mod 4)");
+}
+
 Test(api_expr, a_failure_passes_along_a_chain_of_calls) {
   const scev_expr *n = scev_expr_symbol(context, "n");
   const scev_expr *wrong = scev_expr_binary(context, SCEV_AND, n, n);

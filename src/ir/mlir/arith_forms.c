@@ -46,6 +46,7 @@ static void finish_arithmetic(Reader *r, Op *op) {
   if (op->code == OP_FTRUNC && mlir_own_syntax(op)->text.length)
     op->flags |= FLAG_ROUNDING;
   if (!op->operand_count || !op->result_count || op->region_count || op->edge_count ||
+      op->code == OP_FCMP ||
       (!is_no_number(op->operands[0]->type) && !is_no_number(op_result(op)->type)))
     return;
   OpSyntax *syntax = mlir_kept(r);

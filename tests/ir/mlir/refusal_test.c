@@ -74,6 +74,7 @@ Test(mlir_refusal, syntax) {
       {"arith.constant $1.5 : i8", "expected an integer"},
       {"arith.cmpi $less, %a, %a : i32", "a predicate"},
       {"$\"arith.cmpi\"(%a, %a) : (i32, i32) -> i1", "needs the attribute 'predicate'"},
+      {"$\"arith.cmpf\"(%x, %x) <{predicate = 1 : i64}> : (f32, f32) -> i0", "i1"},
       {"$\"arith.constant\"() <{value = 1 : i8}> : () -> i16", "differ in type"},
       {"cf.br $^nowhere", "not defined in this region"},
       {"cf.br ^b\n^b: cf.br ^b\n$^b:", "defined twice"},
