@@ -37,16 +37,15 @@ static void *from_system(size_t bytes, size_t unit) {
   return memory;
 }
 
-// Memory that is used over and over gets a huge page, but only one: a virtual machine gives the
-// free ones back to its host, which makes their first use dear.
-static size_t unit_of_growth(const Arena *arena, size_t size) {
+// A huge page costs about as much as two large chunks do.
+static size_t unit_of_growth(const Arena *arena) {
   if (!arena->used || arena->parent)
     return SMALL_CHUNK;
-  return arena->is_reused && !arena->used->next && size < LARGE_CHUNK ? HUGE_PAGE : LARGE_CHUNK;
+  return arena->is_reused || arena->used->next ? HUGE_PAGE : LARGE_CHUNK;
 }
 
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
-  size_t unit = unit_of_growth(arena, size);
+  size_t unit = unit_of_growth(arena);
   size_t bytes = ((sizeof(ArenaChunk) + size) / unit + 1) * unit;
   ArenaChunk *chunk = NULL;
   if (size < PTRDIFF_MAX)

@@ -1,11 +1,6 @@
 // Open addressing with linear probing, at most half full. A tag of 0 marks a free entry.
 #include "base/map.h"
 
-struct MapEntry {
-  uint64_t tag; // the key plus one
-  void *value;
-};
-
 struct StrMapEntry {
   uint64_t tag; // the key's length in the upper half, and its hash, made odd, in the lower
   const char *key;
@@ -13,18 +8,6 @@ struct StrMapEntry {
 };
 
 enum { FIRST_CAPACITY = 16 };
-
-static struct MapEntry *find(const Map *map, uint64_t tag) {
-  for (uint64_t i = hash_mix(0, tag);; i++) {
-    struct MapEntry *entry = &map->entries[i & (map->capacity - 1)];
-    if (entry->tag == tag || !entry->tag)
-      return entry;
-  }
-}
-
-void *map_get(const Map *map, uint64_t key) {
-  return map->count ? find(map, key + 1)->value : NULL;
-}
 
 static uint32_t capacity_for(uint32_t count) {
   uint32_t capacity = FIRST_CAPACITY;
@@ -41,13 +24,13 @@ void map_reserve(Arena *arena, Map *map, uint32_t count) {
   *map = (Map){arena_array(arena, struct MapEntry, capacity), old.count, capacity};
   for (uint32_t i = 0; i < old.capacity; i++)
     if (old.entries[i].tag)
-      *find(map, old.entries[i].tag) = old.entries[i];
+      *map_find(map, old.entries[i].tag) = old.entries[i];
 }
 
 void **map_slot(Arena *arena, Map *map, uint64_t key) {
   if (2 * map->count >= map->capacity)
     map_reserve(arena, map, map->count + 1);
-  struct MapEntry *entry = find(map, key + 1);
+  struct MapEntry *entry = map_find(map, key + 1);
   map->count += !entry->tag;
   entry->tag = key + 1;
   return &entry->value;

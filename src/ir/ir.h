@@ -167,39 +167,44 @@ typedef struct AffineParallel {
   MixedVec reductions; // one for each result, numbered as arith's atomic kinds are
 } AffineParallel;
 
+// Which member an operation has is said in ops.def.
+typedef union {
+  Int constant;
+  Predicate predicate;
+  FloatPredicate float_predicate;
+  struct {
+    OpCode code; // ADD, SUB or MUL
+    Signedness signedness;
+  } checked;
+  const Global *global;
+  uint64_t bytes;
+  struct {
+    uint32_t bytes; // 0 if not fixed
+    uint32_t tag;   // its type for type-based alias analysis, or 0
+  } access;
+  uint32_t field;
+  Str callee;
+  IntVec cases; // unsigned
+  MixedVec mixed;
+  AffineData *affine;
+  uint32_t reductions; // how many operands follow the step before the initial values
+} OpData;
+
+// What every walk looks at comes last, next to the result and the operands that follow it in memory.
 struct Op {
-  OpCode code;
-  uint32_t flags;
+  struct OpSyntax *syntax; // what only MLIR's reader and writer understand; NULL on new operations
+  Region **regions;
+  Edge *edges;
+  Op *previous;
+  OpData data;
+  Block *block; // NULL for a constant or a global of LLVM, which is defined everywhere
   uint32_t id;
   uint32_t position; // byte offset in the input
-  Block *block;      // NULL for a constant or a global of LLVM, which is defined everywhere
-  Op *previous, *next;
-  Value **operands, **results;
-  Edge *edges;
-  Region **regions;
+  OpCode code;
+  uint32_t flags;
   uint32_t operand_count, result_count, edge_count, region_count;
-  union {
-    Int constant;
-    Predicate predicate;
-    FloatPredicate float_predicate;
-    struct {
-      OpCode code; // ADD, SUB or MUL
-      Signedness signedness;
-    } checked;
-    const Global *global;
-    uint64_t bytes;
-    struct {
-      uint32_t bytes; // 0 if not fixed
-      uint32_t tag;   // its type for type-based alias analysis, or 0
-    } access;
-    uint32_t field;
-    Str callee;
-    IntVec cases; // unsigned
-    MixedVec mixed;
-    AffineData *affine;
-    uint32_t reductions; // how many operands follow the step before the initial values
-  } data;
-  struct OpSyntax *syntax; // what only MLIR's reader and writer understand; NULL on new operations
+  Op *next;
+  Value **operands, **results;
 };
 
 struct Block {
