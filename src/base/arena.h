@@ -19,7 +19,12 @@ typedef struct Arena {
   bool is_reused;       // it has been reset, or is going to be
 } Arena;
 
-enum { ARENA_ALIGNMENT = 8 };
+enum { ARENA_ALIGNMENT = 8, CACHE_LINE = 64 };
+
+// The address may be outside any object.
+static inline void prefetch_beyond(const void *at, size_t distance) {
+  __builtin_prefetch((const void *)((uintptr_t)at + distance));
+}
 
 __attribute__((cold)) void arena_grow(Arena *arena, size_t size);
 // Forgets every allocation, and keeps the memory for the next ones.
@@ -32,6 +37,7 @@ static inline void *arena_take(Arena *arena, size_t size) {
   if (size >= arena->room)
     arena_grow(arena, size);
   void *memory = arena->cursor;
+  prefetch_beyond(memory, 8 * CACHE_LINE);
   arena->cursor += size;
   arena->room -= size;
   return memory;

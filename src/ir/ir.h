@@ -190,7 +190,8 @@ typedef union {
   uint32_t reductions; // how many operands follow the step before the initial values
 } OpData;
 
-// What every walk looks at comes last, next to the result and the operands that follow it in memory.
+// What every walk looks at comes last, next to the result and the operands that follow it in
+// memory.
 struct Op {
   struct OpSyntax *syntax; // what only MLIR's reader and writer understand; NULL on new operations
   Region **regions;
@@ -340,7 +341,14 @@ static inline Signedness predicate_signedness(Predicate predicate) {
   return predicate >= CMP_SLT && predicate <= CMP_SGE ? SIGNED : UNSIGNED;
 }
 
+// Operations mostly lie in memory in their order, so a walk can fetch ahead.
+static inline Op *op_next(const Op *op) {
+  for (size_t line = 0; line < 3; line++)
+    prefetch_beyond(op, 1024 + line * CACHE_LINE);
+  return op->next;
+}
+
 // Neither allows the current item to be unlinked.
-#define block_each_op(op, block) for (Op *op = (block)->first; op; op = op->next)
+#define block_each_op(op, block) for (Op *op = (block)->first; op; op = op_next(op))
 #define region_each_block(block, region)                                                           \
   for (Block *block = (region)->first; block; block = block->next)

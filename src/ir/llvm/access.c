@@ -61,7 +61,7 @@ Op *llvm_read_load(Body *body, int keyword) {
   (void)keyword;
   uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
   LlvmType *type = llvm_read_value_type(body);
-  expect(&body->in, ',');
+  expect_comma_before_type(&body->in);
   Value *address = read_address(body);
   return finish_access(body, llvm_emit(body, OP_LOAD, flags, type, &address, 1), type);
 }
@@ -78,7 +78,7 @@ Op *llvm_read_store(Body *body, int keyword) {
   (void)keyword;
   uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
   Value *value = llvm_read_typed_value(body);
-  expect(&body->in, ',');
+  expect_comma_before_type(&body->in);
   Value *address = read_address(body);
   Op *op = llvm_emit(body, OP_STORE, flags, NULL, (Value *[]){value, address}, 2);
   if (body->symbol->debug)

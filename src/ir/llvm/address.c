@@ -95,7 +95,7 @@ Op *llvm_read_getelementptr(Body *body, int keyword) {
     llvm_skip(in);
   open_operands(body);
   LlvmType *type = llvm_read_value_type(body);
-  expect(in, ',');
+  expect_comma_before_type(in);
   uint32_t first = body->operands.count;
   push_operand(body, llvm_read_value_of_kind(body, TYPE_POINTER));
   LlvmType *result = type_of(body->operands.at[first]);

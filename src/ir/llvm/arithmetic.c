@@ -97,7 +97,7 @@ static uint32_t read_predicate(Lexer *in, bool of_floats) {
                                          K_ueq,   K_ugt, K_uge, K_ult, K_ule, K_une, K_uno, K_true};
   int keyword = in->token.kind;
   if (!of_floats && keyword >= K_eq && keyword <= K_uge) {
-    llvm_next(in);
+    next_likely_type(in);
     return (uint32_t)(keyword - K_eq);
   }
   for (uint32_t i = 0; of_floats && i < countof(float_predicates); i++)

@@ -87,13 +87,25 @@ Unit *llvm_unit_new(LlvmReader *reader, Ir *ir);
 
 // local.c: `name` is a local name or a label; it has the kind TOKEN_END where the input has none.
 void llvm_start_locals(Body *body, uint32_t text_bytes);
-Local *llvm_local(Body *body, const Token *name);
-Value *llvm_use_value(Body *body, const Token *name, LlvmType *type);
+Local *llvm_hashed_local(Body *body, const Token *name);
+// A use of what is not yet known to be a value of this type.
+Value *llvm_use_unchecked(Body *body, const Token *name, Local *local, LlvmType *type);
 Block *llvm_read_block_name(Body *body);
 // `*value` is the place of a result or a parameter. It may get another value, which is in use.
 void llvm_define_value(Body *body, Token *name, Value **value);
 Block *llvm_define_block(Body *body, Token *name);
 void llvm_check_all_defined(Body *body);
+
+static inline Local *llvm_local(Body *body, const Token *name) {
+  return name->number < body->number_limit ? &body->numbered[name->number]
+                                           : llvm_hashed_local(body, name);
+}
+
+static inline Value *llvm_use_value(Body *body, const Token *name, LlvmType *type) {
+  Local *local = llvm_local(body, name);
+  bool is_known = local->value && type_of(local->value) == type;
+  return is_known ? local->value : llvm_use_unchecked(body, name, local, type);
+}
 
 // phi.c
 Value **llvm_read_phi(Body *body);
@@ -119,7 +131,12 @@ typedef Op *InstructionReader(Body *body, int keyword);
 // instruction.c
 Op *llvm_read_operation(Body *body);
 bool llvm_sees_constant_expression(const Lexer *in);
-uint32_t llvm_read_flags(Lexer *in);
+uint32_t llvm_read_some_flags(Lexer *in);
+
+static inline uint32_t llvm_read_flags(Lexer *in) {
+  return in->token.kind < K_nsw ? 0 : llvm_read_some_flags(in);
+}
+
 // arithmetic.c
 InstructionReader llvm_read_binary, llvm_read_unary, llvm_read_comparison, llvm_read_select,
     llvm_read_cast;
@@ -163,9 +180,10 @@ static inline void open_operands(Body *body) {
 // Takes a comma, and gives whether another operand follows it. One that plainly leads to metadata
 // stays.
 static inline bool take_operand_comma(Lexer *in) {
-  if (can_look_ahead(in) && !memcmp(in->cursor, " !", 2))
+  if (!sees(in, ',') || (can_look_ahead(in) && !memcmp(in->cursor, " !", 2)))
     return false;
-  return take(in, ',') && !sees(in, TOKEN_METADATA_NAME);
+  next_likely_type(in);
+  return !sees(in, TOKEN_METADATA_NAME);
 }
 
 static inline bool same_shape(const LlvmType *a, const LlvmType *b) {

@@ -2,7 +2,9 @@
 #include "ir/llvm/body.h"
 
 void llvm_read_edge(Body *body, Op *op) {
-  expect(&body->in, K_label);
+  if (!sees(&body->in, K_label))
+    llvm_fail_expected_kind(&body->in, K_label);
+  next_likely_local(&body->in);
   uint32_t position = here(&body->in);
   Block *target = llvm_read_block_name(body);
   if (target == body->function->body->first)

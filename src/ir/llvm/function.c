@@ -1,13 +1,9 @@
 // Reads a function: its parameters, its blocks, and the names and metadata of their instructions.
 #include "ir/llvm/body.h"
 
-// A name that the input leaves out.
-static Token implicit_name(const Lexer *in) {
-  return (Token){TOKEN_END, {in->token.text.at, 0}, NO_NUMBER};
-}
-
-static Token take_name(Lexer *in, int kind) {
-  return sees(in, kind) ? expect(in, kind) : implicit_name(in);
+// The current token if it has this kind, or else a name that the input leaves out.
+static Token name_at(const Lexer *in, int kind) {
+  return sees(in, kind) ? in->token : (Token){TOKEN_END, {in->token.text.at, 0}, NO_NUMBER};
 }
 
 // They are numbered ahead of the first block, so they wait in one that stands in for it.
@@ -20,7 +16,8 @@ static void read_parameters(Body *body, Block *entry) {
     llvm_read_value_attributes(in, &attributes);
     Value *parameter = block_add_parameter(body->ir, entry, &type->type);
     llvm_promise(body->arena, parameter, &attributes, body->symbol->attributes.behaviour);
-    Token name = take_name(in, TOKEN_LOCAL);
+    Token name = name_at(in, TOKEN_LOCAL);
+    take(in, TOKEN_LOCAL);
     llvm_define_value(body, &name, &vec_last(&entry->parameters));
     body->copies_arguments |= attributes.is_copied;
   }
@@ -104,7 +101,7 @@ static void read_instruction(Body *body) {
   Lexer *in = &body->in;
   body->position = here(in);
   prefetch_text(in->cursor);
-  Token name = sees(in, TOKEN_LOCAL) ? in->token : implicit_name(in);
+  Token name = name_at(in, TOKEN_LOCAL);
   if (name.kind == TOKEN_LOCAL && !take_followed_by(in, " = ")) {
     llvm_next(in);
     expect(in, '=');
@@ -140,7 +137,9 @@ static bool has_ended(const Block *block) {
 
 static void read_block(Body *body) {
   Lexer *in = &body->in;
-  Token label = take_name(in, TOKEN_LABEL);
+  Token label = name_at(in, TOKEN_LABEL);
+  if (label.kind == TOKEN_LABEL)
+    llvm_next_after_label(in);
   Block *block = body->block = llvm_define_block(body, &label);
   while (!has_ended(block)) {
     if (sees(in, TOKEN_LABEL) || sees(in, '}'))

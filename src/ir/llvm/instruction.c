@@ -47,9 +47,9 @@ static const uint32_t flags_of[TOKEN_KIND_COUNT] = {
 };
 // clang-format on
 
-uint32_t llvm_read_flags(Lexer *in) {
+uint32_t llvm_read_some_flags(Lexer *in) {
   uint32_t flags = 0;
-  for (; flags_of[in->token.kind]; llvm_next(in))
+  for (; flags_of[in->token.kind]; next_likely_type(in))
     flags |= flags_of[in->token.kind];
   return flags;
 }
@@ -64,7 +64,7 @@ Op *llvm_read_operation(Body *body) {
   int keyword = body->in.token.kind;
   if (!readers[keyword])
     llvm_fail_expected(&body->in, "an instruction");
-  llvm_next(&body->in);
+  next_likely_type(&body->in);
   return readers[keyword](body, keyword);
 }
 

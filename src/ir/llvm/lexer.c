@@ -107,16 +107,10 @@ const char *llvm_skip_string(const Lexer *in, const char *at) {
   return quote + 1;
 }
 
-static inline void finish(Lexer *in, int kind, const char *start, const char *end) {
-  in->token.kind = kind;
-  in->token.text = (Str){start, (size_t)(end - start)};
-  in->cursor = end;
-}
-
 static inline bool finish_label(Lexer *in, const char *start, const char *end) {
   if (end == in->end || *end != ':')
     return false;
-  finish(in, TOKEN_LABEL, start, end);
+  set_token(in, TOKEN_LABEL, start, end);
   in->token.number = number_of(start, end);
   in->cursor++;
   return true;
@@ -131,14 +125,14 @@ static inline void lex_name(Lexer *in, int kind, const char *start) {
       reject(in, position_of(in, start), "expected a name after '%c'", *start);
     end = llvm_skip_string(in, end);
   }
-  finish(in, kind, start, end);
+  set_token(in, kind, start, end);
 }
 
 static void lex_metadata(Lexer *in, const char *start) {
   const char *end = skip_name(start + 1, in->end);
   while (end < in->end && *end == '\\')
     end = skip_name(end + 1, in->end);
-  finish(in, '!', start, end);
+  set_token(in, '!', start, end);
   if (end == start + 1)
     return;
   in->token.number = number_of(start + 1, end);
@@ -152,11 +146,11 @@ static void lex_number(Lexer *in, const char *start) {
   if (finish_label(in, start, end))
     return;
   in->token.number = number_of(start, end);
-  finish(in, TOKEN_INTEGER, start, end);
+  set_token(in, TOKEN_INTEGER, start, end);
   if (in->token.number != NO_NUMBER)
     return;
   if (end < in->end && *end == '+' && (end[-1] | 0x20) == 'e')
-    finish(in, TOKEN_FLOAT, start, skip_name(end + 1, in->end));
+    set_token(in, TOKEN_FLOAT, start, skip_name(end + 1, in->end));
   else if (memchr(start, '.', in->token.text.length) || str_starts_with(in->token.text, "0x"))
     in->token.kind = TOKEN_FLOAT;
 }
@@ -186,7 +180,7 @@ static inline void lex_word(Lexer *in, const char *start) {
   if (finish_label(in, start, end))
     return;
   in->token.number = *start == 'i' ? number_of(start + 1, end) : NO_NUMBER;
-  finish(in, TOKEN_INTEGER_TYPE, start, end);
+  set_token(in, TOKEN_INTEGER_TYPE, start, end);
   if (in->token.number == NO_NUMBER)
     in->token.kind = keyword_of(in, in->token.text);
   if (in->token.kind == TOKEN_WORD)
@@ -196,7 +190,7 @@ static inline void lex_word(Lexer *in, const char *start) {
 static void lex_string(Lexer *in, const char *start) {
   const char *end = llvm_skip_string(in, start);
   if (!finish_label(in, start, end))
-    finish(in, TOKEN_STRING, start, end);
+    set_token(in, TOKEN_STRING, start, end);
 }
 
 static const char *skip_block_comment(const Lexer *in, const char *start) {
@@ -212,10 +206,7 @@ __attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
   for (; at < in->end; at++) {
     // clang-format off
     switch (*at) {
-    case ' ': // a long run of them comes after each label
-      at += __builtin_ctz(~chunk_bits(chunk_load(at, in->end) == ' ')) - 1;
-      continue;
-    case '\n': case '\r': case '\t':
+    case ' ': case '\n': case '\r': case '\t':
       continue;
     case ';':
       at = llvm_skip_comment(at, in->end) - 1;
@@ -225,7 +216,7 @@ __attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
       continue;
     case ',': case '=': case '*': case '|': case ':':
     case '(': case ')': case '[': case ']': case '{': case '}': case '<': case '>':
-      finish(in, *at, at, at + 1);
+      set_token(in, *at, at, at + 1);
       return;
     case '%':
       lex_name(in, TOKEN_LOCAL, at);
@@ -261,7 +252,7 @@ __attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
     }
     // clang-format on
   }
-  finish(in, TOKEN_END, in->end, in->end);
+  set_token(in, TOKEN_END, in->end, in->end);
 }
 
 // What follows is a short cut for the tokens that most of a file is made of: it gives what
@@ -270,7 +261,7 @@ __attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
 static inline bool lex_short_number(Lexer *in, int kind, const char *start, const char *digits) {
   const char *end = after_short_number(digits, &in->token.number);
   if (end)
-    finish(in, kind, start, end);
+    set_token(in, kind, start, end);
   return end;
 }
 
@@ -281,14 +272,14 @@ static inline bool lex_short_local(Lexer *in, const char *start) {
   if (length == CHUNK_SIZE)
     length += name_length(chunk_at(start + 1 + CHUNK_SIZE));
   in->token.number = NO_NUMBER;
-  finish(in, TOKEN_LOCAL, start, start + 1 + length);
+  set_token(in, TOKEN_LOCAL, start, start + 1 + length);
   return length && length < 2 * CHUNK_SIZE;
 }
 
 static inline bool lex_long_keyword(Lexer *in, const char *start) {
   const KeywordSlot *slot = slot_of(in->source, word_at(start));
   const char *end = start + slot->length;
-  finish(in, slot->kind, start, end);
+  set_token(in, slot->kind, start, end);
   return slot->kind && slot->length <= 2 * WORD_SIZE && word_at(end - WORD_SIZE) == slot->tail &&
          (*end == ' ' || *end == '(');
 }
@@ -302,7 +293,7 @@ static inline bool lex_short_keyword(Lexer *in, const char *start) {
   const KeywordSlot *slot = slot_of(in->source, bytes & (enders ^ (enders - 1)) >> 8);
   const char *end = start + (size_t)__builtin_ctzll(enders) / 8;
   in->token.number = slot->width;
-  finish(in, slot->kind, start, end);
+  set_token(in, slot->kind, start, end);
   return slot->kind && *end != '$';
 }
 
@@ -315,9 +306,17 @@ static inline bool lex_short(Lexer *in, const char *at) {
     return lex_short_number(in, TOKEN_INTEGER, at, at);
   if (*at == '!')
     return lex_short_number(in, TOKEN_METADATA, at, at + 1);
-  finish(in, *at, at, at + 1);
+  set_token(in, *at, at, at + 1);
   return *at == ',' || *at == '=' || *at == '(' || *at == ')' || *at == '[' || *at == ']' ||
          *at == '{' || *at == '}';
+}
+
+// A numbered label after an empty line.
+static inline bool lex_short_label(Lexer *in, const char *start) {
+  const char *end = start + scan_digits(start, &in->token.number);
+  set_token(in, TOKEN_LABEL, start, end);
+  in->cursor++;
+  return end > start && *end == ':';
 }
 
 void llvm_next(Lexer *in) {
@@ -327,10 +326,20 @@ void llvm_next(Lexer *in) {
       at++;
     else if (!memcmp(at, "\n  ", 3))
       at += 3;
+    else if (!memcmp(at, "\n\n", 2) && lex_short_label(in, at + 2))
+      return;
     if (lex_short(in, at))
       return;
   }
   lex_anything(in, at);
+}
+
+void llvm_next_after_label(Lexer *in) {
+  const char *at = in->cursor;
+  for (uint32_t spaces = CHUNK_SIZE; spaces == CHUNK_SIZE; at += spaces)
+    spaces = (uint32_t)__builtin_ctz(~chunk_bits(chunk_load(at, in->end) == ' '));
+  in->cursor = at < in->end && *at == ';' ? llvm_skip_comment(at, in->end) : at;
+  llvm_next(in);
 }
 
 Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {

@@ -64,6 +64,8 @@ typedef struct {
 void llvm_source_init(Source *source, Str text);
 Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position);
 void llvm_next(Lexer *in);
+// The same, but quick to pass a long run of spaces and a comment.
+void llvm_next_after_label(Lexer *in);
 
 // Where the comment or the string that starts at `at` ends.
 const char *llvm_skip_comment(const char *at, const char *end);
@@ -125,14 +127,18 @@ static inline bool can_look_ahead(const Lexer *in) {
   return in->end - in->cursor >= LOOKAHEAD;
 }
 
+static inline void set_token(Lexer *in, int kind, const char *start, const char *end) {
+  in->token.kind = kind;
+  in->token.text = (Str){start, (size_t)(end - start)};
+  in->cursor = end;
+}
+
 // `llvm_next`, after an operand or the like.
 static inline void next_likely_comma(Lexer *in) {
-  if (in->cursor == in->end || *in->cursor != ',') {
+  if (in->cursor < in->end && *in->cursor == ',')
+    set_token(in, ',', in->cursor, in->cursor + 1);
+  else
     llvm_next(in);
-    return;
-  }
-  in->token.kind = ',';
-  in->token.text = (Str){in->cursor++, 1};
 }
 
 // Takes the current token and `phrase`, if that follows it. The phrase ends in a space.
@@ -152,7 +158,32 @@ static inline const char *after_short_number(const char *digits, uint64_t *numbe
   return count && after < 64 && enders >> after & 1 ? digits + count : NULL;
 }
 
-// Likewise, if the current token is a comma, and `phrase` and the number follow it.
+// `llvm_next`, before an operand.
+static inline void next_likely_local(Lexer *in) {
+  const char *at = in->cursor + 1, *end = NULL;
+  if (can_look_ahead(in) && !memcmp(in->cursor, " %", 2))
+    end = after_short_number(at + 1, &in->token.number);
+  if (end)
+    set_token(in, TOKEN_LOCAL, at, end);
+  else
+    next_likely_comma(in);
+}
+
+// `llvm_next`, before a type.
+static inline void next_likely_type(Lexer *in) {
+  const char *at = in->cursor + 1;
+  if (can_look_ahead(in) && (at[3] == ' ' || at[3] == ',')) {
+    bool is_pointer = !memcmp(in->cursor, " ptr", 4), is_long = !memcmp(in->cursor, " i64", 4);
+    if (is_pointer | is_long | !memcmp(in->cursor, " i32", 4)) {
+      in->token.number = is_long ? 64 : 32;
+      set_token(in, is_pointer ? K_ptr : TOKEN_INTEGER_TYPE, at, at + 3);
+      return;
+    }
+  }
+  llvm_next(in);
+}
+
+// The end of such a number, if the current token is a comma, and `phrase` and the number follow it.
 static inline const char *after_trailer(const Lexer *in, const char *phrase, uint64_t *number) {
   if (!sees(in, ',') || !can_look_ahead(in) || memcmp(in->cursor, phrase, strlen(phrase)) != 0)
     return NULL;
@@ -169,6 +200,12 @@ static inline Token expect(Lexer *in, int kind) {
   if (!take(in, kind))
     llvm_fail_expected_kind(in, kind);
   return token;
+}
+
+static inline void expect_comma_before_type(Lexer *in) {
+  if (!sees(in, ','))
+    llvm_fail_expected_kind(in, ',');
+  next_likely_type(in);
 }
 
 static inline int peek(const Lexer *in) {

@@ -10,7 +10,7 @@ void llvm_start_locals(Body *body, uint32_t text_bytes) {
   body->likely_names = text_bytes / BYTES_PER_NAME;
 }
 
-static Local *hashed_local(Body *body, const Token *name) {
+Local *llvm_hashed_local(Body *body, const Token *name) {
   Arena *arena = body->arena;
   if (body->named.count == FEW_NAMES)
     strmap_reserve(arena, &body->named, body->likely_names);
@@ -20,11 +20,6 @@ static Local *hashed_local(Body *body, const Token *name) {
   if (!*slot)
     *slot = arena_new(arena, Local);
   return *slot;
-}
-
-Local *llvm_local(Body *body, const Token *name) {
-  return name->number < body->number_limit ? &body->numbered[name->number]
-                                           : hashed_local(body, name);
 }
 
 static bool is_defined(const Local *local) {
@@ -60,8 +55,7 @@ static void use_value_early(Body *body, const Token *name, Local *local, const T
   vec_push(body->arena, &body->early_uses, local);
 }
 
-Value *llvm_use_value(Body *body, const Token *name, LlvmType *type) {
-  Local *local = llvm_local(body, name);
+Value *llvm_use_unchecked(Body *body, const Token *name, Local *local, LlvmType *type) {
   if (!local->value)
     use_value_early(body, name, local, &type->type);
   check_use(body, name->text, local->value->type, &type->type);
@@ -111,7 +105,7 @@ static inline Local *define(Body *body, Token *name, Str *spelling) {
   return local;
 }
 
-void llvm_define_value(Body *body, Token *name, Value **value) {
+__attribute__((noinline)) static void define_any_value(Body *body, Token *name, Value **value) {
   Local *local = define(body, name, &(*value)->name);
   if (local->block)
     fail_at_name(body, name, local->block->name, "is a value, but is used as a block");
@@ -121,6 +115,18 @@ void llvm_define_value(Body *body, Token *name, Value **value) {
     *value = local->value;
   }
   local->value = *value;
+}
+
+void llvm_define_value(Body *body, Token *name, Value **value) {
+  bool is_next = name->number == body->next_number && name->number < body->number_limit;
+  Local *local = is_next ? &body->numbered[name->number] : NULL;
+  if (!local || local->value || local->block) {
+    define_any_value(body, name, value);
+    return;
+  }
+  body->next_number++;
+  local->value = *value;
+  local->value->name = name->text;
 }
 
 Block *llvm_define_block(Body *body, Token *name) {

@@ -125,9 +125,9 @@ __attribute__((noinline)) static Value *read_constant(Body *body, LlvmType *type
   int token = in->token.kind;
   TypeKind kind = type->type.kind;
   switch (token) {
-  case TOKEN_INTEGER:
-    require(body, kind == TYPE_INTEGER, type);
-    return llvm_constant(body, type, llvm_take_integer(in));
+  case TOKEN_INTEGER: // of another type
+    require(body, false, type);
+    return NULL;
   case TOKEN_FLOAT:
     require(body, kind == TYPE_FLOAT, type);
     return type->type.format ? llvm_constant(body, type, llvm_take_float(in, &type->type))
@@ -168,8 +168,10 @@ __attribute__((noinline)) static Value *read_constant(Body *body, LlvmType *type
   }
 }
 
-Value *llvm_read_value(Body *body, LlvmType *type) {
+static inline Value *read_value(Body *body, LlvmType *type) {
   Lexer *in = &body->in;
+  if (sees(in, TOKEN_INTEGER) && type->type.kind == TYPE_INTEGER)
+    return llvm_constant(body, type, llvm_take_integer(in));
   if (!sees(in, TOKEN_LOCAL))
     return read_constant(body, type);
   if (!body->block)
@@ -179,7 +181,11 @@ Value *llvm_read_value(Body *body, LlvmType *type) {
   return value;
 }
 
-LlvmType *llvm_read_value_type(Body *body) {
+Value *llvm_read_value(Body *body, LlvmType *type) {
+  return read_value(body, type);
+}
+
+__attribute__((noinline)) static LlvmType *read_any_value_type(Body *body) {
   uint32_t position = here(&body->in);
   LlvmType *type = llvm_read_type(body->reader, &body->in);
   if (type->form >= FORM_FUNCTION && type->form <= FORM_METADATA)
@@ -187,18 +193,34 @@ LlvmType *llvm_read_value_type(Body *body) {
   return type;
 }
 
+// A common type that is plainly followed by a comma, a name or a number has no suffix.
+static inline LlvmType *read_value_type(Body *body) {
+  Lexer *in = &body->in;
+  LlvmType *type = llvm_common_type(body->reader, in);
+  const char *at = in->cursor;
+  if (!type || !can_look_ahead(in) ||
+      !(*at == ',' || (*at == ' ' && (at[1] == '%' || (at[1] >= '0' && at[1] <= '9')))))
+    return read_any_value_type(body);
+  next_likely_local(in);
+  return type;
+}
+
+LlvmType *llvm_read_value_type(Body *body) {
+  return read_value_type(body);
+}
+
 Value *llvm_read_typed_value(Body *body) {
-  return llvm_read_value(body, llvm_read_value_type(body));
+  return read_value(body, read_value_type(body));
 }
 
 Value *llvm_read_value_of_kind(Body *body, TypeKind kind) {
   uint32_t position = here(&body->in);
-  LlvmType *type = llvm_read_value_type(body);
+  LlvmType *type = read_value_type(body);
   if (scalar_of(type)->type.kind != kind)
     reject(&body->in, position, "expected %s type, found %.*s",
            kind == TYPE_INTEGER ? "an integer"
            : kind == TYPE_FLOAT ? "a floating-point"
                                 : "a pointer",
            STR_ARG(type->type.text));
-  return llvm_read_value(body, type);
+  return read_value(body, type);
 }

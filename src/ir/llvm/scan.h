@@ -1,8 +1,7 @@
 // Searches text for any of a few bytes, sixteen bytes at a time.
 #pragma once
 
-#include <stdint.h>
-#include <string.h>
+#include "base/arena.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -29,8 +28,7 @@ static inline Chunk chunk_at(const char *at) {
 
 // The processor's own prefetching stops at the end of each page.
 static inline void prefetch_text(const char *at) {
-  enum { DISTANCE = 2048 };
-  __builtin_prefetch((const void *)((uintptr_t)at + DISTANCE));
+  prefetch_beyond(at, 2048);
 }
 
 // What lies at or beyond `end` reads as 0.

@@ -286,9 +286,7 @@ __attribute__((noinline)) static LlvmType *read_suffixes(LlvmReader *reader, Lex
 }
 
 LlvmType *llvm_read_type(LlvmReader *reader, Lexer *in) {
-  LlvmType *type = sees(in, K_ptr) ? reader->pointer : NULL;
-  if (sees(in, TOKEN_INTEGER_TYPE) && in->token.number < COMMON_WIDTHS)
-    type = reader->common_integers[in->token.number];
+  LlvmType *type = llvm_common_type(reader, in);
   if (!type)
     return read_suffixes(reader, in, read_base_type(reader, in));
   next_likely_comma(in);

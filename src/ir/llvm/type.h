@@ -52,6 +52,13 @@ LlvmType *llvm_type_part(LlvmReader *reader, Lexer *in, LlvmType *type, uint64_t
 // The bytes that a load or a store touches; 0 if that is not fixed.
 uint64_t llvm_type_store_size(LlvmReader *reader, Lexer *in, LlvmType *type);
 
+// The type that the current token starts, if it is an integer or a pointer that has been met.
+static inline LlvmType *llvm_common_type(const LlvmReader *reader, const Lexer *in) {
+  if (sees(in, TOKEN_INTEGER_TYPE) && in->token.number < COMMON_WIDTHS)
+    return reader->common_integers[in->token.number];
+  return sees(in, K_ptr) ? reader->pointer : NULL;
+}
+
 // Every value that the reader makes has one of its types.
 static inline LlvmType *type_of(const Value *value) {
   return (LlvmType *)value->type;
