@@ -238,16 +238,19 @@ static Expr simplify_select(Facts *facts, Expr e) {
   return expr_select(pool, condition, arms[0], arms[1]);
 }
 
-static Expr simplify_rule(Rewriter *rewriter, Expr e) {
-  return facts_simplify(rewriter->context, e);
-}
-
 static Expr with_simple_operands(Facts *facts, Expr e) {
   if (e->kind == EXPR_SEXT) { // the truncation is no node to simplify on its own
     Expr inner = e->args[0]->args[0], simple = facts_simplify(facts, inner);
     return simple == inner ? e : expr_wrap(facts->pool, simple, e->args[0]->width, SIGNED);
   }
-  return rewrite_operands(&(Rewriter){facts->pool, simplify_rule, .context = facts}, e);
+  Expr few[FEW_TERMS];
+  Expr *args = e->count <= countof(few) ? few : arena_array(facts->arena, Expr, e->count);
+  bool is_same = true;
+  for (uint32_t i = 0; i < e->count; i++) {
+    args[i] = facts_simplify(facts, e->args[i]);
+    is_same &= args[i] == e->args[i];
+  }
+  return is_same ? e : expr_rebuild(facts->pool, e, args);
 }
 
 Expr facts_simplify_operands(Facts *facts, Expr condition) {
@@ -287,8 +290,14 @@ static Expr simplify_once(Facts *facts, Expr e) {
   return next == e ? e : facts_simplify(facts, next);
 }
 
-static void remember(Facts *facts, NodeNotes *notes, Expr simple) {
-  notes->simple = simple;
+static __attribute__((noinline)) void simplify_anew(Facts *facts, Expr e, NodeNotes *notes) {
+  notes->simple = e; // so that rules which lead back here end
+  notes->consulted = facts->consulted = e->leaves;
+  notes->simple_version = version_of(facts->of_all, e->leaves);
+  facts->nesting++;
+  facts->work++;
+  notes->simple = simplify_once(facts, e);
+  facts->nesting--;
   notes->consulted = facts->consulted;
   notes->simple_version = version_of(facts->of_all, facts->consulted);
 }
@@ -298,14 +307,8 @@ Expr facts_simplify(Facts *facts, Expr e) {
     return e;
   NodeNotes *notes = facts_notes(facts, e);
   uint64_t consulted = facts->consulted;
-  if (notes->simple_version != version_of(facts->of_all, notes->consulted)) {
-    facts->consulted = e->leaves;
-    remember(facts, notes, e); // so that rules which lead back here end
-    facts->nesting++;
-    facts->work++;
-    remember(facts, notes, simplify_once(facts, e));
-    facts->nesting--;
-  }
+  if (notes->simple_version != version_of(facts->of_all, notes->consulted))
+    simplify_anew(facts, e, notes);
   facts->consulted = consulted | notes->consulted;
   return notes->simple;
 }

@@ -10,6 +10,7 @@ enum {
 Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
   Facts *facts = arena_new(pool->arena, Facts);
   *facts = (Facts){pool, pool->arena, .oracle = oracle, .time = 1};
+  vec_push(facts->arena, &facts->histories, (History){0});
   return facts;
 }
 
@@ -62,6 +63,21 @@ bool facts_are_contradictory(const Facts *facts) {
   return facts->contradiction != 0;
 }
 
+// A record that was made at this place not long ago gets its number again.
+static uint32_t next_number(Facts *facts) {
+  enum { MAX_SIBLINGS = 16 };
+  History *below = &facts->histories.at[facts->top.number];
+  History new = {facts->assuming->id, .older_sibling = below->newest_above};
+  for (uint32_t number = new.older_sibling, seen = 0; number && seen < MAX_SIBLINGS; seen++) {
+    if (facts->histories.at[number].condition == new.condition)
+      return number;
+    number = facts->histories.at[number].older_sibling;
+  }
+  uint32_t number = below->newest_above = facts->histories.count;
+  vec_push(facts->arena, &facts->histories, new);
+  return number;
+}
+
 // A new record of `subject`, to be added to at once. This one may change no range.
 static Known *record_relation(Facts *facts, Expr subject) {
   NodeNotes *notes = facts_notes(facts, subject);
@@ -83,11 +99,7 @@ static Known *record_relation(Facts *facts, Expr subject) {
   notes->known = facts->stack.count;
   facts->work++;
 
-  uint64_t history = (uint64_t)facts->top.number << 32 | facts->assuming->id;
-  void **number = map_slot(facts->arena, &facts->numbers, history);
-  if (!*number)
-    *number = (void *)(uintptr_t)facts->numbers.count;
-  facts->of_all[subject->leaf % 64].newest = facts->top.number = (uint32_t)(uintptr_t)*number;
+  facts->of_all[subject->leaf % 64].newest = facts->top.number = next_number(facts);
   return known;
 }
 

@@ -39,6 +39,12 @@ typedef struct {
   uint32_t refreshes; // of the oracle
 } Version;
 
+// The records that have been made form a tree, by the one that lay below each.
+typedef struct {
+  uint32_t condition; // the id of the one that it comes from
+  uint32_t newest_above, older_sibling;
+} History;
+
 static inline uint64_t version_of(const Version by_leaf[64], uint64_t leaves) {
   uint32_t newest = 0, refreshes = 1;
   for (; leaves; leaves &= leaves - 1) {
@@ -69,10 +75,10 @@ struct Facts {
   Vec(uint64_t) links;    // the leaves of each relation
   // A record is filed under the last leaf of its subject. Relations have no say in ranges.
   Version of_ranges[64], of_all[64];
-  uint64_t time; // counts the changes of the former
-  Map numbers;   // of records: by the number of the one below, and the condition that it comes from
-  Expr assuming; // the condition that is being recorded
-  uint64_t consulted; // the leaves that the simplification under way has looked at
+  uint64_t time;          // counts the changes of the former
+  Vec(History) histories; // by the number of a record; 0 stands for the empty stack
+  Expr assuming;          // the condition that is being recorded
+  uint64_t consulted;     // the leaves that the simplification under way has looked at
 
   uint32_t contradiction; // the height of the stack once one was found, or 0
   uint32_t nesting;       // of simplifications under way

@@ -11,6 +11,10 @@ typedef struct {
 
 // Every value of a `width`-bit integer.
 static inline Interval interval_of_type(Arena *arena, uint32_t width, Signedness signedness) {
+  if (width && width <= 64) {
+    uint64_t most = UINT64_MAX >> (64 - width) >> (signedness == SIGNED);
+    return (Interval){signedness == SIGNED ? (Int){~most, -1} : INT_ZERO, int_of_unsigned(most)};
+  }
   Int end = int_pow2(arena, width - (signedness == SIGNED));
   return (Interval){signedness == SIGNED ? int_neg(arena, end) : INT_ZERO,
                     int_plus(arena, end, -1)};

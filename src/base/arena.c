@@ -66,15 +66,19 @@ void arena_grow(Arena *arena, size_t size) {
   arena->room = chunk->size;
 }
 
-void arena_reset(Arena *arena) {
-  while (arena->used) {
+void arena_rewind(Arena *arena, const Arena *mark) {
+  while (arena->used != mark->used) {
     ArenaChunk *chunk = arena->used;
     arena->used = chunk->next;
     chunk->next = arena->spare;
     arena->spare = chunk;
   }
-  arena->cursor = NULL;
-  arena->room = 0;
+  arena->cursor = mark->cursor;
+  arena->room = mark->room;
+}
+
+void arena_reset(Arena *arena) {
+  arena_rewind(arena, &(Arena){0});
   arena->is_reused = true;
 }
 

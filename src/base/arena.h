@@ -29,6 +29,8 @@ static inline void prefetch_beyond(const void *at, size_t distance) {
 __attribute__((cold)) void arena_grow(Arena *arena, size_t size);
 // Forgets every allocation, and keeps the memory for the next ones.
 void arena_reset(Arena *arena);
+// The same for the allocations since `mark`, which is an earlier copy of the arena.
+void arena_rewind(Arena *arena, const Arena *mark);
 void arena_free(Arena *arena);
 
 // `size` bytes with any content.

@@ -8,7 +8,8 @@ uint64_t str_hash(Str s) {
 }
 
 Str str_copy(Arena *arena, Str s) {
-  char *copy = arena_zeroed(arena, s.length + 1);
+  char *copy = arena_take(arena, s.length + 1);
+  copy[s.length] = '\0';
   if (s.length)
     memcpy(copy, s.at, s.length);
   return (Str){copy, s.length};

@@ -49,7 +49,7 @@ static Expr select_condition(ExprPool *pool, Expr condition, Expr then, Expr oth
 
 // A selection by a comparison of its own arms, as what it amounts to; or NULL.
 static Expr select_by_arms(ExprPool *pool, Expr condition, Expr a, Expr b) {
-  if (!expr_is_comparison(condition) || condition->leaf > (a->leaf > b->leaf ? a : b)->leaf)
+  if (!expr_is_comparison(condition) || condition->leaves & ~(a->leaves | b->leaves))
     return NULL;
   if (condition->kind == EXPR_ZERO)
     return condition == expr_eq(pool, a, b) ? b : NULL;

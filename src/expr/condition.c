@@ -131,6 +131,11 @@ Expr expr_sign_test(ExprPool *pool, ExprKind kind, Expr e) {
 }
 
 static Expr at_most_with_gap(ExprPool *pool, Expr x, Expr y, int64_t gap) {
+  if (expr_is_const(x))
+    return at_least(pool, y, int_plus(pool->arena, x->value, gap));
+  if (expr_is_const(y))
+    return nonnegative(pool,
+                       expr_linear(pool, int_of(-1), x, int_plus(pool->arena, y->value, -gap)));
   SumBuilder sum;
   sum_start(&sum, pool, int_of(-gap));
   sum_add(&sum, INT_ONE, y);
@@ -190,7 +195,11 @@ static Expr negation(ExprPool *pool, Expr condition) {
 }
 
 Expr expr_not(ExprPool *pool, Expr condition) {
-  return node_mirror(pool, as_condition(pool, condition), negation);
+  condition = as_condition(pool, condition);
+  Expr opposite = node_mirror(pool, condition, negation);
+  if (expr_is_comparison(condition))
+    pool->entries[opposite->id].mirror = condition;
+  return opposite;
 }
 
 // `x >= 0` and a comparison of y, as one comparison; or NULL.

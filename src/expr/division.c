@@ -81,22 +81,19 @@ Expr expr_truncdiv(ExprPool *pool, Expr x, Expr y) {
   return node_binary(pool, EXPR_TRUNCDIV, x, y);
 }
 
-bool expr_as_wrap(ExprPool *pool, Expr e, Wrap *wrap) {
+void expr_describe_wrap(ExprPool *pool, Expr e, Wrap *wrap) {
   Arena *arena = pool->arena;
-  if (has_constant_divisor(e, EXPR_MOD)) {
+  if (e->kind == EXPR_MOD) {
     Int modulus = e->args[1]->value;
     *wrap = (Wrap){e->args[0], modulus, {INT_ZERO, int_plus(arena, modulus, -1)}};
-    return true;
+    return;
   }
-  if (e->kind != EXPR_ZEXT && e->kind != EXPR_SEXT)
-    return false;
   Expr machine = e->args[0];
   wrap->inner = e->kind == EXPR_ZEXT          ? e
                 : machine->kind == EXPR_TRUNC ? machine->args[0]
                                               : expr_lift(pool, machine, UNSIGNED);
   wrap->modulus = int_pow2(arena, machine->width);
   wrap->range = interval_of_type(arena, machine->width, e->kind == EXPR_SEXT ? SIGNED : UNSIGNED);
-  return true;
 }
 
 // The residue of least magnitude.

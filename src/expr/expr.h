@@ -58,9 +58,9 @@ struct ExprNode {
   uint32_t id;     // dense within the pool, for side tables
   uint32_t leaf;   // a leaf's number; for any other node, the highest in it, or 0
   uint32_t size;   // nodes when written as a tree, saturating
-  uint32_t depth;  // at most MAX_EXPR_DEPTH
   uint32_t count;  // of `args`
   uint32_t kinds;  // bit k is set if the node or one below it has kind k
+  uint16_t depth;  // at most MAX_EXPR_DEPTH
   bool repeats;    // it may have one leaf in two places
   uint64_t leaves; // bit n % 64 is set if it has the leaf numbered n
   uint64_t hash;   // of the structure alone
@@ -212,12 +212,14 @@ static inline Expr expr_without_constant(ExprPool *pool, Expr e) {
 // or in an inequality a minimum or a maximum.
 Expr expr_split_choice(ExprPool *pool, Expr comparison, Term choice);
 
+enum { FEW_TERMS = 8 };
+
 // Collects a sum without making a node of each step. It points into itself, so is never copied.
 typedef struct {
   ExprPool *pool;
   Int constant;
   Vec(Term) terms;
-  Term first_terms[8];
+  Term first_terms[FEW_TERMS];
 } SumBuilder;
 
 void sum_start(SumBuilder *sum, ExprPool *pool, Int constant);
@@ -232,6 +234,16 @@ typedef struct {
   Interval range;
 } Wrap;
 
-bool expr_as_wrap(ExprPool *pool, Expr e, Wrap *wrap);
+void expr_describe_wrap(ExprPool *pool, Expr e, Wrap *wrap);
+
+static inline bool expr_as_wrap(ExprPool *pool, Expr e, Wrap *wrap) {
+  bool is_wrap =
+      e->kind == EXPR_ZEXT || e->kind == EXPR_SEXT ||
+      (e->kind == EXPR_MOD && expr_is_const(e->args[1]) && int_sign(e->args[1]->value) > 0);
+  if (is_wrap)
+    expr_describe_wrap(pool, e, wrap);
+  return is_wrap;
+}
+
 // The simplest expression that is congruent to `x` modulo a positive constant.
 Expr expr_residue(ExprPool *pool, Expr x, Int modulus);

@@ -40,11 +40,22 @@ void sum_add(SumBuilder *sum, Int factor, Expr e) {
     add_term(sum, int_mul(arena, factor, e->coefficients[i]), e->args[i]);
 }
 
+// Of one term or more, in order, none of them 0.
+static inline Expr sum_of(ExprPool *pool, Int constant, const Int *coefficients, const Expr *atoms,
+                          uint32_t count) {
+  if (count == 1 && int_is(coefficients[0], 1) && int_is(constant, 0))
+    return atoms[0];
+  return node_intern(pool, &(NodeKey){.kind = EXPR_SUM,
+                                      .count = count,
+                                      .args = atoms,
+                                      .coefficients = coefficients,
+                                      .value = constant});
+}
+
 Expr sum_finish(SumBuilder *sum) {
-  enum { FEW = countof(sum->first_terms) };
-  Expr few_atoms[FEW], *atoms = few_atoms;
-  Int few_coefficients[FEW], *coefficients = few_coefficients;
-  if (sum->terms.count > FEW) {
+  Expr few_atoms[FEW_TERMS], *atoms = few_atoms;
+  Int few_coefficients[FEW_TERMS], *coefficients = few_coefficients;
+  if (sum->terms.count > FEW_TERMS) {
     atoms = arena_array(sum->pool->arena, Expr, sum->terms.count);
     coefficients = arena_array(sum->pool->arena, Int, sum->terms.count);
   }
@@ -54,20 +65,15 @@ Expr sum_finish(SumBuilder *sum) {
     coefficients[count] = term->coefficient;
     count += !int_is(term->coefficient, 0);
   }
-  if (!count)
-    return expr_const(sum->pool, sum->constant);
-  if (count == 1 && int_is(coefficients[0], 1) && int_is(sum->constant, 0))
-    return atoms[0];
-  return node_intern(sum->pool, &(NodeKey){.kind = EXPR_SUM,
-                                           .count = count,
-                                           .args = atoms,
-                                           .coefficients = coefficients,
-                                           .value = sum->constant});
+  return count ? sum_of(sum->pool, sum->constant, coefficients, atoms, count)
+               : expr_const(sum->pool, sum->constant);
 }
 
 Expr expr_add_scaled(ExprPool *pool, Expr x, Int factor, Expr y) {
-  if (y == pool->zero)
-    return x;
+  if (expr_is_const(y))
+    return expr_linear(pool, INT_ONE, x, int_mul(pool->arena, factor, y->value));
+  if (expr_is_const(x))
+    return expr_linear(pool, factor, y, x->value);
   SumBuilder sum;
   sum_start(&sum, pool, INT_ZERO);
   sum_add(&sum, INT_ONE, x);
@@ -83,13 +89,23 @@ Expr expr_sub(ExprPool *pool, Expr x, Expr y) {
   return expr_add_scaled(pool, x, int_of(-1), y);
 }
 
+// The terms keep their order, so no builder is needed.
 Expr expr_linear(ExprPool *pool, Int factor, Expr x, Int addend) {
-  if (int_is(factor, 1) && int_is(addend, 0))
+  Arena *arena = pool->arena;
+  bool is_unscaled = int_is(factor, 1);
+  if (is_unscaled && int_is(addend, 0))
     return x;
-  SumBuilder sum;
-  sum_start(&sum, pool, addend);
-  sum_add(&sum, factor, x);
-  return sum_finish(&sum);
+  Int constant = int_add(arena, int_mul(arena, factor, x->value), addend);
+  if (expr_is_const(x) || int_is(factor, 0))
+    return expr_const(pool, constant);
+  if (x->kind != EXPR_SUM)
+    return sum_of(pool, constant, &factor, &x, 1);
+  if (is_unscaled)
+    return sum_of(pool, constant, x->coefficients, x->args, x->count);
+  Int few[FEW_TERMS], *scaled = x->count > FEW_TERMS ? arena_array(arena, Int, x->count) : few;
+  for (uint32_t i = 0; i < x->count; i++)
+    scaled[i] = int_mul(arena, factor, x->coefficients[i]);
+  return sum_of(pool, constant, scaled, x->args, x->count);
 }
 
 Expr expr_scale(ExprPool *pool, Expr x, Int factor) {
@@ -112,17 +128,17 @@ Int expr_coefficient(Expr e, Expr atom) {
 }
 
 Int expr_content(ExprPool *pool, Expr e) {
-  Int content = INT_ZERO;
-  for (uint32_t i = 0; i < expr_term_count(e) && !int_is(content, 1); i++) {
-    Int size = int_abs(pool->arena, expr_term(e, i).coefficient);
-    content = i ? int_gcd(pool->arena, content, size) : size;
-  }
+  if (e->kind != EXPR_SUM)
+    return int_of(!expr_is_const(e));
+  Int content = int_abs(pool->arena, e->coefficients[0]);
+  for (uint32_t i = 1; i < e->count && !int_is(content, 1); i++)
+    content = int_gcd(pool->arena, content, e->coefficients[i]);
   return content;
 }
 
 Expr expr_divide_terms(ExprPool *pool, Expr e, Int divisor) {
-  if (int_is(divisor, 1))
-    return e;
+  if (int_is(divisor, 1) || int_is(divisor, -1))
+    return expr_scale(pool, e, divisor);
   SumBuilder sum;
   sum_start(&sum, pool, int_floordiv(pool->arena, e->value, divisor));
   for (uint32_t i = 0; i < expr_term_count(e); i++) {

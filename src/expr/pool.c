@@ -78,36 +78,39 @@ static Int own_copy(Arena *arena, Int value) {
 static __attribute__((noinline)) Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash,
                                                struct NodeSlot *slot) {
   Arena *arena = pool->arena;
-  struct ExprNode *node = arena_take(arena, sizeof *node + key->count * sizeof(Expr));
+  uint32_t count = key->count, leaf = key->leaf, depth = 0, kinds = 1U << key->kind;
+  uint64_t size = 1, leaves = leaf ? (uint64_t)1 << leaf % 64 : 0, repeats = 0;
+  size_t operand_bytes = sizeof(Expr) + (key->coefficients ? sizeof(Int) : 0);
+  struct ExprNode *node = arena_take(arena, sizeof *node + count * operand_bytes);
+  Int *coefficients = key->coefficients ? (Int *)&node->args[count] : NULL;
+  for (uint32_t i = 0; i < count; i++) {
+    Expr arg = node->args[i] = key->args[i];
+    leaf = arg->leaf > leaf ? arg->leaf : leaf;
+    depth = arg->depth > depth ? arg->depth : depth;
+    size += arg->size;
+    kinds |= arg->kinds;
+    repeats |= arg->repeats | (leaves & arg->leaves);
+    leaves |= arg->leaves;
+    if (coefficients)
+      coefficients[i] = own_copy(arena, key->coefficients[i]);
+  }
+  if (depth == MAX_EXPR_DEPTH)
+    fail(arena->failure, FAILURE_LIMIT, NO_POSITION, "an expression is nested more than %d deep",
+         MAX_EXPR_DEPTH);
+  Int value = own_copy(arena, key->value);
   *node = (struct ExprNode){.kind = key->kind,
                             .width = key->width,
                             .id = pool->count,
-                            .leaf = key->leaf,
-                            .size = 1,
-                            .depth = 1,
-                            .count = key->count,
-                            .kinds = 1U << key->kind,
-                            .leaves = key->leaf ? (uint64_t)1 << key->leaf % 64 : 0,
+                            .leaf = leaf,
+                            .size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX,
+                            .depth = (uint16_t)(depth + 1),
+                            .count = count,
+                            .kinds = kinds,
+                            .repeats = repeats,
+                            .leaves = leaves,
                             .hash = hash,
-                            .value = own_copy(arena, key->value)};
-  for (uint32_t i = 0; i < key->count; i++) {
-    Expr arg = node->args[i] = key->args[i];
-    node->leaf = arg->leaf > node->leaf ? arg->leaf : node->leaf;
-    node->depth = arg->depth >= node->depth ? arg->depth + 1 : node->depth;
-    node->size = arg->size < UINT32_MAX - node->size ? node->size + arg->size : UINT32_MAX;
-    node->kinds |= arg->kinds;
-    node->repeats |= arg->repeats || node->leaves & arg->leaves;
-    node->leaves |= arg->leaves;
-  }
-  if (node->depth > MAX_EXPR_DEPTH)
-    fail(arena->failure, FAILURE_LIMIT, NO_POSITION, "an expression is nested more than %d deep",
-         MAX_EXPR_DEPTH);
-  if (key->coefficients) {
-    Int *coefficients = arena_take(arena, key->count * sizeof(Int));
-    for (uint32_t i = 0; i < key->count; i++)
-      coefficients[i] = own_copy(arena, key->coefficients[i]);
-    node->coefficients = coefficients;
-  }
+                            .value = value,
+                            .coefficients = coefficients};
   pool->entries[pool->count++] = (struct NodeEntry){node, NULL};
   *slot = (struct NodeSlot){(uint32_t)hash, pool->count};
   if (2 * pool->count == pool->capacity)

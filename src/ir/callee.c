@@ -192,6 +192,11 @@ static const Callee *study(const Program *program, Arena *scratch, Str name, uin
   return callee;
 }
 
+static void forget_scratch(const Function *caller, const Arena *mark) {
+  if (caller->program && caller->program->arena != caller->ir->arena)
+    arena_rewind(caller->ir->arena, mark);
+}
+
 // NULL unless `call` names its callee.
 static Studies *studies_of(const Program *program, const Op *call) {
   if (call->code != OP_CALL || !call->data.callee.length || !program || !program->callees)
@@ -209,7 +214,9 @@ const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) 
     return NULL;
   if (studies->is_unreadable || studies->by_depth[depth])
     return studies->by_depth[depth];
-  const Callee *callee = study(program, caller->ir->arena, call->data.callee, depth);
+  Arena *scratch = caller->ir->arena, mark = *scratch;
+  const Callee *callee = study(program, scratch, call->data.callee, depth);
+  forget_scratch(caller, &mark);
   studies->is_unreadable = !callee;
   if (callee && callee->height <= depth)
     for (uint32_t enough = callee->height; enough <= MAX_CALL_DEPTH; enough++)
@@ -247,9 +254,7 @@ static OpVec sources_of_exceptions(const Function *function) {
 
 // An exception starts at a call of an unknown function, so whatever reaches one may unwind. That is
 // assumed of a recursion too.
-bool call_may_unwind(const Function *caller, const Op *call) {
-  const Program *program = caller->program;
-  Arena *scratch = caller->ir->arena;
+static bool reaches_unknown_call(const Program *program, Arena *scratch, const Op *call) {
   Vec(Search) path = {0};
   while (!(call->flags & FLAG_NO_UNWIND)) {
     Studies *studies = studies_of(program, call);
@@ -270,4 +275,11 @@ bool call_may_unwind(const Function *caller, const Op *call) {
     call = vec_pop(&vec_last(&path).calls);
   }
   return false;
+}
+
+bool call_may_unwind(const Function *caller, const Op *call) {
+  Arena *scratch = caller->ir->arena, mark = *scratch;
+  bool may_unwind = reaches_unknown_call(caller->program, scratch, call);
+  forget_scratch(caller, &mark);
+  return may_unwind;
 }

@@ -7,10 +7,12 @@
 
 // Some memory that an operation may read or write.
 typedef struct {
-  Pointer pointer; // without an origin, it is all memory that is not private
-  OriginKind kind;
+  uint64_t origin, base; // see address_identity; without them, it is all memory that is not private
+  int64_t offset;
   uint32_t bytes; // 0 for any part of the origin
   uint32_t tag;
+  OriginKind kind;
+  bool is_constant;
 } Place;
 
 typedef Vec(Place) PlaceVec;
@@ -58,8 +60,13 @@ static const Pointers *pointers_of(Memory *memory) {
 static void add_place(Memory *memory, const Value *address, uint32_t bytes, uint32_t tag) {
   Place place = {.kind = ORIGIN_UNKNOWN, .bytes = bytes, .tag = tag};
   if (address) {
-    place.pointer = pointers_get(pointers_of(memory), address);
-    place.kind = pointers_origin_kind(memory->pointers, place.pointer.origin);
+    Pointer pointer = pointers_get(pointers_of(memory), address);
+    place.origin = address_identity(pointer.origin);
+    place.base = address_identity(pointer.base);
+    place.offset = pointer.offset;
+    place.kind = pointers_origin_kind(memory->pointers, pointer.origin);
+    place.is_constant =
+        place.kind == ORIGIN_GLOBAL && pointer.origin->def->data.global->is_constant;
   }
   vec_push(memory->arena, &memory->places, place);
 }
@@ -81,20 +88,34 @@ static void describe(Memory *memory, const Op *op, const Callee *callee) {
   touches_add(memory->arena, &memory->touches, pointers_of(memory), op, callee);
 }
 
-static uint64_t origin_key(const Place *place) {
-  return place->pointer.origin ? address_identity(place->pointer.origin) : 0;
-}
-
-static WriteVec *add_write(Arena *arena, Map *lists, uint64_t key, const Place *place,
-                           uint32_t loop) {
+static WriteVec *list_of(Arena *arena, Map *lists, uint64_t key) {
   void **slot = map_slot(arena, lists, key);
   if (!*slot)
     *slot = arena_new(arena, WriteVec);
-  WriteVec *list = *slot;
+  return *slot;
+}
+
+static bool is_same_place(const Place *a, const Place *b) {
+  return a->origin == b->origin && a->base == b->base && a->offset == b->offset &&
+         a->bytes == b->bytes && a->tag == b->tag;
+}
+
+static void add_write(Arena *arena, WriteVec *list, const Place *place, uint32_t loop) {
   const Write *last = list->count ? &vec_last(list) : NULL;
-  uint32_t run = last ? last->run + (origin_key(&last->place) != origin_key(place)) : 0;
+  if (last && last->loop == loop && is_same_place(&last->place, place))
+    return;
+  uint32_t run = last ? last->run + (last->place.origin != place->origin) : 0;
   vec_push(arena, list, (Write){*place, loop, run});
-  return list;
+}
+
+// Of a group it only matters whether a loop writes to one origin or to several.
+static void add_to_group(Arena *arena, Writes *writes, const Place *place, uint32_t loop) {
+  WriteVec *group =
+      list_of(arena, &writes->by_kind_and_tag, (uint64_t)place->kind << 32 | place->tag);
+  if (!group->count)
+    vec_push(arena, &writes->groups, group);
+  if (group->count < 2 || group->at[group->count - 2].loop != loop)
+    add_write(arena, group, &(Place){place->origin, .tag = place->tag, .kind = place->kind}, loop);
 }
 
 static void add_writes_of(Memory *memory, Writes *writes, const Op *op, uint32_t loop) {
@@ -106,16 +127,13 @@ static void add_writes_of(Memory *memory, Writes *writes, const Op *op, uint32_t
     return;
   describe(memory, op, callee);
   vec_each (place, &memory->places) {
-    add_write(arena, &writes->by_origin, origin_key(place), place, loop);
-    uint64_t kind_and_tag = (uint64_t)place->kind << 32 | place->tag;
-    WriteVec *group = add_write(arena, &writes->by_kind_and_tag, kind_and_tag, place, loop);
-    if (group->count == 1)
-      vec_push(arena, &writes->groups, group);
+    add_write(arena, list_of(arena, &writes->by_origin, place->origin), place, loop);
+    add_to_group(arena, writes, place, loop);
   }
   vec_each (touch, &memory->touches) {
-    Place place = {.pointer.offset = touch->offset, .bytes = touch->bytes};
+    Place place = {.offset = touch->offset, .bytes = touch->bytes};
     if (touch->is_write)
-      add_write(arena, &writes->plain_by_shape, touch->shape, &place, loop);
+      add_write(arena, list_of(arena, &writes->plain_by_shape, touch->shape), &place, loop);
   }
 }
 
@@ -167,14 +185,12 @@ static bool kinds_may_alias(OriginKind a, OriginKind b) {
 
 // The read's address does not vary, so neither does a base that the write shares with it.
 static bool offsets_may_alias(const Place *a, const Place *b) {
-  return !a->pointer.base ||
-         address_identity(a->pointer.base) != address_identity(b->pointer.base) ||
-         ranges_overlap(a->pointer.offset, a->bytes, b->pointer.offset, b->bytes);
+  return !a->base || a->base != b->base || ranges_overlap(a->offset, a->bytes, b->offset, b->bytes);
 }
 
 static bool may_be_written(const Memory *memory, const Writes *writes, const Loop *loop,
                            const Place *read) {
-  if (read->kind == ORIGIN_GLOBAL && read->pointer.origin->def->data.global->is_constant)
+  if (read->is_constant)
     return false;
   vec_each (list, &writes->groups) {
     WriteVec group = within(*list, loop);
@@ -182,12 +198,12 @@ static bool may_be_written(const Memory *memory, const Writes *writes, const Loo
       continue;
     const Place *first = &group.at[0].place;
     bool has_other_origin =
-        group.at[0].run != vec_last(&group).run || origin_key(first) != origin_key(read);
+        group.at[0].run != vec_last(&group).run || first->origin != read->origin;
     if (has_other_origin && kinds_may_alias(first->kind, read->kind) &&
         tags_may_alias(memory, first, read))
       return true;
   }
-  WriteVec same_origin = within(map_get(&writes->by_origin, origin_key(read)), loop);
+  WriteVec same_origin = within(map_get(&writes->by_origin, read->origin), loop);
   vec_each (write, &same_origin)
     if (offsets_may_alias(&write->place, read) && tags_may_alias(memory, &write->place, read))
       return true;
@@ -197,7 +213,7 @@ static bool may_be_written(const Memory *memory, const Writes *writes, const Loo
 static bool is_plainly_written(const Writes *writes, const Loop *loop, const Touch *read) {
   WriteVec alike = within(map_get(&writes->plain_by_shape, read->shape), loop);
   vec_each (write, &alike)
-    if (ranges_overlap(write->place.pointer.offset, write->place.bytes, read->offset, read->bytes))
+    if (ranges_overlap(write->place.offset, write->place.bytes, read->offset, read->bytes))
       return true;
   return false;
 }

@@ -127,12 +127,8 @@ Claim analysis_total_trips(Analysis *a, const Loop *loop) {
   if (!state->answer.total.count)
     return (Claim){0};
   // More facts could only make a formula shorter.
-  if (expr_is_const(state->answer.total.count)) {
-    Claim total = total_of(a, state, count_of_trips(a, state));
-    if (claim_is_unconditional(&total) && expr_is_const(total.count))
-      return total;
-  }
-  track_everything(a);
+  if (!expr_is_const(state->answer.total.count))
+    track_everything(a);
   return total_of(a, state, count_of_trips(a, state));
 }
 

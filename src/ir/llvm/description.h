@@ -25,6 +25,7 @@ struct LlvmDebug {
   Body *body;
   const Symbol *symbol;
   bool is_fortran; // whose arrays start elsewhere than at 0, and run by columns
-  bool has_bindings;
-  Map holders, homes; // by value id: the Binding of a variable's value, and of its address
+  bool has_claims;
+  Map claims, last_stores; // by value id: see variable.c
+  Map bindings;            // by twice the value id, and one more for the value as an address
 };

@@ -66,8 +66,10 @@ static Str add_name(Indexer *x, StrMap *names, const Token *name, void *entry) {
   return key;
 }
 
-static Str add_symbol(Indexer *x, const Token *name, SymbolEntry entry) {
-  return add_name(x, &x->module->symbols, name, arena_copy(x->in.arena, &entry, sizeof entry));
+static Str add_symbol(Indexer *x, const Token *name, uint32_t position, uint32_t definition) {
+  SymbolEntry *entry = arena_new(x->in.arena, SymbolEntry);
+  *entry = (SymbolEntry){.number = x->module->symbols.count, position, definition};
+  return entry->name = add_name(x, &x->module->symbols, name, entry);
 }
 
 // Goes on to the end of a function's parameters, and gives its name.
@@ -101,8 +103,7 @@ static void index_definition(Indexer *x) {
   Lexer *in = &x->in;
   LlvmDefinition definition = {.position = here(in)};
   Token name = skip_signature(in);
-  definition.name =
-      add_symbol(x, &name, (SymbolEntry){definition.position, x->module->definitions.count});
+  definition.name = add_symbol(x, &name, definition.position, x->module->definitions.count);
   skip_to_body(x);
   llvm_outline(&x->outliner, in, &definition);
   vec_push(in->arena, &x->module->definitions, definition);
@@ -111,13 +112,13 @@ static void index_definition(Indexer *x) {
 static void index_declaration(Indexer *x) {
   uint32_t position = here(&x->in);
   Token name = skip_signature(&x->in);
-  add_symbol(x, &name, (SymbolEntry){position, NO_DEFINITION});
+  add_symbol(x, &name, position, NO_DEFINITION);
   skip_to_next_entity(x);
 }
 
 static void index_variable(Indexer *x) {
   Lexer *in = &x->in;
-  add_symbol(x, &in->token, (SymbolEntry){here(in), NO_DEFINITION});
+  add_symbol(x, &in->token, here(in), NO_DEFINITION);
   llvm_next(in);
   expect(in, '=');
   while (!take(in, K_global) && !take(in, K_constant) && !take(in, K_alias) && !take(in, K_ifunc)) {
@@ -296,5 +297,6 @@ LlvmReader *llvm_reader_new(Arena *arena, const LlvmModule *module) {
   LlvmReader *reader = arena_new(arena, LlvmReader);
   reader->arena = arena;
   reader->module = module;
+  reader->symbols = arena_array(arena, struct Symbol *, module->symbols.count);
   return reader;
 }

@@ -9,6 +9,8 @@
 
 // Where a global name is introduced.
 typedef struct {
+  Str name;
+  uint32_t number;     // among all symbols
   uint32_t position;   // of `define`, `declare`, or the name of a variable or an alias
   uint32_t definition; // its index, or NO_DEFINITION
 } SymbolEntry;
@@ -39,10 +41,11 @@ struct LlvmReader {
   StrMap named_types, composite_types;
   Vec(LlvmType *) type_stack;
 
-  StrMap symbols; // of Symbol
-  Map groups;     // of Attributes
-  Map loops;      // of LoopProperties, by the position of their node
-  Map tag_nodes;  // of TagNode, likewise
+  struct Symbol **symbols; // by number, once they are read
+  StrMap undeclared;       // of Symbol: intrinsics need no declaration
+  Map groups;              // of Attributes
+  Map loops;               // of LoopProperties, by the position of their node
+  Map tag_nodes;           // of TagNode, likewise
   StrMap tag_nodes_by_text;
   Map debug_nodes; // of DebugNode, by position
   Map callees;     // for `Program`

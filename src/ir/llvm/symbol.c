@@ -106,16 +106,10 @@ static void read_header(LlvmReader *reader, Lexer *in, Symbol *symbol) {
     symbol->debug = find_subprogram(in, llvm_definition(reader->module, symbol->definition)->body);
 }
 
-const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {
-  Symbol *symbol = strmap_get(&reader->symbols, name);
-  if (symbol)
-    return symbol;
-  const SymbolEntry *entry = strmap_get(&reader->module->symbols, name);
-  // An intrinsic needs no declaration.
-  if (!entry && !str_starts_with(name, "llvm."))
-    return NULL;
-  symbol = arena_new(reader->arena, Symbol);
-  symbol->name = symbol->global.name = str_copy(reader->arena, name);
+// `entry` is NULL for an intrinsic without a declaration.
+static Symbol *read_symbol(LlvmReader *reader, Str name, const SymbolEntry *entry) {
+  Symbol *symbol = arena_new(reader->arena, Symbol);
+  symbol->name = symbol->global.name = name;
   symbol->definition = entry ? entry->definition : NO_DEFINITION;
   if (entry) {
     Lexer in = reader_lexer(reader, entry->position);
@@ -124,7 +118,20 @@ const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {
   symbol->intrinsic = llvm_intrinsic_named(name);
   if (symbol->intrinsic)
     symbol->attributes.behaviour |= symbol->intrinsic->behaviour;
-  *strmap_slot(reader->arena, &reader->symbols, symbol->name) = symbol;
+  return symbol;
+}
+
+const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {
+  const SymbolEntry *entry = strmap_get(&reader->module->symbols, name);
+  if (entry && !reader->symbols[entry->number])
+    reader->symbols[entry->number] = read_symbol(reader, entry->name, entry);
+  if (entry)
+    return reader->symbols[entry->number];
+  Symbol *symbol = strmap_get(&reader->undeclared, name);
+  if (!symbol && str_starts_with(name, "llvm.")) {
+    symbol = read_symbol(reader, str_copy(reader->arena, name), NULL);
+    *strmap_slot(reader->arena, &reader->undeclared, symbol->name) = symbol;
+  }
   return symbol;
 }
 

@@ -4,7 +4,7 @@
 #include "ir/llvm/attributes.h"
 #include "ir/llvm/intrinsic.h"
 
-typedef struct {
+typedef struct Symbol {
   Global global; // first, so that a Global leads to its Symbol
   Str name;      // as linked
   uint32_t definition;

@@ -46,84 +46,113 @@ static bool is_own(LlvmDebug *debug, const DebugNode *variable) {
   return scope == subprogram;
 }
 
-// The first variable to claim a value keeps it, unless a later one is a better choice.
-static void bind(LlvmDebug *debug, Map *bindings, const Value *value, Binding binding) {
-  Binding **slot = (Binding **)map_slot(debug->arena, bindings, value->id);
-  if (!*slot || ((*slot)->is_second_choice && !binding.is_second_choice))
-    *slot = arena_copy(debug->arena, &binding, sizeof binding);
+// What may bind a value: a record that names it, or a store of it. It is read when it is asked for.
+typedef struct Claim {
+  uint32_t position; // of the record's variable, or else 0
+  bool is_address;   // the record says so by its kind
+  bool is_assigned;  // it is the address of an assignment
+  const SlotStore *store;
+  struct Claim *earlier;
+} Claim;
+
+static void add_claim(LlvmDebug *debug, const Value *value, Claim claim) {
+  if (!value)
+    return;
+  void **slot = map_slot(debug->arena, &debug->claims, value->id);
+  claim.earlier = *slot;
+  *slot = arena_copy(debug->arena, &claim, sizeof claim);
 }
 
-static void read_record(LlvmDebug *debug, const DebugRecord *record) {
-  Str kind = {record->kind.at + strlen("dbg"), record->kind.length - strlen("dbg")};
-  if (!kind.length)
-    return;
-  kind = (Str){kind.at + 1, kind.length - 1};
+static void index_record(LlvmDebug *debug, const DebugRecord *record) {
+  Str kind = {record->kind.at + strlen("dbg_"), record->kind.length - strlen("dbg_")};
   bool is_address = str_is(kind, "declare") || str_is(kind, "addr");
   if (!is_address && !str_is(kind, "value") && !str_is(kind, "assign"))
     return;
   Lexer in = reader_lexer(debug->reader, record->position + 1);
   const Value *value = take_operand(debug, &in);
-  if (!value && !str_is(kind, "assign"))
-    return;
   // An old form of dbg.value has an offset here.
   if (sees(&in, TOKEN_INTEGER_TYPE))
     return;
-  Binding binding = {.variable = llvm_debug_node(debug->reader, take_node(debug, &in))};
-  if (!binding.variable->name.length ||
-      !read_expression(debug, take_node(debug, &in), &is_address, &binding.offset))
-    return;
-  binding.is_second_choice = !is_own(debug, binding.variable);
-  if (value)
-    bind(debug, is_address ? &debug->homes : &debug->holders, value, binding);
+  uint32_t position = here(&in);
+  add_claim(debug, value, (Claim){position, .is_address = is_address});
   if (!str_is(kind, "assign"))
     return;
-  take_node(debug, &in);
-  const Value *address = take_operand(debug, &in);
-  if (address && !binding.offset)
-    bind(debug, &debug->homes, address, binding);
+  for (int i = 0; i < 3; i++)
+    llvm_next_item(&in);
+  add_claim(debug, take_operand(debug, &in), (Claim){position, .is_assigned = true});
 }
 
-// After `i = s->len`, that value is better called `s->len` if `i` goes on to hold others.
-static void bind_stored_values(LlvmDebug *debug) {
-  Map last_stores = {0};
-  vec_each (store, &debug->body->slot_stores)
-    *map_slot(debug->arena, &last_stores, store->slot->id) = store;
-  vec_each (store, &debug->body->slot_stores) {
-    const Binding *home = map_get(&debug->homes, store->slot->id);
-    if (!home || !(store->value->owner || store->value->def->block))
-      continue;
-    Binding binding = *home;
-    binding.offset += store->offset;
-    binding.is_second_choice |=
-        value_def_if(store->value, OP_LOAD) && map_get(&last_stores, store->slot->id) != store;
-    bind(debug, &debug->holders, store->value, binding);
-  }
-}
-
-static void find_bindings(LlvmDebug *debug) {
-  if (debug->has_bindings)
+static void index_claims(LlvmDebug *debug) {
+  if (debug->has_claims)
     return;
-  debug->has_bindings = true;
+  debug->has_claims = true;
   LlvmReader *reader = debug->reader;
   Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->symbol))->unit;
   debug->is_fortran = str_starts_with(llvm_debug_node(reader, unit)->language, "DW_LANG_Fortran");
   vec_each (record, &debug->body->records)
-    if (str_starts_with(record->kind, "dbg"))
-      read_record(debug, record);
-  bind_stored_values(debug);
+    if (str_starts_with(record->kind, "dbg") && record->kind.length > strlen("dbg_"))
+      index_record(debug, record);
+  vec_each (store, &debug->body->slot_stores) {
+    *map_slot(debug->arena, &debug->last_stores, store->slot->id) = store;
+    if (store->value->owner || store->value->def->block)
+      add_claim(debug, store->value, (Claim){.store = store});
+  }
+}
+
+static bool read_record(LlvmDebug *debug, const Claim *claim, bool wants_address,
+                        Binding *binding) {
+  Lexer in = reader_lexer(debug->reader, claim->position);
+  bool is_address = claim->is_address;
+  *binding = (Binding){.variable = llvm_debug_node(debug->reader, take_node(debug, &in))};
+  if (!binding->variable->name.length ||
+      !read_expression(debug, take_node(debug, &in), &is_address, &binding->offset))
+    return false;
+  binding->is_second_choice = !is_own(debug, binding->variable);
+  return claim->is_assigned ? wants_address && !binding->offset : wants_address == is_address;
+}
+
+static const Binding *binding_of(LlvmDebug *debug, const Value *value, bool wants_address);
+
+// After `i = s->len`, that value is better called `s->len` if `i` goes on to hold others.
+static bool read_store(LlvmDebug *debug, const SlotStore *store, Binding *binding) {
+  const Binding *home = binding_of(debug, store->slot, true);
+  if (!home)
+    return false;
+  *binding = *home;
+  binding->offset += store->offset;
+  binding->is_second_choice |=
+      value_def_if(store->value, OP_LOAD) && map_get(&debug->last_stores, store->slot->id) != store;
+  return true;
+}
+
+// The first variable to claim a value keeps it, unless a later one is a better choice.
+static const Binding *binding_of(LlvmDebug *debug, const Value *value, bool wants_address) {
+  index_claims(debug);
+  uint64_t key = 2 * (uint64_t)value->id + wants_address;
+  Binding *best = map_get(&debug->bindings, key), binding;
+  if (best)
+    return best->variable ? best : NULL;
+  best = arena_new(debug->arena, Binding);
+  for (const Claim *claim = map_get(&debug->claims, value->id); claim; claim = claim->earlier) {
+    bool binds = claim->store ? !wants_address && read_store(debug, claim->store, &binding)
+                              : read_record(debug, claim, wants_address, &binding);
+    if (binds && (!best->variable || best->is_second_choice || !binding.is_second_choice))
+      *best = binding;
+  }
+  *map_slot(debug->arena, &debug->bindings, key) = best;
+  return best->variable ? best : NULL;
 }
 
 const Binding *llvm_holder(LlvmDebug *debug, const Value *value) {
-  find_bindings(debug);
-  const Binding *binding = map_get(&debug->holders, value->id);
+  const Binding *binding = binding_of(debug, value, false);
   return binding || !value->slot ? binding : llvm_resident(debug, value->slot);
 }
 
 const Binding *llvm_resident(LlvmDebug *debug, const Value *address) {
-  find_bindings(debug);
+  index_claims(debug);
   const Op *global = value_def_if(address, OP_GLOBAL);
   if (!global)
-    return map_get(&debug->homes, address->id);
+    return binding_of(debug, address, true);
   Node expression = llvm_symbol_node(debug->reader, (const Symbol *)global->data.global);
   const DebugNode *variable =
       llvm_debug_node(debug->reader, llvm_debug_node(debug->reader, expression)->variable);
