@@ -37,11 +37,14 @@ static void *from_system(size_t bytes, size_t unit) {
   return memory;
 }
 
-// A huge page costs about as much as two large chunks do.
+// A huge page costs less than two large chunks do, if it was in use a moment ago. A virtual machine
+// gives the other free ones back to its host, which makes their first use dear, so few are taken.
 static size_t unit_of_growth(const Arena *arena) {
-  if (!arena->used || arena->parent)
+  enum { MOST_IN_HUGE_PAGES = 6 * HUGE_PAGE };
+  if (!arena->held || arena->parent)
     return SMALL_CHUNK;
-  return arena->is_reused || arena->used->next ? HUGE_PAGE : LARGE_CHUNK;
+  bool is_large = arena->is_reused || arena->held > LARGE_CHUNK;
+  return is_large && arena->held < MOST_IN_HUGE_PAGES ? HUGE_PAGE : LARGE_CHUNK;
 }
 
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
@@ -52,6 +55,7 @@ static ArenaChunk *new_chunk(Arena *arena, size_t size) {
     chunk = arena->parent ? arena_take(arena->parent, bytes) : from_system(bytes, unit);
   if (!chunk)
     fail(arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
+  arena->held += bytes;
   chunk->size = bytes - sizeof *chunk;
   return chunk;
 }
@@ -89,4 +93,5 @@ void arena_free(Arena *arena) {
     arena->spare = chunk->next;
     free(chunk);
   }
+  arena->held = 0;
 }

@@ -14,6 +14,7 @@ typedef struct Arena {
   char *cursor;
   size_t room;
   ArenaChunk *used, *spare;
+  size_t held; // bytes in both
   Failure *failure;
   struct Arena *parent; // if not NULL, it lends the memory, and this arena is never freed
   bool is_reused;       // it has been reset, or is going to be

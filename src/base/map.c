@@ -7,13 +7,19 @@ struct StrMapEntry {
   void *value;
 };
 
-enum { FIRST_CAPACITY = 16 };
+enum { FIRST_CAPACITY = 8 };
 
 static uint32_t capacity_for(uint32_t count) {
   uint32_t capacity = FIRST_CAPACITY;
   while (capacity / 2 < count)
     capacity *= 2;
   return capacity;
+}
+
+// A small table grows fourfold, since moving its entries costs more than the room does.
+static uint32_t room_after(uint32_t count) {
+  enum { SMALL = 256 };
+  return (count < SMALL ? 2 * count : count) + 1;
 }
 
 void map_reserve(Arena *arena, Map *map, uint32_t count) {
@@ -29,7 +35,7 @@ void map_reserve(Arena *arena, Map *map, uint32_t count) {
 
 void **map_slot(Arena *arena, Map *map, uint64_t key) {
   if (2 * map->count >= map->capacity)
-    map_reserve(arena, map, map->count + 1);
+    map_reserve(arena, map, room_after(map->count));
   struct MapEntry *entry = map_find(map, key + 1);
   map->count += !entry->tag;
   entry->tag = key + 1;
@@ -66,7 +72,7 @@ void strmap_reserve(Arena *arena, StrMap *map, uint32_t count) {
 
 void **strmap_slot(Arena *arena, StrMap *map, Str key) {
   if (2 * map->count >= map->capacity)
-    strmap_reserve(arena, map, map->count + 1);
+    strmap_reserve(arena, map, room_after(map->count));
   uint64_t tag = tag_of(key);
   struct StrMapEntry *entry = find_text(map, tag, key.at);
   if (!entry->tag) {

@@ -4,6 +4,8 @@
 #include "base/escape.h"
 #include "expr/export/json.h"
 
+enum { USUAL_LOOP_BYTES = 640 };
+
 typedef struct {
   Subject *subject;
   Text *out;
@@ -150,6 +152,7 @@ static void write_page(Page *page) {
   Writer w = {.subject = subject, .out = out};
   w.nodes = (JsonNodes){analysis_pool(subject->analysis), name_in_input, &w,
                         .text.arena = subject->arena};
+  text_reserve(out, (size_t)page->loops.count * USUAL_LOOP_BYTES);
   put_string(out, "{\"name\":", subject->function->name);
   text_put(out, ",\"loops\":[");
   for (uint32_t i = 0; i < page->loops.count; i++) {
