@@ -38,6 +38,7 @@ typedef struct {
   Preparation *preparation;
   Arena *arena;
   Vec(Slot *) slots;
+  uint32_t escaped;    // of those
   Address **addresses; // by value id
   OpVec field;
 } Promoter;
@@ -108,6 +109,11 @@ static bool note_use(Promoter *promoter, Op *op, uint32_t operand, const Address
   }
 }
 
+static void note_escape(Promoter *promoter, Slot *slot) {
+  promoter->escaped += !slot->escapes;
+  slot->escapes = true;
+}
+
 static void scan_block(Promoter *promoter, Block *block) {
   Address *address;
   block_each_op (op, block) {
@@ -117,12 +123,12 @@ static void scan_block(Promoter *promoter, Block *block) {
       add_slot(promoter, op);
     for (uint32_t i = 0; i < op->operand_count; i++)
       if ((address = address_in(promoter, &op->operands[i])) && !note_use(promoter, op, i, address))
-        address->slot->escapes = true;
+        note_escape(promoter, address->slot);
   }
   block_each_edge (edge, block)
     vec_each (argument, &edge->arguments)
       if ((address = address_in(promoter, argument)))
-        address->slot->escapes = true;
+        note_escape(promoter, address->slot);
 }
 
 static int compare_accesses(const void *first, const void *second) {
@@ -233,7 +239,7 @@ static Promoter scan(Preparation *preparation) {
                        .addresses = arena_array(arena, Address *, preparation->ir->value_count)};
   vec_each (block, &preparation->cfg->preorder) {
     scan_block(&promoter, *block);
-    if (!promoter.slots.count)
+    if (promoter.escaped == promoter.slots.count)
       break;
   }
   return promoter;

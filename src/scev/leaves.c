@@ -59,8 +59,10 @@ ValueState *value_state(Analysis *a, const Value *value) {
 
 Expr analysis_symbol(Analysis *a, const Value *value) {
   uint32_t number = number_of(a, value);
+  ValueState *state = value_state(a, value);
+  if (state->lifted[UNSIGNED])
+    return state->lifted[UNSIGNED]->args[0];
   if (!a->origins[number]) {
-    ValueState *state = value_state(a, value);
     a->origins[number] = value;
     state->range[UNSIGNED] = promised_range(a->arena, value, UNSIGNED);
     state->range[SIGNED] = promised_range(a->arena, value, SIGNED);

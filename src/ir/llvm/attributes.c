@@ -147,10 +147,12 @@ void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes) {
       break;
     case K_noundef:
       attributes->promises.is_defined = true;
-      break;
+      next_likely_local(in);
+      continue;
     case K_nonnull:
       attributes->is_nonnull = true;
-      break;
+      llvm_next(in);
+      continue;
     case K_noalias:
       attributes->promises.is_noalias = true;
       break;

@@ -180,10 +180,9 @@ static inline void open_operands(Body *body) {
 // Takes a comma, and gives whether another operand follows it. One that plainly leads to metadata
 // stays.
 static inline bool take_operand_comma(Lexer *in) {
-  if (!sees(in, ',') || (can_look_ahead(in) && !memcmp(in->cursor, " !", 2)))
+  if (can_look_ahead(in) && !memcmp(in->cursor, " !", 2))
     return false;
-  next_likely_type(in);
-  return !sees(in, TOKEN_METADATA_NAME);
+  return take_comma_before_type(in) && !sees(in, TOKEN_METADATA_NAME);
 }
 
 static inline bool same_shape(const LlvmType *a, const LlvmType *b) {

@@ -34,7 +34,8 @@ static void read_callee(Body *body, Call *call, uint32_t space) {
 static void read_arguments(Body *body, Call *call) {
   Lexer *in = &body->in;
   expect(in, '(');
-  for (bool more = !sees(in, ')'); more && !take(in, TOKEN_ELLIPSIS); more = take(in, ',')) {
+  for (bool more = !sees(in, ')'); more && !take(in, TOKEN_ELLIPSIS);
+       more = take_comma_before_type(in)) {
     if (sees(in, K_metadata)) {
       while (!sees(in, ',') && !sees(in, ')'))
         llvm_skip(in);

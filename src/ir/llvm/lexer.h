@@ -202,10 +202,16 @@ static inline Token expect(Lexer *in, int kind) {
   return token;
 }
 
-static inline void expect_comma_before_type(Lexer *in) {
+static inline bool take_comma_before_type(Lexer *in) {
   if (!sees(in, ','))
-    llvm_fail_expected_kind(in, ',');
+    return false;
   next_likely_type(in);
+  return true;
+}
+
+static inline void expect_comma_before_type(Lexer *in) {
+  if (!take_comma_before_type(in))
+    llvm_fail_expected_kind(in, ',');
 }
 
 static inline int peek(const Lexer *in) {

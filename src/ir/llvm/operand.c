@@ -125,9 +125,9 @@ __attribute__((noinline)) static Value *read_constant(Body *body, LlvmType *type
   int token = in->token.kind;
   TypeKind kind = type->type.kind;
   switch (token) {
-  case TOKEN_INTEGER: // of another type
-    require(body, false, type);
-    return NULL;
+  case TOKEN_INTEGER:
+    require(body, kind == TYPE_INTEGER, type);
+    return llvm_constant(body, type, llvm_take_integer(in));
   case TOKEN_FLOAT:
     require(body, kind == TYPE_FLOAT, type);
     return type->type.format ? llvm_constant(body, type, llvm_take_float(in, &type->type))
