@@ -194,13 +194,16 @@ Int int_sqrt(Arena *arena, Int a) {
 uint32_t int_log(Arena *arena, Int a, Int base) {
   if (int_sign(a) <= 0 || int_less(base, int_of(2)))
     return 0;
-  // base < 2^bits, so this is never too high; and it is exact for a power of two.
-  uint32_t bits = int_bit_length(base) - int_is_pow2(base);
-  uint32_t exponent = (int_bit_length(a) - 1) / bits;
   if (int_is_pow2(base))
-    return exponent;
-  for (Int power = int_pow(arena, base, exponent + 1); int_at_most(power, a); exponent++)
-    power = int_mul(arena, power, base);
+    return (int_bit_length(a) - 1) / int_trailing_zeros(base);
+  uint32_t exponent = 0;
+  while (int_at_most(base, a)) {
+    // base < 2^bits, so this is never too many; and it is most of what is left.
+    uint32_t factors = (int_bit_length(a) - 1) / int_bit_length(base);
+    factors += !factors;
+    a = int_truncdiv(arena, a, int_pow(arena, base, factors));
+    exponent += factors;
+  }
   return exponent;
 }
 

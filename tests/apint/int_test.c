@@ -107,6 +107,14 @@ Test(integers, agree_with_gmp_on_random_numbers) {
   }
 }
 
+Test(integers, a_large_logarithm_takes_little_memory) {
+  TEST_ARENA(arena);
+  Int power = int_pow(arena, int_of(3), 65536);
+  cr_expect_eq(int_log(arena, power, int_of(3)), 65536);
+  cr_expect_eq(int_log(arena, int_plus(arena, power, -1), int_of(3)), 65535);
+  cr_expect_lt(arena->held, 1 << 20);
+}
+
 Test(integers, logarithms_and_inverses_meet_their_definitions) {
   TEST_ARENA(arena);
   Random random = {2};
