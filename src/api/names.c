@@ -127,9 +127,11 @@ LeafName value_display_name(Subject *subject, const Value *value) {
   if (source.knows_signedness)
     name.reading = source.signedness == SIGNED ? READING_SIGNED : READING_UNSIGNED;
   const Op *call = value_def_if(value, OP_CALL);
-  // The compiler's own variables, such as `__end1`, say less than the call does.
-  if ((!name.name.length || str_starts_with(name.name, "__")) && call && call->data.callee.length &&
-      subject->debug && llvm_debug_function(subject->debug))
+  // The compiler's own variables, such as `__end1`, and a counter say less than `strlen(s)` does.
+  bool says_little = !name.name.length || str_starts_with(name.name, "__") ||
+                     (source.is_borrowed && call && call->operand_count);
+  if (says_little && call && call->data.callee.length && subject->debug &&
+      llvm_debug_function(subject->debug))
     name.name = call_name(subject, call);
   if (!name.name.length)
     name.name = without_decoration(value_spelling(subject, value));

@@ -57,7 +57,7 @@ static const Pointers *pointers_of(Memory *memory) {
   return memory->pointers;
 }
 
-static void add_place(Memory *memory, const Value *address, uint32_t bytes, uint32_t tag) {
+static Place place_at(Memory *memory, const Value *address, uint32_t bytes, uint32_t tag) {
   Place place = {.kind = ORIGIN_UNKNOWN, .bytes = bytes, .tag = tag};
   if (address) {
     Pointer pointer = pointers_get(pointers_of(memory), address);
@@ -68,6 +68,14 @@ static void add_place(Memory *memory, const Value *address, uint32_t bytes, uint
     place.is_constant =
         place.kind == ORIGIN_GLOBAL && pointer.origin->def->data.global->is_constant;
   }
+  return place;
+}
+
+static Place place_of_access(Memory *memory, const Op *op) {
+  return place_at(memory, *access_address(op), op->data.access.bytes, op->data.access.tag);
+}
+
+static void add_place(Memory *memory, Place place) {
   vec_push(memory->arena, &memory->places, place);
 }
 
@@ -76,15 +84,15 @@ static void describe(Memory *memory, const Op *op, const Callee *callee) {
   uint32_t bytes;
   memory->places.count = memory->touches.count = 0;
   if (op->code == OP_LOAD || op->code == OP_STORE)
-    add_place(memory, *access_address(op), op->data.access.bytes, op->data.access.tag);
+    add_place(memory, place_of_access(memory, op));
   else if (op_fills_memory(op, &bytes))
-    add_place(memory, op->operands[0], bytes, 0);
+    add_place(memory, place_at(memory, op->operands[0], bytes, 0));
   else
     for (uint32_t i = 0; i < op->operand_count; i++)
       if (value_may_be_address(op->operands[i]))
-        add_place(memory, op->operands[i], 0, 0);
+        add_place(memory, place_at(memory, op->operands[i], 0, 0));
   if (!(op_effect_flags(op, callee) & FLAG_ONLY_ARGUMENTS))
-    add_place(memory, NULL, 0, 0);
+    add_place(memory, place_at(memory, NULL, 0, 0));
   touches_add(memory->arena, &memory->touches, pointers_of(memory), op, callee);
 }
 
@@ -239,6 +247,54 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
     if (is_plainly_written(writes, loop, touch))
       return READ_CHANGES;
   return READ_UNSURE;
+}
+
+static bool may_write_to(Memory *memory, const Op *op, const Place *read) {
+  if (op->flags & FLAG_RETURNS_TWICE || op_effect_flags(op, NULL) & FLAG_NO_WRITE)
+    return op->flags & FLAG_RETURNS_TWICE;
+  describe(memory, op, NULL);
+  vec_each (place, &memory->places)
+    if (tags_may_alias(memory, place, read) &&
+        (place->origin == read->origin ? offsets_may_alias(place, read)
+                                       : kinds_may_alias(place->kind, read->kind)))
+      return true;
+  return false;
+}
+
+// The operation that runs just before `op` on every path, or NULL.
+static const Op *op_before(const Cfg *cfg, const Op *op) {
+  const EdgeVec *edges = &cfg_info(cfg, op->block)->predecessors;
+  return op->previous ? op->previous : edges->count == 1 ? edges->at[0]->from->last : NULL;
+}
+
+// One that breaks a promise gives poison, and not what is in memory.
+static bool is_plain_load(const Op *op) {
+  if (op->code != OP_LOAD || op->flags & FLAG_ORDERED)
+    return false;
+  return !op_result(op)->promises || op_result(op)->promises->is_defined;
+}
+
+const Op *memory_earlier_load(Memory *memory, const Loop *loop, const Op *load) {
+  enum { MAX_DISTANCE = 48 };
+  Place read = place_of_access(memory, load);
+  const Op *op = loop->entries.count == 1 ? loop->entries.at[0]->from->last : NULL;
+  for (uint32_t i = 0; op && i < MAX_DISTANCE && !may_write_to(memory, op, &read); i++) {
+    if (is_plain_load(op) && op_result(op)->type == op_result(load)->type) {
+      Place place = place_of_access(memory, op);
+      if (place.base == read.base && place.offset == read.offset)
+        return op;
+    }
+    op = op_before(memory->cfg, op);
+  }
+  return NULL;
+}
+
+bool memory_has_effect(const Memory *memory, const Op *op) {
+  const uint32_t silent = FLAG_NO_WRITE | FLAG_RETURNS;
+  if (!(op_traits(op) & TRAIT_WRITES))
+    return false;
+  const Callee *callee = callee_of(memory->function, op, MAX_CALL_DEPTH);
+  return !callee || (op_effect_flags(op, callee) & silent) != silent;
 }
 
 static const Op *as_object(const Value *origin) {

@@ -289,9 +289,9 @@ void solve_exit_tests(Analysis *a, LoopState *state) {
   }
 }
 
-static bool has_side_effect(const Block *block) {
+static bool has_side_effect(const Analysis *a, const Block *block) {
   block_each_op (op, block) {
-    if (op_traits(op) & TRAIT_WRITES && op->code != OP_ASSUME && op->code != OP_GUARD)
+    if (op->code != OP_ASSUME && op->code != OP_GUARD && memory_has_effect(a->memory, op))
       return true;
   }
   return false;
@@ -315,7 +315,7 @@ static bool is_quiet_until(Analysis *a, const Loop *loop, const Block *block, ui
     if (block_state(a, next)->visit == visit)
       continue;
     block_state(a, next)->visit = visit;
-    is_quiet = !has_side_effect(next);
+    is_quiet = !has_side_effect(a, next);
     if (next != loop->header)
       vec_each (edge, &cfg_info(a->cfg, next)->predecessors) {
         vec_push(a->arena, &a->descent, (*edge)->from);

@@ -51,8 +51,12 @@ static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value)
     return NULL;
   uint32_t number = state->iteration->leaf - MAX_HOISTED_READS + index;
   a->origins[number] = value;
+  const Op *earlier = stability == READ_INVARIANT && value->def->code == OP_LOAD
+                          ? memory_earlier_load(a->memory, state->loop, value->def)
+                          : NULL;
   vec_push(a->arena, &state->reads,
            (HoistedRead){value, expr_symbol(a->pool, number, value->width),
+                         earlier && op_result(earlier)->name.length ? op_result(earlier) : NULL,
                          stability == READ_INVARIANT, operands.reads | 1U << index});
   return &vec_last(&state->reads);
 }
@@ -89,6 +93,8 @@ static Expr hoist_rule(Rewriter *rewriter, Expr e) {
   const HoistedRead *read = is_read && value->name.length ? hoisted_read(hoister, value) : NULL;
   if (!read || (!hoister->assumes_stable && has_assumed_reads(hoister->state, read->needs)))
     return e;
+  if (read->earlier)
+    return value_view(a, read->earlier, signedness);
   hoister->reads |= read->needs;
   return expr_lift(a->pool, read->symbol, signedness);
 }

@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
   const Value *value;
   Expr symbol;
+  const Value *earlier; // a load before the loop that is proved to be equal, or NULL
   bool is_proved;
   uint32_t needs; // bit i is set if it is, or its operands use, the loop's i-th hoisted read
 } HoistedRead;

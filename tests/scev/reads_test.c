@@ -4,7 +4,7 @@
 
 Test(reads, invariant) {
   expect_owed(
-      8, 512, {"[_ rotated] for (i = 0; i <s *p; i +nsw= 1);", .is = INVARIANT},
+      8, 512, {"for (i = 0; i <s *p; i +nsw= 1);", .is = INVARIANT},
       {"for (i = 0; i <s *p`noalias`; i +nsw= 1) *q = i;", .is = INVARIANT},
       {"for (i = 0; i <s *p; i +nsw= 1) *(p + 1) = i;", .is = INVARIANT},
       {"@a = global i8 0\n@b = global i8 0\nfor (i = 0; i <s *@a; i +nsw= 1) *@b = i;",
@@ -17,6 +17,17 @@ Test(reads, invariant) {
       {"finite for (i = 0; i <s n; i +nsw= *p);", .is = INVARIANT},
       {"for (i = 0; i <s *p; i +nsw= 1) for (j = 0; j <s (*q & 7); j +nsw= 1);", .is = INVARIANT,
        .total = ""});
+}
+
+Test(reads, an_invariant_one_equals_a_load_before_the_loop) {
+  expect_owed(8, 512, {"rotated for (i = 0; i <s *p; i +nsw= 1);", .is = EXACT},
+              {"m = *p; for (i = m; i <s *p; i +nsw= 1);", .trips = "0"},
+              {"m = *p; *(p + 1) = n; for (i = m; i <s *p; i +nsw= 1);", .trips = "0"},
+              {"m = *p; *p = n; for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
+              {"m = *p; *q = n; for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
+              {"m = *p; tick(); for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
+              {"m = *p; if (n == 3) *p = 9; for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
+              {"m = *(p + 1); for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT});
 }
 
 Test(reads, stable) {

@@ -20,7 +20,8 @@ typedef struct {
   Str text; // `n`, `s->len`, `v.size`, `a[3]`, `*p`; empty if unknown
   bool knows_signedness;
   Signedness signedness;
-  Str alias; // a variable that holds the value too; or empty
+  Str alias;        // a variable that holds the value too; or empty
+  bool is_borrowed; // that variable goes on to hold others, or belongs to an inlined function
 } SourceName;
 
 // What the optimizer says that it did to a loop.

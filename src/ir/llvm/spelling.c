@@ -35,6 +35,10 @@ static const Object unknown;
 static Object spell_value(Speller *speller, const Value *value);
 static Object select_part(Speller *speller, Object object, Access access);
 
+static bool descend(Speller *speller) {
+  return ++speller->depth < MAX_DEPTH && ++speller->steps < MAX_STEPS;
+}
+
 static const DebugNode *node_of(const Speller *speller, Node node) {
   return llvm_debug_node(speller->debug->reader, node);
 }
@@ -78,6 +82,38 @@ static Str text_of(const Speller *speller, Object object) {
   return object.is_pointee ? join(speller, STR(""), "*", object.text, "") : object.text;
 }
 
+static Str spell_index(Speller *speller, const Value *value, bool is_enclosed);
+
+// A sum needs brackets unless it `is_enclosed`.
+static Str spell_arithmetic(Speller *speller, const Op *op, bool is_enclosed) {
+  if (op->code == OP_SEXT || op->code == OP_ZEXT || op->code == OP_COPY)
+    return spell_index(speller, op->operands[0], is_enclosed);
+  if (op->code != OP_ADD && op->code != OP_SUB && op->code != OP_MUL)
+    return (Str){0};
+  Str x = spell_index(speller, op->operands[0], op->code != OP_MUL);
+  Str y = spell_index(speller, op->operands[1], op->code == OP_ADD);
+  if (!x.length || !y.length)
+    return (Str){0};
+  const char *sign = op->code == OP_MUL ? "*" : op->code == OP_SUB ? "-" : *y.at == '-' ? "" : "+";
+  Str text = join(speller, x, sign, y, "");
+  return is_enclosed || op->code == OP_MUL ? text : join(speller, STR(""), "(", text, ")");
+}
+
+// Empty if it cannot be spelled.
+static Str spell_index(Speller *speller, const Value *value, bool is_enclosed) {
+  if (value_constant(value)) {
+    Text number = {.arena = speller->debug->arena};
+    int_print(&number, int_wrap(number.arena, *value_constant(value), value->width, SIGNED));
+    bool is_bare = is_enclosed || *number.at != '-';
+    return join(speller, STR(""), is_bare ? "" : "(", text_str(&number), is_bare ? "" : ")");
+  }
+  Str text = spell_value(speller, value).text;
+  if (descend(speller) && !text.length && value->def && value->width)
+    text = spell_arithmetic(speller, value->def, is_enclosed);
+  speller->depth--;
+  return text;
+}
+
 // Takes the whole multiples of `stride` out of the access, and gives them as a subscript. That is
 // empty if it cannot be spelled.
 static Str take_subscript(Speller *speller, Access *access, uint64_t stride) {
@@ -89,10 +125,8 @@ static Str take_subscript(Speller *speller, Access *access, uint64_t stride) {
   for (uint32_t i = 0; i < access->index_count && !text.length; i++) {
     if (access->indices[i].scale != stride)
       continue;
-    Object index = spell_value(speller, access->indices[i].value);
-    if (!index.text.length)
-      return (Str){0};
-    text_add(&text, index.text);
+    Str index = spell_index(speller, access->indices[i].value, true);
+    text_add(&text, index.length ? index : STR("..."));
     access->indices[i] = access->indices[--access->index_count];
   }
   if (!text.length || constant)
@@ -150,10 +184,6 @@ static Object select_member(Speller *speller, Object whole, Access access) {
   for (bool more = !sees(&in, '}'); more && !found.text.length; more = llvm_next_item(&in))
     found = try_member(speller, whole, node_of(speller, llvm_take_node(reader, &in)), access);
   return found;
-}
-
-static bool descend(Speller *speller) {
-  return ++speller->depth < MAX_DEPTH && ++speller->steps < MAX_STEPS;
 }
 
 // The scalar inside `object` that the access reads.
@@ -285,5 +315,6 @@ SourceName llvm_debug_name(LlvmDebug *debug, const Value *value) {
   const Binding *holder = llvm_holder(debug, value);
   return (SourceName){object.text, object.type->encoding.length || is_pointer(object.type),
                       is_signed ? SIGNED : UNSIGNED,
-                      holder ? spell_held(&speller, holder, value).text : (Str){0}};
+                      holder ? spell_held(&speller, holder, value).text : (Str){0},
+                      holder && holder->is_second_choice};
 }

@@ -120,8 +120,10 @@ static bool read_store(LlvmDebug *debug, const SlotStore *store, Binding *bindin
     return false;
   *binding = *home;
   binding->offset += store->offset;
+  bool has_own_spelling =
+      value_def_if(store->value, OP_LOAD) || value_def_if(store->value, OP_CALL);
   binding->is_second_choice |=
-      value_def_if(store->value, OP_LOAD) && map_get(&debug->last_stores, store->slot->id) != store;
+      has_own_spelling && map_get(&debug->last_stores, store->slot->id) != store;
   return true;
 }
 

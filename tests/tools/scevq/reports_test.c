@@ -28,6 +28,27 @@ Test(scevq_reports, each_loop_has_its_count_or_its_reason) {
        "~  unknown: an irreducible cycle, with several entries\n"});
 }
 
+Test(scevq_reports, values_are_spelled_as_in_the_source) {
+  skip_without("clang");
+  expect_runs({"echo 'void f(int *r, int i) { for (int j = r[i]; j < r[i + 1]; j++); }' >a.c;"
+               "scevq a.c --set 'r[i]=2' --set 'r[i+1]=9'",
+               0, "f\n  a.c:1  for  max(0, r[i+1] - r[i]) = 7 trips\n"},
+              {"echo 'void f(unsigned *r, int i, int w) { for (unsigned j = 0;"
+               " j < r[(i - 1) * w - (w + -3)] && j < r[i % 7]; j++); }' >a.c; scevq a.c",
+               0, "f\n  a.c:1  for  min(r[(i-1)*w-(w-3)], r[...]) trips\n"},
+              {"echo 'unsigned size(int); void f(int n) { for (unsigned i = size(n); i; i--); }'"
+               " >a.c; scevq a.c; scevq a.c --set i=4",
+               0, "f\n  a.c:1  for  size(n) trips\nf\n  a.c:1  for  size(n) = 4 trips\n"});
+}
+
+Test(scevq_reports, a_call_that_does_nothing_adds_no_trip) {
+  skip_without("clang");
+  expect_runs({"echo 'void idle(void) {} void busy(void);"
+               " void f(void) { for (int i = 0; idle(), i < 9; i++); }"
+               " void g(void) { for (int i = 0; busy(), i < 9; i++); }' >a.c; scevq a.c",
+               0, "f\n  a.c:1  for  9 trips\ng\n  a.c:1  for  10 trips\n"});
+}
+
 Test(scevq_reports, values_can_be_set_for_parameters_locals_fields_and_globals) {
   skip_without("clang");
   expect_runs({"scevq kinds.c --set n=27 --set 's->len=5' --set @limit=0x10 --set count=2^3 "
