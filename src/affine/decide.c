@@ -130,11 +130,20 @@ static Expr decide_division(Facts *facts, Expr e) {
   return e;
 }
 
+// Beside a number that is not negative, it makes no odds how a maximum's negative quotient rounds.
+static bool rounds_either_way(Expr e) {
+  return e->kind == EXPR_MAX && e->count == 2 && expr_is_const(e->args[0]) &&
+         int_sign(e->args[0]->value) >= 0 && e->args[1]->kind == EXPR_TRUNCDIV;
+}
+
 static Expr decide_extremum(Facts *facts, Expr e) {
   enum { MAX_COMPARED = 8 };
   bool is_dropped[MAX_COMPARED] = {0};
   if (e->count > MAX_COMPARED)
     return e;
+  if (rounds_either_way(e))
+    return expr_max(facts->pool, e->args[0],
+                    expr_floordiv(facts->pool, e->args[1]->args[0], e->args[1]->args[1]));
   Expr result = NULL;
   for (uint32_t i = 0; i < e->count; i++) {
     for (uint32_t j = 0; j < e->count && !is_dropped[i]; j++)

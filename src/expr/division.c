@@ -74,6 +74,8 @@ Expr expr_truncdiv(ExprPool *pool, Expr x, Expr y) {
     return expr_const(pool, int_truncdiv(arena, x->value, y->value));
   if (int_sign(y->value) < 0)
     return expr_neg(pool, expr_truncdiv(pool, x, expr_neg(pool, y)));
+  if (int_sign(expr_term(x, expr_term_count(x) - 1).coefficient) < 0)
+    return expr_neg(pool, expr_truncdiv(pool, expr_neg(pool, x), y));
   if (int_divides(arena, y->value, int_gcd(arena, expr_content(pool, x), x->value)))
     return expr_divide_terms(pool, x, y->value);
   if (has_constant_divisor(x, EXPR_TRUNCDIV))
