@@ -15,6 +15,8 @@ HERE = Path(__file__).resolve().parent
 LLVM = Path("/usr/lib/llvm-22/bin")
 PACKAGES = """llvm-22 llvm-22-dev clang-22 mlir-22-tools flang-22 time
     libstb-dev duktape-dev libeigen3-dev""".split()
+# On some shapes of growth a peer would take all the memory of the machine.
+LIMIT_BYTES = 4 << 30
 
 Command = Sequence[str | Path]
 
@@ -46,11 +48,14 @@ class Cost:
 
 
 def cpu_seconds(command: Command, limit: int) -> float | None:
-    """None if the command fails, or needs more than `limit` seconds."""
+    """None if the command fails, or needs more than `limit` seconds or
+    LIMIT_BYTES."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL,
                                stderr=subprocess.DEVNULL)
     try:
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (limit, limit))
+        resource.prlimit(process.pid, resource.RLIMIT_AS,
+                         (LIMIT_BYTES, LIMIT_BYTES))
     except ProcessLookupError:
         pass
     _, status, usage = os.wait4(process.pid, 0)
