@@ -136,8 +136,8 @@ Interval function_range(Facts *facts, Expr e, Interval x, Interval y) {
 }
 
 // The members of `range` that leave `remainder` when divided by `divisor`.
-static Interval rounded(Arena *arena, Interval range, Int divisor, Int remainder) {
-  if (int_at_most(divisor, INT_ONE) || !interval_is_finite(range))
+static inline Interval rounded(Arena *arena, Interval range, Int divisor, Int remainder) {
+  if (int_is(divisor, 1) || int_is(divisor, 0) || !interval_is_finite(range))
     return range;
   return wrapped_clip(arena, (WrappedRange){remainder, INT_ZERO}, divisor, range);
 }
@@ -147,7 +147,7 @@ Int facts_divisor_of_terms(Facts *facts, Expr e) {
   for (uint32_t i = 0; i < expr_term_count(e) && !int_is(divisor, 1); i++) {
     Term term = expr_term(e, i);
     Int multiple = int_mul(facts->arena, term.coefficient, facts_divisor(facts, term.atom));
-    divisor = int_gcd(facts->arena, divisor, multiple);
+    divisor = i ? int_gcd(facts->arena, divisor, multiple) : int_abs(facts->arena, multiple);
   }
   return divisor;
 }
@@ -159,37 +159,48 @@ static bool is_excluded_zero(Facts *facts, Expr key, Int modulus) {
   if ((facts->top.excluding & key->leaves) != key->leaves)
     return false;
   Int most = int_plus(facts->arena, modulus, -1);
-  return facts_are_assumed(facts, expr_ne(pool, key, pool->zero)) ||
+  return ((facts->top.wrapped & key->leaves) == key->leaves &&
+          facts_are_assumed(facts, expr_ne(pool, key, pool->zero))) ||
          (interval_within(facts_range(facts, key->args[0]),
                           (Interval){int_neg(facts->arena, most), most}) &&
           facts_are_assumed(facts, expr_ne(pool, key->args[0], pool->zero)));
 }
 
-static Interval lifted_range(Facts *facts, Expr e) {
+static inline Interval lifted_range(Facts *facts, Expr e) {
   Arena *arena = facts->arena;
   Expr symbol = e->args[0];
   Interval range = interval_of_type(arena, symbol->width, e->kind == EXPR_SEXT ? SIGNED : UNSIGNED);
   if (facts->oracle.range)
     range = interval_meet(range, facts->oracle.range(facts->oracle.context, e));
   const Known *known = facts_known(facts, symbol);
-  return known && known->has_residues
-             ? wrapped_clip(arena, known->residues, int_pow2(arena, symbol->width), range)
-             : range;
+  if (!known || !known->has_residues)
+    return range;
+  return wrapped_clip(arena, known->residues, int_pow2(arena, symbol->width), range);
+}
+
+// Whether any fact can be about the key of a wrap of `inner`.
+static bool may_have_key(const Facts *facts, Expr inner) {
+  return ((facts->top.wrapped | facts->top.excluding) & inner->leaves) == inner->leaves ||
+         (facts->stack.count && expr_term_count(inner) == 1 &&
+          expr_is_lifted_symbol(expr_term(inner, 0).atom));
 }
 
 static Interval wrap_range(Facts *facts, Expr e, const Wrap *wrap) {
   Arena *arena = facts->arena;
   Interval range = wrap->range;
-  Interval inner = facts_range(facts, wrap->inner);
-  if (interval_is_finite(inner) && !interval_is_empty(inner))
-    range = wrapped_clip(arena, wrapped_of(arena, inner), wrap->modulus, range);
+  const Interval *inner = range_of(facts, wrap->inner);
+  WrappedRange reached = wrapped_of(arena, *inner);
+  if (interval_within(*inner, range))
+    range = *inner;
+  else if (interval_is_finite(*inner) && int_less(reached.span, wrap->modulus))
+    range = wrapped_clip(arena, reached, wrap->modulus, range);
   range = rounded(arena, range,
                   int_gcd(arena, facts_divisor_of_terms(facts, wrap->inner), wrap->modulus),
                   wrap->inner->value);
   if (wrap->inner->kind == EXPR_SUM && facts_known(facts, wrap->inner))
     range = rounded(arena, range, int_gcd(arena, facts_divisor(facts, wrap->inner), wrap->modulus),
                     INT_ZERO);
-  Expr key = facts->stack.count ? wrap_key(facts, e, wrap) : NULL;
+  Expr key = may_have_key(facts, wrap->inner) ? wrap_key(facts, e, wrap) : NULL;
   if (key && !key->width && is_excluded_zero(facts, key, wrap->modulus))
     range = wrapped_clip(
         arena,
@@ -235,26 +246,32 @@ static Interval select_range(Facts *facts, Expr e) {
   return interval_hull(facts_range(facts, e->args[1]), facts_range(facts, e->args[2]));
 }
 
-static Interval comparison_range(Facts *facts, Expr e) {
-  Interval x = facts_range(facts, e->args[0]);
+static inline Interval sum_range(Facts *facts, Expr e) {
+  Interval range = {e->value, e->value};
+  for (uint32_t i = 0; i < e->count; i++)
+    range =
+        interval_add_scaled(facts->arena, range, e->coefficients[i], range_of(facts, e->args[i]));
+  return range;
+}
+
+static inline Interval comparison_range(Facts *facts, Expr e) {
+  const Interval *x = range_of(facts, e->args[0]);
   if (e->kind == EXPR_NONNEGATIVE)
-    return (Interval){int_of(int_sign(x.low) >= 0), int_of(int_sign(x.high) >= 0)};
-  bool may_be_zero = interval_contains(x, INT_ZERO);
-  bool must_be_zero = may_be_zero && interval_is_point(x);
+    return (Interval){int_of(!int_is_negative(x->low)), int_of(!int_is_negative(x->high))};
+  bool may_be_zero = interval_contains(*x, INT_ZERO);
+  bool must_be_zero = may_be_zero && interval_is_point(*x);
   return e->kind == EXPR_ZERO ? (Interval){int_of(must_be_zero), int_of(may_be_zero)}
                               : (Interval){int_of(!may_be_zero), int_of(!must_be_zero)};
 }
 
-static Interval structural_range(Facts *facts, Expr e) {
+// Of the kinds that are not the commonest.
+static __attribute__((noinline)) Interval other_range(Facts *facts, Expr e) {
   Arena *arena = facts->arena;
   Wrap wrap;
-  Interval range = {e->value, e->value};
+  Interval range;
   switch (e->kind) {
-  case EXPR_SUM:
-    for (uint32_t i = 0; i < e->count; i++)
-      range = interval_add(arena, range,
-                           interval_scale(arena, *range_of(facts, e->args[i]), e->coefficients[i]));
-    return range;
+  case EXPR_CONST:
+    return (Interval){e->value, e->value};
   case EXPR_SYMBOL:
   case EXPR_ITERATION:
   case EXPR_TRUNC:
@@ -272,13 +289,7 @@ static Interval structural_range(Facts *facts, Expr e) {
     return extremum_range(facts, e);
   case EXPR_SELECT:
     return select_range(facts, e);
-  case EXPR_NONNEGATIVE:
-  case EXPR_ZERO:
-  case EXPR_NONZERO:
-    return comparison_range(facts, e);
   default:
-    if (expr_is_lifted_symbol(e))
-      return lifted_range(facts, e);
     if (expr_as_wrap(facts->pool, e, &wrap))
       return wrap_range(facts, e, &wrap);
     return function_range(facts, e, facts_range(facts, e->args[0]),
@@ -286,23 +297,35 @@ static Interval structural_range(Facts *facts, Expr e) {
   }
 }
 
-static __attribute__((noinline)) Interval find_range(Facts *facts, Expr e) {
+static inline Interval structural_range(Facts *facts, Expr e) {
+  if (e->kind == EXPR_SUM)
+    return sum_range(facts, e);
+  if (expr_is_comparison(e))
+    return comparison_range(facts, e);
+  return expr_is_lifted_symbol(e) ? lifted_range(facts, e) : other_range(facts, e);
+}
+
+static __attribute__((noinline)) void find_range(Facts *facts, Expr e, NodeNotes *notes,
+                                                 uint64_t version) {
   Interval range = structural_range(facts, e);
-  const Known *known = facts_known(facts, e);
-  if (known)
+  if (notes->known) {
+    const Known *known = &facts->stack.at[notes->known - 1];
     range = rounded(facts->arena, interval_meet(range, known->range), known->divisor, INT_ZERO);
+  }
   // No value is left only where the facts contradict each other, and then any range is right.
   if (interval_is_empty(range))
     range.low = range.high = int_is_finite(range.low) ? range.low : INT_ZERO;
-  return range;
+  notes->range = range;
+  notes->range_version = version;
+  notes->range_checked = facts->time;
 }
 
 void facts_update_range(Facts *facts, Expr e, NodeNotes *notes) {
   uint64_t version = version_of(facts->of_ranges, e->leaves);
-  if (notes->range_version != version)
-    notes->range = find_range(facts, e);
-  notes->range_version = version;
-  notes->range_checked = facts->time;
+  if (notes->range_version == version)
+    notes->range_checked = facts->time;
+  else
+    find_range(facts, e, notes, version);
 }
 
 Interval facts_range(Facts *facts, Expr e) {

@@ -20,32 +20,47 @@ typedef struct {
   Facts *facts;
   Int modulus;
   Signedness preferred;
+  bool saw_tie; // and so the preference mattered
 } Relifting;
 
 // Of the two lifts of a symbol, which are congruent, the one with the narrower range.
-static Expr relift(Rewriter *rewriter, Expr e) {
-  const Relifting *how = rewriter->context;
-  Arena *arena = rewriter->pool->arena;
-  if (e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT)
-    return NULL;
+static Expr relifted_atom(Relifting *how, Expr e) {
+  Arena *arena = how->facts->arena;
   if (e->kind != EXPR_ZEXT || !int_divides(arena, how->modulus, int_pow2(arena, e->args[0]->width)))
     return e;
   Expr twin = facts_twin(how->facts, e);
-  int order = int_compare(wrapped_of(arena, facts_range(how->facts, twin)).span,
-                          wrapped_of(arena, facts_range(how->facts, e)).span);
+  Int span = wrapped_of(arena, *range_of(how->facts, e)).span;
+  int order = int_compare(wrapped_of(arena, *range_of(how->facts, twin)).span, span);
+  how->saw_tie |= !order;
   return order < 0 || (order == 0 && how->preferred == SIGNED) ? twin : e;
+}
+
+// The same throughout a polynomial.
+static Expr relifted(Relifting *how, Expr e) {
+  if (e->kind != EXPR_SUM && e->kind != EXPR_PRODUCT)
+    return relifted_atom(how, e);
+  Expr few[FEW_TERMS];
+  Expr *args = e->count <= countof(few) ? few : arena_array(how->facts->arena, Expr, e->count);
+  bool is_same = true;
+  for (uint32_t i = 0; i < e->count; i++) {
+    // A product keeps sums as factors only when they are huge.
+    args[i] = e->kind == EXPR_SUM ? relifted(how, e->args[i]) : relifted_atom(how, e->args[i]);
+    is_same &= args[i] == e->args[i];
+  }
+  return is_same ? e : expr_rebuild(how->facts->pool, e, args);
 }
 
 // `inner` shifted into the range of the wrap, if all its values need the same shift; else NULL.
 static Expr shifted_into_range(Facts *facts, Expr inner, const Wrap *wrap) {
   Arena *arena = facts->arena;
-  Interval range = facts_range(facts, inner);
-  if (interval_within(range, wrap->range))
+  const Interval *range = range_of(facts, inner);
+  if (interval_within(*range, wrap->range))
     return inner;
-  Int first = int_floordiv(arena, int_sub(arena, range.low, wrap->range.low), wrap->modulus);
-  Int last = int_floordiv(arena, int_sub(arena, range.high, wrap->range.low), wrap->modulus);
+  Int first = int_floordiv(arena, int_sub(arena, range->low, wrap->range.low), wrap->modulus);
+  Int last = int_floordiv(arena, int_sub(arena, range->high, wrap->range.low), wrap->modulus);
   // Of several laps, only the one nearest to no shift at all is worth a proof.
-  Int shift = int_mul(arena, int_max(first, int_min(last, INT_ZERO)), wrap->modulus);
+  Int laps = int_max(first, int_min(last, INT_ZERO));
+  Int shift = int_add_product(arena, INT_ZERO, laps, wrap->modulus);
   bool fits = int_equal(first, last) ||
               (facts_prove_at_least(facts, inner, int_add(arena, wrap->range.low, shift)) &&
                facts_prove_at_most(facts, inner, int_add(arena, wrap->range.high, shift)));
@@ -53,21 +68,22 @@ static Expr shifted_into_range(Facts *facts, Expr inner, const Wrap *wrap) {
 }
 
 Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred) {
-  Relifting how = {facts, wrap->modulus, preferred};
-  return rewrite(&(Rewriter){facts->pool, relift, &how, .first_leaf = 1}, wrap->inner);
+  return relifted(&(Relifting){facts, wrap->modulus, preferred, false}, wrap->inner);
 }
 
 static Expr without_wrap(Facts *facts, const Wrap *wrap) {
-  Signedness own = int_sign(wrap->range.low) < 0 ? SIGNED : UNSIGNED;
-  Expr inner = wrap_inner_lifted(facts, wrap, own);
-  Expr result = shifted_into_range(facts, inner, wrap);
-  Expr other = result ? inner : wrap_inner_lifted(facts, wrap, !own);
-  return other == inner ? result : shifted_into_range(facts, other, wrap);
+  Relifting how = {facts, wrap->modulus, int_is_negative(wrap->range.low), false};
+  Expr inner = relifted(&how, wrap->inner), result = shifted_into_range(facts, inner, wrap);
+  if (result || !how.saw_tie)
+    return result;
+  return shifted_into_range(facts, wrap_inner_lifted(facts, wrap, !how.preferred), wrap);
 }
 
 // (x + c) mod m as x mod m + c, where what is known of the former shows that it does not wrap.
 static Expr with_constant_outside(Facts *facts, Expr e, const Wrap *wrap) {
-  Expr key = int_is(wrap->inner->value, 0) ? NULL : wrap_key(facts, e, wrap);
+  if (int_is(wrap->inner->value, 0) || (facts->top.wrapped & e->leaves) != e->leaves)
+    return NULL;
+  Expr key = wrap_key(facts, e, wrap);
   if (!key || key->width || !facts_known(facts, key))
     return NULL;
   return shifted_into_range(facts, expr_linear(facts->pool, INT_ONE, key, wrap->inner->value),
@@ -272,30 +288,27 @@ Expr facts_simplify_operands(Facts *facts, Expr condition) {
   return all;
 }
 
+// The constant that `e` is by its range, or else NULL.
+static inline Expr sole_value(Facts *facts, Expr e) {
+  const Interval *range = range_of(facts, e);
+  if (!interval_is_point(*range) || e->kind == EXPR_TRUNC)
+    return NULL;
+  return !e->width               ? expr_const(facts->pool, range->low)
+         : int_is(range->low, 0) ? facts->pool->never
+                                 : facts->pool->always;
+}
+
 static Expr simplify_once(Facts *facts, Expr e) {
-  const LeafOracle *oracle = &facts->oracle;
-  if (e->kind == EXPR_SYMBOL && e->width)
-    return e;
-  bool is_atom = expr_is_leaf(e) || expr_is_lifted_symbol(e);
-  Expr next = e;
-  if (is_atom) {
-    next = oracle->expand ? oracle->expand(oracle->context, e) : NULL;
-    next = next ? next : e;
-  } else if (e->kind == EXPR_SELECT) {
-    next = simplify_select(facts, e);
-    if (next->kind == EXPR_SELECT)
-      return next;
-  } else {
-    next = with_simple_operands(facts, e);
-  }
+  Expr next = e->kind == EXPR_SELECT ? simplify_select(facts, e) : with_simple_operands(facts, e);
+  if (next->kind == EXPR_SELECT && e->kind == EXPR_SELECT)
+    return next;
   if (next != e)
     return facts_simplify(facts, next);
-  Interval range = facts_range(facts, e);
-  if (interval_is_point(range) && e->kind != EXPR_TRUNC)
-    return !e->width              ? expr_const(facts->pool, range.low)
-           : int_is(range.low, 0) ? facts->pool->never
-                                  : facts->pool->always;
-  next = is_atom ? e : decide(facts, e);
+  // A sum has several values if its terms have.
+  Expr constant = e->kind == EXPR_SUM ? NULL : sole_value(facts, e);
+  if (constant)
+    return constant;
+  next = decide(facts, e);
   return next == e ? e : facts_simplify(facts, next);
 }
 
@@ -311,9 +324,28 @@ static __attribute__((noinline)) void simplify_anew(Facts *facts, Expr e, NodeNo
   notes->simple_version = version_of(facts->of_all, facts->consulted);
 }
 
+// A leaf or its lift takes less time than remembering would.
+static Expr simplify_atom(Facts *facts, Expr e) {
+  const LeafOracle *oracle = &facts->oracle;
+  if (e->width)
+    return e;
+  facts->consulted |= e->leaves;
+  Expr next = oracle->expand ? oracle->expand(oracle->context, e) : NULL;
+  if (!next || next == e) {
+    next = sole_value(facts, e);
+    return next ? next : e;
+  }
+  facts->nesting++;
+  next = facts_simplify(facts, next);
+  facts->nesting--;
+  return next;
+}
+
 Expr facts_simplify(Facts *facts, Expr e) {
   if (expr_is_const(e) || facts->nesting >= MAX_NESTING || facts->contradiction)
     return e;
+  if (expr_is_leaf(e) || expr_is_lifted_symbol(e))
+    return simplify_atom(facts, e);
   NodeNotes *notes = facts_notes(facts, e);
   uint64_t consulted = facts->consulted;
   if (notes->simple_version != version_of(facts->of_all, notes->consulted))

@@ -22,12 +22,18 @@ uint64_t facts_work(const Facts *facts) {
   return facts->work;
 }
 
-NodeNotes *facts_new_notes(Facts *facts, Expr e) {
-  uint32_t page = e->id / NOTES_PER_PAGE;
-  while (facts->pages.count <= page)
-    vec_push(facts->arena, &facts->pages, NULL);
-  facts->pages.at[page] = arena_array(facts->arena, NodeNotes, NOTES_PER_PAGE);
-  return &facts->pages.at[page][e->id % NOTES_PER_PAGE];
+NodeNotes *facts_find_notes(Facts *facts, Expr e) {
+  NodeNotes **link = &expr_mutable(e)->notes;
+  while (*link && (*link)->owner != facts)
+    link = &(*link)->others;
+  NodeNotes *notes = *link;
+  if (notes)
+    *link = notes->others;
+  else
+    notes = arena_new(facts->arena, NodeNotes);
+  notes->owner = facts;
+  notes->others = e->notes;
+  return expr_mutable(e)->notes = notes;
 }
 
 uint32_t facts_mark(const Facts *facts) {
@@ -112,7 +118,10 @@ static Known *record(Facts *facts, Expr subject) {
 
 static void record_truth(Facts *facts, Expr condition) {
   record(facts, condition)->range = (Interval){INT_ONE, INT_ONE};
-  facts->top.excluding |= condition->kind == EXPR_NONZERO ? condition->leaves : 0;
+  if (condition->kind != EXPR_NONZERO)
+    return;
+  facts->top.excluding |= condition->leaves;
+  facts->top.wrapped |= expr_is_plain(condition->args[0]) ? 0 : condition->leaves;
 }
 
 static void contradict(Facts *facts) {
@@ -155,6 +164,7 @@ static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, Wrapped
   }
   Known *known = record(facts, key);
   known->has_residues = true;
+  facts->top.wrapped |= key->width ? 0 : key->leaves;
   known->residues = values;
   // What is wrapped learns from it too, in case a later fact does away with the wrap.
   Interval inner =
@@ -177,42 +187,54 @@ static void pass_on(Facts *facts, Expr relation) {
   facts->is_passing_on = false;
 }
 
-static void restrict_range(Facts *facts, Expr atom, Interval range) {
-  Interval old = facts_range(facts, atom);
-  if (interval_within(old, range))
-    return;
-  range = interval_meet(old, range);
-  if (interval_is_empty(range)) {
+// For a range that is narrower than the atom's.
+static void narrow(Facts *facts, Expr atom, const Interval *range) {
+  if (interval_is_empty(*range)) {
     contradict(facts);
     return;
   }
-  record(facts, atom)->range = range;
+  record(facts, atom)->range = *range;
   Wrap wrap;
   if (expr_as_wrap(facts->pool, atom, &wrap))
-    restrict_residues(facts, atom, &wrap, wrapped_of(facts->arena, range));
+    restrict_residues(facts, atom, &wrap, wrapped_of(facts->arena, *range));
   pass_on(facts, facts_known(facts, atom)->relation);
 }
 
-// From e >= 0: each term is at least minus the most that the others can be.
-static void narrow_terms(Facts *facts, Expr e) {
-  Arena *arena = facts->arena;
-  uint32_t count = expr_term_count(e);
-  Int most[MAX_PROPAGATED_TERMS];
-  for (uint32_t i = 0; i < count; i++) {
-    Term term = expr_term(e, i);
-    most[i] = interval_scale(arena, facts_range(facts, term.atom), term.coefficient).high;
+static void restrict_range(Facts *facts, Expr atom, Interval range) {
+  const Interval *old = range_of(facts, atom);
+  if (!interval_within(*old, range)) {
+    range = interval_meet(*old, range);
+    narrow(facts, atom, &range);
   }
-  for (uint32_t i = 0; i < count; i++) {
-    Term term = expr_term(e, i);
+}
+
+// From term + others >= 0. False if that is nothing new.
+static inline bool narrow_term(Facts *facts, Term term, Int others) {
+  Arena *arena = facts->arena;
+  const Interval *old = range_of(facts, term.atom);
+  bool is_upper = int_is_negative(term.coefficient);
+  Int bound = int_floordiv(arena, others, int_abs(arena, term.coefficient));
+  Interval range = {is_upper ? old->low : int_neg(arena, bound), is_upper ? bound : old->high};
+  if (is_upper ? int_at_most(old->high, bound) : int_at_most(range.low, old->low))
+    return false;
+  narrow(facts, term.atom, &range);
+  return true;
+}
+
+// From a sum e >= 0: each term is at least minus the most that the others can be.
+static void narrow_terms(Facts *facts, Expr e) {
+  Int most[MAX_PROPAGATED_TERMS];
+  for (uint32_t i = 0; i < e->count; i++) {
+    Int end =
+        interval_end_of_most(range_of(facts, e->args[i]), int_is_negative(e->coefficients[i]));
+    most[i] = int_add_product(facts->arena, INT_ZERO, e->coefficients[i], end);
+  }
+  for (uint32_t i = 0; i < e->count; i++) {
     Int others = e->value;
-    for (uint32_t j = 0; j < count; j++)
-      others = j == i ? others : int_add(arena, others, most[j]);
-    if (!int_is_finite(others))
-      continue;
-    Int bound = int_floordiv(arena, others, int_abs(arena, term.coefficient));
-    restrict_range(facts, term.atom,
-                   int_sign(term.coefficient) > 0 ? (Interval){int_neg(arena, bound), INT_INFINITY}
-                                                  : (Interval){INT_MINUS_INFINITY, bound});
+    for (uint32_t j = 0; j < e->count; j++)
+      others = j == i ? others : int_add(facts->arena, others, most[j]);
+    if (int_is_finite(others))
+      narrow_term(facts, expr_term(e, i), others);
   }
 }
 
@@ -240,21 +262,31 @@ static void assume_if_settled(Facts *facts, Expr condition) {
   facts_assume(facts, remaining);
 }
 
-static void assume_nonnegative(Facts *facts, Expr condition) {
-  ExprPool *pool = facts->pool;
+static void assume_split(Facts *facts, Expr condition) {
   Expr e = condition->args[0];
-  if (expr_term_count(e) > 1)
-    add_relation(facts, e);
-  if (expr_term_count(e) <= MAX_PROPAGATED_TERMS)
-    narrow_terms(facts, e);
-  for (uint32_t i = expr_term_count(e); i--;) {
+  for (uint32_t i = expr_is_plain(e) ? 0 : expr_term_count(e); i--;) {
     Term term = expr_term(e, i);
     if (expr_is_extremum(term.atom) || term.atom->kind == EXPR_SELECT) {
       if (expr_term_count(e) <= (expr_is_extremum(term.atom) ? MAX_PROPAGATED_TERMS : 1))
-        assume_if_settled(facts, expr_split_choice(pool, condition, term));
+        assume_if_settled(facts, expr_split_choice(facts->pool, condition, term));
       break;
     }
   }
+}
+
+// A bound of one atom needs no record of its own, since the atom's range decides it.
+static void assume_bound(Facts *facts, Expr condition) {
+  Expr e = condition->args[0];
+  if (narrow_term(facts, expr_term(e, 0), e->value) && condition->size <= MAX_ANALYZED_SIZE)
+    assume_split(facts, condition);
+}
+
+static void assume_relation(Facts *facts, Expr condition) {
+  Expr e = condition->args[0];
+  add_relation(facts, e);
+  if (e->count <= MAX_PROPAGATED_TERMS)
+    narrow_terms(facts, e);
+  assume_split(facts, condition);
 }
 
 static void add_divisor(Facts *facts, Expr e, Int divisor) {
@@ -351,22 +383,24 @@ static void assume(Facts *facts, Expr condition) {
   ExprPool *pool = facts->pool;
   if (condition->kind == EXPR_SYMBOL || condition->kind == EXPR_TRUNC)
     condition = expr_and(pool, condition, condition);
-  // A bound of one atom needs no record of its own, since the atom's range decides it.
-  bool is_bound = condition->kind == EXPR_NONNEGATIVE && expr_term_count(condition->args[0]) == 1;
-  Interval truth = facts_range(facts, condition);
-  if (int_is(truth.high, 0))
-    contradict(facts);
-  if (interval_is_point(truth))
+  if (condition->kind == EXPR_NONNEGATIVE && expr_term_count(condition->args[0]) == 1) {
+    assume_bound(facts, condition);
     return;
-  if (!is_bound)
-    record_truth(facts, condition);
+  }
+  const Interval *truth = range_of(facts, condition);
+  if (interval_is_point(*truth)) {
+    if (int_is(truth->high, 0))
+      contradict(facts);
+    return;
+  }
+  record_truth(facts, condition);
   if (condition->kind == EXPR_ALL) {
     for (uint32_t i = 0; i < condition->count; i++)
       facts_assume(facts, condition->args[i]);
   } else if (condition->size > MAX_ANALYZED_SIZE) {
     return;
   } else if (condition->kind == EXPR_NONNEGATIVE) {
-    assume_nonnegative(facts, condition);
+    assume_relation(facts, condition);
   } else if (condition->kind == EXPR_ANY) {
     assume_alternatives(facts, condition);
   } else {

@@ -11,6 +11,7 @@ typedef struct {
   uint32_t link_count; // of relations
   uint64_t related;    // the leaves of those
   uint64_t excluding;  // the leaves of all `x != 0`
+  uint64_t wrapped;    // and of all remainders whose residues are restricted
 } Level;
 
 // All that is assumed of one node. A newer record of the node repeats and hides the older one.
@@ -55,7 +56,10 @@ static inline uint64_t version_of(const Version by_leaf[64], uint64_t leaves) {
   return (uint64_t)refreshes << 32 | newest;
 }
 
-typedef struct {
+// What one set of facts remembers of a node.
+typedef struct NodeNotes {
+  const Facts *owner;
+  struct NodeNotes *others; // those of other facts; the last to be used come first
   uint32_t known;
   uint64_t range_checked; // when the version was last compared
   uint64_t range_version;
@@ -71,8 +75,7 @@ struct Facts {
   LeafOracle oracle;
   Vec(Known) stack;
   Level top;
-  Vec(NodeNotes *) pages; // by node id; each is made when first needed
-  Vec(uint64_t) links;    // the leaves of each relation
+  Vec(uint64_t) links; // the leaves of each relation
   // A record is filed under the last leaf of its subject. Relations have no say in ranges.
   Version of_ranges[64], of_all[64];
   uint64_t time;          // counts the changes of the former
@@ -88,26 +91,21 @@ struct Facts {
   uint64_t work;
 };
 
-enum { NOTES_PER_PAGE = 16 };
-
-NodeNotes *facts_new_notes(Facts *facts, Expr e);
+NodeNotes *facts_find_notes(Facts *facts, Expr e);
 
 static inline NodeNotes *facts_notes(Facts *facts, Expr e) {
-  uint32_t page = e->id / NOTES_PER_PAGE;
-  return page < facts->pages.count && facts->pages.at[page]
-             ? &facts->pages.at[page][e->id % NOTES_PER_PAGE]
-             : facts_new_notes(facts, e);
+  return e->notes && e->notes->owner == facts ? e->notes : facts_find_notes(facts, e);
 }
 
 // NULL if nothing is assumed. Valid until the next assumption.
 static inline const Known *facts_known(Facts *facts, Expr e) {
-  uint32_t record = facts_notes(facts, e)->known;
+  uint32_t record = e->notes ? facts_notes(facts, e)->known : 0;
   return record ? &facts->stack.at[record - 1] : NULL;
 }
 
 void facts_update_range(Facts *facts, Expr e, NodeNotes *notes);
 
-// The range of a node that is no constant. Valid until the facts change.
+// Valid until the facts change.
 static inline const Interval *range_of(Facts *facts, Expr e) {
   NodeNotes *notes = facts_notes(facts, e);
   if (notes->range_checked != facts->time)
@@ -124,7 +122,7 @@ Expr wrap_inner_lifted(Facts *facts, const Wrap *wrap, Signedness preferred);
 
 // The other lift of a lifted symbol.
 static inline Expr facts_twin(Facts *facts, Expr lifted) {
-  return expr_lift(facts->pool, lifted->args[0], lifted->kind == EXPR_ZEXT ? SIGNED : UNSIGNED);
+  return lifted->mirror ? lifted->mirror : expr_lift(facts->pool, lifted->args[0], SIGNED);
 }
 
 // Whether just this condition was assumed.

@@ -7,9 +7,10 @@
 //
 // Most attempts fail, so they are cut short as early as can be: a term that nothing relates to the
 // others will stay, at the worst end of its range.
-#include "affine/linear.h"
 #include "affine/relations.h"
 #include "expr/rewrite.h"
+
+#include <stdlib.h>
 
 enum {
   STEPS_PER_PROOF = 16,
@@ -32,55 +33,65 @@ typedef struct {
   Int known, goal;
 } Wanted;
 
-static Int lower_bound(Facts *facts, Linear *form, Wanted wanted, const Path *path);
+static Int lower_bound(Facts *facts, Linear *form, const Wanted *wanted, const Path *path);
 
 // Two lifts of one symbol become one, where they are equal.
-static void merge_lifts(Facts *facts, Linear *form) {
+static inline void merge_lifts(Facts *facts, Linear *form) {
   for (uint32_t i = 1; i < form->count; i++) {
-    Term a = form->terms[i - 1], b = form->terms[i];
-    if (a.atom->leaf == b.atom->leaf && expr_is_lifted_symbol(a.atom) &&
-        expr_is_lifted_symbol(b.atom) && facts_lifts_agree(facts, a.atom)) {
-      linear_remove(form, i--);
-      linear_add(facts->arena, form, b.coefficient, a.atom);
-    }
+    LinearTerm *a = &form->terms[i - 1], *b = a + 1;
+    if (a->atom->mirror != b->atom || !facts_lifts_agree(facts, a->atom))
+      continue;
+    Int sum = int_plus(facts->arena, int_of(a->coefficient), b->coefficient);
+    if (!is_coefficient(sum))
+      continue;
+    a->coefficient = int_to_int64(sum);
+    linear_remove(form, i);
+    if (!a->coefficient)
+      linear_remove(form, --i);
   }
 }
 
 Expr facts_merge_lifts(Facts *facts, Expr e) {
-  if (!expr_has_kind(e, EXPR_SEXT) || !expr_has_kind(e, EXPR_ZEXT) || e->count > MAX_LINEAR_TERMS)
-    return e;
   Linear form;
   linear_start(&form, INT_ZERO);
-  linear_add(facts->arena, &form, INT_ONE, e);
+  if (!expr_has_kind(e, EXPR_SEXT) || !expr_has_kind(e, EXPR_ZEXT) || !e->repeats ||
+      !linear_add(facts->arena, &form, 1, e))
+    return e;
   merge_lifts(facts, &form);
   return form.count == expr_term_count(e) ? e : linear_node(facts->pool, &form);
 }
 
-static bool may_cancel(const Linear *form, uint32_t index) {
-  for (uint32_t i = index + 1; i < form->count; i++)
-    if (form->terms[i].atom->leaves & form->terms[index].atom->leaves)
-      return true;
-  return false;
+// sum + the least that the term can be, given the range of its atom.
+static inline Int plus_least(Facts *facts, Int sum, LinearTerm term, const Interval *range) {
+  return int_add_times(facts->arena, sum, term.coefficient,
+                       interval_end_of_least(range, term.coefficient < 0));
 }
 
-// The bound that ranges give, and the best that a search could. `*open` is the last term that may
-// have relations, or the count.
-static Interval outlook(Facts *facts, const Linear *form, uint32_t *open) {
-  Arena *arena = facts->arena;
-  Interval sum = {form->constant, form->constant};
+static Int least_by_ranges(Facts *facts, const Linear *form) {
+  Int least = form->constant;
+  for (uint32_t i = 0; i < form->count; i++)
+    least = plus_least(facts, least, form->terms[i], range_of(facts, form->terms[i].atom));
+  return least;
+}
+
+// The best bound that a search could find. `*open` is the last term that may have relations, or the
+// count.
+static Int best_hope(Facts *facts, const Linear *form, uint32_t *open) {
+  Int best = form->constant;
+  uint64_t later = 0; // the leaves of the terms that may cancel this one
   *open = form->count;
-  for (uint32_t i = 0; i < form->count; i++) {
-    Term term = form->terms[i];
-    Interval range = interval_scale(arena, *range_of(facts, term.atom), term.coefficient);
-    if (may_have_relations(facts, term.atom))
-      *open = i;
-    else if (!may_cancel(form, i))
-      range.high = range.low;
-    // An end of -infinity decides the sum, whatever the others are.
-    sum = int_is_finite(range.high) || int_sign(range.high) > 0 ? interval_add(arena, sum, range)
-                                                                : (Interval){range.low, range.high};
+  for (uint32_t i = form->count; i--;) {
+    LinearTerm term = form->terms[i];
+    bool is_open = may_have_relations(facts, term.atom);
+    bool stays = !is_open && !(term.atom->leaves & later);
+    Int end = interval_end_of_most(range_of(facts, term.atom), (term.coefficient < 0) != stays);
+    if (stays && !int_is_finite(end))
+      return INT_MINUS_INFINITY;
+    best = int_add_times(facts->arena, best, term.coefficient, end);
+    later |= term.atom->leaves;
+    *open = is_open && *open == form->count ? i : *open;
   }
-  return sum;
+  return best;
 }
 
 static bool is_on_path(const Path *path, Expr key) {
@@ -90,52 +101,56 @@ static bool is_on_path(const Path *path, Expr key) {
   return false;
 }
 
-// Makes `rest`, which lacks the term and is at most the returned multiple of `form`.
-static Int eliminate(Facts *facts, const Linear *form, Term term, const Relation *relation,
-                     Linear *rest) {
+// Makes `rest`, which lacks one term and is at most the returned multiple of `form`. That is 0 if
+// the rest does not fit.
+static int64_t eliminate(Facts *facts, const Linear *form, uint32_t index, const Relation *relation,
+                         Linear *rest) {
   Arena *arena = facts->arena;
-  Int ours = int_abs(arena, term.coefficient);
-  Int theirs = int_abs(arena, relation->is_assumed ? expr_coefficient(relation->key, term.atom)
-                                                   : relation->factor);
-  Int scale = theirs, multiple = int_neg(arena, ours);
-  if (!int_is(theirs, 1)) {
-    Int common = int_gcd(arena, ours, theirs);
-    scale = int_truncdiv(arena, scale, common);
-    multiple = int_truncdiv(arena, multiple, common);
+  LinearTerm term = form->terms[index];
+  int64_t scale = llabs(relation->factor), multiple = -llabs(term.coefficient), second;
+  if (scale != 1) {
+    int64_t common = int_to_int64(int_gcd(arena, int_of(scale), int_of(multiple)));
+    scale /= common;
+    multiple /= common;
   }
-  linear_scaled(arena, rest, scale, form);
-  rest->constant = int_add(arena, rest->constant, int_mul(arena, multiple, relation->constant));
-  linear_add(arena, rest, int_mul(arena, multiple, relation->factor), term.atom);
-  for (uint32_t i = 0; i < 2 && relation->parts[i]; i++)
-    linear_add(arena, rest, int_mul(arena, multiple, relation->factors[i]), relation->parts[i]);
-  return scale;
+  if (!linear_start_scaled(arena, rest, scale, form, index))
+    return 0;
+  rest->constant = int_add_times(arena, rest->constant, multiple, relation->constant);
+  bool fits = linear_add_without(arena, rest, multiple * relation->factors[0], relation->parts[0],
+                                 relation->is_assumed ? term.atom : NULL);
+  if (fits && relation->parts[1])
+    fits = !__builtin_mul_overflow(multiple, relation->factors[1], &second) &&
+           second != INT64_MIN && linear_add(arena, rest, second, relation->parts[1]);
+  return fits ? scale : 0;
 }
 
-static Int bound_through(Facts *facts, const Linear *form, Term term, const Relation *relation,
-                         Wanted wanted, const Path *path, bool searches) {
+static Int bound_through(Facts *facts, const Linear *form, uint32_t index, const Relation *relation,
+                         const Wanted *wanted, const Path *path, bool searches) {
   Arena *arena = facts->arena;
   Linear rest;
   facts->consulted |= relation->key->leaves;
-  Int scale = eliminate(facts, form, term, relation, &rest);
+  int64_t scale = eliminate(facts, form, index, relation, &rest);
+  if (!scale)
+    return INT_MINUS_INFINITY;
   Path longer = {relation->key, path, searches ? path->length + 1 : MAX_PATH,
                  path->detours + (relation->is_assumed && rest.count >= form->count)};
-  if (!linear_fits(&rest) || longer.detours > MAX_DETOURS)
+  if (longer.detours > MAX_DETOURS)
     return INT_MINUS_INFINITY;
-  if (int_is(scale, 1))
+  if (scale == 1)
     return lower_bound(facts, &rest, wanted, &longer);
-  Wanted scaled = {int_mul(arena, wanted.known, scale),
-                   int_plus(arena, int_mul(arena, int_plus(arena, wanted.goal, -1), scale), 1)};
-  return int_ceildiv(arena, lower_bound(facts, &rest, scaled, &longer), scale);
+  Wanted scaled = {int_add_times(arena, INT_ZERO, scale, wanted->known),
+                   int_add_times(arena, int_of(1 - scale), scale, wanted->goal)};
+  return int_ceildiv(arena, lower_bound(facts, &rest, &scaled, &longer), int_of(scale));
 }
 
 // An atom whose operands are the cases that a bound of `term` has to go through; or NULL.
-static Expr choice_in(Term term) {
+static Expr choice_in(LinearTerm term) {
   Expr atom = term.atom;
   for (uint32_t i = 0; atom->kind == EXPR_PRODUCT && i < atom->count; i++)
     if (expr_is_extremum(atom->args[i]) || atom->args[i]->kind == EXPR_SELECT)
       return atom->args[i];
-  bool splits = atom->kind == EXPR_SELECT ||
-                atom->kind == (int_sign(term.coefficient) > 0 ? EXPR_MIN : EXPR_MAX);
+  bool splits =
+      atom->kind == EXPR_SELECT || atom->kind == (term.coefficient > 0 ? EXPR_MIN : EXPR_MAX);
   return splits && atom->size <= MAX_SPLIT_SIZE ? atom : NULL;
 }
 
@@ -147,17 +162,16 @@ static Int bound_by_cases(Facts *facts, const Linear *form, Expr choice, Wanted 
        i++) {
     Linear instance;
     linear_start(&instance, form->constant);
-    for (uint32_t t = 0; t < form->count && linear_fits(&instance); t++)
-      linear_add(facts->arena, &instance, form->terms[t].coefficient,
-                 expr_replace(facts->pool, form->terms[t].atom, choice, choice->args[i]));
-    if (!linear_fits(&instance))
-      return INT_MINUS_INFINITY;
+    for (uint32_t t = 0; t < form->count; t++)
+      if (!linear_add(facts->arena, &instance, form->terms[t].coefficient,
+                      expr_replace(facts->pool, form->terms[t].atom, choice, choice->args[i])))
+        return INT_MINUS_INFINITY;
     wanted.goal = int_min(wanted.goal, worst);
     uint32_t mark = facts_mark(facts);
     if (choice->kind == EXPR_SELECT)
       facts_assume(facts, i == 1 ? choice->args[0] : expr_not(facts->pool, choice->args[0]));
     if (!facts->contradiction)
-      worst = int_min(worst, lower_bound(facts, &instance, wanted, &longer));
+      worst = int_min(worst, lower_bound(facts, &instance, &wanted, &longer));
     facts_release(facts, mark);
   }
   return int_less(wanted.known, worst) && int_is_finite(worst) ? worst : INT_MINUS_INFINITY;
@@ -165,7 +179,7 @@ static Int bound_by_cases(Facts *facts, const Linear *form, Expr choice, Wanted 
 
 // The range of an atom, from proved bounds of its operand where no relation speaks of those.
 static Interval atom_range(Facts *facts, Expr atom) {
-  Interval range = facts_range(facts, atom);
+  Interval range = *range_of(facts, atom);
   bool is_opaque = atom->kind == EXPR_ILOG || atom->kind == EXPR_ISQRT ||
                    (atom->kind == EXPR_FLOORDIV && !expr_is_const(atom->args[1]));
   if (!is_opaque || atom->args[0]->kind != EXPR_SUM || atom->args[0]->count < 2)
@@ -176,59 +190,67 @@ static Interval atom_range(Facts *facts, Expr atom) {
       range, function_range(facts, atom, operand, facts_range(facts, atom->args[atom->count - 1])));
 }
 
+// Whether `bound` settles the matter.
+static inline bool improve(Int *best, Wanted *wanted, Int bound) {
+  if (int_at_most(bound, *best))
+    return false;
+  *best = bound;
+  wanted->known = int_max(wanted->known, bound);
+  return int_at_most(wanted->goal, bound);
+}
+
 // Removes one term in each way that there is: first looking one step ahead, then searching on.
-static Int bound_without(Facts *facts, Linear *form, uint32_t index, Wanted wanted,
+static Int bound_without(Facts *facts, Linear *form, uint32_t index, Int best, Wanted *wanted,
                          const Path *path) {
-  Arena *arena = facts->arena;
-  Term term = form->terms[index];
+  LinearTerm term = form->terms[index];
   Relations relations;
-  find_relations(facts, term.atom, int_sign(term.coefficient), &relations);
-  Expr choice = choice_in(term);
-  Int best = INT_MINUS_INFINITY;
+  find_relations(facts, term.atom, term.coefficient < 0 ? -1 : 1, &relations);
   for (int searches = relations.count < 2; searches < 2; searches++)
-    for (uint32_t i = 0; i < relations.count && int_less(best, wanted.goal); i++) {
-      if (!is_on_path(path, relations.at[i].key))
-        best = int_max(best,
-                       bound_through(facts, form, term, &relations.at[i], wanted, path, searches));
-      wanted.known = int_max(wanted.known, best);
-    }
-  if (choice && int_less(best, wanted.goal))
-    best = int_max(best, bound_by_cases(facts, form, choice, wanted, path));
-  if (int_at_most(wanted.goal, best))
+    for (const Relation *r = relations.at; r < relations.at + relations.count; r++)
+      if (!is_on_path(path, r->key) &&
+          improve(&best, wanted, bound_through(facts, form, index, r, wanted, path, searches)))
+        return best;
+  Expr choice = choice_in(term);
+  if (choice && improve(&best, wanted, bound_by_cases(facts, form, choice, *wanted, path)))
     return best;
-  Int least = interval_scale(arena, atom_range(facts, term.atom), term.coefficient).low;
-  if (!int_is_finite(least))
+  Interval range = atom_range(facts, term.atom);
+  form->constant = plus_least(facts, form->constant, term, &range);
+  if (!int_is_finite(form->constant))
     return best;
   linear_remove(form, index);
-  form->constant = int_add(arena, form->constant, least);
-  wanted.known = int_max(wanted.known, best);
-  return int_max(best, lower_bound(facts, form, wanted, path));
+  return int_max(best, form->count ? lower_bound(facts, form, wanted, path) : form->constant);
+}
+
+// The greatest common divisor of the coefficients.
+static int64_t content_of(Arena *arena, const Linear *form) {
+  int64_t content = llabs(form->terms[0].coefficient);
+  for (uint32_t i = 1; i < form->count && content != 1; i++)
+    content = int_to_int64(int_gcd(arena, int_of(content), int_of(form->terms[i].coefficient)));
+  return content;
 }
 
 // May change `form`.
-static Int lower_bound(Facts *facts, Linear *form, Wanted wanted, const Path *path) {
+static Int lower_bound(Facts *facts, Linear *form, const Wanted *wanted, const Path *path) {
   Arena *arena = facts->arena;
   merge_lifts(facts, form);
+  Int least = least_by_ranges(facts, form);
+  if (path->length >= MAX_PATH || !facts->steps_left || int_at_most(wanted->goal, least))
+    return least;
   uint32_t open;
-  Interval range = outlook(facts, form, &open);
-  wanted.known = int_max(wanted.known, range.low);
-  if (int_at_most(wanted.goal, range.low) || int_at_most(range.high, wanted.known) ||
-      open == form->count || path->length >= MAX_PATH || !facts->steps_left)
-    return range.low;
+  Wanted left = {int_max(wanted->known, least), wanted->goal};
+  if (int_at_most(best_hope(facts, form, &open), left.known) || open == form->count)
+    return least;
   facts->steps_left--;
   facts->work++;
   // A sum whose coefficients share a factor takes only every such value.
-  Int content = INT_ZERO, constant = form->constant;
-  for (uint32_t i = 0; i < form->count && !int_is(content, 1); i++)
-    content = i ? int_gcd(arena, content, form->terms[i].coefficient)
-                : int_abs(arena, form->terms[i].coefficient);
-  if (int_is(content, 1))
-    return int_max(range.low, bound_without(facts, form, open, wanted, path));
-  Int slack = int_sub(arena, INT_ONE, content);
-  Wanted weaker = {int_add(arena, wanted.known, slack), wanted.goal};
-  Int best = int_max(range.low, bound_without(facts, form, open, weaker, path));
+  int64_t content = content_of(arena, form);
+  if (content == 1)
+    return bound_without(facts, form, open, least, &left, path);
+  Int constant = form->constant;
+  left.known = int_plus(arena, left.known, 1 - content);
+  Int best = bound_without(facts, form, open, least, &left, path);
   return int_is_finite(best)
-             ? int_add(arena, best, int_mod(arena, int_sub(arena, constant, best), content))
+             ? int_add(arena, best, int_mod(arena, int_sub(arena, constant, best), int_of(content)))
              : best;
 }
 
@@ -258,33 +280,31 @@ static bool has_linked_leaves(const Facts *facts, uint64_t leaves) {
 // of other terms.
 static void drop_loose_terms(Facts *facts, Linear *form) {
   for (uint32_t i = form->count; i--;) {
-    Term term = form->terms[i];
+    LinearTerm term = form->terms[i];
     uint64_t others = 0;
     for (uint32_t j = 0; j < form->count; j++)
       others |= j == i ? 0 : form->terms[j].atom->leaves;
     if (term.atom->repeats || linked_leaves(facts, term.atom->leaves) & others ||
         has_linked_leaves(facts, term.atom->leaves))
       continue;
-    Int least = interval_scale(facts->arena, facts_range(facts, term.atom), term.coefficient).low;
+    Int least = plus_least(facts, form->constant, term, range_of(facts, term.atom));
     if (!int_is_finite(least))
       return;
-    form->constant = int_add(facts->arena, form->constant, least);
+    form->constant = least;
     linear_remove(form, i);
   }
 }
 
 // A lower bound of y - x.
-static Int search(Facts *facts, Expr y, Expr x, Wanted wanted) {
-  bool is_proof = int_is_finite(wanted.goal);
-  if (is_proof && !x->repeats && !y->repeats && !(x->leaves & y->leaves) &&
-      !has_linked_leaves(facts, x->leaves | y->leaves))
-    return int_sub(facts->arena, facts_range(facts, y).low, facts_range(facts, x).high);
+static Int search(Facts *facts, Expr y, Expr x, const Wanted *wanted) {
+  bool is_proof = int_is_finite(wanted->goal);
   Linear form;
   linear_start(&form, INT_ZERO);
-  linear_add(facts->arena, &form, INT_ONE, y);
-  linear_add(facts->arena, &form, int_of(-1), x);
-  if (!linear_fits(&form))
-    return facts_range(facts, expr_sub(facts->pool, y, x)).low;
+  if (is_proof && !x->repeats && !y->repeats && !(x->leaves & y->leaves) &&
+      !has_linked_leaves(facts, x->leaves | y->leaves))
+    return int_sub(facts->arena, range_of(facts, y)->low, range_of(facts, x)->high);
+  if (!linear_add(facts->arena, &form, 1, y) || !linear_add(facts->arena, &form, -1, x))
+    return range_of(facts, expr_sub(facts->pool, y, x))->low;
   if (is_proof)
     drop_loose_terms(facts, &form);
   if (!facts->proofs++)
@@ -294,15 +314,16 @@ static Int search(Facts *facts, Expr y, Expr x, Wanted wanted) {
   return bound;
 }
 
-#define ANY_BOUND ((Wanted){INT_MINUS_INFINITY, INT_INFINITY})
+#define ANY_BOUND (&(Wanted){INT_MINUS_INFINITY, INT_INFINITY})
 
 Int facts_lower_bound(Facts *facts, Expr e) {
-  return int_max(facts_range(facts, e).low, search(facts, e, facts->pool->zero, ANY_BOUND));
+  Int least = range_of(facts, e)->low;
+  return int_max(least, search(facts, e, facts->pool->zero, ANY_BOUND));
 }
 
 Int facts_upper_bound(Facts *facts, Expr e) {
-  return int_min(facts_range(facts, e).high,
-                 int_neg(facts->arena, search(facts, facts->pool->zero, e, ANY_BOUND)));
+  Int most = range_of(facts, e)->high;
+  return int_min(most, int_neg(facts->arena, search(facts, facts->pool->zero, e, ANY_BOUND)));
 }
 
 bool facts_are_assumed(Facts *facts, Expr condition) {
@@ -314,7 +335,8 @@ bool facts_prove_gap(Facts *facts, Expr x, Expr y, Int gap) {
   ExprPool *pool = facts->pool;
   // One short is enough if that one value is ruled out.
   bool may_be_excluded = (x->leaves | y->leaves) & facts->top.excluding;
-  Int found = search(facts, y, x, (Wanted){int_plus(facts->arena, gap, -1 - may_be_excluded), gap});
+  Int found =
+      search(facts, y, x, &(Wanted){int_plus(facts->arena, gap, -1 - may_be_excluded), gap});
   if (int_at_most(gap, found))
     return true;
   return may_be_excluded && int_equal(int_plus(facts->arena, found, 1), gap) &&
@@ -322,17 +344,16 @@ bool facts_prove_gap(Facts *facts, Expr x, Expr y, Int gap) {
 }
 
 bool facts_prove_at_least(Facts *facts, Expr e, Int bound) {
-  Interval range = facts_range(facts, e);
-  if (int_at_most(bound, range.low) || int_less(range.high, bound))
-    return int_at_most(bound, range.low);
-  return facts_prove_gap(facts, facts->pool->zero, e, bound);
+  const Interval *range = range_of(facts, e);
+  return int_at_most(bound, range->low) ||
+         (int_at_most(bound, range->high) && facts_prove_gap(facts, facts->pool->zero, e, bound));
 }
 
 bool facts_prove_at_most(Facts *facts, Expr e, Int bound) {
-  Interval range = facts_range(facts, e);
-  if (int_at_most(range.high, bound) || int_less(bound, range.low))
-    return int_at_most(range.high, bound);
-  return facts_prove_gap(facts, e, facts->pool->zero, int_neg(facts->arena, bound));
+  const Interval *range = range_of(facts, e);
+  return int_at_most(range->high, bound) ||
+         (int_at_most(range->low, bound) &&
+          facts_prove_gap(facts, e, facts->pool->zero, int_neg(facts->arena, bound)));
 }
 
 static bool prove_any(Facts *facts, Expr any) {
@@ -354,9 +375,9 @@ static bool prove_nonzero(Facts *facts, Expr e) {
 }
 
 bool facts_prove(Facts *facts, Expr condition) {
-  Interval truth = facts_range(facts, condition);
-  if (facts->contradiction || interval_is_point(truth))
-    return facts->contradiction || int_is(truth.low, 1);
+  const Interval *truth = range_of(facts, condition);
+  if (facts->contradiction || interval_is_point(*truth))
+    return facts->contradiction || int_is(truth->low, 1);
   if (condition->size > 2 * MAX_SPLIT_SIZE && !expr_is_comparison(condition))
     return false;
   switch (condition->kind) {

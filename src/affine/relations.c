@@ -8,19 +8,18 @@ typedef struct {
 } Finder;
 
 // factor * atom lies in x + y + `range`, where y may be NULL. `factor` is positive.
-static void offer_within(const Finder *f, Int factor, Expr x, Int y_factor, Expr y,
-                         Interval range) {
-  Arena *arena = f->facts->arena;
-  Int end = f->sign > 0 ? range.low : range.high, sign = int_of(f->sign),
-      opposite = int_of(-f->sign);
-  if (!int_is_finite(end) || f->found->count == MAX_RELATIONS)
+static inline void offer_within(const Finder *f, Int factor, Expr x, Int y_factor, Expr y,
+                                Interval range) {
+  Int end = f->sign > 0 ? range.low : range.high;
+  if (!int_is_finite(end) || f->found->count == MAX_RELATIONS || !is_coefficient(factor) ||
+      !is_coefficient(y_factor))
     return;
-  f->found->at[f->found->count++] = (Relation){f->atom,
-                                               false,
-                                               int_mul(arena, sign, factor),
-                                               int_mul(arena, opposite, end),
-                                               {x, y},
-                                               {opposite, int_mul(arena, opposite, y_factor)}};
+  f->found->at[f->found->count++] =
+      (Relation){.key = f->atom,
+                 .factor = f->sign * int_to_int64(factor),
+                 .factors = {-f->sign, -f->sign * int_to_int64(y_factor)},
+                 .parts = {x, y},
+                 .constant = f->sign > 0 ? int_neg(f->facts->arena, end) : end};
 }
 
 static void offer_at_most(const Finder *f, Int factor, Expr x, int64_t addend) {
@@ -123,8 +122,8 @@ static void offer_power(const Finder *f, Expr base, Expr exponent) {
 
 // The unsigned reading of a symbol is never below the signed one.
 static void offer_twin(const Finder *f) {
-  Expr twin = facts_twin(f->facts, f->atom);
-  const Known *known = facts_known(f->facts, twin);
+  Expr twin = f->atom->mirror; // no fact is about one that has not been made
+  const Known *known = twin ? facts_known(f->facts, twin) : NULL;
   if (!known || !known->relation)
     return;
   Interval excess = {INT_ZERO, facts_lifts_agree(f->facts, f->atom) ? INT_ZERO : INT_INFINITY};
@@ -163,9 +162,10 @@ void find_relations(Facts *facts, Expr atom, int sign, Relations *relations) {
   for (uint32_t seen = 0;
        known && known->relation && seen < 2 * MAX_RELATIONS && relations->count < MAX_RELATIONS;
        seen++) {
-    if (int_sign(expr_coefficient(known->relation, atom)) == sign)
+    Int factor = expr_coefficient(known->relation, atom);
+    if (int_is_negative(factor) == (sign < 0) && is_coefficient(factor))
       relations->at[relations->count++] =
-          (Relation){known->relation, true, .parts = {known->relation}, .factors = {INT_ONE}};
+          (Relation){known->relation, true, int_to_int64(factor), {1}, {known->relation}, INT_ZERO};
     known = known->older_relation ? &facts->stack.at[known->older_relation - 1] : NULL;
   }
 }

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "affine/known.h"
+#include "affine/linear.h"
 
-// factor * atom + sum of factors[i] * parts[i] + constant >= 0, where no part has the atom as a
-// term unless `factor` is 0.
+// factor * atom + sum of factors[i] * parts[i] + constant >= 0. An assumed one is its key, and that
+// is its one part, but for the term in the atom.
 typedef struct {
   Expr key; // the same for relations that must not be used one after the other
   bool is_assumed;
-  Int factor, constant;
-  Expr parts[2]; // may be NULL
-  Int factors[2];
+  int64_t factor, factors[2];
+  Expr parts[2]; // the second may be NULL
+  Int constant;
 } Relation;
 
 enum { MAX_RELATIONS = 8 }; // the newest facts are those nearest to the place

@@ -28,6 +28,7 @@ struct scev_context {
   StrVec leaf_names; // of the pool's leaves; that of leaf n is at n - 1
   StrMap leaves;
   ExprVec assumptions;
+  struct Facts *facts; // over the pool, kept for each simplification to use in turn
   Vec(Binding) bindings;
 };
 

@@ -151,7 +151,10 @@ static Interval leaf_range(void *context, Expr atom) {
 // The context's assumptions, after a substitution.
 static Facts *assumed(Substitution *substitution) {
   scev_context *context = substitution->context;
-  Facts *facts = facts_new(context->pool, (LeafOracle){.range = leaf_range});
+  Facts *facts = context->facts;
+  if (!facts)
+    facts = facts_new(context->pool, (LeafOracle){.range = leaf_range});
+  context->facts = NULL; // a failure would leave them in no state to be used again
   vec_each (assumption, &context->assumptions)
     facts_assume(facts, substituted(substitution, *assumption));
   if (facts_are_contradictory(facts))
@@ -171,7 +174,11 @@ static Expr simplified(scev_context *context, Expr e) {
   Substitution bindings = bindings_of(context);
   e = substituted(&bindings, e);
   expr_find(context->pool, e, 0, name_lifted_symbol, &bindings);
-  return affine_simplify(assumed(&bindings), e);
+  Facts *facts = assumed(&bindings);
+  e = affine_simplify(facts, e);
+  facts_release(facts, 0);
+  context->facts = facts;
+  return e;
 }
 
 const scev_expr *scev_expr_simplify(scev_context *context, const scev_expr *expr) {

@@ -9,12 +9,18 @@ typedef struct {
   mp_limb_t limbs[];
 } Large;
 
-static bool is_inline(Int a) {
-  return a.high != INT_INDIRECT && int_is_finite(a);
-}
-
 static UInt128 magnitude(Int a) {
   return a.high < 0 ? -(UInt128)int_inline_value(a) : (UInt128)int_inline_value(a);
+}
+
+// This goes by the magnitude, so that the negation of such a number is one too.
+static bool is_inline(Int a) {
+  return magnitude(a) >> 64 < INT_INDIRECT - 1;
+}
+
+// Whether `a` is so far inside the inline range that the sum of two such stays inside.
+static bool has_headroom(Int a) {
+  return a.high > INT64_MIN / 4 && a.high < INT64_MAX / 4;
 }
 
 static Int infinity_with_sign(int sign) {
@@ -38,16 +44,14 @@ mpz_srcptr int_view(IntView *storage, Int a) {
 
 static Int from_gmp(Arena *arena, mpz_srcptr number) {
   size_t size = mpz_size(number);
-  if (size <= 2 && mpz_getlimbn(number, 1) <= INT64_MAX) {
+  if (size <= 2 && mpz_getlimbn(number, 1) < INT_INDIRECT - 1) {
     Int128 value = (Int128)((UInt128)mpz_getlimbn(number, 1) << 64 | mpz_getlimbn(number, 0));
-    Int result = int_inline(mpz_sgn(number) < 0 ? -value : value);
-    if (is_inline(result))
-      return result;
+    return int_inline(mpz_sgn(number) < 0 ? -value : value);
   }
   Large *large = arena_take(arena, sizeof(Large) + size * sizeof(mp_limb_t));
   large->size = mpz_sgn(number) * (mp_size_t)size;
   memcpy(large->limbs, mpz_limbs_read(number), size * sizeof(mp_limb_t));
-  return (Int){(uintptr_t)large, INT_INDIRECT};
+  return (Int){(uintptr_t)large, mpz_sgn(number) * INT_INDIRECT};
 }
 
 Int int_take(Arena *arena, mpz_ptr number) {
@@ -97,8 +101,14 @@ Int int_add_general(Arena *arena, Int a, Int b) {
   return by_gmp(arena, mpz_add, a, b);
 }
 
+static bool fits_int32(Int a) {
+  return int_is(a, (int32_t)a.low);
+}
+
 Int int_mul_general(Arena *arena, Int a, Int b) {
   Int128 product;
+  if (ints_are_modest(a, b) && (fits_int32(a) || fits_int32(b)))
+    return int_inline(int_inline_value(a) * int_inline_value(b));
   if (is_inline(a) && is_inline(b) &&
       !__builtin_mul_overflow(int_inline_value(a), int_inline_value(b), &product) &&
       is_inline(int_inline(product)))
@@ -113,13 +123,13 @@ Int int_truncdiv(Arena *arena, Int a, Int b) {
     return a;
   if (int_is(b, 0) || !int_is_finite(a))
     return infinity_with_sign(int_sign(a) * int_sign(b));
-  if (int_has_headroom(a) && is_inline(b))
+  if (has_headroom(a) && is_inline(b))
     return int_inline(int_inline_value(a) / int_inline_value(b));
   return by_gmp(arena, mpz_tdiv_q, a, b);
 }
 
-Int int_floordiv(Arena *arena, Int a, Int b) {
-  if (int_has_headroom(a) && int_has_headroom(b) && b.high >= 0 && !int_is(b, 0) &&
+Int int_floordiv_general(Arena *arena, Int a, Int b) {
+  if (has_headroom(a) && has_headroom(b) && b.high >= 0 && !int_is(b, 0) &&
       !(int_inline_value(b) & (int_inline_value(b) - 1)))
     return int_inline(int_inline_value(a) >> int_trailing_zeros(b));
   Int quotient = int_truncdiv(arena, a, b);
@@ -132,19 +142,17 @@ Int int_ceildiv(Arena *arena, Int a, Int b) {
 }
 
 Int int_mod_general(Arena *arena, Int a, Int b) {
-  if (!int_has_headroom(a) || !int_has_headroom(b))
-    return int_is(b, 0) ? a : by_gmp(arena, mpz_fdiv_r, a, b);
+  if (int_is(b, 0))
+    return a;
+  if (!has_headroom(a) || !has_headroom(b))
+    return by_gmp(arena, mpz_fdiv_r, a, b);
   Int128 x = int_inline_value(a), y = int_inline_value(b);
   Int128 remainder = x % y;
   return int_inline(remainder && (remainder < 0) != (y < 0) ? remainder + y : remainder);
 }
 
-bool int_divides(Arena *arena, Int divisor, Int a) {
-  return int_is(int_mod(arena, a, divisor), 0);
-}
-
-Int int_gcd(Arena *arena, Int a, Int b) {
-  if (!int_has_headroom(a) || !int_has_headroom(b))
+Int int_gcd_general(Arena *arena, Int a, Int b) {
+  if (!has_headroom(a) || !has_headroom(b))
     return by_gmp(arena, mpz_gcd, a, b);
   UInt128 x = magnitude(a), y = magnitude(b);
   if (!x || !y)
@@ -208,7 +216,7 @@ uint32_t int_log(Arena *arena, Int a, Int base) {
 }
 
 Int int_and(Arena *arena, Int a, Int b) {
-  if (int_has_headroom(a) && int_has_headroom(b))
+  if (has_headroom(a) && has_headroom(b))
     return (Int){a.low & b.low, a.high & b.high};
   return by_gmp(arena, mpz_and, a, b);
 }

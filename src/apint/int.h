@@ -16,15 +16,16 @@ __extension__ typedef unsigned __int128 UInt128;
 
 typedef struct {
   uint64_t low;
-  int64_t high; // INT_INDIRECT: `low` is the address of a large value
+  int64_t high; // INT_INDIRECT, with the number's sign: `low` is the address of a large value
 } Int;
 
-#define INT_INDIRECT INT64_MIN
-#define INT_ZERO ((Int){0, 0})
-#define INT_ONE ((Int){1, 0})
-// These lie beyond every number that is held in place, so they compare like any of those.
+// These lie beyond every number that is held in place, so they compare like any of those. Both
+// signs of INT_INDIRECT have the same lower half, which is quick to test.
+#define INT_INDIRECT INT64_C(0x7FFFFFFF80000000)
 #define INT_INFINITY ((Int){0, INT64_MAX})
 #define INT_MINUS_INFINITY ((Int){0, -INT64_MAX})
+#define INT_ZERO ((Int){0, 0})
+#define INT_ONE ((Int){1, 0})
 
 // The widest integer type that any reader accepts.
 enum { MAX_INTEGER_WIDTH = 1 << 16 };
@@ -39,6 +40,11 @@ static inline Int int_of_unsigned(uint64_t value) {
 
 static inline bool int_is_finite(Int a) {
   return a.high != INT_INFINITY.high && a.high != INT_MINUS_INFINITY.high;
+}
+
+// False for every number that is held in place, but for a few of more than 95 bits.
+static inline bool int_may_be_indirect(Int a) {
+  return __builtin_expect((uint32_t)a.high == (uint32_t)INT_INDIRECT, false);
 }
 
 static inline bool int_fits_int64(Int a) {
@@ -64,23 +70,26 @@ static inline Int int_inline(Int128 value) {
 
 // The general cases behind the inline functions below.
 __attribute__((cold)) int int_compare_general(Int a, Int b);
-__attribute__((cold)) Int int_add_general(Arena *arena, Int a, Int b);
+Int int_add_general(Arena *arena, Int a, Int b);
 Int int_mul_general(Arena *arena, Int a, Int b);
+Int int_floordiv_general(Arena *arena, Int a, Int b);
+Int int_gcd_general(Arena *arena, Int a, Int b);
 
 static inline int int_compare(Int a, Int b) {
-  if (a.high == INT_INDIRECT || b.high == INT_INDIRECT)
+  if (int_may_be_indirect(a))
     return int_compare_general(a, b);
   Int128 x = int_inline_value(a), y = int_inline_value(b);
   return (x > y) - (x < y);
 }
 
 static inline bool int_equal(Int a, Int b) {
-  return (a.low == b.low && a.high == b.high) ||
-         (a.high == INT_INDIRECT && int_compare_general(a, b) == 0);
+  if (int_may_be_indirect(a))
+    return int_compare_general(a, b) == 0;
+  return int_inline_value(a) == int_inline_value(b);
 }
 
 static inline bool int_less(Int a, Int b) {
-  if (a.high == INT_INDIRECT || b.high == INT_INDIRECT)
+  if (int_may_be_indirect(a))
     return int_compare_general(a, b) < 0;
   return int_inline_value(a) < int_inline_value(b);
 }
@@ -89,10 +98,12 @@ static inline bool int_at_most(Int a, Int b) {
   return !int_less(b, a);
 }
 
+static inline bool int_is_negative(Int a) {
+  return a.high < 0;
+}
+
 static inline int int_sign(Int a) {
-  if (a.high == INT_INDIRECT)
-    return int_compare_general(a, INT_ZERO);
-  return a.high < 0 ? -1 : a.high || a.low;
+  return (int)(a.high >> 63) | ((a.low | (uint64_t)a.high) != 0);
 }
 
 static inline Int int_min(Int a, Int b) {
@@ -103,30 +114,46 @@ static inline Int int_max(Int a, Int b) {
   return int_less(a, b) ? b : a;
 }
 
-// Whether `a` is so far inside the inline range that the sum of two such stays inside.
-static inline bool int_has_headroom(Int a) {
-  return a.high > INT64_MIN / 4 && a.high < INT64_MAX / 4;
+// Whether both are finite and have at most 94 bits. Their sum is then held in place, and so is
+// their product with a number of 32 bits.
+static inline bool ints_are_modest(Int a, Int b) {
+  const uint64_t half = 1 << 30;
+  return __builtin_expect((((uint64_t)a.high + half) | ((uint64_t)b.high + half)) < 2 * half, true);
 }
 
 static inline Int int_add(Arena *arena, Int a, Int b) {
-  if (int_has_headroom(a) && int_has_headroom(b))
+  if (ints_are_modest(a, b))
     return int_inline(int_inline_value(a) + int_inline_value(b));
   return int_add_general(arena, a, b);
 }
 
+// sum + factor * a
+static inline Int int_add_times(Arena *arena, Int sum, int64_t factor, Int a) {
+  if (ints_are_modest(sum, a) && __builtin_expect(factor == (int32_t)factor, true))
+    return int_inline(int_inline_value(sum) + factor * int_inline_value(a));
+  return int_add_general(arena, sum, int_mul_general(arena, a, int_of(factor)));
+}
+
 static inline Int int_mul(Arena *arena, Int a, Int b) {
-  if (int_fits_int64(a) && int_fits_int64(b))
+  if (__builtin_expect(int_fits_int64(a) && int_fits_int64(b), true))
     return int_inline((Int128)int_to_int64(a) * int_to_int64(b));
   return int_mul_general(arena, a, b);
 }
 
+// sum + factor * a, where the factor is likely to be small.
+static inline Int int_add_product(Arena *arena, Int sum, Int factor, Int a) {
+  if (__builtin_expect(int_fits_int64(factor), true))
+    return int_add_times(arena, sum, int_to_int64(factor), a);
+  return int_add_general(arena, sum, int_mul_general(arena, a, factor));
+}
+
 static inline Int int_neg(Arena *arena, Int a) {
-  return int_has_headroom(a) || !int_is_finite(a) ? int_inline(-int_inline_value(a))
-                                                  : int_mul_general(arena, a, int_of(-1));
+  return int_may_be_indirect(a) ? int_mul_general(arena, a, int_of(-1))
+                                : int_inline(-int_inline_value(a));
 }
 
 static inline Int int_sub(Arena *arena, Int a, Int b) {
-  if (int_has_headroom(a) && int_has_headroom(b))
+  if (ints_are_modest(a, b))
     return int_inline(int_inline_value(a) - int_inline_value(b));
   return int_add_general(arena, a, int_neg(arena, b));
 }
@@ -136,11 +163,14 @@ static inline Int int_plus(Arena *arena, Int a, int64_t b) {
 }
 
 static inline Int int_abs(Arena *arena, Int a) {
-  return int_sign(a) < 0 ? int_neg(arena, a) : a;
+  return int_is_negative(a) ? int_neg(arena, a) : a;
 }
 
 // Division is total: a / 0 is 0 and a mod 0 is a, so that a = b * (a / b) + a mod b always.
-Int int_floordiv(Arena *arena, Int a, Int b);
+static inline Int int_floordiv(Arena *arena, Int a, Int b) {
+  return int_is(b, 1) ? a : int_floordiv_general(arena, a, b);
+}
+
 Int int_ceildiv(Arena *arena, Int a, Int b);
 Int int_truncdiv(Arena *arena, Int a, Int b);
 Int int_mod_general(Arena *arena, Int a, Int b);
@@ -148,14 +178,20 @@ Int int_mod_general(Arena *arena, Int a, Int b);
 // Has the sign of `b`, which is mostly a power of two.
 static inline Int int_mod(Arena *arena, Int a, Int b) {
   UInt128 divisor = (UInt128)int_inline_value(b);
-  if (a.high == INT_INDIRECT || b.high < 0 || divisor & (divisor - 1))
+  if (!ints_are_modest(a, b) || divisor & (divisor - 1))
     return int_mod_general(arena, a, b);
   return int_inline(int_inline_value(a) & (Int128)(divisor - 1));
 }
 
-bool int_divides(Arena *arena, Int divisor, Int a);
+static inline bool int_divides(Arena *arena, Int divisor, Int a) {
+  return int_is(int_mod(arena, a, divisor), 0);
+}
+
 // Never negative; gcd(0, 0) is 0.
-Int int_gcd(Arena *arena, Int a, Int b);
+static inline Int int_gcd(Arena *arena, Int a, Int b) {
+  return int_is(a, 1) || int_is(b, 1) ? INT_ONE : int_gcd_general(arena, a, b);
+}
+
 // The x in [0, modulus) with a * x = 1 (mod modulus). `a` and `modulus` must be coprime.
 Int int_inverse(Arena *arena, Int a, Int modulus);
 
@@ -192,7 +228,7 @@ Int int_wrap_general(Arena *arena, Int a, uint32_t width, Signedness signedness)
 
 // The number that the low `width` bits of `a` stand for.
 static inline Int int_wrap(Arena *arena, Int a, uint32_t width, Signedness signedness) {
-  if (a.high == INT_INDIRECT || !width || width > 64)
+  if (int_may_be_indirect(a) || !width || width > 64)
     return int_wrap_general(arena, a, width, signedness);
   uint64_t top = a.low << (64 - width);
   return signedness == SIGNED ? int_of((int64_t)top >> (64 - width))

@@ -52,13 +52,25 @@ static inline Interval interval_add(Arena *arena, Interval a, Interval b) {
   return (Interval){int_add(arena, a.low, b.low), int_add(arena, a.high, b.high)};
 }
 
+// The end of `a` at which its product with `factor` is least, and that at which it is greatest.
+static inline Int interval_end_of_least(const Interval *a, bool factor_is_negative) {
+  return *(factor_is_negative ? &a->high : &a->low);
+}
+
+static inline Int interval_end_of_most(const Interval *a, bool factor_is_negative) {
+  return *(factor_is_negative ? &a->low : &a->high);
+}
+
+// sum + factor * a
+static inline Interval interval_add_scaled(Arena *arena, Interval sum, Int factor,
+                                           const Interval *a) {
+  bool is_negative = int_is_negative(factor);
+  return (Interval){int_add_product(arena, sum.low, factor, interval_end_of_least(a, is_negative)),
+                    int_add_product(arena, sum.high, factor, interval_end_of_most(a, is_negative))};
+}
+
 static inline Interval interval_scale(Arena *arena, Interval a, Int factor) {
-  if (int_is(factor, 1))
-    return a;
-  if (int_is(factor, -1))
-    return (Interval){int_neg(arena, a.high), int_neg(arena, a.low)};
-  Int low = int_mul(arena, a.low, factor), high = int_mul(arena, a.high, factor);
-  return int_sign(factor) < 0 ? (Interval){high, low} : (Interval){low, high};
+  return interval_add_scaled(arena, (Interval){INT_ZERO, INT_ZERO}, factor, &a);
 }
 
 static inline Interval interval_mul(Arena *arena, Interval a, Interval b) {

@@ -16,7 +16,7 @@ static inline Int machine_read(Arena *arena, Int bits, uint32_t width, Signednes
 
 // The low `width` bits of `number`.
 static inline Int machine_wrap(Arena *arena, Int number, uint32_t width) {
-  if (width > 64 || number.high == INT_INDIRECT)
+  if (width > 64 || int_may_be_indirect(number))
     return int_wrap(arena, number, width, UNSIGNED);
   return int_of_unsigned(number.low & UINT64_MAX >> (64 - width));
 }

@@ -9,7 +9,19 @@ bool wrapped_contains(Arena *arena, WrappedRange range, Int modulus, Int x) {
   return int_at_most(offset_of(arena, range, modulus, x), range.span);
 }
 
+// For a modulus that is a power of two up to 2^64, and so `mask` + 1.
+static Interval clip_words(WrappedRange range, uint64_t mask, Interval window) {
+  uint64_t low = (window.low.low - range.first.low) & mask, span = range.span.low;
+  uint64_t high = (window.high.low - range.first.low) & mask;
+  return (Interval){int_inline(int_inline_value(window.low) + (span < low ? -low & mask : 0)),
+                    int_inline(int_inline_value(window.high) - (span < high ? high - span : 0))};
+}
+
 Interval wrapped_clip(Arena *arena, WrappedRange range, Int modulus, Interval window) {
+  Int mask = int_plus(arena, modulus, -1);
+  if (!(mask.high | range.span.high) && !(mask.low & modulus.low) &&
+      ints_are_modest(window.low, window.high) && !int_may_be_indirect(range.first))
+    return clip_words(range, mask.low, window);
   Int low = offset_of(arena, range, modulus, window.low);
   Int high = offset_of(arena, range, modulus, window.high);
   if (int_less(range.span, low))

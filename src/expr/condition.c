@@ -68,9 +68,9 @@ static Expr tested_in_arms(ExprPool *pool, ExprKind kind, Expr e) {
   return is_simpler ? expr_select(pool, select->args[0], then, otherwise) : NULL;
 }
 
-static Expr nonnegative(ExprPool *pool, Expr e) {
+// `e >= 0` as a simpler condition, or NULL. The coefficients of `e` have no common factor.
+static Expr simpler_bound(ExprPool *pool, Expr e) {
   Arena *arena = pool->arena;
-  e = expr_divide_terms(pool, e, expr_content(pool, e));
   Term term;
   if (find_sole_quotient(e, &term) && int_is(int_abs(arena, term.coefficient), 1)) {
     // floor(x / c) + r >= 0 just when x + c*r >= 0, and r - floor(x / c) >= 0 when x < c*(r + 1).
@@ -89,8 +89,13 @@ static Expr nonnegative(ExprPool *pool, Expr e) {
     if (test)
       return is_lower ? test : expr_not(pool, test);
   }
-  Expr in_arms = tested_in_arms(pool, EXPR_NONNEGATIVE, e);
-  return in_arms ? in_arms : node_new(pool, EXPR_NONNEGATIVE, &e, 1);
+  return tested_in_arms(pool, EXPR_NONNEGATIVE, e);
+}
+
+static Expr nonnegative(ExprPool *pool, Expr e) {
+  e = expr_divide_terms(pool, e, expr_content(pool, e));
+  Expr simpler = expr_is_plain(e) ? NULL : simpler_bound(pool, e);
+  return simpler ? simpler : node_new(pool, EXPR_NONNEGATIVE, &e, 1);
 }
 
 static bool leads_negative(Expr e) {
@@ -124,7 +129,7 @@ Expr expr_sign_test(ExprPool *pool, ExprKind kind, Expr e) {
   if (expr_is_const(e) || !int_divides(pool->arena, content, e->value))
     return truth(pool, (e == pool->zero) == (kind == EXPR_ZERO));
   e = expr_divide_terms(pool, e, leads_negative(e) ? int_neg(pool->arena, content) : content);
-  Expr simpler = simpler_zero_test(pool, e);
+  Expr simpler = expr_is_plain(e) ? NULL : simpler_zero_test(pool, e);
   if (simpler)
     return kind == EXPR_ZERO ? simpler : expr_not(pool, simpler);
   return node_new(pool, kind, &e, 1);
@@ -166,12 +171,6 @@ Expr expr_within(ExprPool *pool, Expr x, Interval range) {
   return expr_and(pool, above, expr_le(pool, x, expr_const(pool, range.high)));
 }
 
-Expr as_condition(ExprPool *pool, Expr bit) {
-  if (bit->kind != EXPR_SYMBOL && bit->kind != EXPR_TRUNC)
-    return bit;
-  return expr_sign_test(pool, EXPR_NONZERO, expr_lift(pool, bit, UNSIGNED));
-}
-
 static Expr negation(ExprPool *pool, Expr condition) {
   switch (condition->kind) {
   case EXPR_CONST:
@@ -196,9 +195,11 @@ static Expr negation(ExprPool *pool, Expr condition) {
 
 Expr expr_not(ExprPool *pool, Expr condition) {
   condition = as_condition(pool, condition);
-  Expr opposite = node_mirror(pool, condition, negation);
+  if (condition->mirror)
+    return condition->mirror;
+  Expr opposite = expr_mutable(condition)->mirror = negation(pool, condition);
   if (expr_is_comparison(condition))
-    pool->entries[opposite->id].mirror = condition;
+    expr_mutable(opposite)->mirror = condition;
   return opposite;
 }
 

@@ -98,7 +98,12 @@ void expr_describe_wrap(ExprPool *pool, Expr e, Wrap *wrap) {
   wrap->range = interval_of_type(arena, machine->width, e->kind == EXPR_SEXT ? SIGNED : UNSIGNED);
 }
 
-// The residue of least magnitude.
+// Whether `value` is the residue of least magnitude, and the positive one of two such.
+static inline bool is_centred(Arena *arena, Int value, Int modulus) {
+  Int twice = int_add(arena, value, value);
+  return int_at_most(twice, modulus) && int_sign(int_add(arena, twice, modulus)) > 0;
+}
+
 static Int centred(Arena *arena, Int value, Int modulus) {
   Int residue = int_mod(arena, value, modulus);
   bool is_large = int_less(modulus, int_add(arena, residue, residue));
@@ -117,28 +122,42 @@ static Expr unwrapped(ExprPool *pool, Term term, Int modulus) {
     return product;
   }
   Wrap wrap;
+  if (expr_is_lifted_symbol(atom) && atom->kind == EXPR_SEXT &&
+      int_equal(modulus, int_pow2(pool->arena, atom->args[0]->width)))
+    return atom->mirror;
   if (atom->kind == EXPR_ZEXT || !expr_as_wrap(pool, atom, &wrap))
     return atom;
   Int period = int_mul(pool->arena, term.coefficient, wrap.modulus);
   return int_divides(pool->arena, modulus, period) ? wrap.inner : atom;
 }
 
+static bool is_reduced(Arena *arena, Expr x, Int modulus) {
+  if (expr_has_kind(x, EXPR_MOD) || expr_has_kind(x, EXPR_SEXT))
+    return false;
+  for (uint32_t i = 0; i < expr_term_count(x); i++)
+    if (!is_centred(arena, expr_term(x, i).coefficient, modulus))
+      return false;
+  return is_centred(arena, x->value, modulus);
+}
+
 Expr expr_residue(ExprPool *pool, Expr x, Int modulus) {
   Arena *arena = pool->arena;
+  if (is_reduced(arena, x, modulus))
+    return x;
   SumBuilder sum;
   sum_start(&sum, pool, centred(arena, x->value, modulus));
-  bool is_reduced = int_equal(sum.constant, x->value), lost_wrap = false;
+  bool is_same = int_equal(sum.constant, x->value), lost_wrap = false;
   for (uint32_t i = 0; i < expr_term_count(x); i++) {
     Term term = expr_term(x, i);
     Int coefficient = centred(arena, term.coefficient, modulus);
     Expr atom = unwrapped(pool, term, modulus);
-    is_reduced &= int_equal(coefficient, term.coefficient);
+    is_same &= int_equal(coefficient, term.coefficient);
     lost_wrap |= atom != term.atom;
     sum_add(&sum, coefficient, atom);
   }
   if (lost_wrap)
     return expr_residue(pool, sum_finish(&sum), modulus);
-  return is_reduced ? x : sum_finish(&sum);
+  return is_same ? x : sum_finish(&sum);
 }
 
 // `x` brought into [0, modulus), or for a power of two into [-modulus/2, modulus/2).
@@ -166,9 +185,9 @@ static Expr wrapped(ExprPool *pool, Expr x, Int modulus, Signedness signedness) 
     return x;
   if (signedness == UNSIGNED)
     return node_binary(pool, EXPR_MOD, x, expr_const(pool, modulus));
-  Expr machine = x->kind == EXPR_ZEXT && x->args[0]->width == width
-                     ? x->args[0]
-                     : node_intern(pool, &(NodeKey){EXPR_TRUNC, width, .count = 1, .args = &x});
+  if (x->kind == EXPR_ZEXT && x->args[0]->width == width)
+    return expr_lift(pool, x->args[0], SIGNED);
+  Expr machine = node_intern(pool, &(NodeKey){EXPR_TRUNC, width, .count = 1, .args = &x});
   return node_new(pool, EXPR_SEXT, &machine, 1);
 }
 
@@ -200,20 +219,24 @@ Expr expr_trunc(ExprPool *pool, Expr x, uint32_t width) {
   return node_intern(pool, &(NodeKey){EXPR_TRUNC, width, .count = 1, .args = &x});
 }
 
-static Expr zext_of_symbol(ExprPool *pool, Expr symbol) {
-  return node_new(pool, EXPR_ZEXT, &symbol, 1);
-}
-
-static Expr sext_for_zext(ExprPool *pool, Expr zext) {
-  return node_new(pool, EXPR_SEXT, zext->args, 1);
+// A symbol's mirror is its zext, and the two lifts are each other's.
+static Expr lifted_symbol(ExprPool *pool, Expr symbol, Signedness signedness) {
+  if (!symbol->mirror)
+    expr_mutable(symbol)->mirror = node_new(pool, EXPR_ZEXT, &symbol, 1);
+  Expr zext = symbol->mirror;
+  if (signedness == UNSIGNED)
+    return zext;
+  if (!zext->mirror) {
+    expr_mutable(zext)->mirror = node_new(pool, EXPR_SEXT, &symbol, 1);
+    expr_mutable(zext->mirror)->mirror = zext;
+  }
+  return zext->mirror;
 }
 
 Expr expr_lift(ExprPool *pool, Expr machine, Signedness signedness) {
   switch (machine->kind) {
-  case EXPR_SYMBOL: {
-    Expr zext = node_mirror(pool, machine, zext_of_symbol);
-    return signedness == SIGNED ? node_mirror(pool, zext, sext_for_zext) : zext;
-  }
+  case EXPR_SYMBOL:
+    return lifted_symbol(pool, machine, signedness);
   case EXPR_CONST:
     return expr_const(pool, int_wrap(pool->arena, machine->value, machine->width, signedness));
   case EXPR_TRUNC:

@@ -66,6 +66,12 @@ struct ExprNode {
   uint64_t hash;   // of the structure alone
   Int value;
   const Int *coefficients;
+
+  // These three are no part of what the node means, and may change.
+  Expr next_in_bucket;
+  Expr mirror; // once it is made: a condition's negation, a symbol's zext, its other lift
+  struct NodeNotes *notes; // what the sets of facts over its pool remember of it
+
   Expr args[];
 };
 
@@ -75,14 +81,15 @@ enum { MAX_EXPR_DEPTH = 400, SMALL_NUMBERS = 16 };
 typedef struct {
   Arena *arena;
   Arena scratch; // of the printer
-  struct NodeSlot *table;
-  struct NodeEntry *entries; // by id
+  Expr *buckets;
   uint32_t count, capacity;
   Expr zero, one, never, always;
   Expr small_numbers[2 * SMALL_NUMBERS]; // from -SMALL_NUMBERS up, once they are made
 } ExprPool;
 
 ExprPool *expr_pool_new(Arena *arena);
+// Makes room for about this many nodes at once.
+void expr_pool_reserve(ExprPool *pool, uint32_t nodes);
 
 // Leaves. Their numbers start at 1, and a symbol and a loop never share one. Operands are ordered
 // by the highest leaf in them, so leaves are best numbered in the order of their definition.
@@ -169,6 +176,17 @@ static inline bool expr_has_kind(Expr e, ExprKind kind) {
   return e->kinds >> kind & 1;
 }
 
+// Whether `e` is linear in leaves and their lifts, as most nodes are.
+static inline bool expr_is_plain(Expr e) {
+  return !(e->kinds & ~(1U << EXPR_CONST | 1U << EXPR_SYMBOL | 1U << EXPR_ITERATION |
+                        1U << EXPR_ZEXT | 1U << EXPR_SEXT | 1U << EXPR_SUM));
+}
+
+// For the members that may change.
+static inline struct ExprNode *expr_mutable(Expr e) {
+  return (struct ExprNode *)e;
+}
+
 // The total order of operands. It depends on structure alone, not on what was built first.
 int expr_compare(Expr a, Expr b);
 
@@ -195,6 +213,8 @@ static inline Int expr_constant_term(Expr e) {
 }
 
 Int expr_coefficient(Expr e, Expr atom);
+// Whether x = sign * y + offset for some constant offset.
+bool differ_by_constant(ExprPool *pool, Expr x, int sign, Expr y);
 // The greatest common divisor of the coefficients, the constant term aside.
 Int expr_content(ExprPool *pool, Expr e);
 // Divides each coefficient, which `divisor` must divide, and rounds the constant term down.
@@ -218,11 +238,22 @@ enum { FEW_TERMS = 8 };
 typedef struct {
   ExprPool *pool;
   Int constant;
-  Vec(Term) terms;
-  Term first_terms[FEW_TERMS];
+  uint32_t count, capacity;
+  Expr *atoms;
+  Int *coefficients; // none is 0
+  Expr first_atoms[FEW_TERMS];
+  Int first_coefficients[FEW_TERMS];
 } SumBuilder;
 
-void sum_start(SumBuilder *sum, ExprPool *pool, Int constant);
+static inline void sum_start(SumBuilder *sum, ExprPool *pool, Int constant) {
+  sum->pool = pool;
+  sum->constant = constant;
+  sum->count = 0;
+  sum->capacity = FEW_TERMS;
+  sum->atoms = sum->first_atoms;
+  sum->coefficients = sum->first_coefficients;
+}
+
 void sum_add(SumBuilder *sum, Int factor, Expr e);
 Expr sum_finish(SumBuilder *sum);
 

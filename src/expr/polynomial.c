@@ -5,39 +5,52 @@
 // A product of sums that would have more terms than this is kept as a product.
 enum { MAX_EXPANDED_TERMS = 256 };
 
-void sum_start(SumBuilder *sum, ExprPool *pool, Int constant) {
-  sum->pool = pool;
-  sum->constant = constant;
-  sum->terms.at = sum->first_terms;
-  sum->terms.count = 0;
-  sum->terms.capacity = countof(sum->first_terms);
+static __attribute__((cold)) void grow(SumBuilder *sum) {
+  Arena *arena = sum->pool->arena;
+  sum->atoms = vec_grown(arena, sum->atoms, &(uint32_t){sum->capacity}, sizeof(Expr));
+  sum->coefficients = vec_grown(arena, sum->coefficients, &sum->capacity, sizeof(Int));
 }
 
-static void add_term(SumBuilder *sum, Int coefficient, Expr atom) {
-  Arena *arena = sum->pool->arena;
-  uint32_t place = sum->terms.count;
-  while (place && expr_follows(sum->terms.at[place - 1].atom, atom))
+static inline void move_term(SumBuilder *sum, uint32_t to, uint32_t from) {
+  sum->atoms[to] = sum->atoms[from];
+  sum->coefficients[to] = sum->coefficients[from];
+}
+
+// Of a coefficient that is not 0.
+static inline void add_term(SumBuilder *sum, Int coefficient, Expr atom) {
+  uint32_t place = sum->count;
+  while (place && expr_follows(sum->atoms[place - 1], atom))
     place--;
-  if (place && sum->terms.at[place - 1].atom == atom) {
-    Term *same = &sum->terms.at[place - 1];
-    same->coefficient = int_add(arena, same->coefficient, coefficient);
+  if (place && sum->atoms[place - 1] == atom) {
+    Int *same = &sum->coefficients[place - 1];
+    *same = int_add(sum->pool->arena, *same, coefficient);
+    if (int_is(*same, 0))
+      for (sum->count--; place <= sum->count; place++)
+        move_term(sum, place - 1, place);
     return;
   }
-  vec_push(arena, &sum->terms, (Term){coefficient, atom});
-  for (uint32_t i = sum->terms.count - 1; i > place; i--)
-    sum->terms.at[i] = sum->terms.at[i - 1];
-  sum->terms.at[place] = (Term){coefficient, atom};
+  if (sum->count == sum->capacity)
+    grow(sum);
+  for (uint32_t i = sum->count++; i > place; i--)
+    move_term(sum, i, i - 1);
+  sum->atoms[place] = atom;
+  sum->coefficients[place] = coefficient;
+}
+
+static __attribute__((noinline)) void add_terms(SumBuilder *sum, Int factor, Expr e) {
+  Arena *arena = sum->pool->arena;
+  sum->constant = int_add_product(arena, sum->constant, factor, e->value);
+  for (uint32_t i = 0; i < e->count; i++)
+    add_term(sum, int_mul(arena, factor, e->coefficients[i]), e->args[i]);
 }
 
 void sum_add(SumBuilder *sum, Int factor, Expr e) {
-  Arena *arena = sum->pool->arena;
-  if (e->kind != EXPR_SUM && e->kind != EXPR_CONST) {
-    add_term(sum, factor, e);
+  if (int_is(factor, 0))
     return;
-  }
-  sum->constant = int_add(arena, sum->constant, int_mul(arena, factor, e->value));
-  for (uint32_t i = 0; i < e->count; i++)
-    add_term(sum, int_mul(arena, factor, e->coefficients[i]), e->args[i]);
+  if (e->kind == EXPR_SUM || e->kind == EXPR_CONST)
+    add_terms(sum, factor, e);
+  else
+    add_term(sum, factor, e);
 }
 
 // Of one term or more, in order, none of them 0.
@@ -45,33 +58,27 @@ static inline Expr sum_of(ExprPool *pool, Int constant, const Int *coefficients,
                           uint32_t count) {
   if (count == 1 && int_is(coefficients[0], 1) && int_is(constant, 0))
     return atoms[0];
-  return node_intern(pool, &(NodeKey){.kind = EXPR_SUM,
-                                      .count = count,
-                                      .args = atoms,
-                                      .coefficients = coefficients,
-                                      .value = constant});
+  return node_sum(pool, constant, coefficients, atoms, count);
 }
 
 Expr sum_finish(SumBuilder *sum) {
-  Expr few_atoms[FEW_TERMS], *atoms = few_atoms;
-  Int few_coefficients[FEW_TERMS], *coefficients = few_coefficients;
-  if (sum->terms.count > FEW_TERMS) {
-    atoms = arena_array(sum->pool->arena, Expr, sum->terms.count);
-    coefficients = arena_array(sum->pool->arena, Int, sum->terms.count);
-  }
-  uint32_t count = 0;
-  vec_each (term, &sum->terms) {
-    atoms[count] = term->atom;
-    coefficients[count] = term->coefficient;
-    count += !int_is(term->coefficient, 0);
-  }
-  return count ? sum_of(sum->pool, sum->constant, coefficients, atoms, count)
-               : expr_const(sum->pool, sum->constant);
+  return sum->count ? sum_of(sum->pool, sum->constant, sum->coefficients, sum->atoms, sum->count)
+                    : expr_const(sum->pool, sum->constant);
+}
+
+// x + addend
+static inline Expr shifted(ExprPool *pool, Expr x, Int addend) {
+  if (int_is(addend, 0))
+    return x;
+  Int constant = int_add(pool->arena, x->value, addend);
+  if (x->kind == EXPR_SUM)
+    return sum_of(pool, constant, x->coefficients, x->args, x->count);
+  return expr_is_const(x) ? expr_const(pool, constant) : node_sum(pool, constant, &INT_ONE, &x, 1);
 }
 
 Expr expr_add_scaled(ExprPool *pool, Expr x, Int factor, Expr y) {
   if (expr_is_const(y))
-    return expr_linear(pool, INT_ONE, x, int_mul(pool->arena, factor, y->value));
+    return shifted(pool, x, int_add_product(pool->arena, INT_ZERO, factor, y->value));
   if (expr_is_const(x))
     return expr_linear(pool, factor, y, x->value);
   SumBuilder sum;
@@ -90,22 +97,21 @@ Expr expr_sub(ExprPool *pool, Expr x, Expr y) {
 }
 
 // The terms keep their order, so no builder is needed.
-Expr expr_linear(ExprPool *pool, Int factor, Expr x, Int addend) {
+static __attribute__((noinline)) Expr scaled(ExprPool *pool, Int factor, Expr x, Int addend) {
   Arena *arena = pool->arena;
-  bool is_unscaled = int_is(factor, 1);
-  if (is_unscaled && int_is(addend, 0))
-    return x;
-  Int constant = int_add(arena, int_mul(arena, factor, x->value), addend);
+  if (x->kind != EXPR_SUM && !expr_is_const(x) && !int_is(factor, 0))
+    return node_sum(pool, addend, &factor, &x, 1);
+  Int constant = int_add_product(arena, addend, factor, x->value);
   if (expr_is_const(x) || int_is(factor, 0))
     return expr_const(pool, constant);
-  if (x->kind != EXPR_SUM)
-    return sum_of(pool, constant, &factor, &x, 1);
-  if (is_unscaled)
-    return sum_of(pool, constant, x->coefficients, x->args, x->count);
-  Int few[FEW_TERMS], *scaled = x->count > FEW_TERMS ? arena_array(arena, Int, x->count) : few;
+  Int few[FEW_TERMS], *products = x->count > FEW_TERMS ? arena_array(arena, Int, x->count) : few;
   for (uint32_t i = 0; i < x->count; i++)
-    scaled[i] = int_mul(arena, factor, x->coefficients[i]);
-  return sum_of(pool, constant, scaled, x->args, x->count);
+    products[i] = int_mul(arena, factor, x->coefficients[i]);
+  return sum_of(pool, constant, products, x->args, x->count);
+}
+
+Expr expr_linear(ExprPool *pool, Int factor, Expr x, Int addend) {
+  return int_is(factor, 1) ? shifted(pool, x, addend) : scaled(pool, factor, x, addend);
 }
 
 Expr expr_scale(ExprPool *pool, Expr x, Int factor) {
@@ -117,13 +123,15 @@ Expr expr_neg(ExprPool *pool, Expr x) {
 }
 
 Expr expr_plus(ExprPool *pool, Expr x, int64_t addend) {
-  return expr_linear(pool, INT_ONE, x, int_of(addend));
+  return shifted(pool, x, int_of(addend));
 }
 
 Int expr_coefficient(Expr e, Expr atom) {
-  for (uint32_t i = 0; i < expr_term_count(e); i++)
-    if (expr_term(e, i).atom == atom)
-      return expr_term(e, i).coefficient;
+  if (e->kind != EXPR_SUM)
+    return int_of(e == atom && !expr_is_const(e));
+  for (uint32_t i = 0; i < e->count; i++)
+    if (e->args[i] == atom)
+      return e->coefficients[i];
   return INT_ZERO;
 }
 
@@ -137,13 +145,15 @@ Int expr_content(ExprPool *pool, Expr e) {
 }
 
 Expr expr_divide_terms(ExprPool *pool, Expr e, Int divisor) {
-  if (int_is(divisor, 1) || int_is(divisor, -1))
-    return expr_scale(pool, e, divisor);
+  if (int_is(divisor, 1))
+    return e;
+  if (int_is(divisor, -1))
+    return expr_neg(pool, e);
   SumBuilder sum;
   sum_start(&sum, pool, int_floordiv(pool->arena, e->value, divisor));
   for (uint32_t i = 0; i < expr_term_count(e); i++) {
     Term term = expr_term(e, i);
-    add_term(&sum, int_truncdiv(pool->arena, term.coefficient, divisor), term.atom);
+    sum_add(&sum, int_truncdiv(pool->arena, term.coefficient, divisor), term.atom);
   }
   return sum_finish(&sum);
 }

@@ -3,29 +3,33 @@
 
 enum { FIRST_CAPACITY = 512, LARGE_CAPACITY = 1 << 15 };
 
-struct NodeSlot {
-  uint32_t hash;
-  uint32_t number; // the id and one; 0 in a free slot
-};
+static void link_node(ExprPool *pool, struct ExprNode *node) {
+  Expr *bucket = &pool->buckets[node->hash & (pool->capacity - 1)];
+  node->next_in_bucket = *bucket;
+  *bucket = node;
+}
 
-// The table is at most half full.
+// There are at least twice as many buckets as nodes.
 static void resize_table(ExprPool *pool, uint32_t capacity) {
   if (!capacity)
     fail(pool->arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
-  struct NodeSlot *table = arena_array(pool->arena, struct NodeSlot, capacity);
-  struct NodeEntry *entries = arena_take(pool->arena, sizeof *entries * (capacity / 2));
-  for (uint32_t i = 0; i < pool->capacity; i++) {
-    uint32_t slot = pool->table[i].hash;
-    while (pool->table[i].number && table[slot & (capacity - 1)].number)
-      slot++;
-    if (pool->table[i].number)
-      table[slot & (capacity - 1)] = pool->table[i];
-  }
-  if (pool->count)
-    memcpy(entries, pool->entries, sizeof *entries * pool->count);
-  pool->table = table;
-  pool->entries = entries;
+  Expr *old = pool->buckets;
+  uint32_t old_capacity = pool->capacity;
+  pool->buckets = arena_array(pool->arena, Expr, capacity);
   pool->capacity = capacity;
+  for (uint32_t i = 0; i < old_capacity; i++)
+    for (Expr e = old[i], next; e; e = next) {
+      next = e->next_in_bucket;
+      link_node(pool, expr_mutable(e));
+    }
+}
+
+void expr_pool_reserve(ExprPool *pool, uint32_t nodes) {
+  uint32_t capacity = pool->capacity;
+  while (capacity / 2 < nodes && capacity < LARGE_CAPACITY)
+    capacity *= 2;
+  if (capacity > pool->capacity)
+    resize_table(pool, capacity);
 }
 
 static Expr machine_bit(ExprPool *pool, int64_t value) {
@@ -44,12 +48,15 @@ ExprPool *expr_pool_new(Arena *arena) {
   return pool;
 }
 
-static uint64_t mix_int(uint64_t hash, Int value) {
-  return hash_mix(hash, value.high == INT_INDIRECT ? int_hash(value)
+// What follows is compiled anew for each way to a node, which fixes some members of the key.
+#define SPECIALIZED static inline __attribute__((always_inline))
+
+SPECIALIZED uint64_t mix_int(uint64_t hash, Int value) {
+  return hash_mix(hash, int_may_be_indirect(value) ? int_hash(value)
                                                    : value.low + 3 * (uint64_t)value.high);
 }
 
-static uint64_t key_hash(const NodeKey *key) {
+SPECIALIZED uint64_t key_hash(const NodeKey *key) {
   uint64_t hash = hash_mix(key->kind, (uint64_t)key->width << 37 | (uint64_t)key->leaf << 5);
   hash = mix_int(hash, key->value);
   for (uint32_t i = 0; i < key->count; i++) {
@@ -60,26 +67,25 @@ static uint64_t key_hash(const NodeKey *key) {
   return hash;
 }
 
-static bool has_key(Expr e, const NodeKey *key) {
+SPECIALIZED bool has_key(Expr e, const NodeKey *key) {
   if (e->kind != key->kind || e->width != key->width || e->count != key->count ||
-      !int_equal(e->value, key->value) || (!e->count && e->leaf != key->leaf))
+      !int_equal(key->value, e->value) || (!key->count && e->leaf != key->leaf))
     return false;
-  for (uint32_t i = 0; i < e->count; i++)
+  for (uint32_t i = 0; i < key->count; i++)
     if (e->args[i] != key->args[i] ||
-        (key->coefficients && !int_equal(e->coefficients[i], key->coefficients[i])))
+        (key->coefficients && !int_equal(key->coefficients[i], e->coefficients[i])))
       return false;
   return true;
 }
 
-static Int own_copy(Arena *arena, Int value) {
-  return value.high == INT_INDIRECT ? int_copy(arena, value) : value;
+SPECIALIZED Int own_copy(Arena *arena, Int value) {
+  return int_may_be_indirect(value) ? int_copy(arena, value) : value;
 }
 
-static __attribute__((noinline)) Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash,
-                                               struct NodeSlot *slot) {
+SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash) {
   Arena *arena = pool->arena;
   uint32_t count = key->count, leaf = key->leaf, depth = 0, kinds = 1U << key->kind;
-  uint64_t size = 1, leaves = leaf ? (uint64_t)1 << leaf % 64 : 0, repeats = 0;
+  uint64_t size = 1, leaves = key->leaf ? UINT64_C(1) << key->leaf % 64 : 0, repeats = 0;
   size_t operand_bytes = sizeof(Expr) + (key->coefficients ? sizeof(Int) : 0);
   struct ExprNode *node = arena_take(arena, sizeof *node + count * operand_bytes);
   Int *coefficients = key->coefficients ? (Int *)&node->args[count] : NULL;
@@ -91,49 +97,61 @@ static __attribute__((noinline)) Expr add_node(ExprPool *pool, const NodeKey *ke
     kinds |= arg->kinds;
     repeats |= arg->repeats | (leaves & arg->leaves);
     leaves |= arg->leaves;
-    if (coefficients)
+    if (key->coefficients)
       coefficients[i] = own_copy(arena, key->coefficients[i]);
   }
   if (depth == MAX_EXPR_DEPTH)
     fail(arena->failure, FAILURE_LIMIT, NO_POSITION, "an expression is nested more than %d deep",
          MAX_EXPR_DEPTH);
-  Int value = own_copy(arena, key->value);
-  *node = (struct ExprNode){.kind = key->kind,
-                            .width = key->width,
-                            .id = pool->count,
-                            .leaf = leaf,
-                            .size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX,
-                            .depth = (uint16_t)(depth + 1),
-                            .count = count,
-                            .kinds = kinds,
-                            .repeats = repeats,
-                            .leaves = leaves,
-                            .hash = hash,
-                            .value = value,
-                            .coefficients = coefficients};
-  pool->entries[pool->count++] = (struct NodeEntry){node, NULL};
-  *slot = (struct NodeSlot){(uint32_t)hash, pool->count};
-  if (2 * pool->count == pool->capacity)
+  node->kind = key->kind;
+  node->width = key->width;
+  node->id = pool->count;
+  node->leaf = leaf;
+  node->size = size < UINT32_MAX ? (uint32_t)size : UINT32_MAX;
+  node->count = count;
+  node->kinds = kinds;
+  node->depth = (uint16_t)(depth + 1);
+  node->repeats = repeats;
+  node->leaves = leaves;
+  node->hash = hash;
+  node->value = own_copy(arena, key->value);
+  node->coefficients = coefficients;
+  node->mirror = NULL;
+  node->notes = NULL;
+  link_node(pool, node);
+  if (++pool->count >= pool->capacity / 2)
     resize_table(pool, (pool->capacity < LARGE_CAPACITY ? 4 : 2) * pool->capacity);
   return node;
 }
 
-Expr node_intern(ExprPool *pool, const NodeKey *key) {
+SPECIALIZED Expr intern(ExprPool *pool, const NodeKey *key) {
   uint64_t hash = key_hash(key);
-  for (uint32_t i = (uint32_t)hash;; i++) {
-    struct NodeSlot *slot = &pool->table[i & (pool->capacity - 1)];
-    if (!slot->number)
-      return add_node(pool, key, hash, slot);
-    if (slot->hash == (uint32_t)hash && has_key(pool->entries[slot->number - 1].node, key))
-      return pool->entries[slot->number - 1].node;
-  }
+  for (Expr e = pool->buckets[hash & (pool->capacity - 1)]; e; e = e->next_in_bucket)
+    if (e->hash == hash && has_key(e, key))
+      return e;
+  return add_node(pool, key, hash);
+}
+
+Expr node_intern(ExprPool *pool, const NodeKey *key) {
+  return intern(pool, &(NodeKey){key->kind, key->width, key->leaf, key->count, key->args,
+                                 .value = key->value});
+}
+
+Expr node_new(ExprPool *pool, ExprKind kind, const Expr *args, uint32_t count) {
+  uint32_t width = kind >= EXPR_NONNEGATIVE;
+  return intern(pool, &(NodeKey){kind, width, .count = count, .args = args});
+}
+
+__attribute__((nonnull)) Expr node_sum(ExprPool *pool, Int constant, const Int *coefficients,
+                                       const Expr *atoms, uint32_t count) {
+  return intern(pool, &(NodeKey){EXPR_SUM, .count = count, atoms, coefficients, constant});
 }
 
 Expr expr_const(ExprPool *pool, Int value) {
   bool is_small = int_fits_int64(value) && value.low + SMALL_NUMBERS < countof(pool->small_numbers);
   if (is_small && pool->small_numbers[value.low + SMALL_NUMBERS])
     return pool->small_numbers[value.low + SMALL_NUMBERS];
-  Expr e = node_intern(pool, &(NodeKey){.kind = EXPR_CONST, .value = value});
+  Expr e = intern(pool, &(NodeKey){.kind = EXPR_CONST, .value = value});
   if (is_small)
     pool->small_numbers[value.low + SMALL_NUMBERS] = e;
   return e;

@@ -69,7 +69,7 @@ Expr rewrite_operands(Rewriter *rewriter, Expr e) {
   Expr *args = e->count <= countof(few) ? few : arena_array(rewriter->pool->arena, Expr, e->count);
   bool is_same = !rewriter->copies;
   for (uint32_t i = 0; i < e->count; i++) {
-    args[i] = rewrite(rewriter, e->args[i]);
+    args[i] = e->args[i]->leaf < rewriter->first_leaf ? e->args[i] : rewrite(rewriter, e->args[i]);
     is_same &= args[i] == e->args[i];
   }
   return is_same ? e : expr_rebuild(rewriter->pool, e, args);
@@ -112,22 +112,32 @@ typedef struct {
   Map seen;
 } Search;
 
+static bool was_seen(Search *search, Expr e) {
+  void **seen = map_slot(search->arena, &search->seen, e->id);
+  bool was = *seen;
+  *seen = search;
+  return was;
+}
+
 static Expr find(Search *search, Expr e) {
-  if (e->leaf < search->first_leaf)
-    return NULL;
-  if (e->size > 4 * SMALL_TREE) {
-    void **seen = map_slot(search->arena, &search->seen, e->id);
-    if (*seen)
+  for (;; e = e->args[e->count - 1]) {
+    if (e->leaf < search->first_leaf || (e->size > 4 * SMALL_TREE && was_seen(search, e)))
       return NULL;
-    *seen = search;
+    if (search->test(search->context, e))
+      return e;
+    if (!e->count)
+      return NULL;
+    for (uint32_t i = 0; i + 1 < e->count; i++) {
+      Expr found = e->args[i]->leaf < search->first_leaf ? NULL : find(search, e->args[i]);
+      if (found)
+        return found;
+    }
   }
-  Expr found = search->test(search->context, e) ? e : NULL;
-  for (uint32_t i = 0; !found && i < e->count; i++)
-    found = find(search, e->args[i]);
-  return found;
 }
 
 Expr expr_find(ExprPool *pool, Expr e, uint32_t first_leaf, ExprTest *test, void *context) {
+  if (e->leaf < first_leaf)
+    return NULL;
   return find(&(Search){pool->arena, first_leaf, test, .context = context}, e);
 }
 
