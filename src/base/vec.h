@@ -28,6 +28,7 @@ void *vec_grown(Arena *arena, const void *elements, uint32_t *capacity, size_t e
 #define vec_pop(vec) ((vec)->at[--(vec)->count])
 #define vec_last(vec) ((vec)->at[(vec)->count - 1])
 
-// Declares `item` as a pointer to each element in turn. The vector must not grow meanwhile.
+// Declares `item` as a pointer to each element in turn. The vector must not change meanwhile.
 #define vec_each(item, vec)                                                                        \
-  for (__typeof__(&*(vec)->at) item = (vec)->at; item && item != (vec)->at + (vec)->count; item++)
+  for (__typeof__(&*(vec)->at) item = (vec)->at, item##_end = item ? item + (vec)->count : NULL;   \
+       item != item##_end; item++)

@@ -56,7 +56,7 @@ static void add_touch(Arena *arena, TouchVec *touches, Pointer pointer, Touch to
 }
 
 // The address of a variable is given to an unknown function to have it written, as for scanf.
-static void add_output_arguments(Arena *arena, TouchVec *touches, const Pointers *pointers,
+static void add_output_arguments(Arena *arena, TouchVec *touches, Pointers *pointers,
                                  const Op *call) {
   for (uint32_t i = 0; i < call->operand_count; i++) {
     Pointer pointer = pointers_get(pointers, call->operands[i]);
@@ -68,7 +68,7 @@ static void add_output_arguments(Arena *arena, TouchVec *touches, const Pointers
   }
 }
 
-void touches_add(Arena *arena, TouchVec *touches, const Pointers *pointers, const Op *op,
+void touches_add(Arena *arena, TouchVec *touches, Pointers *pointers, const Op *op,
                  const Callee *callee) {
   uint32_t bytes;
   if (op->code == OP_LOAD || op->code == OP_STORE) {
@@ -116,11 +116,13 @@ static void keep_touches(Arena *arena, Callee *callee, const TouchVec *touches) 
 }
 
 static void summarize(Callee *callee, const Function *function, const Cfg *cfg, uint32_t depth) {
-  const Pointers *pointers = pointers_new(cfg);
+  Pointers *pointers = pointers_new(cfg);
   TouchVec touches = {0};
   callee->flags = cfg_has_cycle(cfg) ? NO_EFFECTS & ~FLAG_RETURNS : NO_EFFECTS;
   vec_each (block, &cfg->blocks)
     block_each_op (op, *block) {
+      if (op_code_traits[op->code] & TRAIT_PURE)
+        continue;
       callee->flags &= op->code == OP_FORK ? ~(uint32_t)FLAG_RETURNS : visible_flags(pointers, op);
       touches_add(cfg->ir->arena, &touches, pointers, op, callee_of(function, op, depth));
     }
@@ -161,8 +163,10 @@ static uint32_t study_calls(const Function *function, uint32_t depth) {
   uint32_t height = 0;
   region_each_block (block, function->body)
     block_each_op (op, block) {
+      if (op->code != OP_CALL)
+        continue;
       const Callee *callee = callee_of(function, op, depth);
-      uint32_t below = callee ? callee->height : op->code == OP_CALL;
+      uint32_t below = callee ? callee->height : 1;
       height = below > height ? below : height;
       if (callee && callee->flags & FLAG_RETURNS && call_is_invoke(op)) {
         op->next->code = OP_JUMP;

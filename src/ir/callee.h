@@ -34,7 +34,7 @@ const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth);
 bool call_may_unwind(const Function *caller, const Op *call);
 
 // Adds what `op` plainly touches in terms of its own function. `callee` may be NULL.
-void touches_add(Arena *arena, TouchVec *touches, const Pointers *pointers, const Op *op,
+void touches_add(Arena *arena, TouchVec *touches, Pointers *pointers, const Op *op,
                  const Callee *callee);
 
 // Whether `call` is the first half of an invoke. The next operation then forks to where it returns

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   Cfg *cfg;
   Node *nodes;
-  uint32_t count;
+  uint32_t count, edge_count;
   uint32_t *numbers; // by block, as `Cfg.info` is
   uint32_t *path;
 } Search;
@@ -32,13 +32,14 @@ static uint32_t discover(Search *search, Block *block, uint32_t parent) {
                                  .edges_left = block_edge_count(block),
                                  .semidominator = number,
                                  .least = number};
+  search->edge_count += block_edge_count(block);
   return *number_of(search, block) = number;
 }
 
 // Edges are followed last to first, so that a block's first successor comes first in the order.
 static void order_blocks(Search *search, Block *entry, uint32_t block_count) {
   Cfg *cfg = search->cfg;
-  Block **start = arena_array(cfg->ir->arena, Block *, block_count) + block_count;
+  Block **start = (Block **)arena_take(cfg->ir->arena, block_count * sizeof(Block *)) + block_count;
   for (uint32_t current = discover(search, entry, 0); current;) {
     Node *node = &search->nodes[current];
     if (!node->edges_left) {
@@ -54,16 +55,29 @@ static void order_blocks(Search *search, Block *entry, uint32_t block_count) {
   cfg->blocks = (BlockVec){start, search->count, search->count};
 }
 
-static void list_predecessors(Cfg *cfg) {
+// Returns the blocks that an edge goes back to in the order, in that order.
+static BlockVec list_predecessors(Cfg *cfg, uint32_t edge_count) {
+  Arena *arena = cfg->ir->arena;
+  Edge **room = arena_take(arena, edge_count * sizeof(Edge *));
   for (uint32_t i = 0; i < cfg->blocks.count; i++) {
     BlockInfo *info = cfg_info(cfg, cfg->blocks.at[i]);
     info->order = i;
-    info->predecessors.at =
-        arena_take(cfg->ir->arena, info->predecessors.capacity * sizeof(Edge *));
+    info->predecessors.at = room;
+    room += info->predecessors.capacity;
   }
-  vec_each (block, &cfg->blocks)
-    block_each_edge (edge, *block)
-      vec_push(cfg->ir->arena, &cfg_info(cfg, edge->to)->predecessors, edge);
+  BlockVec targets = {0};
+  vec_each (block, &cfg->blocks) {
+    // Those from earlier blocks are there by now.
+    const EdgeVec *own = &cfg_info(cfg, *block)->predecessors;
+    if (own->count < own->capacity)
+      vec_push(arena, &targets, *block);
+    for (uint32_t i = 0, count = block_edge_count(*block); i < count; i++) {
+      Edge *edge = &(*block)->last->edges[i];
+      EdgeVec *edges = &cfg_info(cfg, edge->to)->predecessors;
+      edges->at[edges->count++] = edge;
+    }
+  }
+  return targets;
 }
 
 // The node of least semidominator on the path from `start` up to the root of its tree, exclusive.
@@ -86,7 +100,12 @@ static void find_dominators(Search *search) {
   Node *nodes = search->nodes;
   for (uint32_t w = search->count; w > 1; w--) {
     Node *node = &nodes[w], *parent = &nodes[node->parent];
-    vec_each (edge, &cfg_info(search->cfg, node->block)->predecessors) {
+    const EdgeVec *edges = &cfg_info(search->cfg, node->block)->predecessors;
+    if (edges->count == 1 && !parent->bucket) { // the commonest case, which needs no search
+      node->dominator = node->semidominator = node->ancestor = node->parent;
+      continue;
+    }
+    vec_each (edge, edges) {
       const Node *least = &nodes[least_above(search, *number_of(search, (*edge)->from))];
       if (least->semidominator < node->semidominator)
         node->semidominator = least->semidominator;
@@ -139,18 +158,20 @@ Cfg *cfg_new(Ir *ir, Region *region) {
     last_id = block->id > last_id ? block->id : last_id;
   }
   uint32_t id_count = last_id - cfg->first_id + 1;
-  cfg->info = arena_array(ir->arena, BlockInfo, id_count);
+  cfg->info = arena_take(ir->arena, id_count * sizeof(BlockInfo));
   for (uint32_t i = 0; i < id_count; i++)
-    cfg->info[i].order = UNREACHABLE;
+    cfg->info[i] = (BlockInfo){.order = UNREACHABLE};
 
   Search search = {.cfg = cfg,
-                   .nodes = arena_array(ir->arena, Node, block_count + 1),
+                   .nodes = arena_take(ir->arena, (block_count + 1) * sizeof(Node)),
                    .numbers = arena_array(ir->arena, uint32_t, id_count),
-                   .path = arena_array(ir->arena, uint32_t, block_count)};
+                   .path = arena_take(ir->arena, block_count * sizeof(uint32_t))};
+  search.nodes[0] = (Node){0};
   order_blocks(&search, region->first, block_count);
-  list_predecessors(cfg);
+  BlockVec targets = list_predecessors(cfg, search.edge_count);
   find_dominators(&search);
   number_dominator_tree(cfg);
-  loops_find(cfg);
+  if (targets.count)
+    loops_find(cfg, targets);
   return cfg;
 }

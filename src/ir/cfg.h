@@ -21,9 +21,9 @@ struct Loop {
 };
 
 typedef struct {
-  uint32_t order;        // in `Cfg.blocks`, or UNREACHABLE
   EdgeVec predecessors;  // from reachable blocks
   Block *dominator;      // the immediate one
+  uint32_t order;        // in `Cfg.blocks`, or UNREACHABLE
   uint32_t depth;        // in the dominator tree
   uint32_t enter, leave; // the first and last places in `Cfg.preorder` that it dominates
   Loop *loop;            // the innermost
@@ -78,5 +78,6 @@ static inline uint32_t block_edge_count(const Block *block) {
 }
 
 #define block_each_edge(edge, block)                                                               \
-  for (Edge *edge = block_edge_count(block) ? (block)->last->edges : NULL;                         \
-       edge && edge != (block)->last->edges + (block)->last->edge_count; edge++)
+  for (Edge *edge = block_edge_count(block) ? (block)->last->edges : NULL,                         \
+            *edge##_end = edge ? edge + (block)->last->edge_count : NULL;                          \
+       edge != edge##_end; edge++)

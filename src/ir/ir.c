@@ -13,24 +13,27 @@ enum {
   ISOLATED = TRAIT_ISOLATED,
 };
 
-static const struct {
-  const char *name;
-  uint32_t traits;
-} op_table[] = {
-#define OP(code, name, traits) {name, traits},
+static const char *const op_names[] = {
+#define OP(code, name, traits) name,
 #include "ir/ops.def"
 #undef OP
 };
 
-_Static_assert(countof(op_table) == OP_CODE_COUNT, "OP_CODE_COUNT names the table's last entry");
+const uint16_t op_code_traits[] = {
+#define OP(code, name, traits) traits,
+#include "ir/ops.def"
+#undef OP
+};
+
+_Static_assert(countof(op_names) == OP_CODE_COUNT, "OP_CODE_COUNT names the table's last entry");
 
 const char *op_code_name(OpCode code) {
-  return op_table[code].name;
+  return op_names[code];
 }
 
 uint32_t op_traits(const Op *op) {
   if (op->code != OP_CALL && op->code != OP_OTHER)
-    return op_table[op->code].traits;
+    return op_code_traits[op->code];
   uint32_t traits = op->flags & FLAG_TERMINATOR ? TERMINATOR : 0;
   if ((op->flags & FLAGS_PURE) == FLAGS_PURE)
     return traits | PURE | MAY_TRAP;

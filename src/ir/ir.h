@@ -300,6 +300,14 @@ const char *op_code_name(OpCode code);
 // The traits of the table, or those that the flags of a CALL or an OTHER leave.
 uint32_t op_traits(const Op *op);
 
+extern const uint16_t op_code_traits[];
+
+// If so, it writes nothing and comes back. Walks pass over most operations by this test.
+static inline bool op_is_surely_inert(const Op *op) {
+  return (op_code_traits[op->code] & (TRAIT_PURE | TRAIT_READS | TRAIT_TERMINATOR) ? 1 : 0) &
+         (op->flags & FLAG_ORDERED ? 0 : 1);
+}
+
 static inline Value *op_result(const Op *op) {
   return op->results[0];
 }

@@ -111,13 +111,13 @@ static void find_irreducible(Cfg *cfg, Block *block) {
     vec_push(cfg->ir->arena, &cfg->irreducible, block);
 }
 
-void loops_find(Cfg *cfg) {
+void loops_find(Cfg *cfg, BlockVec targets) {
   Finder finder = {.cfg = cfg, .arena = cfg->ir->arena};
-  for (uint32_t i = cfg->blocks.count; i-- > 0;)
-    if (is_header(cfg, cfg->blocks.at[i]))
-      add_loop(&finder, cfg->blocks.at[i]);
+  for (uint32_t i = targets.count; i-- > 0;)
+    if (is_header(cfg, targets.at[i]))
+      add_loop(&finder, targets.at[i]);
   number_loops(&finder);
   list_blocks_and_exits(cfg);
-  vec_each (block, &cfg->blocks)
+  vec_each (block, &targets)
     find_irreducible(cfg, *block);
 }

@@ -51,7 +51,7 @@ Memory *memory_new(const Function *function, const Cfg *cfg) {
   return arena_copy(arena, &memory, sizeof memory);
 }
 
-static const Pointers *pointers_of(Memory *memory) {
+static Pointers *pointers_of(Memory *memory) {
   if (!memory->pointers)
     memory->pointers = pointers_new(memory->cfg);
   return memory->pointers;
@@ -154,7 +154,8 @@ static const Writes *writes_of_nest(Memory *memory, const Loop *loop) {
   for (uint32_t i = loop->index; i <= loop->last_inner; i++)
     vec_each (block, &memory->cfg->loops.at[i]->blocks)
       block_each_op (op, *block)
-        add_writes_of(memory, writes, op, i);
+        if (!op_is_surely_inert(op))
+          add_writes_of(memory, writes, op, i);
   return memory->writes[loop->index] = writes;
 }
 
@@ -291,7 +292,7 @@ const Op *memory_earlier_load(Memory *memory, const Loop *loop, const Op *load) 
 
 bool memory_has_effect(const Memory *memory, const Op *op) {
   const uint32_t silent = FLAG_NO_WRITE | FLAG_RETURNS;
-  if (!(op_traits(op) & TRAIT_WRITES))
+  if (op_is_surely_inert(op) || !(op_traits(op) & TRAIT_WRITES))
     return false;
   const Callee *callee = callee_of(memory->function, op, MAX_CALL_DEPTH);
   return !callee || (op_effect_flags(op, callee) & silent) != silent;
@@ -337,7 +338,8 @@ static LoopEffects *effects_of_all(const Memory *memory) {
     const Loop *loop = loops->at[i];
     vec_each (block, &loop->blocks)
       block_each_op (op, *block)
-        add_effects(&effects[i], op);
+        if (!op_is_surely_inert(op))
+          add_effects(&effects[i], op);
     effects[i].must_end = must_end(memory->function, loop, effects[i]);
     if (loop->parent) {
       has_cycle_that_may_hang[loop->parent->index] |= !effects[i].must_end;

@@ -1,5 +1,5 @@
-// One pass in reverse postorder finds the origin of every value, and the origins that escape. Bases
-// and shapes are traced only for the values that are asked about.
+// One pass in reverse postorder finds the origin of every value, and another, if it is needed, the
+// origins that escape. Bases and shapes are traced only for the values that are asked about.
 #include "ir/pointers.h"
 
 // How many values are looked at to find the one origin of a merge.
@@ -9,7 +9,8 @@ struct Pointers {
   const Cfg *cfg;
   const Value **origins;  // by value id; NULL for a value that the pass has not met
   const Pointer **traced; // likewise; NULL until it is needed
-  bool *escapes;
+  bool *escapes;          // likewise; NULL as a whole until it is needed
+  Vec(const Value *) pending;
 };
 
 bool op_fills_memory(const Op *op, uint32_t *bytes) {
@@ -148,25 +149,31 @@ static void find_escapes(Pointers *pointers, const Op *op) {
       note_flow(pointers, op->operands[i], op->result_count ? op_result(op) : NULL);
 }
 
-Pointers *pointers_new(const Cfg *cfg) {
-  Ir *ir = cfg->ir;
-  Pointers *pointers = arena_new(ir->arena, Pointers);
-  *pointers = (Pointers){cfg, arena_array(ir->arena, const Value *, ir->value_count),
-                         arena_array(ir->arena, const Pointer *, ir->value_count),
-                         arena_array(ir->arena, bool, ir->value_count)};
+static void find_all_escapes(Pointers *pointers) {
+  const Cfg *cfg = pointers->cfg;
+  pointers->escapes = arena_array(cfg->ir->arena, bool, cfg->ir->value_count);
   vec_each (block, &cfg->blocks) {
-    vec_each (parameter, &(*block)->parameters)
-      find_origin(pointers, *parameter);
-    block_each_op (op, *block) {
-      for (uint32_t i = 0; i < op->result_count; i++)
-        find_origin(pointers, op->results[i]);
+    block_each_op (op, *block)
       find_escapes(pointers, op);
-    }
-  }
-  vec_each (block, &cfg->blocks)
     block_each_edge (edge, *block)
       for (uint32_t i = 0; i < edge->arguments.count; i++)
         note_flow(pointers, edge->arguments.at[i], edge->to->parameters.at[i]);
+  }
+}
+
+Pointers *pointers_new(const Cfg *cfg) {
+  Ir *ir = cfg->ir;
+  Pointers *pointers = arena_new(ir->arena, Pointers);
+  pointers->cfg = cfg;
+  pointers->origins = arena_array(ir->arena, const Value *, ir->value_count);
+  pointers->traced = arena_array(ir->arena, const Pointer *, ir->value_count);
+  vec_each (block, &cfg->blocks) {
+    vec_each (parameter, &(*block)->parameters)
+      find_origin(pointers, *parameter);
+    block_each_op (op, *block)
+      for (uint32_t i = 0; i < op->result_count; i++)
+        find_origin(pointers, op->results[i]);
+  }
   return pointers;
 }
 
@@ -213,32 +220,37 @@ static bool is_untraced(const Pointers *pointers, const Value *value) {
   return !pointers->traced[value->id] && is_derived(pointers, value);
 }
 
-Pointer pointers_get(const Pointers *pointers, const Value *value) {
+static void trace(Pointers *pointers, const Value *value) {
   Arena *arena = pointers->cfg->ir->arena;
-  Vec(const Value *) pending = {0};
-  if (is_untraced(pointers, value))
-    vec_push(arena, &pending, value);
-  while (pending.count) {
-    const Value *last = vec_last(&pending);
-    uint32_t count = pending.count;
+  vec_push(arena, &pointers->pending, value);
+  while (pointers->pending.count) {
+    const Value *last = vec_last(&pointers->pending);
+    uint32_t count = pointers->pending.count;
     for (uint32_t i = 0; i < last->def->operand_count; i++)
       if (is_untraced(pointers, last->def->operands[i]))
-        vec_push(arena, &pending, last->def->operands[i]);
-    if (pending.count > count)
+        vec_push(arena, &pointers->pending, last->def->operands[i]);
+    if (pointers->pending.count > count)
       continue;
-    Pointer pointer = derive(pointers, vec_pop(&pending));
+    Pointer pointer = derive(pointers, vec_pop(&pointers->pending));
     pointers->traced[last->id] = arena_copy(arena, &pointer, sizeof pointer);
   }
+}
+
+Pointer pointers_get(Pointers *pointers, const Value *value) {
+  if (is_untraced(pointers, value))
+    trace(pointers, value);
   return known_pointer(pointers, value);
 }
 
-OriginKind pointers_origin_kind(const Pointers *pointers, const Value *origin) {
+OriginKind pointers_origin_kind(Pointers *pointers, const Value *origin) {
   const Op *op = origin->def;
   if (op && op->code == OP_GLOBAL)
     return op->data.global->is_alias ? ORIGIN_UNKNOWN : ORIGIN_GLOBAL;
   if (!value_may_be_address(origin) || is_merge(origin))
     return ORIGIN_UNKNOWN;
-  if ((op && op->code == OP_SLOT) || (origin->promises && origin->promises->is_noalias))
-    return pointers->escapes[origin->id] ? ORIGIN_ESCAPED : ORIGIN_PRIVATE;
-  return op || origin->type->kind != TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_ARGUMENT;
+  if (!(op && op->code == OP_SLOT) && !(origin->promises && origin->promises->is_noalias))
+    return op || origin->type->kind != TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_ARGUMENT;
+  if (!pointers->escapes)
+    find_all_escapes(pointers);
+  return pointers->escapes[origin->id] ? ORIGIN_ESCAPED : ORIGIN_PRIVATE;
 }

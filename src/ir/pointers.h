@@ -23,8 +23,8 @@ typedef struct Pointers Pointers;
 
 Pointers *pointers_new(const Cfg *cfg);
 const Value *pointers_origin(const Pointers *pointers, const Value *value);
-Pointer pointers_get(const Pointers *pointers, const Value *value);
-OriginKind pointers_origin_kind(const Pointers *pointers, const Value *origin);
+Pointer pointers_get(Pointers *pointers, const Value *value);
+OriginKind pointers_origin_kind(Pointers *pointers, const Value *origin);
 
 // What the first way back from `value` leads to, without a pass over the function; NULL if that is
 // far. Its origin is that or a merge, and surely that if `*is_origin`.

@@ -9,6 +9,7 @@
 
 enum {
   WORK_PER_LOOP = 30000, // in steps of the facts
+  NODES_PER_LOOP = 128,  // or fewer, mostly
   MAX_PASSES = 3,        // over a nest whose outer counters are advanced by inner loops
 };
 
@@ -23,6 +24,7 @@ Analysis *analysis_new(const Function *function, const Cfg *cfg) {
                   .relevance = arena_array(arena, uint8_t, function->ir->value_count),
                   .loops = arena_array(arena, LoopState, cfg->loops.count),
                   .blocks = arena_array(arena, BlockState, cfg->blocks.count)};
+  expr_pool_reserve(a->pool, NODES_PER_LOOP * cfg->loops.count);
   leaves_start(a);
   return a;
 }
@@ -48,8 +50,12 @@ static void start_work(Analysis *a, LoopState *state) {
 }
 
 static void analyze_loop(Analysis *a, LoopState *state) {
-  *state = (LoopState){state->loop, state->iteration, state->reads,
-                       .last_iteration = state->last_iteration, .is_counted = state->is_counted};
+  *state = (LoopState){state->loop,
+                       state->iteration,
+                       state->reads,
+                       state->has_sized_access,
+                       .last_iteration = state->last_iteration,
+                       .is_counted = state->is_counted};
   state->answer.max = state->bounds.constant_trips = INT_INFINITY;
   block_state(a, state->loop->header)->invariants.count = 0;
   facts_refresh_range(a->facts, state->iteration);

@@ -6,13 +6,20 @@
 #include "scev/place.h"
 #include "scev/reads.h"
 
-static bool is_unnamed(void *context, Expr e) {
-  const Value *value = analysis_value_of(context, e);
-  return value && !value->name.length;
+typedef struct {
+  Analysis *analysis;
+  const Block *header;
+} Statement;
+
+static bool cannot_be_named(void *context, Expr e) {
+  const Statement *statement = context;
+  const Value *value = analysis_value_of(statement->analysis, e);
+  return (value && !value->name.length) ||
+         (expr_is_leaf(e) && !leaf_is_available(statement->analysis, e, statement->header));
 }
 
 static bool can_be_stated(Analysis *a, const LoopState *state, Expr e) {
-  return is_available(a, e, state->loop->header) && !expr_find(a->pool, e, 1, is_unnamed, a);
+  return !expr_find(a->pool, e, 1, cannot_be_named, &(Statement){a, state->loop->header});
 }
 
 Claim claim_of(Analysis *a, const LoopState *state, Count count) {

@@ -19,8 +19,3 @@ const Edge *sole_entry(const Analysis *a, const Block *block);
 // again; NULL if that is too hard to say. Control is taken not to leave `within`, if that is given.
 Expr reaching_block(Analysis *a, const Block *dominator, const Block *block, const Loop *within);
 Expr reaching_edge(Analysis *a, const Block *dominator, const Edge *edge);
-
-// Adds what holds because a branch that saw `condition` be `outcome` did not branch on poison.
-// It is simplified at the current place. Returns how many of the conditions, counted from the
-// first, hold whatever the outcome.
-uint32_t add_definedness(Analysis *a, const Value *condition, bool outcome, ExprVec *conditions);

@@ -1,6 +1,7 @@
 #include "scev/exits.h"
 
 #include "scev/control.h"
+#include "scev/defined.h"
 #include "scev/place.h"
 #include "scev/reads.h"
 #include "scev/recurrence.h"
@@ -66,6 +67,7 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
   bool is_certain = dominates_latches(a, edge->from, state->loop);
   // An equality is solved exactly, wraps and all.
   bool has_wrap = leaves->kind != EXPR_ZERO &&
+                  (expr_has_kind(leaves, EXPR_MOD) || expr_has_kind(leaves, EXPR_TRUNC)) &&
                   expr_find(a->pool, leaves, state->iteration->leaf, is_wrap, NULL);
   if ((is_certain || has_wrap) && terminator->operand_count && terminator->operands[0]->width &&
       terminator->edge_count > 1)
@@ -104,7 +106,7 @@ static Expr with_way_there(Analysis *a, const LoopState *state, const Block *blo
 // Once one exit is beyond counting, the others matter only as bounds.
 static bool may_bound(Analysis *a, const LoopState *state, const Block *block) {
   return block->last->operand_count &&
-         a->relevance[block->last->operands[0]->id] & FOLLOWS_PARAMETER &&
+         relevance_of(a, block->last->operands[0]) & FOLLOWS_PARAMETER &&
          (dominates_latches(a, block, state->loop) || is_small_loop(state->loop));
 }
 

@@ -51,10 +51,8 @@ static Int promised_divisor(const Value *value) {
   return alignment ? int_of_unsigned(alignment) : INT_ONE;
 }
 
-ValueState *value_state(Analysis *a, const Value *value) {
-  if (!a->values[value->id])
-    a->values[value->id] = arena_new(a->arena, ValueState);
-  return a->values[value->id];
+ValueState *value_state_new(Analysis *a, const Value *value) {
+  return a->values[value->id] = arena_new(a->arena, ValueState);
 }
 
 Expr analysis_symbol(Analysis *a, const Value *value) {
@@ -69,13 +67,6 @@ Expr analysis_symbol(Analysis *a, const Value *value) {
     state->divisor = promised_divisor(value);
   }
   return expr_symbol(a->pool, number, value->width);
-}
-
-Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness) {
-  ValueState *state = value_state(a, value);
-  if (!state->lifted[signedness])
-    state->lifted[signedness] = expr_lift(a->pool, analysis_symbol(a, value), signedness);
-  return state->lifted[signedness];
 }
 
 void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range) {
@@ -173,6 +164,14 @@ void leaves_start(Analysis *a) {
   a->facts = facts_new(a->pool, (LeafOracle){a, leaf_range, leaf_divisor, leaf_expansion});
 }
 
+bool leaf_is_available(const Analysis *a, Expr leaf, const Block *block) {
+  const Value *value = analysis_value_of(a, leaf);
+  if (value && number_of(a, value) != leaf->leaf) // hoisted, and so defined just before its loop
+    return true;
+  const Block *home = value ? value_block(value) : analysis_loop_of(a, leaf)->header;
+  return !home || (home != block && cfg_dominates(a->cfg, home, block));
+}
+
 typedef struct {
   Analysis *analysis;
   const Block *block;
@@ -180,14 +179,7 @@ typedef struct {
 
 static bool is_missing(void *context, Expr e) {
   const Use *use = context;
-  const Analysis *a = use->analysis;
-  if (!expr_is_leaf(e))
-    return false;
-  const Value *value = analysis_value_of(a, e);
-  if (value && number_of(a, value) != e->leaf) // hoisted, and so defined just before its loop
-    return false;
-  const Block *home = value ? value_block(value) : analysis_loop_of(a, e)->header;
-  return home && (home == use->block || !cfg_dominates(a->cfg, home, use->block));
+  return expr_is_leaf(e) && !leaf_is_available(use->analysis, e, use->block);
 }
 
 bool is_available(Analysis *a, Expr e, const Block *block) {

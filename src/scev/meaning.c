@@ -35,7 +35,7 @@ static void set_exact(const Meaning *m, Signedness signedness, Expr e) {
 }
 
 static void set_truth(const Meaning *m, Expr condition) {
-  m->result->view[UNSIGNED] = expr_lift(m->pool, condition, UNSIGNED);
+  m->result->truth = condition;
 }
 
 // Of two views that flags declare equal, the plainer one.

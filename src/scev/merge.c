@@ -23,10 +23,15 @@ static bool is_uncounted_iteration(void *context, Expr e) {
   return loop && !loop_state(a, loop)->is_counted && !loop_encloses(loop, a->scope);
 }
 
+// Nothing but a cast reads a pointer as signed.
+static Signedness last_reading(const Merge *merge) {
+  return merge->parameter->type->kind == TYPE_POINTER ? UNSIGNED : SIGNED;
+}
+
 // The facts are those of the edge.
 static void add_incoming(Analysis *a, Merge *merge, const Edge *edge, uint32_t index) {
   const Value *argument = edge->arguments.at[merge->parameter->index];
-  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+  for (Signedness s = UNSIGNED; s <= last_reading(merge); s++) {
     Expr e = merge->incoming[s][index] = facts_simplify(a->facts, value_view(a, argument, s));
     Interval range = facts_range(a->facts, e);
     if (e->kind == EXPR_SUM && e->count > 1)
@@ -80,7 +85,8 @@ static void conclude(Analysis *a, const Merge *merge) {
         (!forms[s] || (forms[s]->kind == EXPR_SELECT && forms[!s]->kind != EXPR_SELECT));
     state->form[s] =
         other_is_plainer ? expr_wrap(a->pool, forms[!s], parameter->width, s) : forms[s];
-    narrow_symbol(a, parameter, s, merge->range[s]);
+    if (s <= last_reading(merge))
+      narrow_symbol(a, parameter, s, merge->range[s]);
   }
   state->divisor = int_gcd(a->arena, merge->divisor, int_pow2(a->arena, parameter->width));
   facts_refresh_range(a->facts, lifted_symbol(a, parameter, UNSIGNED));

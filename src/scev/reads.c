@@ -17,6 +17,8 @@ static Expr hoist_rule(Rewriter *rewriter, Expr e);
 
 static Expr hoisted(Hoister *hoister, Expr e) {
   uint32_t first_leaf = hoister->state->iteration->leaf + 1;
+  if (e->leaf < first_leaf)
+    return e;
   return rewrite(
       &(Rewriter){hoister->analysis->pool, hoist_rule, hoister, .first_leaf = first_leaf}, e);
 }
@@ -34,13 +36,13 @@ static bool has_fixed_operands(Hoister *hoister, const Op *op) {
   return true;
 }
 
-static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value) {
+static uint32_t next_number(const LoopState *state) {
+  return state->iteration->leaf - MAX_HOISTED_READS + state->reads.count;
+}
+
+static const HoistedRead *hoist_read(const Hoister *outer, const Value *value) {
   Analysis *a = outer->analysis;
   LoopState *state = outer->state;
-  vec_each (read, &state->reads) {
-    if (read->value == value)
-      return read;
-  }
   Hoister operands = {a, state, true, 0, outer->depth + 1, false};
   if (outer->depth == MAX_INDIRECTIONS || !has_fixed_operands(&operands, value->def))
     return NULL;
@@ -49,7 +51,7 @@ static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value)
   if (stability == READ_CHANGES || (stability == READ_ACTS && !outer->accepts_effects) ||
       index == MAX_HOISTED_READS)
     return NULL;
-  uint32_t number = state->iteration->leaf - MAX_HOISTED_READS + index;
+  uint32_t number = next_number(state);
   a->origins[number] = value;
   const Op *earlier = stability == READ_INVARIANT && value->def->code == OP_LOAD
                           ? memory_earlier_load(a->memory, state->loop, value->def)
@@ -59,6 +61,21 @@ static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value)
                          earlier && op_result(earlier)->name.length ? op_result(earlier) : NULL,
                          stability == READ_INVARIANT, operands.reads | 1U << index});
   return &vec_last(&state->reads);
+}
+
+// A refusal stands until another read is hoisted, since the address may depend on that.
+static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value) {
+  vec_each (read, &outer->state->reads) {
+    if (read->value == value)
+      return read;
+  }
+  ValueState *state = value_state(outer->analysis, value);
+  if (state->refused_number == next_number(outer->state) && !outer->accepts_effects)
+    return NULL;
+  const HoistedRead *read = hoist_read(outer, value);
+  if (!read && !outer->depth)
+    state->refused_number = next_number(outer->state);
+  return read;
 }
 
 // The recurrence of a parameter whose step is read in the loop. It rests on that read, so it is not

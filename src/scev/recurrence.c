@@ -39,14 +39,19 @@ Expr cycle_after_start(const Cycle *cycle, Expr later) {
 const RecurrenceKind *recognize_cycle(Analysis *a, const LoopState *state, const Value *parameter,
                                       const Expr next[2], Expr form[2]) {
   const ValueState *value = value_state(a, parameter);
+  Cycle cycles[2];
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    bool is_known = value->start[s] && next[s];
+    cycles[s] = (Cycle){a->pool,          a->facts,
+                        parameter->width, s,
+                        state->iteration, is_known ? lifted_symbol(a, parameter, s) : NULL,
+                        value->start[s],  next[s]};
+  }
   for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++) {
-    for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
-      Cycle cycle = {a->pool,          a->facts,
-                     parameter->width, s,
-                     state->iteration, lifted_symbol(a, parameter, s),
-                     value->start[s],  next[s]};
-      form[s] = (*kind)->recognize && cycle.start && cycle.next ? (*kind)->recognize(&cycle) : NULL;
-    }
+    if (!(*kind)->recognize)
+      continue;
+    for (Signedness s = UNSIGNED; s <= SIGNED; s++)
+      form[s] = cycles[s].self ? (*kind)->recognize(&cycles[s]) : NULL;
     if (!form[UNSIGNED] && !form[SIGNED])
       continue;
     for (Signedness s = UNSIGNED; s <= SIGNED; s++)
@@ -72,10 +77,13 @@ static Expr incoming(Analysis *a, const Edge *edge, const Value *parameter, Sign
   if (s == SIGNED && parameter->type->kind == TYPE_POINTER)
     return NULL;
   Expr e = value_view(a, edge->arguments.at[parameter->index], s);
-  Expr self = lifted_symbol(a, parameter, s), twin = lifted_symbol(a, parameter, !s);
+  Expr self = lifted_symbol(a, parameter, s);
   if (e->kind == EXPR_SUM && e->count == 1 && e->args[0] == self)
     return e;
   e = facts_simplify(a->facts, e);
+  if (e->leaf < self->leaf)
+    return e;
+  Expr twin = lifted_symbol(a, parameter, !s);
   bool lifts_agree = expr_mentions(a->pool, e, twin) &&
                      int_sign(facts_range(a->facts, s == SIGNED ? self : twin).low) >= 0;
   return lifts_agree ? expr_replace(a->pool, e, twin, self) : e;
@@ -97,13 +105,18 @@ static bool is_varying_select(void *context, Expr e) {
 
 static bool try_kinds(Analysis *a, const LoopState *state, const Value *parameter) {
   ValueState *value = value_state(a, parameter);
+  if (!memcmp(value->next, value->refused, sizeof value->next))
+    return false;
   Expr form[2];
   const RecurrenceKind *kind = recognize_cycle(a, state, parameter, value->next, form);
-  if (!kind)
+  if (!kind) {
+    memcpy(value->refused, value->next, sizeof value->next);
     return false;
+  }
   value->kind = kind;
   memcpy(value->form, form, sizeof form);
   value->is_piecewise =
+      expr_has_kind(form[UNSIGNED], EXPR_SELECT) &&
       expr_find(a->pool, form[UNSIGNED], state->iteration->leaf, is_varying_select, NULL);
   for (Signedness s = UNSIGNED; value->is_piecewise && s <= SIGNED; s++)
     narrow_symbol(a, parameter, s, facts_range(a->facts, form[s]));
@@ -185,9 +198,13 @@ bool find_recurrences(Analysis *a, LoopState *state) {
   place_at_entry(a, loop);
   bool found = false;
   vec_each (parameter, &loop->header->parameters) {
-    found |= is_open(a, *parameter) && find_plain_counter(a, state, *parameter);
+    if (!is_open(a, *parameter))
+      continue;
+    ValueState *value = value_state(a, *parameter);
+    value->refused[UNSIGNED] = value->refused[SIGNED] = NULL; // more may be known on entry now
+    found |= find_plain_counter(a, state, *parameter);
     for (uint32_t i = 0; is_open(a, *parameter) && i < loop->entries.count; i++)
-      gather(a, loop->entries.at[i], *parameter, !i, value_state(a, *parameter)->start);
+      gather(a, loop->entries.at[i], *parameter, !i, value->start);
   }
   uint32_t rounds = 0;
   while (rounds < MAX_ROUNDS && (find_at_entry(a, state) || find_at_latches(a, state)))

@@ -6,6 +6,8 @@
 // What lies further back from a loop, in merges of paths, says nothing of it that is worth the
 // time.
 enum { MAX_MERGES_PER_LOOP = 128 };
+// A value that is computed in more steps is taken to be of interest.
+enum { MAX_INHERITANCE_DEPTH = 64 };
 
 static void mark(Analysis *a, const Value *value) {
   if (a->relevance[value->id] || !value->width || value_def_if(value, OP_CONST))
@@ -29,8 +31,10 @@ static void mark_loop(Analysis *a, const Loop *loop) {
       block_each_op (op, *block) {
         const Op *object;
         const Value *address = sized_access(a, op, &object);
-        if (address)
+        if (address) {
           mark(a, address);
+          loop_state(a, loop)->has_sized_access = true;
+        }
       }
   }
 }
@@ -51,28 +55,6 @@ static void mark_sources(Analysis *a, const Value *value, uint32_t *merges_left)
     if (loop_of(a, value->owner) && !is_header(a, value->owner) &&
         value_constant((*edge)->arguments.at[value->index]))
       mark_branch(a, cfg_info(a->cfg, value->owner)->dominator);
-  }
-}
-
-static void spread_through(Analysis *a, const Block *block) {
-  vec_each (parameter, &block->parameters) {
-    const EdgeVec *edges = &cfg_info(a->cfg, block)->predecessors;
-    a->relevance[(*parameter)->id] |= loop_of(a, block) ? FOLLOWS_PARAMETER : 0;
-    for (uint32_t i = 0; ((*parameter)->width == 1 || edges->count == 1) && i < edges->count; i++) {
-      const Edge *edge = edges->at[i];
-      if (is_of_interest(a, edge->arguments.at[(*parameter)->index]) ||
-          ((*parameter)->width == 1 && branch_is_of_interest(a, edge->from)))
-        a->relevance[(*parameter)->id] |= INFORMS;
-    }
-  }
-  block_each_op (op, block) {
-    bool is_arithmetic = (op->code >= OP_ADD && op->code <= OP_FREEZE) || op->code == OP_PTR_ADD;
-    uint8_t inherited = 0;
-    for (uint32_t i = 0; is_arithmetic && i < op->operand_count; i++)
-      inherited |= a->relevance[op->operands[i]->id];
-    if (inherited)
-      a->relevance[op_result(op)->id] |=
-          (inherited & FOLLOWS_PARAMETER) | (inherited & (DECIDES | INFORMS) ? INFORMS : 0);
   }
 }
 
@@ -97,7 +79,39 @@ void find_relevant_values(Analysis *a) {
   vec_each (block, &a->cfg->blocks) {
     spread_across_comparison(a, *block);
   }
-  vec_each (block, &a->cfg->blocks) {
-    spread_through(a, *block);
-  }
+}
+
+static uint8_t completed(const Analysis *a, const Value *value, uint32_t depth);
+
+static uint8_t inherited_from_edges(const Analysis *a, const Value *parameter, uint32_t depth) {
+  const BlockInfo *info = cfg_info(a->cfg, parameter->owner);
+  uint8_t sources = 0;
+  if (parameter->width == 1 || info->predecessors.count == 1)
+    vec_each (edge, &info->predecessors) {
+      const Op *branch = (*edge)->from->last;
+      sources |= completed(a, (*edge)->arguments.at[parameter->index], depth);
+      if (parameter->width == 1 && branch->edge_count > 1 && branch->operand_count)
+        sources |= completed(a, branch->operands[0], depth);
+    }
+  return (sources & (DECIDES | INFORMS)) | (info->loop ? FOLLOWS_PARAMETER : 0);
+}
+
+static uint8_t completed(const Analysis *a, const Value *value, uint32_t depth) {
+  uint8_t *own = &a->relevance[value->id], sources = 0;
+  if (*own & HAS_INHERITED)
+    return *own;
+  if (depth == MAX_INHERITANCE_DEPTH)
+    return INFORMS | FOLLOWS_PARAMETER;
+  *own |= HAS_INHERITED;
+  const Op *op = value->def;
+  if (!op)
+    sources = inherited_from_edges(a, value, depth + 1);
+  else if ((op->code >= OP_ADD && op->code <= OP_FREEZE) || op->code == OP_PTR_ADD)
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      sources |= completed(a, op->operands[i], depth + 1);
+  return *own |= (sources & FOLLOWS_PARAMETER) | (sources & (DECIDES | INFORMS) ? INFORMS : 0);
+}
+
+uint8_t relevance_of(const Analysis *a, const Value *value) {
+  return completed(a, value, 0);
 }

@@ -225,7 +225,9 @@ static Expr chosen_step(const Solver *solver, Expr e) {
 }
 
 static bool solve_comparison(Solver *solver, Expr comparison, Solution *solution) {
-  Expr choice = expr_find(solver->pool, comparison, solver->k->leaf, is_varying_choice, NULL);
+  Expr choice = expr_is_plain(comparison->args[0])
+                    ? NULL
+                    : expr_find(solver->pool, comparison, solver->k->leaf, is_varying_choice, NULL);
   Expr successor = choice ? ring_successor(solver, choice) : NULL;
   Expr plain = successor ? expr_replace(solver->pool, comparison, choice, successor)
                : choice  ? without_idle_wrap(solver, comparison)
@@ -273,7 +275,8 @@ bool solve(Solver *solver, Expr condition, Solution *solution) {
     return false;
   }
   solver->steps_left--;
-  if (expr_find(pool, condition, solver->k->leaf, tests_first_iteration, solver))
+  if ((expr_has_kind(condition, EXPR_ZERO) || expr_has_kind(condition, EXPR_NONZERO)) &&
+      expr_find(pool, condition, solver->k->leaf, tests_first_iteration, solver))
     return solve_after_first(solver, condition, solution);
   if (expr_is_comparison(condition))
     return solve_comparison(solver, condition, solution);

@@ -32,6 +32,7 @@ typedef struct {
   bool is_symbol;
   bool is_bound;    // to a constant, by the client
   uint8_t products; // multiplications and divisions on its longest chain
+  Expr truth;       // of a comparison or the like, whose `bits` are made from it when first needed
   Expr condition;   // of an i1, with merges seen through
 
   // Of a symbol.
@@ -39,6 +40,7 @@ typedef struct {
   Interval range[2];
   Int divisor;
   Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
+  uint32_t refused_number; // of a read: the hoisted one that it was last found unfit to be
   bool is_settled;
   bool is_piecewise; // its form treats some iterations apart, and stands for it only in exit tests
   bool is_named_after_loop; // its form is too large to stand for it once the loop is left,
@@ -47,6 +49,7 @@ typedef struct {
   // Of a parameter of a loop's header.
   const RecurrenceKind *kind;
   Expr start[2], next[2];
+  Expr refused[2]; // the next values of which no kind could make anything
 } ValueState;
 
 typedef struct {
@@ -86,6 +89,7 @@ typedef struct {
   const Loop *loop;
   Expr iteration;
   Vec(HoistedRead) reads;
+  bool has_sized_access; // in every iteration: see `sized_access`
   Vec(ExitTest) tests;
   ExprVec defined; // holds in an iteration that takes a backedge, since branches see no poison
   uint32_t always_defined; // this many of those hold in every iteration
@@ -149,16 +153,27 @@ typedef struct {
 
 // Numbers the leaves, and starts both sets of facts.
 void leaves_start(Analysis *a);
-ValueState *value_state(Analysis *a, const Value *value);
+ValueState *value_state_new(Analysis *a, const Value *value);
 // The value that `e` is the lifted symbol of; NULL if it is none, or a hoisted read.
 const Value *lifted_value(const Analysis *a, Expr e);
-Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness);
 // Notes that the symbol of `value` is in this range wherever it is defined.
 void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range);
 // To be called when the loop's iteration and variables come to expand differently.
 void refresh_loop(Analysis *a, const Loop *loop);
-// Whether every leaf of `e` is defined whenever control enters `block`.
+// Whether a leaf, or every leaf of `e`, is defined whenever control enters `block`.
+bool leaf_is_available(const Analysis *a, Expr leaf, const Block *block);
 bool is_available(Analysis *a, Expr e, const Block *block);
+
+static inline ValueState *value_state(Analysis *a, const Value *value) {
+  return a->values[value->id] ? a->values[value->id] : value_state_new(a, value);
+}
+
+static inline Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness) {
+  ValueState *state = value_state(a, value);
+  if (!state->lifted[signedness])
+    state->lifted[signedness] = expr_lift(a->pool, analysis_symbol(a, value), signedness);
+  return state->lifted[signedness];
+}
 
 static inline LoopState *loop_state(const Analysis *a, const Loop *loop) {
   return &a->loops[loop->index];

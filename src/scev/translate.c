@@ -7,7 +7,8 @@ enum {
 };
 
 static bool is_translated(const Analysis *a, const Value *value) {
-  return a->values[value->id] && a->values[value->id]->bits;
+  const ValueState *state = a->values[value->id];
+  return state && (state->bits || state->truth);
 }
 
 // The one value that every edge gives to a parameter, or NULL.
@@ -29,8 +30,15 @@ static void make_symbol(Analysis *a, const Value *value, ValueState *state) {
   // A symbol that is never negative needs only one lift.
   state->view[SIGNED] = int_sign(state->range[SIGNED].low) >= 0 ? state->bits : NULL;
   state->may_leave[UNSIGNED] = state->may_leave[SIGNED] = false;
+  state->truth = NULL;
   state->is_symbol = true;
   state->products = 0;
+}
+
+static ValueState *with_bits(Analysis *a, ValueState *state) {
+  if (!state->bits)
+    state->bits = state->view[UNSIGNED] = expr_lift(a->pool, state->truth, UNSIGNED);
+  return state;
 }
 
 static Expr view_of(Analysis *a, const Value *value, ValueState *state, Signedness signedness) {
@@ -42,6 +50,7 @@ static Expr view_of(Analysis *a, const Value *value, ValueState *state, Signedne
 // A value that is too large to spell out keeps its name, and what is plain about its range.
 static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
   Interval ranges[2];
+  with_bits(a, state);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++)
     ranges[s] = facts_range(a->plain_facts, view_of(a, value, state, s));
   Int divisor = facts_divisor(a->plain_facts, state->bits);
@@ -67,7 +76,7 @@ static uint32_t size_limit(const Analysis *a, const Value *value) {
 static void translate_operation(Analysis *a, const Value *value, ValueState *state) {
   const Op *op = value->def;
   give_meaning(a, op, state);
-  if (!state->bits) {
+  if (!state->bits && !state->truth) {
     Expr u = state->view[UNSIGNED], s = state->view[SIGNED];
     state->bits = !u || (s && s->size < u->size) ? s : u;
   }
@@ -78,8 +87,9 @@ static void translate_operation(Analysis *a, const Value *value, ValueState *sta
                      (op->code >= OP_SHL && op->code <= OP_ASHR);
   bool hides_a_name = op->code == OP_COPY && value->name.length &&
                       expr_find(a->pool, state->bits, 1, is_unnamed_symbol, a);
-  if (!expr_is_const(state->bits) &&
-      (state->bits->size > size_limit(a, value) || state->products > MAX_PRODUCTS || hides_a_name))
+  Expr e = state->truth ? state->truth : state->bits;
+  if (!expr_is_const(e) &&
+      (e->size > size_limit(a, value) || state->products > MAX_PRODUCTS || hides_a_name))
     abbreviate(a, value, state);
 }
 
@@ -98,7 +108,7 @@ static bool try_to_translate(Analysis *a, const Value *value) {
     return false;
   }
   if (same) {
-    const ValueState *source = a->values[same->id];
+    const ValueState *source = with_bits(a, a->values[same->id]);
     state->bits = source->bits;
     state->products = source->products;
     memcpy(state->view, source->view, sizeof state->view);
@@ -118,9 +128,7 @@ static bool try_to_translate(Analysis *a, const Value *value) {
   return true;
 }
 
-ValueState *translate(Analysis *a, const Value *value) {
-  if (is_translated(a, value))
-    return a->values[value->id];
+static __attribute__((noinline)) void translate_anew(Analysis *a, const Value *value) {
   uint32_t base = a->pending.count;
   vec_push(a->arena, &a->pending, value);
   while (a->pending.count > base) {
@@ -128,7 +136,16 @@ ValueState *translate(Analysis *a, const Value *value) {
     if (is_translated(a, next) || try_to_translate(a, next))
       a->pending.count--;
   }
+}
+
+ValueState *translate_lazily(Analysis *a, const Value *value) {
+  if (!is_translated(a, value))
+    translate_anew(a, value);
   return a->values[value->id];
+}
+
+ValueState *translate(Analysis *a, const Value *value) {
+  return with_bits(a, translate_lazily(a, value));
 }
 
 Expr value_view(Analysis *a, const Value *value, Signedness signedness) {
@@ -136,6 +153,9 @@ Expr value_view(Analysis *a, const Value *value, Signedness signedness) {
 }
 
 Expr value_truth(Analysis *a, const Value *value) {
+  const ValueState *state = translate_lazily(a, value);
+  if (state->truth)
+    return state->truth;
   Expr bit = value_view(a, value, UNSIGNED);
   if (bit->kind == EXPR_SELECT && bit->args[1] == a->pool->one && bit->args[2] == a->pool->zero)
     return bit->args[0];

@@ -8,6 +8,8 @@
 #include "scev/state.h"
 
 ValueState *translate(Analysis *a, const Value *value);
+// The same, but a value that has a `truth` may still lack `bits`.
+ValueState *translate_lazily(Analysis *a, const Value *value);
 Expr value_view(Analysis *a, const Value *value, Signedness signedness);
 // An i1 as a condition.
 Expr value_truth(Analysis *a, const Value *value);

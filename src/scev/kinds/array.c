@@ -47,6 +47,8 @@ static Int accesses_within(Analysis *a, const LoopState *state, const Op *op) {
 }
 
 static void estimate(Analysis *a, LoopState *state) {
+  if (!state->has_sized_access)
+    return;
   vec_each (block, &state->loop->blocks) {
     if (!dominates_latches(a, *block, state->loop))
       continue;

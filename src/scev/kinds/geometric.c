@@ -16,8 +16,8 @@ static bool is_ratio(const Cycle *cycle, Expr e) {
 Expr cycle_multiplied(const Cycle *cycle, Expr next, Expr self) {
   ExprPool *pool = cycle->pool;
   Line line;
-  if (!expr_as_line(pool, next, self, &line) || !is_ratio(cycle, line.step) ||
-      !is_invariant(line.start, cycle->k))
+  if (next->leaf > self->leaf || !expr_as_line(pool, next, self, &line) ||
+      !is_ratio(cycle, line.step) || !is_invariant(line.start, cycle->k))
     return NULL;
   if (!expr_is_const(line.step))
     return line.start == pool->zero ? expr_mul(pool, cycle->start, power_of(cycle, line.step))

@@ -3,6 +3,8 @@
 #include "scev/recurrence.h"
 
 static Expr recognize(const Cycle *cycle) {
+  if (cycle->next->leaf != cycle->self->leaf)
+    return NULL;
   return cycle_accumulated(cycle, cycle->start, expr_sub(cycle->pool, cycle->next, cycle->self));
 }
 

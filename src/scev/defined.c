@@ -1,0 +1,131 @@
+#include "scev/defined.h"
+
+#include "scev/control.h"
+#include "scev/recurrence.h"
+#include "scev/translate.h"
+
+enum { MAX_DEFINED_VALUES = 24, MAX_DEFINED_STARTS = 3, MAX_LIMITS = 40 };
+
+// `e` is at most, or at least, its constant term and `room`.
+typedef struct {
+  Expr e;
+  Int room;
+  bool is_upper;
+} Limit;
+
+typedef struct {
+  Analysis *analysis;
+  uint32_t values_left, starts_left;
+  uint32_t count, stated; // of the limits
+  Limit *limits;
+} Definedness;
+
+// A counter and its next value, each under two readings, mostly have one limit that matters.
+static void add_limit(Definedness *d, Expr e, Int end, bool is_upper) {
+  Limit limit = {e, int_sub(d->analysis->arena, end, e->value), is_upper};
+  for (Limit *old = d->limits; old < d->limits + d->count; old++) {
+    if (old->is_upper != is_upper || !differ_by_constant(d->analysis->pool, old->e, 1, e))
+      continue;
+    if (is_upper ? int_at_most(old->room, limit.room) : int_at_most(limit.room, old->room))
+      return;
+    if (old >= d->limits + d->stated) {
+      *old = limit;
+      return;
+    }
+  }
+  if (d->count < MAX_LIMITS)
+    d->limits[d->count++] = limit;
+}
+
+static void state_limits(Definedness *d, ExprVec *conditions) {
+  Analysis *a = d->analysis;
+  for (; d->stated < d->count; d->stated++) {
+    const Limit *limit = &d->limits[d->stated];
+    Int end = int_add(a->arena, limit->e->value, limit->room);
+    Expr slack = limit->is_upper ? expr_linear(a->pool, int_of(-1), limit->e, end)
+                                 : expr_linear(a->pool, INT_ONE, limit->e, int_neg(a->arena, end));
+    vec_push(a->arena, conditions, expr_sign_test(a->pool, EXPR_NONNEGATIVE, slack));
+  }
+}
+
+static void add_range(Definedness *d, Expr e, Interval allowed) {
+  Analysis *a = d->analysis;
+  e = facts_simplify(a->facts, e);
+  Interval range = facts_range(a->facts, e);
+  if (int_less(range.low, allowed.low))
+    add_limit(d, e, allowed.low, false);
+  if (int_less(allowed.high, range.high))
+    add_limit(d, e, allowed.high, true);
+}
+
+static void add_defined(Definedness *d, const Value *value) {
+  Analysis *a = d->analysis;
+  if (!d->values_left || !value->width || value_constant(value))
+    return;
+  d->values_left--;
+  const ValueState *state = translate_lazily(a, value);
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    if (state->may_leave[s])
+      add_range(d, state->view[s], interval_of_type(a->arena, value->width, s));
+    else if (state->form[s] && state->form[s]->kind != EXPR_MOD &&
+             state->form[s]->kind != EXPR_SEXT)
+      add_range(d, state->form[s], interval_of_type(a->arena, value->width, s));
+  }
+  const Op *op = value->def;
+  const Edge *entry = op ? NULL : sole_entry(a, value->owner);
+  // A sum that is not poison did not start as poison.
+  bool is_sum = state->kind == &polynomial_kind || state->kind == &wrapping_kind;
+  if (entry && (!state->is_symbol || (is_sum && d->starts_left))) {
+    d->starts_left -= state->is_symbol;
+    add_defined(d, entry->arguments.at[value->index]);
+  }
+  if (!op || state->is_symbol || op->code == OP_FREEZE)
+    return;
+  if (op->code == OP_ZEXT && op->flags & FLAG_NNEG)
+    add_range(d, value_view(a, op->operands[0], SIGNED), (Interval){INT_ZERO, INT_INFINITY});
+  if (op->code >= OP_SHL && op->code <= OP_ASHR)
+    add_range(d, value_view(a, op->operands[1], UNSIGNED),
+              (Interval){INT_MINUS_INFINITY, int_of(value->width - 1)});
+  for (uint32_t i = 0; i < (op->code == OP_SELECT ? 1 : op->operand_count); i++)
+    add_defined(d, op->operands[i]);
+}
+
+static bool is_constant_bit(const Value *value, bool bit) {
+  return value_constant(value) && int_is(*value_constant(value), bit);
+}
+
+// The one value that a choice among i1s can have taken to give `outcome`, or NULL.
+static const Value *chosen_value(const Analysis *a, const Value *choice, bool outcome) {
+  const Op *select = value_def_if(choice, OP_SELECT);
+  if (select && value_constant(select->operands[0]))
+    return select->operands[is_constant_bit(select->operands[0], true) ? 1 : 2];
+  if (select)
+    return is_constant_bit(select->operands[2], !outcome)   ? select->operands[1]
+           : is_constant_bit(select->operands[1], !outcome) ? select->operands[2]
+                                                            : NULL;
+  if (choice->def || is_header(a, choice->owner))
+    return NULL;
+  const Value *chosen = NULL;
+  vec_each (edge, &cfg_info(a->cfg, choice->owner)->predecessors) {
+    const Value *incoming = (*edge)->arguments.at[choice->index];
+    if (is_constant_bit(incoming, !outcome))
+      continue;
+    if (chosen)
+      return NULL;
+    chosen = incoming;
+  }
+  return chosen;
+}
+
+uint32_t add_definedness(Analysis *a, const Value *condition, bool outcome, ExprVec *conditions) {
+  Limit limits[MAX_LIMITS];
+  Definedness d = {a, MAX_DEFINED_VALUES, MAX_DEFINED_STARTS, .limits = limits};
+  add_defined(&d, condition);
+  state_limits(&d, conditions);
+  uint32_t unconditional = conditions->count;
+  while (d.values_left && condition->width == 1 &&
+         (condition = chosen_value(a, condition, outcome)))
+    add_defined(&d, condition);
+  state_limits(&d, conditions);
+  return unconditional;
+}
