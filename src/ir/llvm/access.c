@@ -25,6 +25,16 @@ static uint64_t slot_size(Body *body, LlvmType *type, const Value *count) {
   return bytes;
 }
 
+Op *llvm_emit_alloca(Body *body, LlvmType *type, Value *count, uint32_t space,
+                     ValueAttributes *attributes) {
+  Op *op = llvm_emit(body, OP_SLOT, 0, llvm_pointer_type(body->reader, space), &count,
+                     count && !value_constant(count));
+  op->data.bytes = slot_size(body, type, count);
+  attributes->is_dereferenceable = attributes->promises.is_defined = true;
+  llvm_promise(body->arena, op_result(op), attributes, body->symbol->attributes.behaviour);
+  return op;
+}
+
 Op *llvm_read_alloca(Body *body, int keyword) {
   (void)keyword;
   Lexer *in = &body->in;
@@ -33,7 +43,7 @@ Op *llvm_read_alloca(Body *body, int keyword) {
   LlvmType *type = llvm_read_value_type(body);
   Value *count = NULL;
   uint32_t space = 0;
-  ValueAttributes attributes = {.promises.is_defined = true, .is_dereferenceable = true};
+  ValueAttributes attributes = {0};
   while (take_operand_comma(in)) {
     if (sees(in, K_align))
       llvm_read_value_attributes(in, &attributes);
@@ -42,11 +52,7 @@ Op *llvm_read_alloca(Body *body, int keyword) {
     else
       count = llvm_read_value_of_kind(body, TYPE_INTEGER);
   }
-  Op *op = llvm_emit(body, OP_SLOT, 0, llvm_pointer_type(body->reader, space), &count,
-                     count && !value_constant(count));
-  op->data.bytes = slot_size(body, type, count);
-  llvm_promise(body->arena, op_result(op), &attributes, body->symbol->attributes.behaviour);
-  return op;
+  return llvm_emit_alloca(body, type, count, space, &attributes);
 }
 
 static Op *finish_access(Body *body, Op *op, LlvmType *type) {
@@ -57,13 +63,16 @@ static Op *finish_access(Body *body, Op *op, LlvmType *type) {
   return op;
 }
 
+Op *llvm_emit_load(Body *body, uint32_t flags, LlvmType *type, Value *address) {
+  return finish_access(body, llvm_emit(body, OP_LOAD, flags, type, &address, 1), type);
+}
+
 Op *llvm_read_load(Body *body, int keyword) {
   (void)keyword;
   uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
   LlvmType *type = llvm_read_value_type(body);
-  expect_comma_before_type(&body->in);
-  Value *address = read_address(body);
-  return finish_access(body, llvm_emit(body, OP_LOAD, flags, type, &address, 1), type);
+  expect(&body->in, ',');
+  return llvm_emit_load(body, flags, type, read_address(body));
 }
 
 static void note_slot_store(Body *body, Value *value, Value *address) {
@@ -74,16 +83,19 @@ static void note_slot_store(Body *body, Value *value, Value *address) {
     vec_push(body->arena, &body->slot_stores, (SlotStore){value, base, offset ? offset->low : 0});
 }
 
-Op *llvm_read_store(Body *body, int keyword) {
-  (void)keyword;
-  uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
-  Value *value = llvm_read_typed_value(body);
-  expect_comma_before_type(&body->in);
-  Value *address = read_address(body);
+Op *llvm_emit_store(Body *body, uint32_t flags, Value *value, Value *address) {
   Op *op = llvm_emit(body, OP_STORE, flags, NULL, (Value *[]){value, address}, 2);
   if (body->symbol->debug)
     note_slot_store(body, value, address);
   return finish_access(body, op, type_of(value));
+}
+
+Op *llvm_read_store(Body *body, int keyword) {
+  (void)keyword;
+  uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
+  Value *value = llvm_read_typed_value(body);
+  expect(&body->in, ',');
+  return llvm_emit_store(body, flags, value, read_address(body));
 }
 
 // fence, atomicrmw and cmpxchg. They order other threads' accesses, so any memory may change.

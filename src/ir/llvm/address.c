@@ -87,26 +87,29 @@ static Op *expand(Body *body, uint32_t flags, LlvmType *type, uint32_t first) {
   return walk.last ? walk.last : llvm_emit(body, OP_COPY, 0, type_of(base), &base, 1);
 }
 
+Op *llvm_emit_getelementptr(Body *body, uint32_t flags, LlvmType *type, uint32_t first) {
+  LlvmType *result = type_of(body->operands.at[first]);
+  for (uint32_t i = first + 1; i < body->operands.count && result->form != FORM_VECTOR; i++)
+    result = llvm_type_shaped_as(body->reader, type_of(body->operands.at[i]), result);
+  if (result->is_plain_pointer && llvm_type_measure(body->reader, &body->in, type))
+    return expand(body, flags & (FLAG_NSW | FLAG_NUW | FLAG_INBOUNDS), type, first);
+  return emit_pushed(body, OP_OTHER, FLAGS_PURE, result, first);
+}
+
 Op *llvm_read_getelementptr(Body *body, int keyword) {
   (void)keyword;
   Lexer *in = &body->in;
-  uint32_t flags = llvm_read_flags(in) & (FLAG_NSW | FLAG_NUW | FLAG_INBOUNDS);
+  uint32_t flags = llvm_read_flags(in);
   if (take(in, K_inrange))
     llvm_skip(in);
   open_operands(body);
   LlvmType *type = llvm_read_value_type(body);
-  expect_comma_before_type(in);
+  expect(in, ',');
   uint32_t first = body->operands.count;
   push_operand(body, llvm_read_value_of_kind(body, TYPE_POINTER));
-  LlvmType *result = type_of(body->operands.at[first]);
   while (take_operand_comma(in)) {
     take(in, K_inrange);
-    Value *index = llvm_read_value_of_kind(body, TYPE_INTEGER);
-    push_operand(body, index);
-    if (result->form != FORM_VECTOR)
-      result = llvm_type_shaped_as(body->reader, type_of(index), result);
+    push_operand(body, llvm_read_value_of_kind(body, TYPE_INTEGER));
   }
-  if (result->is_plain_pointer && llvm_type_measure(body->reader, in, type))
-    return expand(body, flags, type, first);
-  return emit_pushed(body, OP_OTHER, FLAGS_PURE, result, first);
+  return llvm_emit_getelementptr(body, flags, type, first);
 }

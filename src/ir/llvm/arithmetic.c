@@ -57,6 +57,13 @@ static const Shape *shape_of(int keyword) {
   return &shapes[keyword - K_add];
 }
 
+bool llvm_suits_arithmetic(int keyword, uint32_t flags, LlvmType *type) {
+  const Shape *shape = shape_of(keyword);
+  TypeKind kind = scalar_of(type)->type.kind;
+  return !(flags & ~shape->flags) && (kind == shape->from || shape->from == TYPE_OTHER ||
+                                      (keyword == K_icmp && kind == TYPE_POINTER));
+}
+
 static uint32_t read_own_flags(Body *body, const Shape *shape) {
   uint32_t position = here(&body->in), flags = llvm_read_flags(&body->in);
   if (flags & ~shape->flags)
@@ -78,11 +85,16 @@ static Value *read_like(Body *body, const Value *first, bool is_typed) {
   return llvm_read_value(body, type_of(first));
 }
 
+Op *llvm_emit_binary(Body *body, int keyword, uint32_t flags, Value *left, Value *right) {
+  return llvm_emit(body, shape_of(keyword)->code, flags, type_of(left), (Value *[]){left, right},
+                   2);
+}
+
 Op *llvm_read_binary(Body *body, int keyword) {
   const Shape *shape = shape_of(keyword);
   uint32_t flags = read_own_flags(body, shape);
   Value *left = read_first_operand(body, shape->from), *right = read_like(body, left, !body->block);
-  return llvm_emit(body, shape->code, flags, type_of(left), (Value *[]){left, right}, 2);
+  return llvm_emit_binary(body, keyword, flags, left, right);
 }
 
 Op *llvm_read_unary(Body *body, int keyword) {
@@ -92,38 +104,49 @@ Op *llvm_read_unary(Body *body, int keyword) {
   return llvm_emit(body, shape->code, flags, type_of(operand), &operand, 1);
 }
 
-static uint32_t read_predicate(Lexer *in, bool of_floats) {
+int llvm_predicate_of(int keyword, int kind) {
   static const int float_predicates[] = {K_false, K_oeq, K_ogt, K_oge, K_olt, K_ole, K_one, K_ord,
                                          K_ueq,   K_ugt, K_uge, K_ult, K_ule, K_une, K_uno, K_true};
-  int keyword = in->token.kind;
-  if (!of_floats && keyword >= K_eq && keyword <= K_uge) {
-    next_likely_type(in);
-    return (uint32_t)(keyword - K_eq);
-  }
-  for (uint32_t i = 0; of_floats && i < countof(float_predicates); i++)
-    if (take(in, float_predicates[i]))
+  if (keyword == K_icmp)
+    return kind >= K_eq && kind <= K_uge ? kind - K_eq : -1;
+  for (int i = 0; i < (int)countof(float_predicates); i++)
+    if (kind == float_predicates[i])
       return i;
-  llvm_fail_expected(in, "a predicate");
+  return -1;
+}
+
+Op *llvm_emit_comparison(Body *body, int keyword, uint32_t flags, int predicate, Value *left,
+                         Value *right) {
+  LlvmType *bit = llvm_integer_type(body->reader, 1);
+  Op *op =
+      llvm_emit(body, shape_of(keyword)->code, flags,
+                llvm_type_shaped_as(body->reader, type_of(left), bit), (Value *[]){left, right}, 2);
+  if (keyword == K_fcmp)
+    op->data.float_predicate = (FloatPredicate)predicate;
+  else
+    op->data.predicate = (Predicate)predicate;
+  return op;
 }
 
 Op *llvm_read_comparison(Body *body, int keyword) {
-  const Shape *shape = shape_of(keyword);
-  uint32_t flags = read_own_flags(body, shape);
-  uint32_t predicate = read_predicate(&body->in, keyword == K_fcmp);
+  uint32_t flags = read_own_flags(body, shape_of(keyword));
+  int predicate = llvm_predicate_of(keyword, body->in.token.kind);
+  if (predicate < 0)
+    llvm_fail_expected(&body->in, "a predicate");
+  llvm_next(&body->in);
   Value *left = read_first_operand(body, keyword == K_fcmp ? TYPE_FLOAT : TYPE_OTHER);
-  TypeKind kind = type_scalar(left->type)->kind;
-  if (kind != shape->from && kind != TYPE_POINTER)
+  if (!llvm_suits_arithmetic(keyword, flags, type_of(left)))
     reject(&body->in, body->position, "icmp compares integers or pointers");
   Value *right = read_like(body, left, !body->block);
-  LlvmType *bit = llvm_integer_type(body->reader, 1);
-  Op *op =
-      llvm_emit(body, shape->code, flags, llvm_type_shaped_as(body->reader, type_of(left), bit),
-                (Value *[]){left, right}, 2);
-  if (keyword == K_fcmp)
-    op->data.float_predicate = predicate;
-  else
-    op->data.predicate = predicate;
-  return op;
+  return llvm_emit_comparison(body, keyword, flags, predicate, left, right);
+}
+
+Op *llvm_emit_select(Body *body, uint32_t flags, Value *condition, Value *first, Value *second) {
+  if (type_scalar(condition->type)->width != 1 ||
+      (!condition->width && !same_shape(type_of(condition), type_of(first))))
+    reject(&body->in, body->position, "the condition of a select is i1, or one i1 a lane");
+  return llvm_emit(body, OP_SELECT, flags, type_of(first), (Value *[]){condition, first, second},
+                   3);
 }
 
 Op *llvm_read_select(Body *body, int keyword) {
@@ -131,11 +154,7 @@ Op *llvm_read_select(Body *body, int keyword) {
   Value *condition = read_first_operand(body, TYPE_INTEGER);
   expect(&body->in, ',');
   Value *first = llvm_read_typed_value(body), *second = read_like(body, first, true);
-  if (type_scalar(condition->type)->width != 1 ||
-      (!condition->width && !same_shape(type_of(condition), type_of(first))))
-    reject(&body->in, body->position, "the condition of a select is i1, or one i1 a lane");
-  return llvm_emit(body, OP_SELECT, flags, type_of(first), (Value *[]){condition, first, second},
-                   3);
+  return llvm_emit_select(body, flags, condition, first, second);
 }
 
 static uint64_t total_bits(LlvmType *type) {
@@ -173,16 +192,21 @@ static OpCode code_of_cast(const Body *body, int keyword, LlvmType *from, LlvmTy
   return growth > 0 ? OP_ZEXT : growth < 0 ? OP_TRUNC : OP_COPY;
 }
 
+Op *llvm_emit_cast(Body *body, int keyword, uint32_t flags, Value *operand, LlvmType *to,
+                   uint32_t position) {
+  LlvmType *from = type_of(operand);
+  if (!is_valid_cast(shape_of(keyword), from, to))
+    reject(&body->in, position, "this cast cannot turn %.*s into %.*s", STR_ARG(from->type.text),
+           STR_ARG(to->type.text));
+  OpCode code = code_of_cast(body, keyword, from, to);
+  return llvm_emit(body, code, code == OP_OTHER ? FLAGS_PURE : flags, to, &operand, 1);
+}
+
 Op *llvm_read_cast(Body *body, int keyword) {
   const Shape *shape = shape_of(keyword);
   uint32_t flags = read_own_flags(body, shape);
   Value *operand = read_first_operand(body, shape->from);
   expect(&body->in, K_to);
   uint32_t position = here(&body->in);
-  LlvmType *from = type_of(operand), *to = llvm_read_value_type(body);
-  if (!is_valid_cast(shape, from, to))
-    reject(&body->in, position, "this cast cannot turn %.*s into %.*s", STR_ARG(from->type.text),
-           STR_ARG(to->type.text));
-  OpCode code = code_of_cast(body, keyword, from, to);
-  return llvm_emit(body, code, code == OP_OTHER ? FLAGS_PURE : flags, to, &operand, 1);
+  return llvm_emit_cast(body, keyword, flags, operand, llvm_read_value_type(body), position);
 }

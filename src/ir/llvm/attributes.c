@@ -96,15 +96,18 @@ static const Attributes *group_of(LlvmReader *reader, uint64_t number) {
   return group;
 }
 
+void llvm_add_attribute_group(LlvmReader *reader, uint64_t number, Attributes *attributes) {
+  const Attributes *group = group_of(reader, number);
+  uint32_t behaviour = attributes->behaviour | group->behaviour;
+  if (group->least_vscale)
+    *attributes = *group;
+  attributes->behaviour = behaviour;
+}
+
 void llvm_read_function_attributes(LlvmReader *reader, Lexer *in, Attributes *attributes) {
   do {
-    for (; sees(in, TOKEN_GROUP); llvm_next(in)) {
-      const Attributes *group = group_of(reader, in->token.number);
-      uint32_t behaviour = attributes->behaviour | group->behaviour;
-      if (group->least_vscale)
-        *attributes = *group;
-      attributes->behaviour = behaviour;
-    }
+    for (; sees(in, TOKEN_GROUP); llvm_next(in))
+      llvm_add_attribute_group(reader, in->token.number, attributes);
   } while (read_function_attribute(in, attributes));
 }
 
@@ -124,55 +127,51 @@ static uint64_t read_alignment(Lexer *in) {
   bool is_enclosed = take(in, '(');
   uint32_t position = here(in);
   uint64_t alignment = llvm_take_number(in, UINT64_MAX);
-  if (!alignment || (alignment & (alignment - 1)))
+  if (!is_alignment(alignment))
     reject(in, position, "an alignment is a power of two");
   if (is_enclosed)
     expect(in, ')');
   return alignment;
 }
 
+bool llvm_add_value_attribute(int kind, ValueAttributes *attributes) {
+  switch (kind) {
+  case K_dereferenceable:
+    attributes->is_dereferenceable = attributes->promises.is_defined = true;
+    return true;
+  case K_noundef:
+    attributes->promises.is_defined = true;
+    return true;
+  case K_nonnull:
+    attributes->is_nonnull = true;
+    return true;
+  case K_noalias:
+    attributes->promises.is_noalias = true;
+    return true;
+  case K_byval:
+  case K_inalloca:
+  case K_preallocated:
+    attributes->is_copied = true;
+    return true;
+  default:
+    return kind == TOKEN_WORD || kind == K_returned || kind == K_readnone || kind == K_readonly ||
+           kind == K_writeonly;
+  }
+}
+
 void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes) {
   for (;;) {
-    switch (in->token.kind) {
-    case K_range:
-      llvm_next(in);
+    int kind = in->token.kind;
+    if (take(in, K_range))
       read_range(in, attributes);
-      continue;
-    case K_align:
-      llvm_next(in);
+    else if (take(in, K_align))
       attributes->promises.alignment = read_alignment(in);
-      continue;
-    case K_dereferenceable:
-      attributes->is_dereferenceable = attributes->promises.is_defined = true;
-      break;
-    case K_noundef:
-      attributes->promises.is_defined = true;
-      next_likely_local(in);
-      continue;
-    case K_nonnull:
-      attributes->is_nonnull = true;
-      llvm_next(in);
-      continue;
-    case K_noalias:
-      attributes->promises.is_noalias = true;
-      break;
-    case K_byval:
-    case K_inalloca:
-    case K_preallocated:
-      attributes->is_copied = true;
-      break;
-    case TOKEN_WORD:
-    case TOKEN_STRING:
-    case K_cc:
-    case K_returned:
-    case K_readnone:
-    case K_readonly:
-    case K_writeonly:
-      break;
-    default:
+    else if (!llvm_add_value_attribute(kind, attributes) && kind != TOKEN_STRING && kind != K_cc)
       return;
-    }
-    skip_attribute(in);
+    else if (is_bare_attribute(kind))
+      llvm_next(in);
+    else
+      skip_attribute(in);
   }
 }
 

@@ -40,6 +40,19 @@ typedef struct {
 // Each takes as many attributes as there are, and adds them to what is known.
 void llvm_read_function_attributes(LlvmReader *reader, Lexer *in, Attributes *attributes);
 void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes);
+// Adds what `#number` says.
+void llvm_add_attribute_group(LlvmReader *reader, uint64_t number, Attributes *attributes);
+// Adds an attribute of which only the first word matters. Gives false for any other token.
+bool llvm_add_value_attribute(int kind, ValueAttributes *attributes);
+
+// No brackets belong to it.
+static inline bool is_bare_attribute(int kind) {
+  return kind == K_noundef || kind == K_nonnull;
+}
+
+static inline bool is_alignment(uint64_t number) {
+  return number && !(number & (number - 1));
+}
 
 // Gives `value` the promises that suit its type. `behaviour` is that of the function it is in.
 void llvm_promise(Arena *arena, Value *value, const ValueAttributes *attributes,

@@ -62,9 +62,10 @@ typedef struct Body {
   ValueVec operands; // a stack, of operands that no operation has taken yet
 
   Local *numbered; // by number, up to `number_limit`
-  uint32_t number_limit, likely_names;
-  Map far_numbered; // of Local
-  StrMap named;     // likewise
+  uint32_t number_limit;
+  Map far_numbered;          // of Local
+  struct NamedLocal **named; // lists, by the top `name_bits` of a hash; NULL until there is a name
+  uint32_t name_bits;
   uint64_t next_number;
   Vec(const Local *) early_uses; // of names that had no definition yet
 
@@ -82,14 +83,18 @@ typedef struct Body {
 
 // function.c
 Body *llvm_read_body(Unit *unit, uint32_t index);
+// `kind` is the keyword of the attachment's name.
+void llvm_attach(Body *body, Op *op, uint64_t kind, Node node);
+// direct.c: reads on from the current token, as long as the lines are as compilers print them.
+void llvm_read_directly(Body *body);
 // program.c
 Unit *llvm_unit_new(LlvmReader *reader, Ir *ir);
 
 // local.c: `name` is a local name or a label; it has the kind TOKEN_END where the input has none.
 void llvm_start_locals(Body *body, uint32_t text_bytes);
 Local *llvm_hashed_local(Body *body, const Token *name);
-// A use of what is not yet known to be a value of this type.
-Value *llvm_use_unchecked(Body *body, const Token *name, Local *local, LlvmType *type);
+Value *llvm_use_value(Body *body, const Token *name, LlvmType *type);
+Block *llvm_use_block(Body *body, const Token *name);
 Block *llvm_read_block_name(Body *body);
 // `*value` is the place of a result or a parameter. It may get another value, which is in use.
 void llvm_define_value(Body *body, Token *name, Value **value);
@@ -101,15 +106,15 @@ static inline Local *llvm_local(Body *body, const Token *name) {
                                            : llvm_hashed_local(body, name);
 }
 
-static inline Value *llvm_use_value(Body *body, const Token *name, LlvmType *type) {
-  Local *local = llvm_local(body, name);
-  bool is_known = local->value && type_of(local->value) == type;
-  return is_known ? local->value : llvm_use_unchecked(body, name, local, type);
-}
-
 // phi.c
 Value **llvm_read_phi(Body *body);
+// A phi is added first, and then its entries.
+Value **llvm_add_phi(Body *body, LlvmType *type);
 void llvm_pass_phi_arguments(Body *body);
+
+static inline bool may_take_phi(const Block *block) {
+  return !block->first && block->previous;
+}
 
 // operand.c
 Value *llvm_read_value(Body *body, LlvmType *type);
@@ -118,7 +123,10 @@ Value *llvm_read_typed_value(Body *body);
 LlvmType *llvm_read_value_type(Body *body);
 // Takes a value whose type is of this kind, or a vector of such.
 Value *llvm_read_value_of_kind(Body *body, TypeKind kind);
+Value *llvm_use_global(Body *body, const Token *name, LlvmType *type);
 Value *llvm_constant(Body *body, LlvmType *type, Int bits);
+// The same, but quick to find one that has been made.
+Value *llvm_small_constant(Body *body, LlvmType *type, int64_t number);
 void llvm_check_type(const Body *body, uint32_t position, const LlvmType *found,
                      const LlvmType *expected);
 // literal.c
@@ -131,33 +139,89 @@ typedef Op *InstructionReader(Body *body, int keyword);
 // instruction.c
 Op *llvm_read_operation(Body *body);
 bool llvm_sees_constant_expression(const Lexer *in);
-uint32_t llvm_read_some_flags(Lexer *in);
+uint32_t llvm_read_flags(Lexer *in);
+// 0 for a token that is no flag.
+uint32_t llvm_flags_of(int kind);
+bool llvm_starts_instruction(int kind);
 
-static inline uint32_t llvm_read_flags(Lexer *in) {
-  return in->token.kind < K_nsw ? 0 : llvm_read_some_flags(in);
-}
+// Those that emit are given what has been read of an instruction, and check the rest.
 
 // arithmetic.c
 InstructionReader llvm_read_binary, llvm_read_unary, llvm_read_comparison, llvm_read_select,
     llvm_read_cast;
+// Whether the instruction may have these flags, and a first operand of this type.
+bool llvm_suits_arithmetic(int keyword, uint32_t flags, LlvmType *type);
+// -1 if the token is no predicate of icmp or fcmp, whichever `keyword` is.
+int llvm_predicate_of(int keyword, int kind);
+Op *llvm_emit_binary(Body *body, int keyword, uint32_t flags, Value *left, Value *right);
+Op *llvm_emit_comparison(Body *body, int keyword, uint32_t flags, int predicate, Value *left,
+                         Value *right);
+Op *llvm_emit_select(Body *body, uint32_t flags, Value *condition, Value *first, Value *second);
+// `position` is that of the type.
+Op *llvm_emit_cast(Body *body, int keyword, uint32_t flags, Value *operand, LlvmType *to,
+                   uint32_t position);
 // aggregate.c
 InstructionReader llvm_read_lane_operation, llvm_read_extractvalue, llvm_read_insertvalue;
 void llvm_resolve_extractions(Body *body);
 // access.c and address.c
 InstructionReader llvm_read_alloca, llvm_read_load, llvm_read_store, llvm_read_atomic,
     llvm_read_va_arg, llvm_read_getelementptr;
-// call.c
-InstructionReader llvm_read_call;
+// `count` is NULL for one element.
+Op *llvm_emit_alloca(Body *body, LlvmType *type, Value *count, uint32_t space,
+                     ValueAttributes *attributes);
+Op *llvm_emit_load(Body *body, uint32_t flags, LlvmType *type, Value *address);
+Op *llvm_emit_store(Body *body, uint32_t flags, Value *value, Value *address);
+// The base and the indices are the operands that were pushed since the stack held `first`.
+Op *llvm_emit_getelementptr(Body *body, uint32_t flags, LlvmType *type, uint32_t first);
 // control.c
 InstructionReader llvm_read_ret, llvm_read_br, llvm_read_switch, llvm_read_indirectbr,
     llvm_read_unreachable, llvm_read_landingpad, llvm_read_pad, llvm_read_unwinding;
+void llvm_add_edge(Body *body, Op *op, Block *target, uint32_t position);
 // Each takes `label %a`, or `[label %a, ...]`, and adds edges to `op`.
 void llvm_read_edge(Body *body, Op *op);
 void llvm_read_edges(Body *body, Op *op);
 
 // Appends an operation to the current block. `type` is that of its result, or NULL.
-Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type, Value *const *operands,
-              uint32_t count);
+ALWAYS_INLINE Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type,
+                            Value *const *operands, uint32_t count) {
+  Op *op = type ? op_new_with_result(body->ir, code, operands, count, &type->type)
+                : op_new(body->ir, code, operands, count);
+  op->flags = flags;
+  op->position = body->position;
+  if (body->block)
+    op_insert(op, body->block, NULL);
+  return op;
+}
+
+static inline void attach_location(Body *body, Node node) {
+  vec_push(body->arena, &body->locations, (Attachment){body->position, node});
+}
+
+static inline void attach_tag(Op *op, Node node) {
+  if (op->code == OP_LOAD || op->code == OP_STORE)
+    op->data.access.tag = node;
+}
+
+// `result` is NULL if the instruction has none.
+static inline void name_result(Body *body, Token *name, Value **result) {
+  if (result)
+    llvm_define_value(body, name, result);
+  else if (name->kind == TOKEN_LOCAL)
+    reject(&body->in, body->position, "this instruction has no result to name");
+}
+
+// NULL if there is no operation, or it has no result.
+static inline Value **place_of_result(const Op *op) {
+  return op && op->result_count ? op->results : NULL;
+}
+
+// Whether the current block still lacks its terminator.
+static inline bool is_inside_block(const Body *body) {
+  const Op *last = body->block ? body->block->last : NULL;
+  if (!last)
+    return body->block;
+  return !(last->flags & FLAG_TERMINATOR) && (last->code < OP_JUMP || last->code > OP_UNREACHABLE);
+}
 
 static inline void push_operand(Body *body, Value *value) {
   vec_push(body->arena, &body->operands, value);
@@ -182,7 +246,7 @@ static inline void open_operands(Body *body) {
 static inline bool take_operand_comma(Lexer *in) {
   if (can_look_ahead(in) && !memcmp(in->cursor, " !", 2))
     return false;
-  return take_comma_before_type(in) && !sees(in, TOKEN_METADATA_NAME);
+  return take(in, ',') && !sees(in, TOKEN_METADATA_NAME);
 }
 
 static inline bool same_shape(const LlvmType *a, const LlvmType *b) {

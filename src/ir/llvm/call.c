@@ -1,22 +1,10 @@
 // Reads call, invoke and callbr, and turns calls of intrinsics into the operations that they are.
-#include "ir/llvm/body.h"
-
-typedef struct {
-  int keyword;
-  uint32_t flags;
-  LlvmType *type; // of the result; NULL for void
-  ValueAttributes result;
-  Attributes attributes;
-  const Symbol *callee; // NULL unless the call is direct
-  Value *pointer;       // of an indirect call
-  uint32_t unpromised;  // behaviour that attributes claim and this call lacks
-  uint32_t first, argument_count;
-} Call;
+#include "ir/llvm/call.h"
 
 static void read_callee(Body *body, Call *call, uint32_t space) {
   Lexer *in = &body->in;
   if (sees(in, TOKEN_GLOBAL)) {
-    call->callee = llvm_symbol(body->reader, in);
+    call->callee = llvm_symbol(body->reader, in, &in->token);
     llvm_next(in);
   } else if (take(in, K_asm)) {
     if (take(in, K_sideeffect))
@@ -34,8 +22,7 @@ static void read_callee(Body *body, Call *call, uint32_t space) {
 static void read_arguments(Body *body, Call *call) {
   Lexer *in = &body->in;
   expect(in, '(');
-  for (bool more = !sees(in, ')'); more && !take(in, TOKEN_ELLIPSIS);
-       more = take_comma_before_type(in)) {
+  for (bool more = !sees(in, ')'); more && !take(in, TOKEN_ELLIPSIS); more = take(in, ',')) {
     if (sees(in, K_metadata)) {
       while (!sees(in, ',') && !sees(in, ')'))
         llvm_skip(in);
@@ -133,7 +120,7 @@ static void promise_vscale(const Body *body, Call *call) {
   call->result.promises.last = fits ? int_of(own->greatest_vscale) : int_of(-1);
 }
 
-static Op *emit_call(Body *body, Call *call, IntrinsicKind kind) {
+static Op *emit_as_call(Body *body, Call *call, IntrinsicKind kind) {
   uint32_t behaviour = call->attributes.behaviour, flags = 0;
   if (call->callee)
     behaviour |= call->callee->attributes.behaviour;
@@ -151,7 +138,7 @@ static Op *emit_call(Body *body, Call *call, IntrinsicKind kind) {
   return op;
 }
 
-static Op *emit(Body *body, Call *call) {
+Op *llvm_emit_call(Body *body, Call *call) {
   const Intrinsic *intrinsic = call->callee ? call->callee->intrinsic : NULL;
   if (intrinsic && !suits_intrinsic(body, call, intrinsic))
     reject(&body->in, body->position, "this call does not suit '%.*s'",
@@ -159,7 +146,7 @@ static Op *emit(Body *body, Call *call) {
   IntrinsicKind kind = intrinsic ? intrinsic->kind : INTRINSIC_CALL;
   Op *op = intrinsic ? emit_intrinsic(body, call, intrinsic) : NULL;
   if (!op && kind != INTRINSIC_NOTHING && kind != INTRINSIC_DEBUG)
-    op = emit_call(body, call, kind);
+    op = emit_as_call(body, call, kind);
   body->operands.count = call->first;
   if (op && call->type)
     llvm_promise(body->arena, op_result(op), &call->result, body->symbol->attributes.behaviour);
@@ -179,11 +166,19 @@ static void read_result(Body *body, Call *call) {
     reject(in, body->position, "a call cannot give %.*s", STR_ARG(type->type.text));
   call->type = type->form == FORM_VOID ? NULL : type;
   read_callee(body, call, space);
-  if (call->type && call->callee && call->callee->type == type) {
+  if (inherits_result(call)) {
     call->result = call->callee->result;
     if (has_attributes)
       llvm_read_value_attributes(&attributes, &call->result);
   }
+}
+
+void llvm_note_debug_call(Body *body, const Call *call, uint32_t position) {
+  const Symbol *callee = call->callee;
+  if (!callee || !callee->intrinsic || callee->intrinsic->kind != INTRINSIC_DEBUG)
+    return;
+  Str kind = {callee->name.at + strlen("llvm."), callee->name.length - strlen("llvm.")};
+  vec_push(body->arena, &body->records, (DebugRecord){position, kind});
 }
 
 static void read_continuations(Body *body, int keyword) {
@@ -205,16 +200,13 @@ Op *llvm_read_call(Body *body, int keyword) {
   Call call = {.keyword = keyword, .first = body->operands.count};
   call.flags = llvm_read_flags(in) & FASTMATH_ALL;
   read_result(body, &call);
-  if (call.callee && call.callee->intrinsic && call.callee->intrinsic->kind == INTRINSIC_DEBUG) {
-    Str name = call.callee->name, kind = {name.at + strlen("llvm."), name.length - strlen("llvm.")};
-    vec_push(body->arena, &body->records, (DebugRecord){here(in), kind});
-  }
+  llvm_note_debug_call(body, &call, here(in));
   read_arguments(body, &call);
   call.argument_count = body->operands.count - call.first;
   llvm_read_function_attributes(body->reader, in, &call.attributes);
   if (take(in, '['))
     read_bundles(body, &call);
-  Op *op = emit(body, &call);
+  Op *op = llvm_emit_call(body, &call);
   if (keyword == K_invoke || keyword == K_callbr)
     read_continuations(body, keyword);
   return op;

@@ -1,15 +1,16 @@
 // Reads terminators, and the instructions that handle exceptions.
 #include "ir/llvm/body.h"
 
-void llvm_read_edge(Body *body, Op *op) {
-  if (!sees(&body->in, K_label))
-    llvm_fail_expected_kind(&body->in, K_label);
-  next_likely_local(&body->in);
-  uint32_t position = here(&body->in);
-  Block *target = llvm_read_block_name(body);
+void llvm_add_edge(Body *body, Op *op, Block *target, uint32_t position) {
   if (target == body->function->body->first)
     reject(&body->in, position, "nothing may branch to the first block");
   op_add_edge(body->ir, op, target);
+}
+
+void llvm_read_edge(Body *body, Op *op) {
+  expect(&body->in, K_label);
+  uint32_t position = here(&body->in);
+  llvm_add_edge(body, op, llvm_read_block_name(body), position);
 }
 
 void llvm_read_edges(Body *body, Op *op) {

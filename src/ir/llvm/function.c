@@ -52,73 +52,49 @@ static void attach_loop(Body *body, Node node) {
     body->block->last->flags |= FLAG_MUST_PROGRESS;
 }
 
-// `kind` is the keyword of the attachment's name.
-static inline void attach(Body *body, Op *op, uint64_t kind, Node node) {
+void llvm_attach(Body *body, Op *op, uint64_t kind, Node node) {
   if (!op || !node)
     return;
   bool is_promise = kind == K_range || kind == K_nonnull || kind == K_noundef || kind == K_align;
   if (kind == K_dbg)
-    vec_push(body->arena, &body->locations, (Attachment){body->position, node});
-  else if (kind == K_tbaa && (op->code == OP_LOAD || op->code == OP_STORE))
-    op->data.access.tag = node;
+    attach_location(body, node);
+  else if (kind == K_tbaa)
+    attach_tag(op, node);
   else if (kind == K_llvm_loop && body->block->last->edge_count)
     attach_loop(body, node);
   else if (is_promise && op->result_count)
     promise_by_metadata(body, op_result(op), kind, node);
 }
 
-// A node that is not defined is left to the usual way, which says so.
-static inline void take_plain_attachment(Body *body, Op *op, const char *phrase, uint64_t kind) {
-  uint64_t number;
-  const char *end = after_trailer(&body->in, phrase, &number);
-  Node node = end ? numbered_get(&body->reader->module->metadata, number) : 0;
-  if (node) {
-    attach(body, op, kind, node);
-    resume_at(&body->in, end);
-  }
-}
-
 // The comma before the first of them may have been taken in the search for another operand.
 static void read_trailers(Body *body, Op *op) {
   Lexer *in = &body->in;
-  uint64_t alignment;
-  const char *end = after_trailer(in, " align ", &alignment);
-  if (end)
-    resume_at(in, end);
-  take_plain_attachment(body, op, " !dbg !", K_dbg);
-  take_plain_attachment(body, op, " !tbaa !", K_tbaa);
   while (take(in, ',') || sees(in, TOKEN_METADATA_NAME)) {
     if (take(in, K_align)) {
       llvm_take_number(in, UINT64_MAX);
       continue;
     }
     uint64_t kind = expect(in, TOKEN_METADATA_NAME).number;
-    attach(body, op, kind, llvm_take_node(body->reader, in));
+    llvm_attach(body, op, kind, llvm_take_node(body->reader, in));
   }
 }
 
 static void read_instruction(Body *body) {
   Lexer *in = &body->in;
   body->position = here(in);
-  prefetch_text(in->cursor);
   Token name = name_at(in, TOKEN_LOCAL);
-  if (name.kind == TOKEN_LOCAL && !take_followed_by(in, " = ")) {
-    llvm_next(in);
+  if (take(in, TOKEN_LOCAL))
     expect(in, '=');
-  }
   Op *op = NULL;
   Value **result = NULL;
   if (take(in, K_phi)) {
     result = llvm_read_phi(body);
   } else {
     op = llvm_read_operation(body);
-    result = op && op->result_count ? op->results : NULL;
+    result = place_of_result(op);
   }
   read_trailers(body, op);
-  if (result)
-    llvm_define_value(body, &name, result);
-  else if (name.kind == TOKEN_LOCAL)
-    reject(in, body->position, "this instruction has no result to name");
+  name_result(body, &name, result);
 }
 
 static void read_record(Body *body) {
@@ -130,33 +106,31 @@ static void read_record(Body *body) {
   llvm_skip(in);
 }
 
-static bool has_ended(const Block *block) {
-  return block->last && (block->last->flags & FLAG_TERMINATOR ||
-                         (block->last->code >= OP_JUMP && block->last->code <= OP_UNREACHABLE));
+static void read_label(Body *body) {
+  Token label = name_at(&body->in, TOKEN_LABEL);
+  take(&body->in, TOKEN_LABEL);
+  body->block = llvm_define_block(body, &label);
 }
 
-static void read_block(Body *body) {
+static void read_line(Body *body) {
   Lexer *in = &body->in;
-  Token label = name_at(in, TOKEN_LABEL);
-  if (label.kind == TOKEN_LABEL)
-    llvm_next_after_label(in);
-  Block *block = body->block = llvm_define_block(body, &label);
-  while (!has_ended(block)) {
-    if (sees(in, TOKEN_LABEL) || sees(in, '}'))
-      reject(in, here(in), "the block '%.*s' has no terminator", STR_ARG(block->name));
-    if (sees(in, TOKEN_RECORD))
-      read_record(body);
-    else
-      read_instruction(body);
-  }
+  if (!is_inside_block(body))
+    read_label(body);
+  else if (sees(in, TOKEN_LABEL) || sees(in, '}'))
+    reject(in, here(in), "the block '%.*s' has no terminator", STR_ARG(body->block->name));
+  else if (sees(in, TOKEN_RECORD))
+    read_record(body);
+  else
+    read_instruction(body);
 }
 
 static void read_blocks(Body *body) {
   Lexer *in = &body->in;
   expect(in, '{');
-  do
-    read_block(body);
-  while (!sees(in, '}') && !sees(in, K_uselistorder));
+  do {
+    read_line(body);
+    llvm_read_directly(body);
+  } while (is_inside_block(body) || (!sees(in, '}') && !sees(in, K_uselistorder)));
 }
 
 Body *llvm_read_body(Unit *unit, uint32_t index) {
@@ -178,7 +152,7 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
   body->arena = arena;
   body->symbol = symbol;
   body->function = arena_copy(arena, &function, sizeof function);
-  llvm_start_locals(body, definition->end - definition->body);
+  llvm_start_locals(body, definition->end - symbol->parameters);
 
   Block signature = {0};
   read_parameters(body, &signature);

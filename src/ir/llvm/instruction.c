@@ -1,5 +1,5 @@
-// The table of instructions, and what they all share: flags, and making an operation.
-#include "ir/llvm/body.h"
+// The table of instructions, and their flags.
+#include "ir/llvm/call.h"
 
 // clang-format off
 static InstructionReader *const readers[TOKEN_KIND_COUNT] = {
@@ -47,9 +47,17 @@ static const uint32_t flags_of[TOKEN_KIND_COUNT] = {
 };
 // clang-format on
 
-uint32_t llvm_read_some_flags(Lexer *in) {
+uint32_t llvm_flags_of(int kind) {
+  return flags_of[kind];
+}
+
+bool llvm_starts_instruction(int kind) {
+  return readers[kind];
+}
+
+uint32_t llvm_read_flags(Lexer *in) {
   uint32_t flags = 0;
-  for (; flags_of[in->token.kind]; next_likely_type(in))
+  for (; flags_of[in->token.kind]; llvm_next(in))
     flags |= flags_of[in->token.kind];
   return flags;
 }
@@ -64,17 +72,6 @@ Op *llvm_read_operation(Body *body) {
   int keyword = body->in.token.kind;
   if (!readers[keyword])
     llvm_fail_expected(&body->in, "an instruction");
-  next_likely_type(&body->in);
+  llvm_next(&body->in);
   return readers[keyword](body, keyword);
-}
-
-Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type, Value *const *operands,
-              uint32_t count) {
-  Op *op = type ? op_new_with_result(body->ir, code, operands, count, &type->type)
-                : op_new(body->ir, code, operands, count);
-  op->flags = flags;
-  op->position = body->position;
-  if (body->block)
-    op_insert(op, body->block, NULL);
-  return op;
 }

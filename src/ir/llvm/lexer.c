@@ -20,22 +20,10 @@ static inline uint64_t head_of(Str word, const char *end) {
   return word.length < WORD_SIZE ? head & ((UINT64_C(1) << 8 * word.length) - 1) : head;
 }
 
-static inline size_t first_slot(uint64_t head) {
-  return (head * 0x9E3779B97F4A7C15U) >> (64 - KEYWORD_BITS);
-}
-
-// The slot of the first keyword that starts so, or else a free one.
-static inline const KeywordSlot *slot_of(const Source *source, uint64_t head) {
-  size_t i = first_slot(head);
-  while (source->keywords[i].head != head && source->keywords[i].kind)
-    i = (i + 1) % KEYWORD_SLOTS;
-  return &source->keywords[i];
-}
-
 static void add_keyword(Source *source, Str word, int kind, int width) {
   const char *end = word.at + word.length;
   uint64_t head = head_of(word, end), tail = word.length < WORD_SIZE ? 0 : word_at(end - WORD_SIZE);
-  size_t i = first_slot(head);
+  size_t i = first_keyword_slot(head);
   while (source->keywords[i].kind)
     i = (i + 1) % KEYWORD_SLOTS;
   source->keywords[i] =
@@ -44,7 +32,11 @@ static void add_keyword(Source *source, Str word, int kind, int width) {
 
 // The commonest words go in first, so that they are found at the first try.
 void llvm_source_init(Source *source, Str text) {
+  size_t roomy = text.length > LOOKAHEAD ? text.length - LOOKAHEAD : 0;
+  while (roomy && text.at[roomy] != '\n')
+    roomy--;
   source->text = text;
+  source->roomy_end = text.at + roomy;
   add_keyword(source, STR("i1"), TOKEN_INTEGER_TYPE, 1);
   add_keyword(source, STR("i8"), TOKEN_INTEGER_TYPE, 8);
   add_keyword(source, STR("i16"), TOKEN_INTEGER_TYPE, 16);
@@ -54,25 +46,14 @@ void llvm_source_init(Source *source, Str text) {
     add_keyword(source, spellings[i], FIRST_KEYWORD + i, 0);
 }
 
-static inline int keyword_of(const Lexer *in, Str word) {
+int llvm_keyword_of(const Lexer *in, Str word) {
   const KeywordSlot *slots = in->source->keywords;
   uint64_t head = head_of(word, in->end);
-  for (size_t i = first_slot(head); slots[i].kind; i = (i + 1) % KEYWORD_SLOTS)
+  for (size_t i = first_keyword_slot(head); slots[i].kind; i = (i + 1) % KEYWORD_SLOTS)
     if (slots[i].head == head && slots[i].kind >= FIRST_KEYWORD &&
         str_equal(spellings[slots[i].kind - FIRST_KEYWORD], word))
       return slots[i].kind;
   return TOKEN_WORD;
-}
-
-static bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
-// Names are made of letters, digits and `-$._`.
-static inline size_t name_length(Chunk c) {
-  Chunk is_name = chunk_between(c | 0x20, 'a', 'z') | (chunk_between(c, '-', '9') & (c != '/')) |
-                  (c == '_') | (c == '$');
-  return (size_t)__builtin_ctz(~chunk_bits(is_name));
 }
 
 static const char *skip_name(const char *at, const char *end) {
@@ -107,6 +88,12 @@ const char *llvm_skip_string(const Lexer *in, const char *at) {
   return quote + 1;
 }
 
+static inline void set_token(Lexer *in, int kind, const char *start, const char *end) {
+  in->token.kind = kind;
+  in->token.text = (Str){start, (size_t)(end - start)};
+  in->cursor = end;
+}
+
 static inline bool finish_label(Lexer *in, const char *start, const char *end) {
   if (end == in->end || *end != ':')
     return false;
@@ -138,7 +125,7 @@ static void lex_metadata(Lexer *in, const char *start) {
   in->token.number = number_of(start + 1, end);
   in->token.kind = in->token.number == NO_NUMBER ? TOKEN_METADATA_NAME : TOKEN_METADATA;
   if (in->token.kind == TOKEN_METADATA_NAME)
-    in->token.number = (uint64_t)keyword_of(in, (Str){start + 1, in->token.text.length - 1});
+    in->token.number = (uint64_t)llvm_keyword_of(in, (Str){start + 1, in->token.text.length - 1});
 }
 
 static void lex_number(Lexer *in, const char *start) {
@@ -164,6 +151,13 @@ static int kind_of_odd_word(Str word) {
   return TOKEN_WORD;
 }
 
+int llvm_kind_of_word(const Lexer *in, Str word) {
+  if (*word.at == 'i' && number_of(word.at + 1, word.at + word.length) != NO_NUMBER)
+    return TOKEN_INTEGER_TYPE;
+  int kind = llvm_keyword_of(in, word);
+  return kind == TOKEN_WORD ? kind_of_odd_word(word) : kind;
+}
+
 static _Noreturn void fail_at_stray_byte(const Lexer *in, const char *at) {
   Str rest = {at, (size_t)(in->end - at)};
   const char *cause = str_starts_with(rest, "\xC2\xA0") ? ": a no-break space"
@@ -180,11 +174,7 @@ static inline void lex_word(Lexer *in, const char *start) {
   if (finish_label(in, start, end))
     return;
   in->token.number = *start == 'i' ? number_of(start + 1, end) : NO_NUMBER;
-  set_token(in, TOKEN_INTEGER_TYPE, start, end);
-  if (in->token.number == NO_NUMBER)
-    in->token.kind = keyword_of(in, in->token.text);
-  if (in->token.kind == TOKEN_WORD)
-    in->token.kind = kind_of_odd_word(in->token.text);
+  set_token(in, llvm_kind_of_word(in, (Str){start, (size_t)(end - start)}), start, end);
 }
 
 static void lex_string(Lexer *in, const char *start) {
@@ -259,87 +249,43 @@ __attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
 // `lex_anything` would, or false.
 
 static inline bool lex_short_number(Lexer *in, int kind, const char *start, const char *digits) {
-  const char *end = after_short_number(digits, &in->token.number);
-  if (end)
-    set_token(in, kind, start, end);
-  return end;
+  const uint64_t enders = 1ULL << '\n' | 1ULL << ' ' | 1ULL << ')' | 1ULL << ',';
+  int count = scan_digits(digits, &in->token.number);
+  unsigned char after = (unsigned char)digits[count];
+  set_token(in, kind, start, digits + count);
+  return count && after < 64 && enders >> after & 1;
 }
 
-static inline bool lex_short_local(Lexer *in, const char *start) {
-  if (is_digit(start[1]))
-    return lex_short_number(in, TOKEN_LOCAL, start, start + 1);
-  size_t length = name_length(chunk_at(start + 1));
-  if (length == CHUNK_SIZE)
-    length += name_length(chunk_at(start + 1 + CHUNK_SIZE));
-  in->token.number = NO_NUMBER;
-  set_token(in, TOKEN_LOCAL, start, start + 1 + length);
-  return length && length < 2 * CHUNK_SIZE;
-}
-
-static inline bool lex_long_keyword(Lexer *in, const char *start) {
-  const KeywordSlot *slot = slot_of(in->source, word_at(start));
-  const char *end = start + slot->length;
-  set_token(in, slot->kind, start, end);
-  return slot->kind && slot->length <= 2 * WORD_SIZE && word_at(end - WORD_SIZE) == slot->tail &&
-         (*end == ' ' || *end == '(');
-}
-
-// Of the bytes before `-`, only `$` belongs to names.
 static inline bool lex_short_keyword(Lexer *in, const char *start) {
-  const uint64_t ones = 0x0101010101010101;
-  uint64_t bytes = word_at(start), enders = (bytes - ones * '-') & ones * 0x80;
-  if (!enders)
-    return lex_long_keyword(in, start);
-  const KeywordSlot *slot = slot_of(in->source, bytes & (enders ^ (enders - 1)) >> 8);
-  const char *end = start + (size_t)__builtin_ctzll(enders) / 8;
+  const char *end;
+  const KeywordSlot *slot = keyword_at(in->source, start, &end);
+  if (!slot)
+    return false;
   in->token.number = slot->width;
   set_token(in, slot->kind, start, end);
-  return slot->kind && *end != '$';
+  return true;
 }
 
 static inline bool lex_short(Lexer *in, const char *at) {
   if (*at >= 'a' && *at <= 'z')
     return lex_short_keyword(in, at);
-  if (*at == '%')
-    return lex_short_local(in, at);
   if (is_digit(*at))
     return lex_short_number(in, TOKEN_INTEGER, at, at);
-  if (*at == '!')
-    return lex_short_number(in, TOKEN_METADATA, at, at + 1);
+  if (*at == '%' || *at == '!')
+    return lex_short_number(in, *at == '%' ? TOKEN_LOCAL : TOKEN_METADATA, at, at + 1);
   set_token(in, *at, at, at + 1);
   return *at == ',' || *at == '=' || *at == '(' || *at == ')' || *at == '[' || *at == ']' ||
          *at == '{' || *at == '}';
 }
 
-// A numbered label after an empty line.
-static inline bool lex_short_label(Lexer *in, const char *start) {
-  const char *end = start + scan_digits(start, &in->token.number);
-  set_token(in, TOKEN_LABEL, start, end);
-  in->cursor++;
-  return end > start && *end == ':';
-}
-
 void llvm_next(Lexer *in) {
   const char *at = in->cursor;
   if (can_look_ahead(in)) {
-    if (*at == ' ')
-      at++;
-    else if (!memcmp(at, "\n  ", 3))
-      at += 3;
-    else if (!memcmp(at, "\n\n", 2) && lex_short_label(in, at + 2))
-      return;
+    at += *at == ' ';
     if (lex_short(in, at))
       return;
   }
   lex_anything(in, at);
-}
-
-void llvm_next_after_label(Lexer *in) {
-  const char *at = in->cursor;
-  for (uint32_t spaces = CHUNK_SIZE; spaces == CHUNK_SIZE; at += spaces)
-    spaces = (uint32_t)__builtin_ctz(~chunk_bits(chunk_load(at, in->end) == ' '));
-  in->cursor = at < in->end && *at == ';' ? llvm_skip_comment(at, in->end) : at;
-  llvm_next(in);
 }
 
 Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {
@@ -349,10 +295,6 @@ Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {
               .arena = arena};
   llvm_next(&in);
   return in;
-}
-
-static char closing_bracket(int kind) {
-  return kind == '(' ? ')' : kind == '[' ? ']' : kind == '{' ? '}' : kind == '<' ? '>' : '\0';
 }
 
 void llvm_skip(Lexer *in) {
@@ -429,7 +371,7 @@ Int llvm_take_integer(Lexer *in) {
   if (!sees(in, TOKEN_INTEGER))
     llvm_fail_expected(in, "an integer");
   Int value = in->token.number == NO_NUMBER ? long_integer(in) : int_of_unsigned(in->token.number);
-  next_likely_comma(in);
+  llvm_next(in);
   return value;
 }
 

@@ -38,6 +38,9 @@ typedef struct {
   uint64_t number;
 } Token;
 
+// What reads several bytes at once may look this far ahead.
+enum { LOOKAHEAD = 64 };
+
 enum { KEYWORD_BITS = 9, KEYWORD_SLOTS = 1 << KEYWORD_BITS };
 
 typedef struct {
@@ -50,6 +53,7 @@ typedef struct {
 // The text of a module, and a hash table of the keywords.
 typedef struct {
   Str text;
+  const char *roomy_end; // the last line break with LOOKAHEAD bytes after it, or else the start
   KeywordSlot keywords[KEYWORD_SLOTS];
 } Source;
 
@@ -61,12 +65,61 @@ typedef struct {
   uint32_t depth; // of the types and constants that are being read
 } Lexer;
 
+static inline size_t first_keyword_slot(uint64_t head) {
+  return (head * 0x9E3779B97F4A7C15U) >> (64 - KEYWORD_BITS);
+}
+
+// The slot of the first keyword that starts so, or else a free one.
+static inline const KeywordSlot *keyword_slot(const Source *source, uint64_t head) {
+  size_t i = first_keyword_slot(head);
+  while (source->keywords[i].head != head && source->keywords[i].kind)
+    i = (i + 1) % KEYWORD_SLOTS;
+  return &source->keywords[i];
+}
+
+// The slot of the keyword or the common integer type that plainly stands at `at`, or NULL. `*end`
+// is then where it ends. LOOKAHEAD bytes must be there.
+ALWAYS_INLINE const KeywordSlot *keyword_at(const Source *source, const char *at,
+                                            const char **end) {
+  // Of the bytes before `-`, only `$` belongs to names.
+  const uint64_t ones = 0x0101010101010101;
+  uint64_t bytes = word_at(at), enders = (bytes - ones * '-') & ones * 0x80;
+  if (enders) {
+    const KeywordSlot *slot = keyword_slot(source, bytes & (enders ^ (enders - 1)) >> 8);
+    *end = at + (size_t)__builtin_ctzll(enders) / 8;
+    return slot->kind && **end != '$' ? slot : NULL;
+  }
+  const KeywordSlot *slot = keyword_slot(source, bytes);
+  *end = at + slot->length;
+  bool is_spelled =
+      slot->kind && slot->length <= 2 * WORD_SIZE && word_at(*end - WORD_SIZE) == slot->tail;
+  return is_spelled && (unsigned char)**end < '-' && **end != '$' ? slot : NULL;
+}
+
+static inline bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+// 0 for what opens nothing.
+static inline char closing_bracket(int kind) {
+  return kind == '(' ? ')' : kind == '[' ? ']' : kind == '{' ? '}' : kind == '<' ? '>' : '\0';
+}
+
+// How many of the first bytes belong to a name, which is made of letters, digits and `-$._`.
+ALWAYS_INLINE size_t name_length(Chunk c) {
+  Chunk is_name = chunk_between(c | 0x20, 'a', 'z') | (chunk_between(c, '-', '9') & (c != '/')) |
+                  (c == '_') | (c == '$');
+  return (size_t)__builtin_ctz(~chunk_bits(is_name));
+}
+
 void llvm_source_init(Source *source, Str text);
 Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position);
 void llvm_next(Lexer *in);
-// The same, but quick to pass a long run of spaces and a comment.
-void llvm_next_after_label(Lexer *in);
 
+// The keyword that `word` is, or TOKEN_WORD.
+int llvm_keyword_of(const Lexer *in, Str word);
+// The kind of the token that `word` is, which starts with a letter.
+int llvm_kind_of_word(const Lexer *in, Str word);
 // Where the comment or the string that starts at `at` ends.
 const char *llvm_skip_comment(const char *at, const char *end);
 const char *llvm_skip_string(const Lexer *in, const char *at);
@@ -108,6 +161,16 @@ static inline Lexer lexer_at(const Lexer *in, uint32_t position) {
   return other;
 }
 
+static inline bool can_look_ahead(const Lexer *in) {
+  return in->end - in->cursor >= LOOKAHEAD;
+}
+
+// Makes the token at `at`, or the first one after it, the current one.
+static inline void resume_at(Lexer *in, const char *at) {
+  in->cursor = at;
+  llvm_next(in);
+}
+
 static inline bool sees(const Lexer *in, int kind) {
   return in->token.kind == kind;
 }
@@ -119,99 +182,11 @@ static inline bool take(Lexer *in, int kind) {
   return true;
 }
 
-// Compilers space their text in one way. The short cuts below take several tokens at once where
-// they are spelled just so, and do what `llvm_next` would. They may look this far ahead.
-enum { LOOKAHEAD = 64 };
-
-static inline bool can_look_ahead(const Lexer *in) {
-  return in->end - in->cursor >= LOOKAHEAD;
-}
-
-static inline void set_token(Lexer *in, int kind, const char *start, const char *end) {
-  in->token.kind = kind;
-  in->token.text = (Str){start, (size_t)(end - start)};
-  in->cursor = end;
-}
-
-// `llvm_next`, after an operand or the like.
-static inline void next_likely_comma(Lexer *in) {
-  if (in->cursor < in->end && *in->cursor == ',')
-    set_token(in, ',', in->cursor, in->cursor + 1);
-  else
-    llvm_next(in);
-}
-
-// Takes the current token and `phrase`, if that follows it. The phrase ends in a space.
-static inline bool take_followed_by(Lexer *in, const char *phrase) {
-  if (!can_look_ahead(in) || memcmp(in->cursor, phrase, strlen(phrase)) != 0)
-    return false;
-  in->cursor += strlen(phrase) - 1;
-  llvm_next(in);
-  return true;
-}
-
-// The end of the number at `digits`, if it is short and plainly ends there; else NULL.
-static inline const char *after_short_number(const char *digits, uint64_t *number) {
-  const uint64_t enders = 1ULL << '\n' | 1ULL << ' ' | 1ULL << ')' | 1ULL << ',';
-  int count = scan_digits(digits, number);
-  unsigned char after = (unsigned char)digits[count];
-  return count && after < 64 && enders >> after & 1 ? digits + count : NULL;
-}
-
-// `llvm_next`, before an operand.
-static inline void next_likely_local(Lexer *in) {
-  const char *at = in->cursor + 1, *end = NULL;
-  if (can_look_ahead(in) && !memcmp(in->cursor, " %", 2))
-    end = after_short_number(at + 1, &in->token.number);
-  if (end)
-    set_token(in, TOKEN_LOCAL, at, end);
-  else
-    next_likely_comma(in);
-}
-
-// `llvm_next`, before a type.
-static inline void next_likely_type(Lexer *in) {
-  const char *at = in->cursor + 1;
-  if (can_look_ahead(in) && (at[3] == ' ' || at[3] == ',')) {
-    bool is_pointer = !memcmp(in->cursor, " ptr", 4), is_long = !memcmp(in->cursor, " i64", 4);
-    if (is_pointer | is_long | !memcmp(in->cursor, " i32", 4)) {
-      in->token.number = is_long ? 64 : 32;
-      set_token(in, is_pointer ? K_ptr : TOKEN_INTEGER_TYPE, at, at + 3);
-      return;
-    }
-  }
-  llvm_next(in);
-}
-
-// The end of such a number, if the current token is a comma, and `phrase` and the number follow it.
-static inline const char *after_trailer(const Lexer *in, const char *phrase, uint64_t *number) {
-  if (!sees(in, ',') || !can_look_ahead(in) || memcmp(in->cursor, phrase, strlen(phrase)) != 0)
-    return NULL;
-  return after_short_number(in->cursor + strlen(phrase), number);
-}
-
-static inline void resume_at(Lexer *in, const char *at) {
-  in->cursor = at;
-  next_likely_comma(in);
-}
-
 static inline Token expect(Lexer *in, int kind) {
   Token token = in->token;
   if (!take(in, kind))
     llvm_fail_expected_kind(in, kind);
   return token;
-}
-
-static inline bool take_comma_before_type(Lexer *in) {
-  if (!sees(in, ','))
-    return false;
-  next_likely_type(in);
-  return true;
-}
-
-static inline void expect_comma_before_type(Lexer *in) {
-  if (!take_comma_before_type(in))
-    llvm_fail_expected_kind(in, ',');
 }
 
 static inline int peek(const Lexer *in) {

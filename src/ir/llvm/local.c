@@ -1,25 +1,62 @@
 // The local names of a function. A name may be used before it is defined.
 #include "ir/llvm/body.h"
 
-// These size the tables. A function with more than a few names is taken to name every value.
-enum { BYTES_PER_NUMBER = 48, BYTES_PER_NAME = 128, FEW_NAMES = 16 };
+// The length of the text sizes the tables. It also limits the names, so their table never grows.
+enum { BYTES_PER_NUMBER = 48, BYTES_PER_LIST = 16, SPARE_NUMBERS = 16 };
+
+typedef struct NamedLocal {
+  Local local;
+  Str name;
+  struct NamedLocal *next;
+} NamedLocal;
 
 void llvm_start_locals(Body *body, uint32_t text_bytes) {
-  body->number_limit = text_bytes / BYTES_PER_NUMBER + FEW_NAMES;
+  body->number_limit = text_bytes / BYTES_PER_NUMBER + SPARE_NUMBERS;
   body->numbered = arena_array(body->arena, Local, body->number_limit);
-  body->likely_names = text_bytes / BYTES_PER_NAME;
+  body->name_bits = 31 - (uint32_t)__builtin_clz(text_bytes / BYTES_PER_LIST | 2);
+}
+
+NEVER_INLINE Local *add_named_local(Body *body, NamedLocal **list, Str name) {
+  NamedLocal *added = arena_new(body->arena, NamedLocal);
+  added->name = name;
+  added->next = *list;
+  *list = added;
+  return &added->local;
+}
+
+// A chunk can be read at each byte of `name`, and at its end.
+ALWAYS_INLINE Local *named_local(Body *body, Str name) {
+  NamedLocal **list = &body->named[padded_hash(name) >> (64 - body->name_bits)];
+  for (NamedLocal *known = *list; known; known = known->next)
+    if (padded_equal(known->name, name))
+      return &known->local;
+  return add_named_local(body, list, name);
+}
+
+NEVER_INLINE Local *any_hashed_local(Body *body, const Token *name) {
+  Arena *arena = body->arena;
+  if (name->number != NO_NUMBER) {
+    void **slot = map_slot(arena, &body->far_numbered, name->number);
+    if (!*slot)
+      *slot = arena_new(arena, Local);
+    return *slot;
+  }
+  if (!body->named)
+    body->named = arena_array(arena, NamedLocal *, (size_t)1 << body->name_bits);
+  Str decoded = llvm_decoded(arena, name);
+  if (decoded.at + decoded.length != name->text.at + name->text.length ||
+      name->text.at >= body->in.source->roomy_end)
+    decoded.at =
+        memcpy(arena_zeroed(arena, decoded.length + CHUNK_SIZE), decoded.at, decoded.length);
+  return named_local(body, decoded);
 }
 
 Local *llvm_hashed_local(Body *body, const Token *name) {
-  Arena *arena = body->arena;
-  if (body->named.count == FEW_NAMES)
-    strmap_reserve(arena, &body->named, body->likely_names);
-  void **slot = name->number == NO_NUMBER
-                    ? strmap_slot(arena, &body->named, llvm_decoded(arena, name))
-                    : map_slot(arena, &body->far_numbered, name->number);
-  if (!*slot)
-    *slot = arena_new(arena, Local);
-  return *slot;
+  size_t sigil = name->kind == TOKEN_LOCAL;
+  Str bare = {name->text.at + sigil, name->text.length - sigil};
+  bool is_plain = name->number == NO_NUMBER && bare.length <= CHUNK_SIZE && *bare.at != '"' &&
+                  bare.at < body->in.source->roomy_end;
+  return is_plain && body->named ? named_local(body, bare) : any_hashed_local(body, name);
 }
 
 static bool is_defined(const Local *local) {
@@ -55,17 +92,15 @@ static void use_value_early(Body *body, const Token *name, Local *local, const T
   vec_push(body->arena, &body->early_uses, local);
 }
 
-Value *llvm_use_unchecked(Body *body, const Token *name, Local *local, LlvmType *type) {
+Value *llvm_use_value(Body *body, const Token *name, LlvmType *type) {
+  Local *local = llvm_local(body, name);
   if (!local->value)
     use_value_early(body, name, local, &type->type);
   check_use(body, name->text, local->value->type, &type->type);
   return local->value;
 }
 
-Block *llvm_read_block_name(Body *body) {
-  const Token *name = &body->in.token;
-  if (name->kind != TOKEN_LOCAL)
-    llvm_fail_expected_kind(&body->in, TOKEN_LOCAL);
+Block *llvm_use_block(Body *body, const Token *name) {
   Local *local = llvm_local(body, name);
   if (local->value)
     fail_at_name(body, name, name->text, "is a value, not a block");
@@ -74,39 +109,56 @@ Block *llvm_read_block_name(Body *body) {
     local->block->name = name->text;
     vec_push(body->arena, &body->early_uses, local);
   }
-  next_likely_comma(&body->in);
   return local->block;
 }
 
+Block *llvm_read_block_name(Body *body) {
+  if (!sees(&body->in, TOKEN_LOCAL))
+    llvm_fail_expected_kind(&body->in, TOKEN_LOCAL);
+  Block *block = llvm_use_block(body, &body->in.token);
+  llvm_next(&body->in);
+  return block;
+}
+
 static Str spell(Arena *arena, const Token *name) {
+  if (name->kind == TOKEN_LABEL) {
+    char *text = arena_take(arena, name->text.length + 1);
+    *text = '%';
+    memcpy(text + 1, name->text.at, name->text.length);
+    return (Str){text, name->text.length + 1};
+  }
   Text text = {.arena = arena};
   text_char(&text, '%');
-  if (name->kind == TOKEN_LABEL)
-    text_add(&text, name->text);
-  else
-    text_number(&text, name->number);
+  text_number(&text, name->number);
   return text_str(&text);
 }
 
-// What has no name takes the next number. Numbers may leave gaps, but never go back.
-static inline Local *define(Body *body, Token *name, Str *spelling) {
+// What has no name takes the next number.
+ALWAYS_INLINE Local *local_to_define(Body *body, Token *name) {
   if (name->kind == TOKEN_END)
     name->number = body->next_number;
-  Local *local = llvm_local(body, name);
-  *spelling = local->value || local->block ? spelling_of(local)
-              : name->kind == TOKEN_LOCAL  ? name->text
-                                           : spell(body->arena, name);
-  if (is_defined(local))
-    fail_at_name(body, name, *spelling, "is defined twice");
-  if (name->number < body->next_number)
-    fail_at_name(body, name, *spelling, "is out of order: numbers must rise");
-  if (name->number != NO_NUMBER)
-    body->next_number = name->number + 1;
-  return local;
+  return llvm_local(body, name);
 }
 
-__attribute__((noinline)) static void define_any_value(Body *body, Token *name, Value **value) {
-  Local *local = define(body, name, &(*value)->name);
+static inline void pass_number(Body *body, const Token *name) {
+  body->next_number = name->number == NO_NUMBER ? body->next_number : name->number + 1;
+}
+
+// Gives the spelling of the name. Numbers may leave gaps, but never go back.
+ALWAYS_INLINE Str define(Body *body, const Token *name, const Local *local) {
+  Str spelling = local->value || local->block ? spelling_of(local)
+                 : name->kind == TOKEN_LOCAL  ? name->text
+                                              : spell(body->arena, name);
+  if (is_defined(local))
+    fail_at_name(body, name, spelling, "is defined twice");
+  if (name->number < body->next_number)
+    fail_at_name(body, name, spelling, "is out of order: numbers must rise");
+  pass_number(body, name);
+  return spelling;
+}
+
+NEVER_INLINE void define_any_value(Body *body, const Token *name, Local *local, Value **value) {
+  (*value)->name = define(body, name, local);
   if (local->block)
     fail_at_name(body, name, local->block->name, "is a value, but is used as a block");
   if (local->value) {
@@ -118,20 +170,19 @@ __attribute__((noinline)) static void define_any_value(Body *body, Token *name, 
 }
 
 void llvm_define_value(Body *body, Token *name, Value **value) {
-  bool is_next = name->number == body->next_number && name->number < body->number_limit;
-  Local *local = is_next ? &body->numbered[name->number] : NULL;
-  if (!local || local->value || local->block) {
-    define_any_value(body, name, value);
+  Local *local = local_to_define(body, name);
+  if (local->value || local->block || name->kind == TOKEN_END || name->number < body->next_number) {
+    define_any_value(body, name, local, value);
     return;
   }
-  body->next_number++;
+  pass_number(body, name);
   local->value = *value;
   local->value->name = name->text;
 }
 
 Block *llvm_define_block(Body *body, Token *name) {
-  Str spelling;
-  Local *local = define(body, name, &spelling);
+  Local *local = local_to_define(body, name);
+  Str spelling = define(body, name, local);
   if (local->value)
     fail_at_name(body, name, spelling, "is a value, not a block");
   Block *block = local->block = local->block ? local->block : block_new(body->ir);

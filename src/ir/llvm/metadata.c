@@ -56,16 +56,30 @@ bool llvm_take_integer_item(Lexer *in, Int *value) {
   return true;
 }
 
-static void add_loop_property(const LlvmReader *reader, Node node, LoopProperties *properties) {
+// What one item of a loop's node says. Most loops of a file share a few of them.
+static const LoopProperties *loop_item(LlvmReader *reader, Node node) {
+  LoopProperties *item = map_get(&reader->loop_items, node);
+  if (item)
+    return item;
+  item = arena_new(reader->arena, LoopProperties);
   Str kind, name;
   Lexer in = llvm_open_node(reader, node, &kind);
-  if (str_is(kind, "!DILocation") && !properties->start)
-    properties->start = node;
-  if (!llvm_take_text_item(&in, &name))
-    return;
-  properties->must_progress |= str_is(name, "llvm.loop.mustprogress");
-  properties->is_vectorized |= str_is(name, "llvm.loop.isvectorized");
-  properties->forbids_unrolling |= str_is(name, "llvm.loop.unroll.disable");
+  item->start = str_is(kind, "!DILocation") ? node : 0;
+  if (llvm_take_text_item(&in, &name)) {
+    item->must_progress = str_is(name, "llvm.loop.mustprogress");
+    item->is_vectorized = str_is(name, "llvm.loop.isvectorized");
+    item->forbids_unrolling = str_is(name, "llvm.loop.unroll.disable");
+  }
+  if (!item->start)
+    *map_slot(reader->arena, &reader->loop_items, node) = item;
+  return item;
+}
+
+static void add_loop_item(LoopProperties *properties, const LoopProperties *item) {
+  properties->start = properties->start ? properties->start : item->start;
+  properties->must_progress |= item->must_progress;
+  properties->is_vectorized |= item->is_vectorized;
+  properties->forbids_unrolling |= item->forbids_unrolling;
 }
 
 const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node) {
@@ -77,7 +91,7 @@ const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node) {
   for (Lexer in = llvm_open_node(reader, node, NULL); llvm_next_item(&in);)
     if (sees(&in, TOKEN_METADATA) || sees(&in, TOKEN_METADATA_NAME) ||
         (sees(&in, '!') && peek(&in) == '{'))
-      add_loop_property(reader, llvm_take_node(reader, &in), properties);
+      add_loop_item(properties, loop_item(reader, llvm_take_node(reader, &in)));
   *map_slot(reader->arena, &reader->loops, node) = properties;
   return properties;
 }

@@ -29,7 +29,14 @@ struct LlvmModule {
 
 typedef struct LlvmType LlvmType;
 
-enum { COMMON_WIDTHS = 129 };
+enum { COMMON_WIDTHS = 129, SHORT_TYPE_BITS = 7 };
+
+// A type whose text fits a word.
+typedef struct {
+  uint64_t text, mask;
+  size_t length;
+  LlvmType *type;
+} ShortType;
 
 struct LlvmReader {
   Arena *arena;
@@ -40,11 +47,14 @@ struct LlvmReader {
   Map leaf_types;
   StrMap named_types, composite_types;
   Vec(LlvmType *) type_stack;
+  StrMap value_types;                          // those that values have had, by their text
+  ShortType short_types[1 << SHORT_TYPE_BITS]; // a cache of the same, by the first three bytes
 
   struct Symbol **symbols; // by number, once they are read
   StrMap undeclared;       // of Symbol: intrinsics need no declaration
   Map groups;              // of Attributes
   Map loops;               // of LoopProperties, by the position of their node
+  Map loop_items;          // likewise
   Map tag_nodes;           // of TagNode, likewise
   StrMap tag_nodes_by_text;
   Map debug_nodes; // of DebugNode, by position

@@ -15,12 +15,15 @@ static Op *emit_unplaced(Body *body, OpCode code, LlvmType *type) {
   return op;
 }
 
+static inline Value **cached_constant(Body *body, uint32_t width, Int bits) {
+  return &body->constants[hash_mix(width, bits.high ? 0 : bits.low) % CONSTANT_CACHE_SIZE];
+}
+
 // Equal constants are mostly one value, which saves time and memory, but nothing relies on that.
-Value *llvm_constant(Body *body, LlvmType *type, Int bits) {
+__attribute__((noinline)) Value *llvm_constant(Body *body, LlvmType *type, Int bits) {
   uint32_t width = scalar_of(type)->type.width;
   bits = int_wrap(body->arena, bits, width, UNSIGNED);
-  uint64_t hash = hash_mix(width, bits.high ? 0 : bits.low);
-  Value **cached = &body->constants[hash % CONSTANT_CACHE_SIZE];
+  Value **cached = cached_constant(body, width, bits);
   if (!*cached || type_of(*cached) != type || !int_equal((*cached)->def->data.constant, bits)) {
     Op *op = emit_unplaced(body, OP_CONST, type);
     op->data.constant = bits;
@@ -29,14 +32,24 @@ Value *llvm_constant(Body *body, LlvmType *type, Int bits) {
   return *cached;
 }
 
+Value *llvm_small_constant(Body *body, LlvmType *type, int64_t number) {
+  uint32_t width = type->type.width;
+  if (width && width <= 64) {
+    uint64_t bits = (uint64_t)number & UINT64_MAX >> (64 - width);
+    Value *cached = *cached_constant(body, width, int_of_unsigned(bits));
+    if (cached && type_of(cached) == type && cached->def->data.constant.low == bits)
+      return cached;
+  }
+  return llvm_constant(body, type, int_of(number));
+}
+
 static void require(const Body *body, bool is_fit, const LlvmType *type) {
   if (!is_fit)
     reject(&body->in, here(&body->in), "this is no value of type %.*s", STR_ARG(type->type.text));
 }
 
-static Value *read_global(Body *body, LlvmType *type) {
-  require(body, type->type.kind == TYPE_POINTER, type);
-  const Symbol *symbol = llvm_symbol(body->reader, &body->in);
+Value *llvm_use_global(Body *body, const Token *name, LlvmType *type) {
+  const Symbol *symbol = llvm_symbol(body->reader, &body->in, name);
   void **slot = map_slot(body->arena, &body->unit->globals, (uintptr_t)symbol);
   if (!*slot) {
     Op *op = emit_unplaced(body, OP_GLOBAL, type);
@@ -44,9 +57,15 @@ static Value *read_global(Body *body, LlvmType *type) {
     op_result(op)->name = symbol->global.name;
     *slot = op_result(op);
   }
-  llvm_check_type(body, here(&body->in), type_of(*slot), type);
-  llvm_next(&body->in);
+  llvm_check_type(body, position_of(&body->in, name->text.at), type_of(*slot), type);
   return *slot;
+}
+
+static Value *read_global(Body *body, LlvmType *type) {
+  require(body, type->type.kind == TYPE_POINTER, type);
+  Value *value = llvm_use_global(body, &body->in.token, type);
+  llvm_next(&body->in);
+  return value;
 }
 
 static void push_lane(Body *body, LlvmType *vector) {
@@ -120,7 +139,7 @@ static Value *read_word(Body *body, LlvmType *type, bool is_fit, Int bits) {
   return llvm_constant(body, type, bits);
 }
 
-__attribute__((noinline)) static Value *read_constant(Body *body, LlvmType *type) {
+static Value *read_constant(Body *body, LlvmType *type) {
   Lexer *in = &body->in;
   int token = in->token.kind;
   TypeKind kind = type->type.kind;
@@ -168,59 +187,46 @@ __attribute__((noinline)) static Value *read_constant(Body *body, LlvmType *type
   }
 }
 
-static inline Value *read_value(Body *body, LlvmType *type) {
+Value *llvm_read_value(Body *body, LlvmType *type) {
   Lexer *in = &body->in;
-  if (sees(in, TOKEN_INTEGER) && type->type.kind == TYPE_INTEGER)
-    return llvm_constant(body, type, llvm_take_integer(in));
   if (!sees(in, TOKEN_LOCAL))
     return read_constant(body, type);
   if (!body->block)
     llvm_fail_expected(in, "a constant");
   Value *value = llvm_use_value(body, &in->token, type);
-  next_likely_comma(in);
+  llvm_next(in);
   return value;
 }
 
-Value *llvm_read_value(Body *body, LlvmType *type) {
-  return read_value(body, type);
-}
-
-__attribute__((noinline)) static LlvmType *read_any_value_type(Body *body) {
-  uint32_t position = here(&body->in);
-  LlvmType *type = llvm_read_type(body->reader, &body->in);
-  if (type->form >= FORM_FUNCTION && type->form <= FORM_METADATA)
-    reject(&body->in, position, "no value has the type %.*s", STR_ARG(type->type.text));
-  return type;
-}
-
-// A common type that is plainly followed by a comma, a name or a number has no suffix.
-static inline LlvmType *read_value_type(Body *body) {
-  Lexer *in = &body->in;
-  LlvmType *type = llvm_common_type(body->reader, in);
-  const char *at = in->cursor;
-  if (!type || !can_look_ahead(in) ||
-      !(*at == ',' || (*at == ' ' && (at[1] == '%' || (at[1] >= '0' && at[1] <= '9')))))
-    return read_any_value_type(body);
-  next_likely_local(in);
-  return type;
+// For the direct reader, which parses no types.
+static void remember_type(LlvmReader *reader, const char *start, const char *end, LlvmType *type) {
+  while (end[-1] == ' ' || end[-1] == '\n')
+    end--;
+  *strmap_slot(reader->arena, &reader->value_types, text_between(start, end)) = type;
 }
 
 LlvmType *llvm_read_value_type(Body *body) {
-  return read_value_type(body);
+  Lexer *in = &body->in;
+  const char *start = in->token.text.at;
+  LlvmType *type = llvm_read_type(body->reader, in);
+  if (type->form >= FORM_FUNCTION && type->form <= FORM_METADATA)
+    reject(in, position_of(in, start), "no value has the type %.*s", STR_ARG(type->type.text));
+  remember_type(body->reader, start, in->token.text.at, type);
+  return type;
 }
 
 Value *llvm_read_typed_value(Body *body) {
-  return read_value(body, read_value_type(body));
+  return llvm_read_value(body, llvm_read_value_type(body));
 }
 
 Value *llvm_read_value_of_kind(Body *body, TypeKind kind) {
   uint32_t position = here(&body->in);
-  LlvmType *type = read_value_type(body);
+  LlvmType *type = llvm_read_value_type(body);
   if (scalar_of(type)->type.kind != kind)
     reject(&body->in, position, "expected %s type, found %.*s",
            kind == TYPE_INTEGER ? "an integer"
            : kind == TYPE_FLOAT ? "a floating-point"
                                 : "a pointer",
            STR_ARG(type->type.text));
-  return read_value(body, type);
+  return llvm_read_value(body, type);
 }

@@ -1,18 +1,22 @@
 // Turns phis into parameters of blocks, and their incoming values into arguments of edges.
 #include "ir/llvm/body.h"
 
+Value **llvm_add_phi(Body *body, LlvmType *type) {
+  Value *phi = block_add_parameter(body->ir, body->block, &type->type);
+  // An entry without a block marks where the phi starts.
+  vec_push(body->arena, &body->incoming, (Incoming){.phi = phi, .position = body->position});
+  return &vec_last(&body->block->parameters);
+}
+
 Value **llvm_read_phi(Body *body) {
   Lexer *in = &body->in;
-  Block *block = body->block;
-  if (block->first || !block->previous)
+  if (!may_take_phi(body->block))
     reject(in, body->position, "a phi belongs at the top of a block other than the first");
   llvm_read_flags(in);
   LlvmType *type = llvm_read_value_type(body);
-  Value *phi = block_add_parameter(body->ir, block, &type->type);
-  // An entry without a block marks where the phi starts.
-  vec_push(body->arena, &body->incoming, (Incoming){.phi = phi, .position = body->position});
+  Value **phi = llvm_add_phi(body, type);
   for (bool more = sees(in, '['); more; more = take_operand_comma(in)) {
-    Incoming incoming = {.phi = phi, .position = here(in)};
+    Incoming incoming = {.phi = *phi, .position = here(in)};
     expect(in, '[');
     incoming.value = llvm_read_value(body, type);
     expect(in, ',');
@@ -20,7 +24,7 @@ Value **llvm_read_phi(Body *body) {
     expect(in, ']');
     vec_push(body->arena, &body->incoming, incoming);
   }
-  return &vec_last(&block->parameters);
+  return phi;
 }
 
 // A list of the edges that lead to a block with phis.

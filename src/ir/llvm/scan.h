@@ -1,11 +1,14 @@
 // Searches text for any of a few bytes, sixteen bytes at a time.
 #pragma once
 
-#include "base/arena.h"
+#include "base/map.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
 
 enum { CHUNK_SIZE = 16, WORD_SIZE = 8 };
 
@@ -36,6 +39,10 @@ static inline Chunk chunk_load(const char *at, const char *end) {
   return end - at >= CHUNK_SIZE ? chunk_at(at) : chunk_load_last(at, end);
 }
 
+static inline Str text_between(const char *start, const char *end) {
+  return (Str){start, (size_t)(end - start)};
+}
+
 // Eight bytes, the first of them lowest.
 static inline uint64_t word_at(const char *at) {
   uint64_t word;
@@ -45,7 +52,7 @@ static inline uint64_t word_at(const char *at) {
 
 // Reads up to seven digits without a branch, and gives how many there are: 0 if there are more.
 // Eight bytes must be there.
-static inline int scan_digits(const char *at, uint64_t *number) {
+ALWAYS_INLINE int scan_digits(const char *at, uint64_t *number) {
   const uint64_t ones = 0x0101010101010101;
   uint64_t digits = word_at(at) ^ ones * '0';
   uint64_t others = ((digits + ones * (0x80 - 10)) | digits) & ones * 0x80;
@@ -81,16 +88,43 @@ static inline uint32_t chunk_find(Chunk c, const char bytes[4]) {
                     (c == (signed char)bytes[2]) | (c == (signed char)bytes[3]));
 }
 
+// The same in two chunks.
+static inline uint32_t chunk_pair_find(const char *at, const char bytes[4]) {
+  uint32_t second = chunk_find(chunk_at(at + CHUNK_SIZE), bytes);
+  return chunk_find(chunk_at(at), bytes) | second << CHUNK_SIZE;
+}
+
 // The first of these four bytes at or after `at`, or `end`.
 static inline const char *scan_for(const char *at, const char *end, const char bytes[4]) {
   for (; end - at >= 2 * CHUNK_SIZE; at += 2 * CHUNK_SIZE) {
     prefetch_text(at);
-    uint32_t bits = chunk_find(chunk_at(at), bytes) | chunk_find(chunk_at(at + CHUNK_SIZE), bytes)
-                                                          << CHUNK_SIZE;
+    uint32_t bits = chunk_pair_find(at, bytes);
     if (bits)
       return at + __builtin_ctz(bits);
   }
   while (at < end && !memchr(bytes, *at, 4))
     at++;
   return at;
+}
+
+// These two take slices at whose every byte, and at whose end, a chunk can be read.
+
+// Its top bits are the good ones.
+static inline uint64_t padded_hash(Str s) {
+  static const char masks[2 * CHUNK_SIZE] = {-1, -1, -1, -1, -1, -1, -1, -1,
+                                             -1, -1, -1, -1, -1, -1, -1, -1};
+  uint64_t hash = 0;
+  for (; s.length > CHUNK_SIZE; s.at += CHUNK_SIZE, s.length -= CHUNK_SIZE)
+    hash = hash_mix(hash_mix(hash, word_at(s.at)), word_at(s.at + WORD_SIZE));
+  const char *mask = masks + CHUNK_SIZE - s.length;
+  uint64_t first = word_at(s.at) & word_at(mask);
+  uint64_t second = word_at(s.at + WORD_SIZE) & word_at(mask + WORD_SIZE);
+  return (hash ^ first) * 0x9E3779B97F4A7C15U + second * 0xC2B2AE3D27D4EB4FU;
+}
+
+static inline bool padded_equal(Str a, Str b) {
+  if (a.length > CHUNK_SIZE)
+    return str_equal(a, b);
+  size_t alike = (size_t)__builtin_ctz(~chunk_bits(chunk_at(a.at) == chunk_at(b.at)));
+  return (a.length == b.length) & (alike >= a.length);
 }

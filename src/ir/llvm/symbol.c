@@ -135,9 +135,9 @@ const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {
   return symbol;
 }
 
-const Symbol *llvm_symbol(LlvmReader *reader, const Lexer *in) {
-  const Symbol *symbol = llvm_symbol_named(reader, llvm_decoded(in->arena, &in->token));
+const Symbol *llvm_symbol(LlvmReader *reader, const Lexer *in, const Token *name) {
+  const Symbol *symbol = llvm_symbol_named(reader, llvm_decoded(in->arena, name));
   if (!symbol)
-    reject(in, here(in), "'%.*s' is not defined", STR_ARG(in->token.text));
+    reject(in, position_of(in, name->text.at), "'%.*s' is not defined", STR_ARG(name->text));
   return symbol;
 }

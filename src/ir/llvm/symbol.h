@@ -21,7 +21,7 @@ typedef struct Symbol {
 } Symbol;
 
 // The symbol of a global name, or of a name as linked. The first fails if there is none.
-const Symbol *llvm_symbol(LlvmReader *reader, const Lexer *in);
+const Symbol *llvm_symbol(LlvmReader *reader, const Lexer *in, const Token *name);
 const Symbol *llvm_symbol_named(LlvmReader *reader, Str name);
 
 // Passes over a constant whose type has been taken.

@@ -42,9 +42,7 @@ static LlvmType *add_leaf(LlvmReader *reader, uint64_t key, LlvmType leaf) {
   return type;
 }
 
-LlvmType *llvm_integer_type(LlvmReader *reader, uint32_t width) {
-  if (width < COMMON_WIDTHS && reader->common_integers[width])
-    return reader->common_integers[width];
+LlvmType *llvm_intern_integer_type(LlvmReader *reader, uint32_t width) {
   uint64_t key = leaf_key(TOKEN_INTEGER_TYPE, width);
   LlvmType *type = map_get(&reader->leaf_types, key);
   if (type)
@@ -249,7 +247,7 @@ uint32_t llvm_read_address_space(Lexer *in, uint32_t otherwise) {
   return space;
 }
 
-__attribute__((noinline)) static LlvmType *read_base_type(LlvmReader *reader, Lexer *in) {
+static LlvmType *read_base_type(LlvmReader *reader, Lexer *in) {
   if (sees(in, TOKEN_INTEGER_TYPE))
     return read_integer(reader, in);
   if (take(in, K_ptr))
@@ -270,8 +268,7 @@ __attribute__((noinline)) static LlvmType *read_base_type(LlvmReader *reader, Le
   return type;
 }
 
-__attribute__((noinline)) static LlvmType *read_suffixes(LlvmReader *reader, Lexer *in,
-                                                         LlvmType *type) {
+static LlvmType *read_suffixes(LlvmReader *reader, Lexer *in, LlvmType *type) {
   for (;;) {
     if (sees(in, '*') || sees(in, K_addrspace)) {
       type = llvm_pointer_type(reader, llvm_read_address_space(in, 0));
@@ -286,14 +283,7 @@ __attribute__((noinline)) static LlvmType *read_suffixes(LlvmReader *reader, Lex
 }
 
 LlvmType *llvm_read_type(LlvmReader *reader, Lexer *in) {
-  LlvmType *type = llvm_common_type(reader, in);
-  if (!type)
-    return read_suffixes(reader, in, read_base_type(reader, in));
-  next_likely_comma(in);
-  if (type == reader->pointer && sees(in, K_addrspace))
-    type = llvm_pointer_type(reader, llvm_read_address_space(in, 0));
-  bool has_suffix = sees(in, '*') || sees(in, K_addrspace) || sees(in, '(');
-  return has_suffix ? read_suffixes(reader, in, type) : type;
+  return read_suffixes(reader, in, read_base_type(reader, in));
 }
 
 static void read_body(LlvmReader *reader, Lexer *in, LlvmType *type) {
@@ -362,6 +352,8 @@ bool llvm_type_measure(LlvmReader *reader, Lexer *in, LlvmType *type) {
   else if (type->form == FORM_STRUCT)
     type->has_size = measure_struct(reader, in, type);
   in->depth--;
+  if (type->has_size)
+    type->store_size = type->form <= FORM_VECTOR ? (bits_of(type) + 7) / 8 : type->size;
   type->is_measured = true;
   return type->has_size;
 }
@@ -371,10 +363,4 @@ LlvmType *llvm_type_part(LlvmReader *reader, Lexer *in, LlvmType *type, uint64_t
     return NULL;
   read_body(reader, in, type);
   return index >= type->count ? NULL : type->element ? type->element : type->members[index];
-}
-
-uint64_t llvm_type_store_size(LlvmReader *reader, Lexer *in, LlvmType *type) {
-  if (!llvm_type_measure(reader, in, type))
-    return 0;
-  return type->form <= FORM_VECTOR ? (bits_of(type) + 7) / 8 : type->size;
 }

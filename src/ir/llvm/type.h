@@ -29,6 +29,7 @@ struct LlvmType {
   // The rest is set by `llvm_type_measure`.
   bool is_measured, has_size;
   uint64_t size; // with padding, as an element of an array
+  uint64_t store_size;
   uint64_t alignment;
   uint64_t *offsets;
 };
@@ -37,7 +38,7 @@ LlvmType *llvm_read_type(LlvmReader *reader, Lexer *in);
 // Takes `addrspace(N)` if that comes next.
 uint32_t llvm_read_address_space(Lexer *in, uint32_t otherwise);
 
-LlvmType *llvm_integer_type(LlvmReader *reader, uint32_t width);
+LlvmType *llvm_intern_integer_type(LlvmReader *reader, uint32_t width);
 LlvmType *llvm_pointer_type(LlvmReader *reader, uint32_t space);
 // `scalar`, or a vector of it if `shape` is a vector.
 LlvmType *llvm_type_shaped_as(LlvmReader *reader, const LlvmType *shape, LlvmType *scalar);
@@ -49,14 +50,15 @@ LlvmType *llvm_keyword_type(LlvmReader *reader, int keyword, Str text);
 bool llvm_type_measure(LlvmReader *reader, Lexer *in, LlvmType *type);
 // The type of an element or a member, or NULL if there is none at `index`.
 LlvmType *llvm_type_part(LlvmReader *reader, Lexer *in, LlvmType *type, uint64_t index);
-// The bytes that a load or a store touches; 0 if that is not fixed.
-uint64_t llvm_type_store_size(LlvmReader *reader, Lexer *in, LlvmType *type);
 
-// The type that the current token starts, if it is an integer or a pointer that has been met.
-static inline LlvmType *llvm_common_type(const LlvmReader *reader, const Lexer *in) {
-  if (sees(in, TOKEN_INTEGER_TYPE) && in->token.number < COMMON_WIDTHS)
-    return reader->common_integers[in->token.number];
-  return sees(in, K_ptr) ? reader->pointer : NULL;
+static inline LlvmType *llvm_integer_type(LlvmReader *reader, uint32_t width) {
+  LlvmType *type = width < COMMON_WIDTHS ? reader->common_integers[width] : NULL;
+  return type ? type : llvm_intern_integer_type(reader, width);
+}
+
+// The bytes that a load or a store touches; 0 if that is not fixed.
+static inline uint64_t llvm_type_store_size(LlvmReader *reader, Lexer *in, LlvmType *type) {
+  return type->is_measured || llvm_type_measure(reader, in, type) ? type->store_size : 0;
 }
 
 // Every value that the reader makes has one of its types.
