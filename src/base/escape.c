@@ -24,6 +24,10 @@ static bool is_control(const unsigned char *c) {
   return *c < ' ' || *c == 0x7F || (*c == 0xC2 && c[1] < 0xA0);
 }
 
+static bool is_special_nowhere(unsigned char c) {
+  return ((c >= '$' && c <= 'z') | (c == ' ')) & (c != '&') & (c != '\\');
+}
+
 // Writes what stands for a character of `length` bytes, or for a stray byte if that is 0.
 typedef void Escaper(Text *text, const unsigned char *c, size_t length);
 
@@ -32,7 +36,7 @@ static void add_escaped(Text *text, Str s, const char *special, Escaper *escape)
   size_t plain = 0;
   for (size_t i = 0; i < s.length;) {
     const unsigned char *c = (const unsigned char *)s.at + i;
-    if (*c >= '0' && *c <= 'z' && *c != '\\') { // these are special nowhere
+    if (is_special_nowhere(*c)) {
       i++;
       continue;
     }

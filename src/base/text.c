@@ -25,8 +25,12 @@ void text_format(Text *text, const char *format, ...) {
 }
 
 void text_number(Text *text, uint64_t number) {
-  size_t length = 1;
-  for (uint64_t rest = number; rest >= 10; rest /= 10)
+  if (number < 10) {
+    text_char(text, (char)('0' + number));
+    return;
+  }
+  size_t length = 2;
+  for (uint64_t rest = number; rest >= 100; rest /= 10)
     length++;
   char *digits = text_reserve(text, length);
   text->length += length;

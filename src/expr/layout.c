@@ -16,7 +16,7 @@ static uint32_t length_with(uint32_t length, const Part *part, uint32_t piece_le
   return sum < MAX_LENGTH ? (uint32_t)sum : MAX_LENGTH;
 }
 
-static Piece *append(Piece *piece, Part part) {
+static inline Piece *append(Piece *piece, Part part) {
   vec_push(piece->arena, &piece->parts, part);
   piece->length = length_with(piece->length, &part, part.piece ? part.piece->length : 0);
   return piece;
@@ -87,19 +87,23 @@ static void write_parts(Text *out, Piece *piece) {
     text_add(out, part->text);
     if (!part->piece)
       continue;
-    text_put(out, is_bracketed(part) ? "(" : "");
+    if (is_bracketed(part))
+      text_char(out, '(');
     if (part->piece->name.length)
       text_add(out, part->piece->name);
     else
       write_parts(out, part->piece);
-    text_put(out, is_bracketed(part) ? ")" : "");
+    if (is_bracketed(part))
+      text_char(out, ')');
   }
 }
 
 void piece_write(Text *out, Piece *root, const StrMap *taken) {
   Names names = {.taken = taken};
-  count_uses(root);
-  choose_names(&names, root);
+  if (root->length > DEEPEST_UNNAMED) {
+    count_uses(root);
+    choose_names(&names, root);
+  }
   write_parts(out, root);
   for (uint32_t i = 0; i < names.named.count; i++) {
     text_format(out, "%s%.*s = ", i ? ", " : " where ", STR_ARG(names.named.at[i]->name));

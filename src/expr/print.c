@@ -10,18 +10,24 @@ static Piece *word(Printer *printer, Level level, Text *text) {
   return piece_text(piece_new(printer->arena, level), text_str(text));
 }
 
+static Piece *in_decimal(Printer *printer, Int value) {
+  Text text = {.arena = printer->arena};
+  int_print(&text, value);
+  return word(printer, int_is_negative(value) ? LEVEL_NEGATION : LEVEL_ATOM, &text);
+}
+
 Piece *print_number(Printer *printer, Int value) {
   Arena *arena = printer->arena;
-  Text text = {.arena = arena};
-  bool is_negative = int_sign(value) < 0;
   Int size = int_abs(arena, value);
+  if (printer->style->notation == NOTATION_LLVM || int_less(size, int_of(INT32_MAX)))
+    return in_decimal(printer, value);
   uint32_t bits = int_bit_length(int_plus(arena, size, NEAR));
   Int offset = int_sub(arena, size, int_pow2(arena, bits - 1));
-  if (printer->style->notation == NOTATION_LLVM || int_less(int_of(NEAR), int_abs(arena, offset)) ||
-      bits < (int_sign(offset) ? BITS_NEAR_A_POWER : BITS_OF_A_POWER)) {
-    int_print(&text, value);
-    return word(printer, is_negative ? LEVEL_NEGATION : LEVEL_ATOM, &text);
-  }
+  if (int_less(int_of(NEAR), int_abs(arena, offset)) ||
+      bits < (int_sign(offset) ? BITS_NEAR_A_POWER : BITS_OF_A_POWER))
+    return in_decimal(printer, value);
+  Text text = {.arena = arena};
+  bool is_negative = int_is_negative(value);
   text_put(&text, is_negative ? "-2^" : "2^");
   text_number(&text, bits - 1);
   if (!int_sign(offset))
@@ -146,7 +152,7 @@ static Piece *print_remainder(Printer *printer, Expr e, const char *sign) {
 
 // abs(x) if `negated` is -x.
 static Piece *print_if_absolute(Printer *printer, Expr x, Expr negated) {
-  if (expr_add(printer->pool, x, negated) != printer->pool->zero)
+  if (x->leaf != negated->leaf || expr_add(printer->pool, x, negated) != printer->pool->zero)
     return NULL;
   return piece_shorter(call(printer, "abs(", &x, 1), call(printer, "abs(", &negated, 1));
 }
@@ -382,9 +388,12 @@ Piece *print_node(Printer *printer, Expr e) {
 
 // Lists the nodes, operands first, and notes what the leaves are and how they are lifted.
 static void survey(Printer *printer, Expr e, Map *seen, ExprVec *nodes) {
-  if (map_get(seen, e->id))
+  if (expr_is_const(e))
     return;
-  *map_slot(printer->arena, seen, e->id) = printer;
+  void **mark = map_slot(printer->arena, seen, e->id);
+  if (*mark)
+    return;
+  *mark = printer;
   if (e->kind == EXPR_ITERATION)
     *map_slot(printer->arena, &printer->iterations, e->leaf) = (void *)e;
   if (e->kind == EXPR_SEXT && expr_is_lifted_symbol(e))
@@ -400,6 +409,7 @@ void expr_print(Text *out, ExprPool *pool, Expr e, const PrintStyle *style) {
   Printer printer = {.pool = pool, .arena = &pool->scratch, .style = style};
   ExprVec nodes = {0};
   survey(&printer, e, &(Map){0}, &nodes);
+  map_reserve(printer.arena, &printer.pieces, 2 * nodes.count);
   // In this order each node finds the pieces of its operands made, and the stack stays shallow.
   vec_each (node, &nodes)
     print_node(&printer, *node);

@@ -29,9 +29,10 @@ static void append_addend(Piece *sum, Addend addend) {
 
 // Positive terms come first and the constant last, unless it alone is positive: b - a + 1, 10 - i.
 static Piece *joined(Printer *printer, Addends *sum) {
-  Addend constant = {int_sign(sum->constant) < 0,
-                     print_number(printer, int_abs(printer->arena, sum->constant))};
   bool has_constant = int_sign(sum->constant) || !sum->addends.count;
+  Addend constant = {int_sign(sum->constant) < 0, NULL};
+  if (has_constant)
+    constant.magnitude = print_number(printer, int_abs(printer->arena, sum->constant));
   if (!has_constant && sum->addends.count == 1 && !sum->addends.at->is_negative)
     return sum->addends.at->magnitude;
   bool is_negation = !has_constant && sum->addends.count == 1 &&
@@ -226,6 +227,8 @@ static void mark_variables(Printer *printer, Map *variables, Expr e, bool is_non
 
 // The terms of `e` that are products or binomials, or are multiplied in such a term.
 static Expr polynomial_part(Printer *printer, Expr e) {
+  if (!expr_has_kind(e, EXPR_PRODUCT) && !expr_has_kind(e, EXPR_BINOMIAL))
+    return printer->pool->zero;
   Map variables = {0};
   mark_variables(printer, &variables, e, false);
   SumBuilder part;

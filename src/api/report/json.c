@@ -24,10 +24,10 @@ static LeafName name_in_input(void *context, Expr leaf) {
 
 static void enter_scope(Writer *w, const Loop *scope) {
   w->scope = scope;
-  w->nodes.written = (Map){0};
+  w->nodes.first_valid = w->nodes.count;
 }
 
-static void put_string(Text *out, const char *member, Str value) {
+static inline void put_string(Text *out, const char *member, Str value) {
   text_put(out, member);
   if (value.at)
     text_json_string(out, value);
@@ -35,13 +35,13 @@ static void put_string(Text *out, const char *member, Str value) {
     text_put(out, "null");
 }
 
-static void put_count(Text *out, const char *member, uint32_t value) {
+static inline void put_count(Text *out, const char *member, uint32_t value) {
   text_put(out, member);
   text_number(out, value);
 }
 
 // A number is a string, since it may be of any size.
-static void put_number(Text *out, const char *member, bool is_known, Int value) {
+static inline void put_number(Text *out, const char *member, bool is_known, Int value) {
   text_put(out, member);
   if (!is_known || !int_is_finite(value)) {
     text_put(out, is_known ? "\"infinite\"" : "null");
@@ -52,26 +52,29 @@ static void put_number(Text *out, const char *member, bool is_known, Int value) 
   text_char(out, '"');
 }
 
-static void put_reads(Writer *w, const char *member, const ValueVec *reads) {
+static inline void put_reads(Writer *w, const char *member, const ValueVec *reads) {
   for (uint32_t i = 0; i < reads->count; i++)
     put_string(w->out, i ? "," : member, value_input_name(w->subject, reads->at[i], w->scope));
   if (reads->count)
     text_char(w->out, ']');
 }
 
-static void put_claim(Writer *w, const char *member, const Claim *claim) {
+static void put_known_claim(Writer *w, const Claim *claim) {
   Text *out = w->out;
-  text_put(out, member);
-  if (!claim || !claim->count) {
-    text_put(out, "null");
-    return;
-  }
   put_count(out, "{\"node\":", json_nodes_add(&w->nodes, claim->count));
   if (claim->condition)
     put_count(out, ",\"if\":", json_nodes_add(&w->nodes, claim->condition));
   put_reads(w, ",\"stable\":[", &claim->stable);
   put_reads(w, ",\"invariant\":[", &claim->invariant);
   text_char(out, '}');
+}
+
+static inline void put_claim(Writer *w, const char *member, const Claim *claim) {
+  text_put(w->out, member);
+  if (claim && claim->count)
+    put_known_claim(w, claim);
+  else
+    text_put(w->out, "null");
 }
 
 static void put_backedges(Writer *w, const Loop *loop, const LoopAnswer *answer) {
@@ -153,6 +156,7 @@ static void write_page(Page *page) {
   w.nodes = (JsonNodes){analysis_pool(subject->analysis), name_in_input, &w,
                         .text.arena = subject->arena};
   text_reserve(out, (size_t)page->loops.count * USUAL_LOOP_BYTES);
+  text_reserve(&w.nodes.text, (size_t)page->loops.count * USUAL_LOOP_BYTES / 2);
   put_string(out, "{\"name\":", subject->function->name);
   text_put(out, ",\"loops\":[");
   for (uint32_t i = 0; i < page->loops.count; i++) {

@@ -17,7 +17,9 @@ static const char *const operator_names[] = {
 
 // A node is opened, given its members, and closed; its operands must be there before.
 static void open_node(JsonNodes *nodes, const char *op, uint32_t width) {
-  text_put(&nodes->text, nodes->count ? ",{\"op\":\"" : "{\"op\":\"");
+  if (nodes->count)
+    text_char(&nodes->text, ',');
+  text_put(&nodes->text, "{\"op\":\"");
   text_put(&nodes->text, op);
   text_put(&nodes->text, "\",\"width\":");
   text_number(&nodes->text, width);
@@ -36,7 +38,7 @@ static void put_arguments(JsonNodes *nodes, const uint32_t *args, uint32_t count
   }
 }
 
-static void put_name(JsonNodes *nodes, const char *member, Expr leaf) {
+static inline void put_name(JsonNodes *nodes, const char *member, Expr leaf) {
   text_put(&nodes->text, member);
   text_json_string(&nodes->text, nodes->name(nodes->context, leaf).name);
 }
@@ -70,7 +72,7 @@ static uint32_t add_symbol(JsonNodes *nodes, Expr e) {
 }
 
 static uint32_t *add_each(JsonNodes *nodes, const Expr *operands, uint32_t count) {
-  uint32_t *args = arena_array(nodes->pool->arena, uint32_t, count);
+  uint32_t *args = arena_take(nodes->pool->arena, count * sizeof *args);
   for (uint32_t i = 0; i < count; i++)
     args[i] = json_nodes_add(nodes, operands[i]);
   return args;
@@ -102,7 +104,7 @@ static Expr as_recurrence(ExprPool *pool, Expr e, ExprVec *operands) {
 
 static uint32_t add_sum(JsonNodes *nodes, Expr e) {
   ExprPool *pool = nodes->pool;
-  uint32_t *args = arena_array(pool->arena, uint32_t, e->count + 1), count = e->count;
+  uint32_t count = e->count, *args = arena_take(pool->arena, (count + 1) * sizeof *args);
   for (uint32_t i = 0; i < e->count; i++) {
     Term term = expr_term(e, i);
     args[i] = int_is(term.coefficient, 1)
@@ -185,12 +187,22 @@ static uint32_t add_new(JsonNodes *nodes, Expr e) {
   }
 }
 
+static void cover_pool(JsonNodes *nodes) {
+  enum { SPARE_IDS = 256 };
+  uint32_t limit = nodes->pool->count + nodes->pool->count / 4 + SPARE_IDS;
+  uint32_t *ends = arena_array(nodes->pool->arena, uint32_t, limit);
+  if (nodes->id_limit)
+    memcpy(ends, nodes->ends, nodes->id_limit * sizeof *ends);
+  nodes->ends = ends;
+  nodes->id_limit = limit;
+}
+
 uint32_t json_nodes_add(JsonNodes *nodes, Expr e) {
-  uint32_t *index = map_get(&nodes->written, e->id);
-  if (!index) {
-    index = arena_new(nodes->pool->arena, uint32_t);
-    *index = add_new(nodes, e);
-    *map_slot(nodes->pool->arena, &nodes->written, e->id) = index;
+  if (e->id >= nodes->id_limit)
+    cover_pool(nodes);
+  if (nodes->ends[e->id] <= nodes->first_valid) {
+    uint32_t index = add_new(nodes, e);
+    nodes->ends[e->id] = index + 1;
   }
-  return *index;
+  return nodes->ends[e->id] - 1;
 }

@@ -13,7 +13,9 @@ typedef struct {
   void *context;
   Text text; // the nodes, with commas between them
   uint32_t count;
-  Map written; // to be emptied when a leaf changes its name
+  uint32_t first_valid; // to be set to `count` when a leaf changes its name
+  uint32_t *ends;       // by the id of an expression: one more than the index of its node, or 0
+  uint32_t id_limit;
 } JsonNodes;
 
 // Adds the nodes of `e` that are missing, and returns the index of its own.

@@ -2,7 +2,7 @@
 #include "ir/llvm/body.h"
 
 // The length of the text sizes the tables. It also limits the names, so their table never grows.
-enum { BYTES_PER_NUMBER = 48, BYTES_PER_LIST = 16, SPARE_NUMBERS = 16 };
+enum { BYTES_PER_NUMBER = 48, BYTES_PER_LIST = 32, SPARE_NUMBERS = 16 };
 
 typedef struct NamedLocal {
   Local local;

@@ -1,8 +1,8 @@
 // Opens a module: one pass over its text that notes where each entity starts.
 #include "ir/llvm/module.h"
 
+#include "ir/llvm/match.h"
 #include "ir/llvm/outline.h"
-#include "ir/llvm/scan.h"
 
 typedef struct {
   Lexer in;
@@ -36,9 +36,13 @@ static bool starts_entity(const Lexer *in) {
   }
 }
 
+static void note_metadata(Indexer *x, const Token *token) {
+  if (token->kind == TOKEN_METADATA && token->number >= x->last_metadata.number)
+    x->last_metadata = *token;
+}
+
 static void skip_noting_metadata(Indexer *x) {
-  if (sees(&x->in, TOKEN_METADATA) && x->in.token.number >= x->last_metadata.number)
-    x->last_metadata = x->in.token;
+  note_metadata(x, &x->in.token);
   llvm_skip(&x->in);
 }
 
@@ -99,12 +103,33 @@ static void skip_to_body(Indexer *x) {
   }
 }
 
+// The same two steps without tokens, for a header that is one plain line.
+static bool skip_plain_header(Indexer *x, Token *name) {
+  const char *at = x->in.cursor, *roomy_end = x->in.source->roomy_end;
+  if (at >= roomy_end || !match_until(&at, '@') || !match_global(&at, name) || *at != '(' ||
+      !match_brackets(&at))
+    return false;
+  if (!match_until(&at, '{') || !starts_with(at - 1, " {\n"))
+    return false;
+  const char *last_word = at - 2;
+  while (is_digit(*last_word))
+    last_word--;
+  Token node;
+  if (match_name(&last_word, "!", TOKEN_METADATA, &node))
+    note_metadata(x, &node);
+  resume_at(&x->in, at);
+  return true;
+}
+
 static void index_definition(Indexer *x) {
   Lexer *in = &x->in;
   LlvmDefinition definition = {.position = here(in)};
-  Token name = skip_signature(in);
+  Token name;
+  if (!skip_plain_header(x, &name)) {
+    name = skip_signature(in);
+    skip_to_body(x);
+  }
   definition.name = add_symbol(x, &name, definition.position, x->module->definitions.count);
-  skip_to_body(x);
   llvm_outline(&x->outliner, in, &definition);
   vec_push(in->arena, &x->module->definitions, definition);
 }

@@ -43,6 +43,7 @@ struct LlvmReader {
   const LlvmModule *module;
   bool has_read_flags, allows_interposition;
 
+  Ir *types; // the `outer` of its functions
   LlvmType *common_integers[COMMON_WIDTHS], *pointer;
   Map leaf_types;
   StrMap named_types, composite_types;

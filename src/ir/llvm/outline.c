@@ -2,9 +2,10 @@
 // other function may loop: that includes one whose labels are implicit, or undefined.
 #include "ir/llvm/outline.h"
 
-#include "ir/llvm/scan.h"
+#include "ir/llvm/match.h"
 
 // The state of a label is twice the last function that mentioned it, plus one once it is defined.
+// Two names with one hash would only make it seem that the function may loop.
 static void note_label(Outliner *outliner, Arena *arena, Str name, bool is_definition) {
   uint64_t number = 0;
   uint32_t state, next = 2 * outliner->function + is_definition;
@@ -12,7 +13,7 @@ static void note_label(Outliner *outliner, Arena *arena, Str name, bool is_defin
     state = numbered_get(&outliner->numbered, number);
     numbered_set(arena, &outliner->numbered, number, next);
   } else {
-    void **slot = strmap_slot(arena, &outliner->named, name);
+    void **slot = map_slot(arena, &outliner->named, str_hash(name) >> 1);
     state = (uint32_t)(uintptr_t)*slot;
     *slot = (void *)(uintptr_t)next;
   }
@@ -37,16 +38,23 @@ static void note_definition(Outliner *outliner, Arena *arena, const char *colon)
     note_label(outliner, arena, (Str){start, (size_t)(colon - start)}, true);
 }
 
-static void note_use(Outliner *outliner, const Lexer *in, const char *word) {
+static Token name_after_label(const Lexer *in, const char *word) {
+  const char *at = word;
+  Token name;
+  if (at < in->source->roomy_end && match(&at, "label ") && match_local(&at, &name) &&
+      !name_length(chunk_at(at)))
+    return name;
   Str rest = {word, (size_t)(in->end - word)};
   size_t length = strlen("label");
-  if (rest.length <= length || !str_starts_with(rest, "label") ||
-      !strchr(" %\t\r\n;/", word[length]))
-    return;
-  Lexer ahead = lexer_at(in, position_of(in, word + length));
-  Str name = ahead.token.text;
-  if (sees(&ahead, TOKEN_LOCAL))
-    note_label(outliner, in->arena, (Str){name.at + 1, name.length - 1}, false);
+  bool is_word = rest.length > length && str_starts_with(rest, "label") &&
+                 strchr(" %\t\r\n;/", word[length]);
+  return is_word ? lexer_at(in, position_of(in, word + length)).token : (Token){0};
+}
+
+static void note_use(Outliner *outliner, const Lexer *in, const char *word) {
+  Token name = name_after_label(in, word);
+  if (name.kind == TOKEN_LOCAL)
+    note_label(outliner, in->arena, (Str){name.text.at + 1, name.text.length - 1}, false);
 }
 
 // `after` is the chunk two bytes further on.

@@ -8,7 +8,7 @@
 // Kept from one function to the next. A zeroed one is ready.
 typedef struct {
   Numbered numbered; // the states of labels
-  StrMap named;
+  Map named;
   const char *end;
   uint32_t function;
   uint32_t awaited; // how many labels a branch has named, and no block has yet

@@ -4,8 +4,10 @@
 // Blank lines, comments and debug records do not count, so that -g changes no answer.
 static bool has_at_most_lines(Str text, uint32_t max_lines) {
   const char *at = text.at, *end = text.at + text.length;
-  // A text of one long line is no smaller for that.
-  enum { LONGEST_USUAL_LINE = 400 };
+  // Lines are hardly shorter on average, and a text of one long line is no smaller for that.
+  enum { SHORTEST_USUAL_LINE = 16, LONGEST_USUAL_LINE = 400 };
+  if (text.length / SHORTEST_USUAL_LINE < max_lines)
+    return true;
   if (text.length / LONGEST_USUAL_LINE > max_lines)
     return false;
   for (uint32_t lines = 0; lines < max_lines;) {
@@ -47,6 +49,17 @@ static bool tags_may_alias(void *context, Arena *arena, uint32_t a, uint32_t b) 
   return llvm_tags_may_alias(unit->reader, a, b);
 }
 
+// So that `ir_integer_type` gives the reader's own types.
+static Ir *types_of(LlvmReader *reader) {
+  static const uint32_t widths[] = {1, 8, 16, 32, 64, 128};
+  if (reader->types)
+    return reader->types;
+  Ir *ir = ir_new(reader->arena);
+  for (size_t i = 0; i < countof(widths); i++)
+    *map_slot(ir->arena, &ir->integer_types, widths[i]) = llvm_integer_type(reader, widths[i]);
+  return reader->types = ir;
+}
+
 Unit *llvm_unit_new(LlvmReader *reader, Ir *ir) {
   Unit *unit = arena_new(ir->arena, Unit);
   unit->program = (Program){.context = unit,
@@ -57,9 +70,6 @@ Unit *llvm_unit_new(LlvmReader *reader, Ir *ir) {
                             .callees = &reader->callees};
   unit->reader = reader;
   unit->ir = ir;
-  // So that `ir_integer_type` gives the reader's own types.
-  static const uint32_t widths[] = {1, 8, 16, 32, 64, 128};
-  for (size_t i = 0; i < countof(widths); i++)
-    *map_slot(ir->arena, &ir->integer_types, widths[i]) = llvm_integer_type(reader, widths[i]);
+  ir->outer = types_of(reader);
   return unit;
 }

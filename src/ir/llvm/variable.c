@@ -89,6 +89,9 @@ static void index_claims(LlvmDebug *debug) {
   LlvmReader *reader = debug->reader;
   Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->symbol))->unit;
   debug->is_fortran = str_starts_with(llvm_debug_node(reader, unit)->language, "DW_LANG_Fortran");
+  uint32_t stores = debug->body->slot_stores.count;
+  map_reserve(debug->arena, &debug->claims, debug->body->records.count + stores);
+  map_reserve(debug->arena, &debug->last_stores, stores);
   vec_each (record, &debug->body->records)
     if (str_starts_with(record->kind, "dbg") && record->kind.length > strlen("dbg_"))
       index_record(debug, record);
