@@ -192,8 +192,10 @@ static void index_plain_nodes(Indexer *x) {
     name.text = (Str){line, (size_t)(at - line)};
     if (at == line + 1 || memcmp(at, " = ", 3) != 0)
       break;
-    const char *stop = scan_for(at + 3, end, "\n=@;");
-    if (end - stop < 2 || stop[0] != '\n' || stop[1] != '!')
+    prefetch_text(at);
+    prefetch_text(at + CACHE_LINE);
+    const char *stop = memchr(at, '\n', (size_t)(end - at - 1));
+    if (!stop || stop[1] != '!')
       break;
     char last = stop[stop[-1] == '\r' ? -2 : -1];
     if (last != ')' && last != '}')
