@@ -302,6 +302,10 @@ static Expr simplify_once(Facts *facts, Expr e) {
   Expr next = e->kind == EXPR_SELECT ? simplify_select(facts, e) : with_simple_operands(facts, e);
   if (next->kind == EXPR_SELECT && e->kind == EXPR_SELECT)
     return next;
+  // The terms of a new sum are simple, and `decide_sum` has no rule for these.
+  bool is_final = e->kind == EXPR_SUM && !next->repeats && !expr_has_kind(next, EXPR_FLOORDIV);
+  if (is_final && next->kind == EXPR_SUM)
+    return next;
   if (next != e)
     return facts_simplify(facts, next);
   // A sum has several values if its terms have.

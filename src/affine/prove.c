@@ -316,13 +316,21 @@ static Int search(Facts *facts, Expr y, Expr x, const Wanted *wanted) {
 
 #define ANY_BOUND (&(Wanted){INT_MINUS_INFINITY, INT_INFINITY})
 
+static bool is_only_in_its_range(const Facts *facts, Expr e) {
+  return !e->repeats && !(e->leaves & facts->top.related);
+}
+
 Int facts_lower_bound(Facts *facts, Expr e) {
   Int least = range_of(facts, e)->low;
+  if (is_only_in_its_range(facts, e))
+    return least;
   return int_max(least, search(facts, e, facts->pool->zero, ANY_BOUND));
 }
 
 Int facts_upper_bound(Facts *facts, Expr e) {
   Int most = range_of(facts, e)->high;
+  if (is_only_in_its_range(facts, e))
+    return most;
   return int_min(most, int_neg(facts->arena, search(facts, facts->pool->zero, e, ANY_BOUND)));
 }
 

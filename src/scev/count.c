@@ -88,22 +88,37 @@ static void combine_tests(Analysis *a, LoopState *state) {
 }
 
 // If the loop cannot go on for ever, a condition whose failure would make it do so holds.
-static void rule_out_endless_runs(Analysis *a, LoopState *state) {
+// Returns whether the bounds may now be tighter.
+static bool rule_out_endless_runs(Analysis *a, LoopState *state) {
   Count *count = &state->backedges;
   if (!state->answer.otherwise_endless)
-    return;
-  bool ends = memory_effects(a->memory, state->loop).must_end;
-  state->is_certain = ends || (int_is_finite(state->answer.max) && count->count != a->pool->zero);
+    return false;
+  LoopEffects effects = memory_effects(a->memory, state->loop);
+  state->is_certain =
+      effects.must_end || (int_is_finite(state->answer.max) && count->count != a->pool->zero);
   state->answer.otherwise_endless = !state->is_certain;
-  if (state->is_certain && !memory_effects(a->memory, state->loop).may_leave) {
-    if (!has_assumed_reads(state, count->reads)) {
-      vec_push(a->arena, &state->defined, count->condition);
-      offer_bound(a, state, count->count, vec_last(&state->tests).block);
-      tighten_constant_bounds(a, state);
-    }
-    count->condition = a->pool->always;
-    state->is_certain = false;
+  if (!state->is_certain || effects.may_leave)
+    return false;
+  bool is_a_bound = !has_assumed_reads(state, count->reads);
+  if (is_a_bound) {
+    vec_push(a->arena, &state->defined, count->condition);
+    offer_bound(a, state, count->count, vec_last(&state->tests).block);
   }
+  count->condition = a->pool->always;
+  state->is_certain = false;
+  return is_a_bound;
+}
+
+static void find_bounds(Analysis *a, LoopState *state) {
+  for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
+    if ((*kind)->estimate)
+      (*kind)->estimate(a, state);
+  // Unless the language says that the loop ends, it takes a bound to show that.
+  if (state->answer.otherwise_endless && memory_effects(a->memory, state->loop).must_end)
+    rule_out_endless_runs(a, state);
+  tighten_constant_bounds(a, state);
+  if (rule_out_endless_runs(a, state))
+    tighten_constant_bounds(a, state);
 }
 
 static bool dominates_exits(Analysis *a, const LoopState *state, Expr e) {
@@ -197,12 +212,7 @@ void count_loop(Analysis *a, LoopState *state) {
   }
   if (has_exact_count(a, state) && state->tests.count > 1)
     offer_bound(a, state, state->backedges.count, vec_last(&state->tests).block);
-  if (!has_exact_count(a, state) || !expr_is_const(state->backedges.count)) {
-    for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
-      if ((*kind)->estimate)
-        (*kind)->estimate(a, state);
-    tighten_constant_bounds(a, state);
-    rule_out_endless_runs(a, state);
-  }
+  if (!has_exact_count(a, state) || !expr_is_const(state->backedges.count))
+    find_bounds(a, state);
   publish(a, state);
 }

@@ -78,7 +78,10 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
 static void conclude(Analysis *a, const Merge *merge) {
   const Value *parameter = merge->parameter;
   ValueState *state = value_state(a, parameter);
-  Expr forms[2] = {selection(a, merge, UNSIGNED), selection(a, merge, SIGNED)};
+  bool are_alike =
+      !memcmp(merge->incoming[UNSIGNED], merge->incoming[SIGNED], sizeof merge->incoming[SIGNED]);
+  Expr forms[2] = {selection(a, merge, UNSIGNED)};
+  forms[SIGNED] = are_alike ? forms[UNSIGNED] : selection(a, merge, SIGNED);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
     bool other_is_plainer =
         forms[!s] &&

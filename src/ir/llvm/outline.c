@@ -46,8 +46,8 @@ static Token name_after_label(const Lexer *in, const char *word) {
     return name;
   Str rest = {word, (size_t)(in->end - word)};
   size_t length = strlen("label");
-  bool is_word = rest.length > length && str_starts_with(rest, "label") &&
-                 strchr(" %\t\r\n;/", word[length]);
+  bool is_word =
+      rest.length > length && str_starts_with(rest, "label") && strchr(" %\t\r\n;/", word[length]);
   return is_word ? lexer_at(in, position_of(in, word + length)).token : (Token){0};
 }
 
