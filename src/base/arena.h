@@ -48,15 +48,18 @@ static inline void *arena_take(Arena *arena, size_t size) {
 
 // GCC clears more than 80 bytes with a string instruction that is slow to start, so a small struct
 // is cleared in pieces.
-static inline void *arena_zeroed(Arena *arena, size_t size) {
+static inline void *clear_in_pieces(void *memory, size_t size) {
   enum { PIECE = 64, MOST_PIECES = 4 };
-  char *memory = arena_take(arena, size);
   if (!__builtin_constant_p(size) || size > PIECE * MOST_PIECES)
     return memset(memory, 0, size);
 #pragma GCC unroll 4
   for (size_t done = 0; done < size; done += PIECE)
-    memset(memory + done, 0, size - done < PIECE ? size - done : PIECE);
+    memset((char *)memory + done, 0, size - done < PIECE ? size - done : PIECE);
   return memory;
+}
+
+static inline void *arena_zeroed(Arena *arena, size_t size) {
+  return clear_in_pieces(arena_take(arena, size), size);
 }
 
 static inline void *arena_copy(Arena *arena, const void *source, size_t size) {

@@ -1,4 +1,4 @@
-#include "ir/ir.h"
+#include "ir/allocate.h"
 
 // Short names for the table.
 enum {
@@ -71,15 +71,6 @@ const Type *ir_index_type(Ir *ir) {
   return ir->index_type;
 }
 
-static inline Value *value_init(Ir *ir, Value *value, const Type *type, uint32_t index) {
-  bool is_integer = type_is_integer_or_index(type) || type->kind == TYPE_POINTER;
-  value->id = ir->value_count++;
-  value->width = is_integer ? type->width : 0;
-  value->type = type;
-  value->index = index;
-  return value;
-}
-
 static Value *value_new(Ir *ir, const Type *type, uint32_t index) {
   return value_init(ir, arena_new(ir->arena, Value), type, index);
 }
@@ -91,34 +82,19 @@ void value_add_use(Ir *ir, Value *value, Op *user) {
   vec_push(ir->arena, &value->users, user);
 }
 
-static inline Op *op_init(Ir *ir, Op *op, OpCode code, Value *const *operands, uint32_t count) {
-  op->code = code;
-  op->id = ir->op_count++;
-  op->operands = arena_take(ir->arena, count * sizeof(Value *));
-  op->operand_count = count;
-  for (uint32_t i = 0; i < count; i++) {
-    op->operands[i] = operands[i];
-    value_add_use(ir, operands[i], op);
-  }
+static Op *with_uses(Ir *ir, Op *op) {
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    value_add_use(ir, op->operands[i], op);
   return op;
 }
 
 Op *op_new(Ir *ir, OpCode code, Value *const *operands, uint32_t operand_count) {
-  return op_init(ir, arena_new(ir->arena, Op), code, operands, operand_count);
+  return with_uses(ir, op_allocate(ir, code, operands, operand_count, NULL));
 }
 
 Op *op_new_with_result(Ir *ir, OpCode code, Value *const *operands, uint32_t operand_count,
                        const Type *type) {
-  struct Whole {
-    Op op;
-    Value *results[1];
-    Value result;
-  } *whole = arena_new(ir->arena, struct Whole);
-  whole->results[0] = value_init(ir, &whole->result, type, 0);
-  whole->result.def = &whole->op;
-  whole->op.results = whole->results;
-  whole->op.result_count = 1;
-  return op_init(ir, &whole->op, code, operands, operand_count);
+  return with_uses(ir, op_allocate(ir, code, operands, operand_count, type));
 }
 
 // Room for one more element. Such an array is full just when its count is 0 or a power of two.

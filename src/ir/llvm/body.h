@@ -1,6 +1,7 @@
 // The state of reading one function, shared by the files that read its parts.
 #pragma once
 
+#include "ir/allocate.h"
 #include "ir/llvm/metadata.h"
 #include "ir/llvm/symbol.h"
 
@@ -184,12 +185,11 @@ void llvm_read_edges(Body *body, Op *op);
 // Appends an operation to the current block. `type` is that of its result, or NULL.
 ALWAYS_INLINE Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type,
                             Value *const *operands, uint32_t count) {
-  Op *op = type ? op_new_with_result(body->ir, code, operands, count, &type->type)
-                : op_new(body->ir, code, operands, count);
+  Op *op = op_allocate(body->ir, code, operands, count, type ? &type->type : NULL);
   op->flags = flags;
   op->position = body->position;
   if (body->block)
-    op_insert(op, body->block, NULL);
+    op_append(op, body->block);
   return op;
 }
 

@@ -33,14 +33,19 @@ static void add_edge(Body *body, Op *op, const Token *target) {
   llvm_add_edge(body, op, llvm_use_block(body, target), position_of(&body->in, target->text.at));
 }
 
-static bool finish(Line *line, Op *op) {
+NEVER_INLINE void attach_others(const Line *line, Op *op) {
+  for (uint32_t i = 0; i < line->other_count; i++)
+    llvm_attach(line->body, op, (uint64_t)line->others[i].kind, line->others[i].node);
+}
+
+ALWAYS_INLINE bool finish(Line *line, Op *op) {
   Body *body = line->body;
   if (op && line->location)
     attach_location(body, line->location);
   if (op && line->tag)
     attach_tag(op, line->tag);
-  for (uint32_t i = 0; i < line->other_count; i++)
-    llvm_attach(body, op, (uint64_t)line->others[i].kind, line->others[i].node);
+  if (line->other_count)
+    attach_others(line, op);
   name_result(body, &line->name, place_of_result(op));
   return true;
 }
