@@ -95,7 +95,7 @@ static Expr simpler_bound(ExprPool *pool, Expr e) {
 static Expr nonnegative(ExprPool *pool, Expr e) {
   e = expr_divide_terms(pool, e, expr_content(pool, e));
   Expr simpler = expr_is_plain(e) ? NULL : simpler_bound(pool, e);
-  return simpler ? simpler : node_new(pool, EXPR_NONNEGATIVE, &e, 1);
+  return simpler ? simpler : node_unary(pool, EXPR_NONNEGATIVE, e);
 }
 
 static bool leads_negative(Expr e) {
@@ -132,7 +132,7 @@ Expr expr_sign_test(ExprPool *pool, ExprKind kind, Expr e) {
   Expr simpler = expr_is_plain(e) ? NULL : simpler_zero_test(pool, e);
   if (simpler)
     return kind == EXPR_ZERO ? simpler : expr_not(pool, simpler);
-  return node_new(pool, kind, &e, 1);
+  return node_unary(pool, kind, e);
 }
 
 static Expr at_most_with_gap(ExprPool *pool, Expr x, Expr y, int64_t gap) {
@@ -177,12 +177,12 @@ static Expr negation(ExprPool *pool, Expr condition) {
     return truth(pool, condition == pool->never);
   case EXPR_NONNEGATIVE: {
     Expr opposite = expr_linear(pool, int_of(-1), condition->args[0], int_of(-1));
-    return node_new(pool, EXPR_NONNEGATIVE, &opposite, 1);
+    return node_unary(pool, EXPR_NONNEGATIVE, opposite);
   }
   case EXPR_ZERO:
-    return node_new(pool, EXPR_NONZERO, condition->args, 1);
+    return node_unary(pool, EXPR_NONZERO, condition->args[0]);
   case EXPR_NONZERO:
-    return node_new(pool, EXPR_ZERO, condition->args, 1);
+    return node_unary(pool, EXPR_ZERO, condition->args[0]);
   default:
     break;
   }

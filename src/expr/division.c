@@ -188,7 +188,7 @@ static Expr wrapped(ExprPool *pool, Expr x, Int modulus, Signedness signedness) 
   if (x->kind == EXPR_ZEXT && x->args[0]->width == width)
     return expr_lift(pool, x->args[0], SIGNED);
   Expr machine = node_intern(pool, &(NodeKey){EXPR_TRUNC, width, .count = 1, .args = &x});
-  return node_new(pool, EXPR_SEXT, &machine, 1);
+  return node_unary(pool, EXPR_SEXT, machine);
 }
 
 Expr expr_mod(ExprPool *pool, Expr x, Expr y) {
@@ -222,12 +222,12 @@ Expr expr_trunc(ExprPool *pool, Expr x, uint32_t width) {
 // A symbol's mirror is its zext, and the two lifts are each other's.
 static Expr lifted_symbol(ExprPool *pool, Expr symbol, Signedness signedness) {
   if (!symbol->mirror)
-    expr_mutable(symbol)->mirror = node_new(pool, EXPR_ZEXT, &symbol, 1);
+    expr_mutable(symbol)->mirror = node_unary(pool, EXPR_ZEXT, symbol);
   Expr zext = symbol->mirror;
   if (signedness == UNSIGNED)
     return zext;
   if (!zext->mirror) {
-    expr_mutable(zext)->mirror = node_new(pool, EXPR_SEXT, &symbol, 1);
+    expr_mutable(zext)->mirror = node_unary(pool, EXPR_SEXT, symbol);
     expr_mutable(zext->mirror)->mirror = zext;
   }
   return zext->mirror;

@@ -67,8 +67,9 @@ struct ExprNode {
   Int value;
   const Int *coefficients;
 
-  // These three are no part of what the node means, and may change.
+  // These four are no part of what the node means, and may change.
   Expr next_in_bucket;
+  Expr users;  // a bucket of its own, for the nodes that are a kind applied to it and nothing else
   Expr mirror; // once it is made: a condition's negation, a symbol's zext, its other lift
   struct NodeNotes *notes; // what the sets of facts over its pool remember of it
 

@@ -71,7 +71,7 @@ Expr expr_unary(ExprPool *pool, ExprKind kind, Expr x) {
   Int result;
   if (expr_is_const(x) && expr_apply(pool->arena, kind, x->value, INT_ZERO, &result))
     return expr_const(pool, result);
-  return node_new(pool, kind, &x, 1);
+  return node_unary(pool, kind, x);
 }
 
 static Expr symbolic_power(ExprPool *pool, Expr base, Expr exponent) {

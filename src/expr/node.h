@@ -11,8 +11,9 @@ typedef struct {
   Int value;
 } NodeKey;
 
-// Any node but a sum; one that has nothing but operands; and a sum.
+// A leaf, a constant or a truncation; a node that has nothing but one operand, or several; a sum.
 Expr node_intern(ExprPool *pool, const NodeKey *key);
+Expr node_unary(ExprPool *pool, ExprKind kind, Expr x);
 Expr node_new(ExprPool *pool, ExprKind kind, const Expr *args, uint32_t count);
 Expr node_sum(ExprPool *pool, Int constant, const Int *coefficients, const Expr *atoms,
               uint32_t count);

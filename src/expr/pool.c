@@ -3,13 +3,16 @@
 
 enum { FIRST_CAPACITY = 512, LARGE_CAPACITY = 1 << 15 };
 
-static void link_node(ExprPool *pool, struct ExprNode *node) {
-  Expr *bucket = &pool->buckets[node->hash & (pool->capacity - 1)];
+static void link_node(Expr *bucket, struct ExprNode *node) {
   node->next_in_bucket = *bucket;
   *bucket = node;
 }
 
-// There are at least twice as many buckets as nodes.
+static Expr *bucket_of(const ExprPool *pool, uint64_t hash) {
+  return &pool->buckets[hash & (pool->capacity - 1)];
+}
+
+// There are more buckets than nodes.
 static void resize_table(ExprPool *pool, uint32_t capacity) {
   if (!capacity)
     fail(pool->arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
@@ -20,13 +23,13 @@ static void resize_table(ExprPool *pool, uint32_t capacity) {
   for (uint32_t i = 0; i < old_capacity; i++)
     for (Expr e = old[i], next; e; e = next) {
       next = e->next_in_bucket;
-      link_node(pool, expr_mutable(e));
+      link_node(bucket_of(pool, e->hash), expr_mutable(e));
     }
 }
 
 void expr_pool_reserve(ExprPool *pool, uint32_t nodes) {
   uint32_t capacity = pool->capacity;
-  while (capacity / 2 < nodes && capacity < LARGE_CAPACITY)
+  while (capacity < nodes && capacity < LARGE_CAPACITY)
     capacity *= 2;
   if (capacity > pool->capacity)
     resize_table(pool, capacity);
@@ -82,7 +85,7 @@ SPECIALIZED Int own_copy(Arena *arena, Int value) {
   return int_may_be_indirect(value) ? int_copy(arena, value) : value;
 }
 
-SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash) {
+SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Expr *bucket) {
   Arena *arena = pool->arena;
   uint32_t count = key->count, leaf = key->leaf, depth = 0, kinds = 1U << key->kind;
   uint64_t size = 1, leaves = key->leaf ? UINT64_C(1) << key->leaf % 64 : 0, repeats = 0;
@@ -116,25 +119,35 @@ SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash) {
   node->hash = hash;
   node->value = own_copy(arena, key->value);
   node->coefficients = coefficients;
-  node->mirror = NULL;
+  node->users = node->mirror = NULL;
   node->notes = NULL;
-  link_node(pool, node);
-  if (++pool->count >= pool->capacity / 2)
+  link_node(bucket, node);
+  if (++pool->count >= pool->capacity)
     resize_table(pool, (pool->capacity < LARGE_CAPACITY ? 4 : 2) * pool->capacity);
   return node;
 }
 
 SPECIALIZED Expr intern(ExprPool *pool, const NodeKey *key) {
   uint64_t hash = key_hash(key);
-  for (Expr e = pool->buckets[hash & (pool->capacity - 1)]; e; e = e->next_in_bucket)
+  Expr *bucket = bucket_of(pool, hash);
+  for (Expr e = *bucket; e; e = e->next_in_bucket)
     if (e->hash == hash && has_key(e, key))
       return e;
-  return add_node(pool, key, hash);
+  return add_node(pool, key, hash, bucket);
 }
 
 Expr node_intern(ExprPool *pool, const NodeKey *key) {
   return intern(pool, &(NodeKey){key->kind, key->width, key->leaf, key->count, key->args,
                                  .value = key->value});
+}
+
+// The operand is at hand, and the table may not be.
+Expr node_unary(ExprPool *pool, ExprKind kind, Expr x) {
+  for (Expr e = x->users; e; e = e->next_in_bucket)
+    if (e->kind == kind)
+      return e;
+  NodeKey key = {kind, kind >= EXPR_NONNEGATIVE, .count = 1, .args = &x};
+  return add_node(pool, &key, key_hash(&key), &expr_mutable(x)->users);
 }
 
 Expr node_new(ExprPool *pool, ExprKind kind, const Expr *args, uint32_t count) {
