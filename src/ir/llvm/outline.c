@@ -77,19 +77,19 @@ static inline const char *next_stop(const char *at, const char *end) {
 }
 
 // The end of the body, if the first brace to start a line is also the one that closes it; or NULL.
-// That check stands in for a look at strings and comments.
+// That stands in for a look at strings and comments, and reading the body confirms it.
 static const char *plain_end(const char *at, const char *end, size_t depth) {
-  for (; end - at >= 4 * CHUNK_SIZE; at += 4 * CHUNK_SIZE) {
+  for (; end - at > 4 * CHUNK_SIZE; at += 4 * CHUNK_SIZE) {
     prefetch_text(at);
     uint64_t bits = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < 4 * CHUNK_SIZE; i += CHUNK_SIZE)
-      bits |= (uint64_t)chunk_bits(chunk_at(at + i) > 'z') << i;
+      bits |= (uint64_t)chunk_bits((chunk_at(at + i) > 'z') | (chunk_at(at + i) == '/')) << i;
     for (; bits; bits &= bits - 1) {
-      const char *brace = at + __builtin_ctzll(bits);
-      depth = depth + (*brace == '{') - (*brace == '}');
-      if (!depth || brace[-1] == '\n')
-        return !depth && brace[-1] == '\n' ? brace + 1 : NULL;
+      const char *stop = at + __builtin_ctzll(bits);
+      depth = depth + (*stop == '{') - (*stop == '}');
+      if (!depth || stop[-1] == '\n' || (*stop == '/' && stop[1] == '*'))
+        return !depth && stop[-1] == '\n' ? stop + 1 : NULL;
     }
   }
   return NULL;

@@ -4,10 +4,8 @@
 // Blank lines, comments and debug records do not count, so that -g changes no answer.
 static bool has_at_most_lines(Str text, uint32_t max_lines) {
   const char *at = text.at, *end = text.at + text.length;
-  // Lines are hardly shorter on average, and a text of one long line is no smaller for that.
-  enum { SHORTEST_USUAL_LINE = 16, LONGEST_USUAL_LINE = 400 };
-  if (text.length / SHORTEST_USUAL_LINE < max_lines)
-    return true;
+  // A text of one long line is no smaller for that.
+  enum { LONGEST_USUAL_LINE = 400 };
   if (text.length / LONGEST_USUAL_LINE > max_lines)
     return false;
   for (uint32_t lines = 0; lines < max_lines;) {

@@ -1,6 +1,7 @@
 // Opening a module: its definitions, whatever the layout, and which of them may loop.
 #include "apint/float.h"
 #include "ir/llvm/listing.h"
+#include "ir/llvm/metadata.h"
 
 static const char counting[] =
     "source_filename = \"a\\22b.c\"\n"
@@ -96,6 +97,59 @@ Test(llvm_module, knows_what_may_loop) {
   cr_expect(may_loop(arena, "br label %a a: switch i8 0, label %b [i8 1,label %a] b: ret void"));
   cr_expect(
       may_loop(arena, "br label %read read: call void @f() memory(read: none) br label %read"));
+}
+
+static const LlvmModule *open_two_loops(Arena *arena, const char *in_first, const char *first_end,
+                                        const char *in_second) {
+  const char *form = "define void @%c() {\n  br label %%a\na:\n  br label %%a\nb:\n%s\n"
+                     "  ret void%s\n; %80s\n";
+  Text text = {.arena = arena};
+  text_format(&text, form, 'f', in_first, first_end, "");
+  text_format(&text, form, 'g', in_second, "\n}", "");
+  return open_exactly(arena, text_str(&text));
+}
+
+Test(llvm_module, finds_the_end_of_a_body_among_other_braces) {
+  TEST_ARENA(arena);
+  const char *const lines[] = {"",          "; }",       "; {",
+                               "/*\n}\n*/", "/* { */",   "call void asm \"}\", \"\"()",
+                               "; {}",      "; a/b |~}", "%x = freeze { i8 } undef"};
+  for (size_t i = 0; i < 2 * countof(lines); i++) {
+    const LlvmModule *module = open_two_loops(arena, lines[i / 2], i % 2 ? " }" : "\n}", "");
+    cr_assert_eq(llvm_definition_count(module), 2, "%s", lines[i / 2]);
+    cr_assert(llvm_read_function(llvm_reader_new(arena, module), arena, 0));
+  }
+  const LlvmModule *misled = open_two_loops(arena, "; {", " }", "; }");
+  expect_failure(arena, llvm_read_function(llvm_reader_new(arena, misled), arena, 0));
+  cr_assert(strstr(arena->failure->message, "hide the end"));
+}
+
+// Lines of all lengths, so that they end anywhere in a batch, with an odd one now and then.
+static Str with_many_nodes(Arena *arena, int count, const char *line_end, int repeated) {
+  Text text = {.arena = arena};
+  for (int i = 0; i < count; i++) {
+    int padding = i == count / 2 ? 9000 : i % 3 ? 0 : i % 150;
+    text_format(&text, "!%d = !{%*si32 %d}%s%s", i - (i == repeated), padding, "", i,
+                i % 700 == 699 ? " ; odd" : "", line_end);
+  }
+  return text_str(&text);
+}
+
+Test(llvm_module, indexes_long_runs_of_metadata) {
+  TEST_ARENA(arena);
+  enum { COUNT = 3000 };
+  for (int crlf = 0; crlf < 2; crlf++) {
+    const LlvmModule *module =
+        open_exactly(arena, with_many_nodes(arena, COUNT, crlf ? "\r\n" : "\n", -1));
+    LlvmReader *reader = llvm_reader_new(arena, module);
+    for (int i = 0; i < COUNT; i++) {
+      Lexer in = llvm_open_node(reader, numbered_get(&module->metadata, i), NULL);
+      Int item;
+      require(llvm_take_integer_item(&in, &item) && int_is(item, i), "node %d", i);
+    }
+  }
+  expect_failure(arena, open_exactly(arena, with_many_nodes(arena, COUNT, "\n", 100)));
+  cr_assert_str_eq(arena->failure->message, "'!99' is defined twice");
 }
 
 // The short way of reading `d.dddddde+dd` agrees with the general one.
