@@ -8,7 +8,6 @@ typedef struct {
   Lexer in;
   LlvmModule *module;
   Outliner outliner;
-  size_t next_batch;
   Token last_metadata; // the reference with the highest number, which a file cut short lacks
 } Indexer;
 
@@ -182,56 +181,33 @@ static inline void add_node(Indexer *x, const Token *name, const char *node) {
   numbered_set(x->in.arena, &x->module->metadata, name->number, position_of(&x->in, node));
 }
 
-enum { BATCH_BYTES = 4096 };
-
-// Gives how many there are in a batch. The first two of any 64 bytes are listed without a branch.
-static uint32_t list_line_breaks(const char *at, uint16_t offsets[BATCH_BYTES + 2]) {
-  uint32_t count = 0;
-  for (uint32_t start = 0; start < BATCH_BYTES; start += 64) {
-    prefetch_beyond(at + start, BATCH_BYTES);
-    uint64_t bits = line_breaks_at(at + start);
-    do {
-#pragma GCC unroll 2
-      for (int i = 0; i < 2; i++, bits &= bits - 1) {
-        offsets[count] = (uint16_t)(start + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63));
-        count += bits != 0;
-      }
-    } while (bits);
+// Metadata can be most of a file. This passes over lines that are plainly `!N = node`, with more
+// metadata on the next line, and leaves every other one to the lexer.
+static void index_plain_nodes(Indexer *x) {
+  enum { SHORTEST_LINE = 32 };
+  const char *line = x->in.token.text.at, *end = x->in.end;
+  while (end - line > SHORTEST_LINE) {
+    Token name;
+    const char *at = line + 1 + scan_digits(line + 1, &name.number);
+    name.text = (Str){line, (size_t)(at - line)};
+    if (at == line + 1 || memcmp(at, " = ", 3) != 0)
+      break;
+    const char *stop = scan_for(at + 3, end, "\n=@;");
+    if (end - stop < 2 || stop[0] != '\n' || stop[1] != '!')
+      break;
+    char last = stop[stop[-1] == '\r' ? -2 : -1];
+    if (last != ')' && last != '}')
+      break;
+    add_node(x, &name, at + 3);
+    line = stop + 1;
   }
-  return count;
-}
-
-// If the line is plainly `!N = node`, with more metadata on the next one.
-static inline bool index_plain_node(Indexer *x, const char *line, const char *end) {
-  Token name;
-  const char *at = line + 1 + scan_digits(line + 1, &name.number);
-  name.text = text_between(line, at);
-  char last = end[end[-1] == '\r' ? -2 : -1];
-  if (at == line + 1 || !match(&at, " = ") || end[1] != '!' || !((last == ')') | (last == '}')))
-    return false;
-  add_node(x, &name, at);
-  return true;
-}
-
-// Metadata can be most of a file. Gives the first line that has to be left to the lexer.
-static const char *index_plain_nodes(Indexer *x, const char *line) {
-  uint16_t offsets[BATCH_BYTES + 2];
-  for (const char *at = line; x->in.end - at > BATCH_BYTES + LOOKAHEAD; at += BATCH_BYTES)
-    for (uint32_t i = 0, count = list_line_breaks(at, offsets); i < count; i++) {
-      if (!index_plain_node(x, line, at + offsets[i]))
-        return line;
-      line = at + offsets[i] + 1;
-    }
-  return line;
+  x->in.cursor = line;
+  llvm_next(&x->in);
 }
 
 static void index_metadata(Indexer *x) {
   Lexer *in = &x->in;
-  // After an odd line the lexer goes on for a while, since listing a batch for each would be slow.
-  if (sees(in, TOKEN_METADATA) && here(in) >= x->next_batch) {
-    resume_at(in, index_plain_nodes(x, in->token.text.at));
-    x->next_batch = (size_t)here(in) + BATCH_BYTES;
-  }
+  index_plain_nodes(x);
   Token name = in->token;
   llvm_next(in);
   expect(in, '=');

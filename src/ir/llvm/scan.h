@@ -107,15 +107,6 @@ static inline const char *scan_for(const char *at, const char *end, const char b
   return at;
 }
 
-// Bit i is set if `at[i]` is a line break, for 64 bytes.
-static inline uint64_t line_breaks_at(const char *at) {
-  uint64_t bits = 0;
-#pragma GCC unroll 4
-  for (int i = 0; i < 64; i += CHUNK_SIZE)
-    bits |= (uint64_t)chunk_bits(chunk_at(at + i) == '\n') << i;
-  return bits;
-}
-
 // These two take slices at whose every byte, and at whose end, a chunk can be read.
 
 // Its top bits are the good ones.

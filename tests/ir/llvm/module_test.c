@@ -124,13 +124,13 @@ Test(llvm_module, finds_the_end_of_a_body_among_other_braces) {
   cr_assert(strstr(arena->failure->message, "hide the end"));
 }
 
-// Lines of all lengths, so that they end anywhere in a batch, with an odd one now and then.
+// Lines of all lengths, with a comment or a second node now and then.
 static Str with_many_nodes(Arena *arena, int count, const char *line_end, int repeated) {
   Text text = {.arena = arena};
   for (int i = 0; i < count; i++) {
     int padding = i == count / 2 ? 9000 : i % 3 ? 0 : i % 150;
     text_format(&text, "!%d = !{%*si32 %d}%s%s", i - (i == repeated), padding, "", i,
-                i % 700 == 699 ? " ; odd" : "", line_end);
+                i % 70 == 69 ? " ; odd)" : "", i % 130 == 50 ? " " : line_end);
   }
   return text_str(&text);
 }
