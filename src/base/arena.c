@@ -15,12 +15,7 @@ struct ArenaChunk {
   char bytes[];
 };
 
-enum {
-  BORROWED_CHUNK = 1 << 14,
-  SMALL_CHUNK = 1 << 16,
-  LARGE_CHUNK = 1 << 18,
-  HUGE_PAGE = 1 << 21
-};
+enum { SMALL_CHUNK = 1 << 16, LARGE_CHUNK = 1 << 18, HUGE_PAGE = 1 << 21 };
 
 static ArenaChunk *take_spare(Arena *arena, size_t size) {
   for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
@@ -47,7 +42,7 @@ static void *from_system(size_t bytes, size_t unit) {
 static size_t unit_of_growth(const Arena *arena) {
   enum { MOST_IN_HUGE_PAGES = 6 * HUGE_PAGE };
   if (!arena->held || arena->parent)
-    return arena->parent ? BORROWED_CHUNK : SMALL_CHUNK;
+    return SMALL_CHUNK;
   bool is_large = arena->is_reused || arena->held > LARGE_CHUNK;
   return is_large && arena->held < MOST_IN_HUGE_PAGES ? HUGE_PAGE : LARGE_CHUNK;
 }

@@ -5,8 +5,9 @@
 
 enum { MAX_DEPTH = 6, MAX_CONDITION_DEPTH = 3 };
 
+// The width is 0 for a value that is no integer.
 static int64_t type_high(uint32_t width) {
-  return width >= 64 ? INT64_MAX : (int64_t)(((uint64_t)1 << (width - 1)) - 1);
+  return !width || width >= 64 ? INT64_MAX : (int64_t)(((uint64_t)1 << (width - 1)) - 1);
 }
 
 static Glance unknown(const Value *value) {

@@ -68,8 +68,6 @@ void pool_run(Pool *pool, Arena *arena, const Jobs *jobs, uint32_t threads) {
     member->queue = &queue;
     member->failed_job = NO_JOB;
   }
-  // Pages are dear, so a sole worker shares those that there are.
-  members[0].worker.arena.parent = threads == 1 ? arena : NULL;
   *pool = (Pool){members, threads};
   work_together(members, threads);
 
@@ -83,10 +81,7 @@ void pool_run(Pool *pool, Arena *arena, const Jobs *jobs, uint32_t threads) {
 }
 
 void pool_free(Pool *pool) {
-  for (Member *member = pool->members; member < pool->members + pool->count; member++) {
-    arena_free(&member->worker.scratch);
-    if (!member->worker.arena.parent)
-      arena_free(&member->worker.arena);
-  }
+  for (uint32_t i = 0; i < pool->count; i++)
+    arena_free(&pool->members[i].worker.arena);
   *pool = (Pool){0};
 }

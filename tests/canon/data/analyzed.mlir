@@ -280,3 +280,18 @@ func.func @f(%lb: i8, %ub: i8) {
   }
   return
 }
+// -----
+// A float that a nest carries has no range and no closed form.
+// has: mulf
+func.func @f(%n: i8, %factor: f64) -> f64 {
+  %zero = arith.constant 0 : i8
+  %one = arith.constant 1 : i8
+  %power = scf.for %i = %zero to %n step %one iter_args(%so_far = %factor) -> f64 : i8 {
+    %row = scf.for %j = %zero to %i step %one iter_args(%x = %so_far) -> f64 : i8 {
+      %next = arith.mulf %x, %factor : f64
+      scf.yield %next : f64
+    }
+    scf.yield %row : f64
+  }
+  return %power : f64
+}
