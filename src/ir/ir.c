@@ -148,8 +148,15 @@ void op_unlink(Op *op) {
   op->previous = op->next = NULL;
 }
 
+// Blocks lie together, apart from their operations, since many walks look at nothing else.
 Block *block_new(Ir *ir) {
-  Block *block = arena_new(ir->arena, Block);
+  enum { MOST_AT_ONCE = 256 };
+  if (!ir->spare_block_count) {
+    ir->spare_block_count = ir->block_count < MOST_AT_ONCE ? ir->block_count + 1 : MOST_AT_ONCE;
+    ir->spare_blocks = arena_take(ir->arena, ir->spare_block_count * sizeof(Block));
+  }
+  ir->spare_block_count--;
+  Block *block = clear_in_pieces(ir->spare_blocks++, sizeof *block);
   block->id = ir->block_count++;
   return block;
 }

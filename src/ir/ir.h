@@ -230,6 +230,8 @@ typedef struct Ir {
   struct Ir *outer; // of the file that this is one function of, which has the types; or NULL
   ExprPool *pool;   // of its affine maps; NULL if there are none
   uint32_t value_count, op_count, block_count;
+  Block *spare_blocks;
+  uint32_t spare_block_count;
   bool tracks_uses;
   Map integer_types;
   const Type *index_type;

@@ -97,12 +97,11 @@ static void build_spans(Variable *variable) {
 }
 
 static Site *nearest_site(const Variable *variable, const Block *block) {
-  uint32_t place = cfg_info(variable->cfg, block)->enter, low = 0, high = variable->spans.count;
-  while (high - low > 1) {
-    uint32_t middle = (low + high) / 2;
-    *(variable->spans.at[middle].start <= place ? &low : &high) = middle;
-  }
-  return variable->spans.at[low].site;
+  uint32_t place = cfg_info(variable->cfg, block)->enter;
+  const Span *span = variable->spans.at;
+  for (uint32_t count = variable->spans.count; count > 1; count -= count / 2)
+    span += span[count / 2].start <= place ? count / 2 : 0;
+  return span->site;
 }
 
 static Value *undefined(Variable *variable) {
@@ -149,6 +148,8 @@ static void fill_parameters(Variable *variable) {
 static void rewrite_loads(Variable *variable, Op *const *accesses, uint32_t count) {
   Value *current = NULL;
   for (uint32_t i = 0; i < count; i++) {
+    enum { AHEAD = 8 };
+    __builtin_prefetch(&accesses[i + AHEAD < count ? i + AHEAD : i]->code);
     Op *op = accesses[i];
     if (op->code == OP_STORE) {
       current = op->operands[0];
