@@ -251,7 +251,7 @@ ALWAYS_INLINE bool match_line_break(Line *line) {
   if (at >= line->roomy_end)
     return false;
   char first = at[3 + (at[3] == '%')];
-  if (!starts_with(at, "\n  ") || !(is_lowercase(first) | is_digit(first)))
+  if (!starts_with(at, "\n  ") || !(is_lowercase(first) || is_digit(first)))
     return *at == '\n' && match_odd_line_break(line);
   line->next = at + 3;
   return true;
