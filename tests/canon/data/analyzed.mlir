@@ -282,16 +282,14 @@ func.func @f(%lb: i8, %ub: i8) {
 }
 // -----
 // A float that a nest carries has no range and no closed form.
-// has: mulf
-func.func @f(%n: i8, %factor: f64) -> f64 {
-  %zero = arith.constant 0 : i8
-  %one = arith.constant 1 : i8
-  %power = scf.for %i = %zero to %n step %one iter_args(%so_far = %factor) -> f64 : i8 {
-    %row = scf.for %j = %zero to %i step %one iter_args(%x = %so_far) -> f64 : i8 {
-      %next = arith.mulf %x, %factor : f64
+// has: addf
+func.func @f(%from: i8, %to: i8, %stride: i8, %term: f64) -> f64 {
+  %sum = scf.for %i = %from to %to step %stride iter_args(%so_far = %term) -> f64 : i8 {
+    %row = scf.for %j = %from to %to step %stride iter_args(%x = %so_far) -> f64 : i8 {
+      %next = arith.addf %x, %term : f64
       scf.yield %next : f64
     }
     scf.yield %row : f64
   }
-  return %power : f64
+  return %sum : f64
 }
