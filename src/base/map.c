@@ -59,7 +59,7 @@ void *strmap_get(const StrMap *map, Str key) {
   return map->count ? find_text(map, tag_of(key), key.at)->value : NULL;
 }
 
-void strmap_reserve(Arena *arena, StrMap *map, uint32_t count) {
+static void strmap_reserve(Arena *arena, StrMap *map, uint32_t count) {
   if (count <= map->capacity / 2)
     return;
   StrMap old = *map;

@@ -45,4 +45,3 @@ typedef struct {
 // Keys are shorter than 4 GB, and are not copied.
 void *strmap_get(const StrMap *map, Str key);
 void **strmap_slot(Arena *arena, StrMap *map, Str key);
-void strmap_reserve(Arena *arena, StrMap *map, uint32_t count);

@@ -100,7 +100,7 @@ static void write_parts(Text *out, Piece *piece) {
 
 void piece_write(Text *out, Piece *root, const StrMap *taken) {
   Names names = {.taken = taken};
-  if (root->length > DEEPEST_UNNAMED) {
+  if (root->length > DEEPEST_UNNAMED) { // a shorter one is neither deep nor long enough to repeat
     count_uses(root);
     choose_names(&names, root);
   }

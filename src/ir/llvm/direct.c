@@ -137,11 +137,8 @@ static bool read_binary(Line *line, int keyword) {
 }
 
 static bool read_comparison(Line *line, int keyword) {
-  uint32_t flags = 0;
-  int word = match_keyword(line);
-  for (; llvm_flags_of(word); word = match_keyword(line))
-    flags |= llvm_flags_of(word);
-  int predicate = llvm_predicate_of(keyword, word);
+  uint32_t flags = match_flags(line);
+  int predicate = llvm_predicate_of(keyword, match_keyword(line));
   Operand pair[2];
   if (predicate < 0 || !match_operand_pair(line, match_type(line), pair) ||
       !llvm_suits_arithmetic(keyword, flags, pair[0].type))

@@ -90,7 +90,7 @@ const char *llvm_skip_string(const Lexer *in, const char *at) {
 
 static inline void set_token(Lexer *in, int kind, const char *start, const char *end) {
   in->token.kind = kind;
-  in->token.text = (Str){start, (size_t)(end - start)};
+  in->token.text = text_between(start, end);
   in->cursor = end;
 }
 
@@ -174,7 +174,7 @@ static inline void lex_word(Lexer *in, const char *start) {
   if (finish_label(in, start, end))
     return;
   in->token.number = *start == 'i' ? number_of(start + 1, end) : NO_NUMBER;
-  set_token(in, llvm_kind_of_word(in, (Str){start, (size_t)(end - start)}), start, end);
+  set_token(in, llvm_kind_of_word(in, text_between(start, end)), start, end);
 }
 
 static void lex_string(Lexer *in, const char *start) {

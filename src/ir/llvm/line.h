@@ -146,19 +146,12 @@ NEVER_INLINE bool match_constant(Line *line, Operand *operand) {
   return true;
 }
 
-// Takes a local name, and gives what it stands for so far; or NULL.
-ALWAYS_INLINE Local *match_known_local(Line *line, Token *name) {
-  const char *at = line->at;
-  if (!match_local(&at, name))
-    return NULL;
-  line->at = at;
-  return llvm_local(line->body, name);
-}
-
 NEVER_INLINE bool match_local_operand(Line *line, Operand *operand) {
-  const Local *local = match_known_local(line, &operand->token);
-  if (!local)
+  const char *at = line->at;
+  if (!match_local(&at, &operand->token))
     return false;
+  line->at = at;
+  const Local *local = llvm_local(line->body, &operand->token);
   operand->value = local->value;
   return !local->value || type_of(local->value) == operand->type;
 }

@@ -35,7 +35,7 @@ static void note_definition(Outliner *outliner, Arena *arena, const char *colon)
   while (!is_separator(start[-1]) && start[-1] != ':')
     start--;
   if (start[-1] != '(' && start[-2] != ',')
-    note_label(outliner, arena, (Str){start, (size_t)(colon - start)}, true);
+    note_label(outliner, arena, text_between(start, colon), true);
 }
 
 static Token name_after_label(const Lexer *in, const char *word) {
@@ -44,7 +44,7 @@ static Token name_after_label(const Lexer *in, const char *word) {
   if (at < in->source->roomy_end && match(&at, "label ") && match_local(&at, &name) &&
       !name_length(chunk_at(at)))
     return name;
-  Str rest = {word, (size_t)(in->end - word)};
+  Str rest = text_between(word, in->end);
   size_t length = strlen("label");
   bool is_word =
       rest.length > length && str_starts_with(rest, "label") && strchr(" %\t\r\n;/", word[length]);
@@ -57,7 +57,7 @@ static void note_use(Outliner *outliner, const Lexer *in, const char *word) {
     note_label(outliner, in->arena, (Str){name.text.at + 1, name.text.length - 1}, false);
 }
 
-// `after` is the chunk two bytes further on.
+// `after` is the chunk two bytes further on. Both braces lie above `z`, and little else does.
 static inline uint32_t stops_in(Chunk c, Chunk after) {
   return chunk_bits((c > 'z') | (c == '"') | (c == '/') | ((c | 1) == ';') |
                     ((c == 'l') & (after == 'b')));
@@ -105,7 +105,7 @@ static const char *pass_stop(Outliner *outliner, const Lexer *in, const char *at
     const char *end = llvm_skip_string(in, at);
     if (end == in->end || *end != ':')
       return end;
-    note_label(outliner, in->arena, (Str){at, (size_t)(end - at)}, true);
+    note_label(outliner, in->arena, text_between(at, end), true);
     return end + 1;
   }
   if (*at == ':')
