@@ -158,9 +158,6 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
   read_parameters(body, &signature);
   body->in = lexer_at(&body->in, definition->body);
   read_blocks(body);
-  if (sees(&body->in, '}') && here(&body->in) + 1 != definition->end)
-    reject(&body->in, here(&body->in),
-           "braces in comments or strings hide the end of this function; start a line with it");
   Block *entry = body->function->body->first;
   entry->parameters = signature.parameters;
   vec_each (parameter, &entry->parameters)

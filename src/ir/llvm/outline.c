@@ -58,41 +58,23 @@ static void note_use(Outliner *outliner, const Lexer *in, const char *word) {
 }
 
 // `after` is the chunk two bytes further on. Both braces lie above `z`, and little else does.
-static inline uint32_t stops_in(Chunk c, Chunk after) {
-  return chunk_bits((c > 'z') | (c == '"') | (c == '/') | ((c | 1) == ';') |
-                    ((c == 'l') & (after == 'b')));
+ALWAYS_INLINE uint32_t stops_in(Chunk c, Chunk after, bool wants_labels) {
+  Chunk stops = (c > 'z') | (c == '"') | (c == '/');
+  return chunk_bits(wants_labels ? stops | ((c | 1) == ';') | ((c == 'l') & (after == 'b'))
+                                 : stops | (c == ';'));
 }
 
-static inline const char *next_stop(const char *at, const char *end) {
+ALWAYS_INLINE const char *next_stop(const char *at, const char *end, bool wants_labels) {
   for (; end - at >= 3 * CHUNK_SIZE; at += 2 * CHUNK_SIZE) {
     prefetch_text(at);
     const char *second = at + CHUNK_SIZE;
-    uint32_t bits = stops_in(chunk_at(at), chunk_at(at + 2)) |
-                    stops_in(chunk_at(second), chunk_at(second + 2)) << CHUNK_SIZE;
+    uint32_t bits = stops_in(chunk_at(at), chunk_at(at + 2), wants_labels) |
+                    stops_in(chunk_at(second), chunk_at(second + 2), wants_labels) << CHUNK_SIZE;
     if (bits)
       return at + __builtin_ctz(bits);
   }
   // Near the end of the file, every byte is a stop.
   return at;
-}
-
-// The end of the body, if the first brace to start a line is also the one that closes it; or NULL.
-// That stands in for a look at strings and comments, and reading the body confirms it.
-static const char *plain_end(const char *at, const char *end, size_t depth) {
-  for (; end - at > 4 * CHUNK_SIZE; at += 4 * CHUNK_SIZE) {
-    prefetch_text(at);
-    uint64_t bits = 0;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4 * CHUNK_SIZE; i += CHUNK_SIZE)
-      bits |= (uint64_t)chunk_bits((chunk_at(at + i) > 'z') | (chunk_at(at + i) == '/')) << i;
-    for (; bits; bits &= bits - 1) {
-      const char *stop = at + __builtin_ctzll(bits);
-      depth = depth + (*stop == '{') - (*stop == '}');
-      if (!depth || stop[-1] == '\n' || (*stop == '/' && stop[1] == '*'))
-        return !depth && stop[-1] == '\n' ? stop + 1 : NULL;
-    }
-  }
-  return NULL;
 }
 
 // Takes in what starts at `at`, and gives where that ends.
@@ -115,27 +97,21 @@ static const char *pass_stop(Outliner *outliner, const Lexer *in, const char *at
   return at + 1;
 }
 
-ALWAYS_INLINE size_t pass_next_stop(Outliner *outliner, Lexer *in, Str function, size_t depth) {
-  const char *at = next_stop(in->cursor, in->end);
-  if (at == in->end)
-    reject(in, position_of(in, at), "the file ends inside the function '%.*s'", STR_ARG(function));
-  in->cursor = pass_stop(outliner, in, at);
-  return depth + (*at == '{') - (*at == '}');
-}
-
 void llvm_outline(Outliner *outliner, Lexer *in, LlvmDefinition *definition) {
   outliner->end = in->end;
   outliner->function++;
   outliner->awaited = 0;
   outliner->may_loop = false;
   definition->body = here(in);
-  size_t depth = 1;
-  while (depth && !outliner->may_loop)
-    depth = pass_next_stop(outliner, in, definition->name, depth);
-  const char *end = depth ? plain_end(in->cursor, in->end, depth) : NULL;
-  while (depth && !end)
-    depth = pass_next_stop(outliner, in, definition->name, depth);
-  in->cursor = end ? end : in->cursor;
+  for (size_t depth = 1; depth;) {
+    const char *at = outliner->may_loop ? next_stop(in->cursor, in->end, false)
+                                        : next_stop(in->cursor, in->end, true);
+    if (at == in->end)
+      reject(in, position_of(in, at), "the file ends inside the function '%.*s'",
+             STR_ARG(definition->name));
+    depth = depth + (*at == '{') - (*at == '}');
+    in->cursor = pass_stop(outliner, in, at);
+  }
   definition->end = position_of(in, in->cursor);
   definition->may_loop = outliner->may_loop || outliner->awaited;
   llvm_next(in);

@@ -119,9 +119,10 @@ Test(llvm_module, finds_the_end_of_a_body_among_other_braces) {
     cr_assert_eq(llvm_definition_count(module), 2, "%s", lines[i / 2]);
     cr_assert(llvm_read_function(llvm_reader_new(arena, module), arena, 0));
   }
-  const LlvmModule *misled = open_two_loops(arena, "; {", " }", "; }");
-  expect_failure(arena, llvm_read_function(llvm_reader_new(arena, misled), arena, 0));
-  cr_assert(strstr(arena->failure->message, "hide the end"));
+  const LlvmModule *unbalanced = open_two_loops(arena, "; {", " }", "; }");
+  cr_assert_eq(llvm_definition_count(unbalanced), 2);
+  for (uint32_t i = 0; i < 2; i++)
+    cr_assert(llvm_read_function(llvm_reader_new(arena, unbalanced), arena, i));
 }
 
 // Lines of all lengths, with a comment or a second node now and then.
