@@ -10,6 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { LARGE_TEXT = 1 << 20 };
+
 double thread_seconds(void) {
   struct timespec now = {0};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
@@ -30,6 +32,7 @@ static bool load(scev_module *module, scev_language language, const char *name, 
     file_fail(&context->failure, error, NULL);
   context->source.text = module->file.text;
   module->source = context->source;
+  module->arena.expects_much = module->source.text.length > LARGE_TEXT;
   if (language == SCEV_LLVM) {
     module->llvm = llvm_module_open(&module->arena, module->source.text);
   } else {

@@ -10,7 +10,7 @@ LlvmDebug *llvm_debug_new(LlvmReader *reader, uint32_t index, const Function *fu
   debug->reader = reader;
   debug->arena = function->ir->arena;
   debug->body = unit->body;
-  debug->symbol = llvm_symbol_named(reader, llvm_definition(reader->module, index)->name);
+  debug->symbol = llvm_symbol_defined(reader, index);
   return debug;
 }
 

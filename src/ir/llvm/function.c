@@ -137,7 +137,7 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
   LlvmReader *reader = unit->reader;
   Arena *arena = unit->ir->arena;
   const LlvmDefinition *definition = llvm_definition(reader->module, index);
-  const Symbol *symbol = llvm_symbol_named(reader, definition->name);
+  const Symbol *symbol = llvm_symbol_defined(reader, index);
   Function function = {unit->ir,
                        definition->name,
                        arena_new(arena, Region),

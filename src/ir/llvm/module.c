@@ -123,7 +123,7 @@ static bool skip_plain_header(Indexer *x, Token *name) {
 
 static void index_definition(Indexer *x) {
   Lexer *in = &x->in;
-  LlvmDefinition definition = {.position = here(in)};
+  LlvmDefinition definition = {.position = here(in), .symbol = x->module->symbols.count};
   Token name;
   if (!skip_plain_header(x, &name)) {
     name = skip_signature(in);

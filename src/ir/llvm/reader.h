@@ -21,6 +21,7 @@ typedef struct {
   uint32_t position; // of the word `define`
   uint32_t body;     // of the opening brace
   uint32_t end;      // just after the closing one
+  uint32_t symbol;   // its number among the global names
   bool may_loop;     // false if every branch goes to a later block
 } LlvmDefinition;
 

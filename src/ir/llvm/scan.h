@@ -10,7 +10,7 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
 
-enum { CHUNK_SIZE = 16, WORD_SIZE = 8 };
+enum { CHUNK_SIZE = 16, WORD_SIZE = 8, PREFETCHED_TEXT = 2048 };
 
 // Comparing a chunk with a byte gives a chunk whose lanes are -1 or 0.
 typedef signed char Chunk __attribute__((vector_size(CHUNK_SIZE)));
@@ -31,7 +31,7 @@ static inline Chunk chunk_at(const char *at) {
 
 // The processor's own prefetching stops at the end of each page.
 static inline void prefetch_text(const char *at) {
-  prefetch_beyond(at, 2048);
+  prefetch_beyond(at, PREFETCHED_TEXT);
 }
 
 // What lies at or beyond `end` reads as 0.

@@ -121,12 +121,22 @@ static Symbol *read_symbol(LlvmReader *reader, Str name, const SymbolEntry *entr
   return symbol;
 }
 
+static const Symbol *symbol_of(LlvmReader *reader, const SymbolEntry *entry) {
+  if (!reader->symbols[entry->number])
+    reader->symbols[entry->number] = read_symbol(reader, entry->name, entry);
+  return reader->symbols[entry->number];
+}
+
+const Symbol *llvm_symbol_defined(LlvmReader *reader, uint32_t index) {
+  const LlvmDefinition *definition = llvm_definition(reader->module, index);
+  return symbol_of(reader,
+                   &(SymbolEntry){definition->name, definition->symbol, definition->position, index});
+}
+
 const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {
   const SymbolEntry *entry = strmap_get(&reader->module->symbols, name);
-  if (entry && !reader->symbols[entry->number])
-    reader->symbols[entry->number] = read_symbol(reader, entry->name, entry);
   if (entry)
-    return reader->symbols[entry->number];
+    return symbol_of(reader, entry);
   Symbol *symbol = strmap_get(&reader->undeclared, name);
   if (!symbol && str_starts_with(name, "llvm.")) {
     symbol = read_symbol(reader, str_copy(reader->arena, name), NULL);

@@ -23,6 +23,8 @@ typedef struct Symbol {
 // The symbol of a global name, or of a name as linked. The first fails if there is none.
 const Symbol *llvm_symbol(LlvmReader *reader, const Lexer *in, const Token *name);
 const Symbol *llvm_symbol_named(LlvmReader *reader, Str name);
+// That of the definition with this index.
+const Symbol *llvm_symbol_defined(LlvmReader *reader, uint32_t index);
 
 // Passes over a constant whose type has been taken.
 void llvm_skip_constant(Lexer *in);
