@@ -32,7 +32,8 @@ static bool load(scev_module *module, scev_language language, const char *name, 
     file_fail(&context->failure, error, NULL);
   context->source.text = module->file.text;
   module->source = context->source;
-  module->arena.expects_much = module->source.text.length > LARGE_TEXT;
+  module->arena.expects_much = module->scratch.expects_much = module->function_arena.expects_much =
+      module->source.text.length > LARGE_TEXT;
   if (language == SCEV_LLVM) {
     module->llvm = llvm_module_open(&module->arena, module->source.text);
   } else {

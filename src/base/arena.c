@@ -43,7 +43,7 @@ static size_t unit_of_growth(const Arena *arena) {
   enum { MOST_IN_HUGE_PAGES = 6 * HUGE_PAGE };
   if (!arena->held || arena->parent)
     return SMALL_CHUNK;
-  bool is_large = arena->expects_much || arena->held > LARGE_CHUNK;
+  bool is_large = arena->expects_much || arena->held > 2 * LARGE_CHUNK;
   return is_large && arena->held < MOST_IN_HUGE_PAGES ? HUGE_PAGE : LARGE_CHUNK;
 }
 
@@ -83,7 +83,6 @@ void arena_rewind(Arena *arena, const Arena *mark) {
 
 void arena_reset(Arena *arena) {
   arena_rewind(arena, &(Arena){0});
-  arena->expects_much = true;
 }
 
 void arena_free(Arena *arena) {

@@ -17,7 +17,7 @@ typedef struct Arena {
   size_t held; // bytes in both
   Failure *failure;
   struct Arena *parent; // if not NULL, it lends the memory, and this arena is never freed
-  bool expects_much;    // it has been reset or is going to be, or it serves a large input
+  bool expects_much;    // it serves a large input
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8, CACHE_LINE = 64 };
