@@ -79,10 +79,10 @@ static void add_place(Memory *memory, Place place) {
   vec_push(memory->arena, &memory->places, place);
 }
 
-// Lists, in the scratch vectors, where `op` may write or else read, and what it plainly touches.
-static void describe(Memory *memory, const Op *op, const Callee *callee) {
+// Lists, in the scratch vector, where `op` may write or else read.
+static void list_places(Memory *memory, const Op *op, const Callee *callee) {
   uint32_t bytes;
-  memory->places.count = memory->touches.count = 0;
+  memory->places.count = 0;
   if (op->code == OP_LOAD || op->code == OP_STORE)
     add_place(memory, place_of_access(memory, op));
   else if (op_fills_memory(op, &bytes))
@@ -93,6 +93,11 @@ static void describe(Memory *memory, const Op *op, const Callee *callee) {
         add_place(memory, place_at(memory, op->operands[i], 0, 0));
   if (!(op_effect_flags(op, callee) & FLAG_ONLY_ARGUMENTS))
     add_place(memory, place_at(memory, NULL, 0, 0));
+}
+
+// Likewise, what it plainly touches.
+static void list_touches(Memory *memory, const Op *op, const Callee *callee) {
+  memory->touches.count = 0;
   touches_add(memory->arena, &memory->touches, pointers_of(memory), op, callee);
 }
 
@@ -133,7 +138,8 @@ static void add_writes_of(Memory *memory, Writes *writes, const Op *op, uint32_t
   const Callee *callee = callee_of(memory->function, op, MAX_CALL_DEPTH);
   if (op_effect_flags(op, callee) & FLAG_NO_WRITE)
     return;
-  describe(memory, op, callee);
+  list_places(memory, op, callee);
+  list_touches(memory, op, callee);
   vec_each (place, &memory->places) {
     add_write(arena, list_of(arena, &writes->by_origin, place->origin), place, loop);
     add_to_group(arena, writes, place, loop);
@@ -238,12 +244,13 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
   if (flags & FLAG_NO_READ)
     return READ_INVARIANT;
   const Writes *writes = writes_of_nest(memory, loop);
-  describe(memory, read, callee);
+  list_places(memory, read, callee);
   bool is_unsure = false;
   vec_each (place, &memory->places)
     is_unsure = is_unsure || may_be_written(memory, writes, loop, place);
   if (!is_unsure)
     return READ_INVARIANT;
+  list_touches(memory, read, callee);
   vec_each (touch, &memory->touches)
     if (is_plainly_written(writes, loop, touch))
       return READ_CHANGES;
@@ -253,7 +260,7 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
 static bool may_write_to(Memory *memory, const Op *op, const Place *read) {
   if (op->flags & FLAG_RETURNS_TWICE || op_effect_flags(op, NULL) & FLAG_NO_WRITE)
     return op->flags & FLAG_RETURNS_TWICE;
-  describe(memory, op, NULL);
+  list_places(memory, op, NULL);
   vec_each (place, &memory->places)
     if (tags_may_alias(memory, place, read) &&
         (place->origin == read->origin ? offsets_may_alias(place, read)

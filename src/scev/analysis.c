@@ -53,7 +53,7 @@ static void analyze_loop(Analysis *a, LoopState *state) {
   *state = (LoopState){state->loop,
                        state->iteration,
                        state->reads,
-                       state->has_sized_access,
+                       state->sized_accesses,
                        .last_iteration = state->last_iteration,
                        .is_counted = state->is_counted};
   state->answer.max = state->bounds.constant_trips = INT_INFINITY;

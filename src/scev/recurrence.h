@@ -49,8 +49,8 @@ Expr cycle_accumulated(const Cycle *cycle, Expr start, Expr step);
 Expr cycle_multiplied(const Cycle *cycle, Expr next, Expr self);
 // The value in iteration k, given a formula that is right from iteration 1 on.
 Expr cycle_after_start(const Cycle *cycle, Expr later);
-// The address that a load or a store uses, if it points into an object of known size; else NULL.
-const Value *sized_access(Analysis *a, const Op *op, const Op **object);
+// Lists the `sized_accesses` of a loop.
+void find_sized_accesses(Analysis *a, LoopState *state);
 // Whether the low bits of `e` are those of `x`, a lifted symbol, without all but its lowest one.
 bool is_lowest_bit(ExprPool *pool, Expr e, Expr x);
 // floor(floor(x / r^k) / c) as floor(floor(x / c) / r^k), which a rotated loop needs.

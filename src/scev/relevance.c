@@ -1,5 +1,6 @@
 #include "scev/relevance.h"
 
+#include "ir/pointers.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
@@ -26,17 +27,10 @@ static void mark_loop(Analysis *a, const Loop *loop) {
     if (is_small_loop(loop) || dominates_latches(a, (*edge)->from, loop))
       mark_branch(a, (*edge)->from);
   }
-  vec_each (block, &loop->blocks) {
-    if (dominates_latches(a, *block, loop))
-      block_each_op (op, *block) {
-        const Op *object;
-        const Value *address = sized_access(a, op, &object);
-        if (address) {
-          mark(a, address);
-          loop_state(a, loop)->has_sized_access = true;
-        }
-      }
-  }
+  LoopState *state = loop_state(a, loop);
+  find_sized_accesses(a, state);
+  vec_each (access, &state->sized_accesses)
+    mark(a, *access_address(access->op));
 }
 
 // A parameter that is a condition, or a flag in a loop, stands for the branches that choose it.

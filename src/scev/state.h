@@ -60,6 +60,12 @@ typedef struct {
   uint32_t needs; // bit i is set if it is, or its operands use, the loop's i-th hoisted read
 } HoistedRead;
 
+// A load or a store into a global or a slot of known size.
+typedef struct {
+  const Op *op, *object;
+  uint64_t object_bytes;
+} SizedAccess;
+
 // A number of backedges or trips, over hoisted reads.
 typedef struct {
   Expr count, condition; // the first is NULL if nothing is known
@@ -89,7 +95,7 @@ typedef struct {
   const Loop *loop;
   Expr iteration;
   Vec(HoistedRead) reads;
-  bool has_sized_access; // in every iteration: see `sized_access`
+  Vec(SizedAccess) sized_accesses; // that every iteration makes
   Vec(ExitTest) tests;
   ExprVec defined; // holds in an iteration that takes a backedge, since branches see no poison
   uint32_t always_defined; // this many of those hold in every iteration

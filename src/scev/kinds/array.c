@@ -1,41 +1,48 @@
 // An address that strides through an object of known size. An access outside the object is
 // undefined, so one that is made in every iteration bounds the loop.
+#include "ir/pointers.h"
 #include "scev/bounds.h"
 #include "scev/place.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
-const Value *sized_access(Analysis *a, const Op *op, const Op **object) {
-  if ((op->code != OP_LOAD && op->code != OP_STORE) || !op->data.access.bytes)
-    return NULL;
-  const Value *address = op->operands[op->code == OP_STORE];
-  *object = address->width ? memory_object(a->memory, address) : NULL;
-  if (!*object || op_result(*object) == address || op_result(*object)->width != address->width)
-    return NULL;
-  uint64_t bytes =
-      (*object)->code == OP_GLOBAL ? (*object)->data.global->bytes : (*object)->data.bytes;
-  return bytes ? address : NULL;
+static void note_access(Analysis *a, LoopState *state, const Op *op) {
+  const Value *address = *access_address(op);
+  const Op *object =
+      address->width && op->data.access.bytes ? memory_object(a->memory, address) : NULL;
+  if (!object || op_result(object) == address || op_result(object)->width != address->width)
+    return;
+  uint64_t bytes = object->code == OP_GLOBAL ? object->data.global->bytes : object->data.bytes;
+  if (bytes)
+    vec_push(a->arena, &state->sized_accesses, (SizedAccess){op, object, bytes});
+}
+
+void find_sized_accesses(Analysis *a, LoopState *state) {
+  vec_each (block, &state->loop->blocks)
+    if (dominates_latches(a, *block, state->loop))
+      block_each_op (op, *block)
+        if (op->code == OP_LOAD || op->code == OP_STORE)
+          note_access(a, state, op);
 }
 
 // How many iterations can make the access; infinite if that is not known.
-static Int accesses_within(Analysis *a, const LoopState *state, const Op *op) {
+static Int accesses_within(Analysis *a, const LoopState *state, const SizedAccess *access) {
   Arena *arena = a->arena;
-  const Op *object;
-  const Value *address = sized_access(a, op, &object);
-  if (!address || translate(a, address)->bits->leaf < state->iteration->leaf)
+  const Op *op = access->op;
+  const Value *address = *access_address(op);
+  if (translate(a, address)->bits->leaf < state->iteration->leaf)
     return INT_INFINITY;
   place_at_start(a, op->block);
   Expr offset = expr_sub(a->pool, facts_simplify(a->facts, value_view(a, address, UNSIGNED)),
-                         lifted_symbol(a, op_result(object), UNSIGNED));
+                         lifted_symbol(a, op_result(access->object), UNSIGNED));
   Int modulus = int_pow2(arena, address->width);
   Line line;
   if (!is_closed(offset, state->iteration) ||
       !expr_as_line(a->pool, expr_residue(a->pool, offset, modulus), state->iteration, &line) ||
       !expr_is_const(line.step) || line.step == a->pool->zero)
     return INT_INFINITY;
-  uint64_t bytes = object->code == OP_GLOBAL ? object->data.global->bytes : object->data.bytes;
-  Interval inside = {INT_ZERO,
-                     int_sub(arena, int_of_unsigned(bytes), int_of(op->data.access.bytes))};
+  Interval inside = {INT_ZERO, int_sub(arena, int_of_unsigned(access->object_bytes),
+                                       int_of(op->data.access.bytes))};
   if (int_bit_length(inside.high) + 1 >= address->width)
     return INT_INFINITY;
   Expr start = facts_simplify(a->facts, expr_wrap(a->pool, line.start, address->width, SIGNED));
@@ -47,17 +54,11 @@ static Int accesses_within(Analysis *a, const LoopState *state, const Op *op) {
 }
 
 static void estimate(Analysis *a, LoopState *state) {
-  if (!state->has_sized_access)
-    return;
-  vec_each (block, &state->loop->blocks) {
-    if (!dominates_latches(a, *block, state->loop))
-      continue;
-    block_each_op (op, *block) {
-      Int count = accesses_within(a, state, op);
-      if (int_is_finite(count))
-        offer_bound(a, state, expr_const(a->pool, count),
-                    a->cfg->blocks.at[cfg_info(a->cfg, *block)->order - 1]);
-    }
+  vec_each (access, &state->sized_accesses) {
+    Int count = accesses_within(a, state, access);
+    if (int_is_finite(count))
+      offer_bound(a, state, expr_const(a->pool, count),
+                  a->cfg->blocks.at[cfg_info(a->cfg, access->op->block)->order - 1]);
   }
 }
 
