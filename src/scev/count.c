@@ -9,7 +9,7 @@
 #include "scev/reads.h"
 #include "scev/recurrence.h"
 
-enum { MAX_COMBINED_TESTS = 24, MAX_COUNT_SIZE = 600 };
+enum { MAX_COMBINED_TESTS = 24, MAX_COUNT_SIZE = 600, MAX_EXPONENT = 1024 };
 
 // The first of all exits to be taken. Those from the block with `order` on count one more.
 static Solution first_exit(Analysis *a, const LoopState *state, uint32_t order) {
@@ -134,17 +134,36 @@ static bool dominates_exits(Analysis *a, const LoopState *state, Expr e) {
   return true;
 }
 
+// A power that neither overflows nor vanishes however large its exponent grows: one of an odd
+// number in a form that wraps, or of a variable, which may be -1.
+static bool is_lasting_power(void *form, Expr e) {
+  if (e->kind != EXPR_POW || !expr_is_const(e->args[0]))
+    return e->kind == EXPR_POW;
+  bool wraps = expr_has_kind(form, EXPR_MOD) || expr_has_kind(form, EXPR_TRUNC);
+  return wraps && !int_trailing_zeros(e->args[0]->value);
+}
+
+// Nobody could evaluate a count with 3^k in it after a billion iterations. Queries and
+// given values have use for the formula all the same.
+static bool may_have_huge_power(Analysis *a, const LoopState *state, Expr form) {
+  return !a->tracks_everything && expr_has_kind(form, EXPR_POW) &&
+         int_less(int_of(MAX_EXPONENT), state->answer.max) &&
+         expr_find(a->pool, form, state->iteration->leaf, is_lasting_power, (void *)form);
+}
+
 void name_large_recurrences(Analysis *a, LoopState *state) {
   Expr last = state->last_iteration;
   vec_each (parameter, &state->loop->header->parameters) {
     ValueState *value = a->values[(*parameter)->id];
-    if (value && value->form[UNSIGNED]) {
-      uint32_t size = value->form[value->form[SIGNED]->size < value->form[UNSIGNED]->size]->size;
-      value->is_named_after_loop = size + (last ? last->size : 0) > MAX_EXPANSION_SIZE;
-      value->is_named_elsewhere = expr_term_count(value->form[SIGNED]) > MAX_NESTED_TERMS;
-      state->has_named_variable |= value->is_named_after_loop;
-      state->hides_a_variable |= value->is_named_elsewhere;
-    }
+    if (!value || !value->form[UNSIGNED])
+      continue;
+    Expr form = value->form[value->form[SIGNED]->size < value->form[UNSIGNED]->size];
+    bool is_huge = may_have_huge_power(a, state, form);
+    value->is_named_after_loop =
+        is_huge || form->size + (last ? last->size : 0) > MAX_EXPANSION_SIZE;
+    value->is_named_elsewhere = is_huge || expr_term_count(value->form[SIGNED]) > MAX_NESTED_TERMS;
+    state->has_named_variable |= value->is_named_after_loop;
+    state->hides_a_variable |= value->is_named_elsewhere;
   }
 }
 

@@ -43,7 +43,7 @@ typedef struct {
   uint32_t refused_number; // of a read: the hoisted one that it was last found unfit to be
   bool is_settled;
   bool is_piecewise; // its form treats some iterations apart, and stands for it only in exit tests
-  bool is_named_after_loop; // its form is too large to stand for it once the loop is left,
+  bool is_named_after_loop; // its form is too costly to stand for it once the loop is left,
   bool is_named_elsewhere;  // or even in the loops inside
 
   // Of a parameter of a loop's header.

@@ -24,6 +24,28 @@ Test(nests, a_later_loop_runs_to_what_a_nest_has_summed) {
                .is = EXACT});
 }
 
+Test(nests, a_count_holds_no_power_that_may_be_huge) {
+  TEST_ARENA(arena);
+  const struct {
+    const char *source;
+    bool has_power;
+  } rows[] = {
+      {"for (i = a - 16; i != b; i *= 3) tick(); for (j = i; j <s n; j +nsw= 1) tick();", false},
+      {"x = a; " UP(i, "0", "<s n") "x *= 3; " UP(j, "0", "<s x") ";", false},
+      {"x = a; " UP(i, "0", "<s n") "{ " UP(j, "0", "<s x") "; x = x * 5 + 1; }", false},
+      {"x = a; " UP(i, "0", "<s n") "{ " UP(j, "0", "<s x") "; x *nsw= c; }", false},
+      {"x = a; " UP(i, "0", "<s n") "{ " UP(j, "0", "<s x") "; x *nsw= 3; }", true},
+      {"x = a; " UP(i, "0", "<s 9") "{ " UP(j, "0", "<s x") "; x *= 3; }", true},
+  };
+  for (size_t i = 0; i < countof(rows); i++) {
+    Analyzed analyzed = analyze_notation(arena, rows[i].source, 16);
+    Expr count = analysis_answer(analyzed.analysis, vec_last(&analyzed.cfg->loops))->exact.count;
+    cr_assert(count, "%s", rows[i].source);
+    cr_expect_eq(expr_has_kind(count, EXPR_POW), rows[i].has_power, "%s", rows[i].source);
+    check_claims(&analyzed, 64);
+  }
+}
+
 Test(nests, totals) {
   expect_owed(
       5, 1024,
