@@ -129,8 +129,8 @@ static const Symbol *symbol_of(LlvmReader *reader, const SymbolEntry *entry) {
 
 const Symbol *llvm_symbol_defined(LlvmReader *reader, uint32_t index) {
   const LlvmDefinition *definition = llvm_definition(reader->module, index);
-  return symbol_of(reader,
-                   &(SymbolEntry){definition->name, definition->symbol, definition->position, index});
+  return symbol_of(
+      reader, &(SymbolEntry){definition->name, definition->symbol, definition->position, index});
 }
 
 const Symbol *llvm_symbol_named(LlvmReader *reader, Str name) {
