@@ -32,7 +32,7 @@ Subject *subject_load(Loader *loader, Arena *arena, uint32_t index) {
     if (!loader->reader)
       loader->reader = llvm_reader_new(loader->arena, module->llvm);
     subject->function = llvm_read_function(loader->reader, arena, index);
-    subject->debug = llvm_debug_new(loader->reader, index, subject->function);
+    subject->debug = llvm_debug_new(subject->function);
   } else {
     subject->flat =
         flatten(arena, module->definitions.at[index].func, &(Locator){loader, locate_for_flatten});

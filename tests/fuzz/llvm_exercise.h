@@ -24,7 +24,7 @@ static void ask_about_op(const Function *function, LlvmDebug *debug, const Op *o
 static uint32_t exercise_function(LlvmReader *reader, Arena *arena, uint32_t index) {
   Function *function = llvm_read_function(reader, arena, index);
   Cfg *cfg = function_prepare(function);
-  LlvmDebug *debug = llvm_debug_new(reader, index, function);
+  LlvmDebug *debug = llvm_debug_new(function);
   llvm_debug_function(debug);
   vec_each (block, &cfg->blocks)
     block_each_op (op, *block)

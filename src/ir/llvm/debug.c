@@ -4,13 +4,12 @@
 // Scopes and inlined calls form chains, which only bad input closes into a ring.
 enum { MAX_CHAIN = 1024 };
 
-LlvmDebug *llvm_debug_new(LlvmReader *reader, uint32_t index, const Function *function) {
+LlvmDebug *llvm_debug_new(const Function *function) {
   const Unit *unit = function->program->context;
   LlvmDebug *debug = arena_new(function->ir->arena, LlvmDebug);
-  debug->reader = reader;
+  debug->reader = unit->reader;
   debug->arena = function->ir->arena;
   debug->body = unit->body;
-  debug->symbol = llvm_symbol_defined(reader, index);
   return debug;
 }
 
@@ -46,7 +45,7 @@ static const SourcePlace *place_of(LlvmDebug *debug, Node location) {
 }
 
 const SourcePlace *llvm_debug_function(LlvmDebug *debug) {
-  return place_of(debug, llvm_symbol_node(debug->reader, debug->symbol));
+  return place_of(debug, llvm_symbol_node(debug->reader, debug->body->symbol));
 }
 
 const SourcePlace *llvm_debug_op(LlvmDebug *debug, const Op *op) {

@@ -30,9 +30,9 @@ typedef struct {
   bool is_unrolled;   // likewise, the unrolled loop or its remainder
 } LoopHistory;
 
-// `function` is what `llvm_read_function` gave for definition `index`. This call costs next to
-// nothing, and also serves a module without debug information.
-LlvmDebug *llvm_debug_new(LlvmReader *reader, uint32_t index, const Function *function);
+// `function` is what `llvm_read_function` gave. This call costs next to nothing, and also serves a
+// module without debug information.
+LlvmDebug *llvm_debug_new(const Function *function);
 
 // These three give NULL if the place is unknown. A loop is where its statement starts.
 const SourcePlace *llvm_debug_function(LlvmDebug *debug);

@@ -23,7 +23,6 @@ struct LlvmDebug {
   LlvmReader *reader;
   Arena *arena;
   Body *body;
-  const Symbol *symbol;
   bool is_fortran; // whose arrays start elsewhere than at 0, and run by columns
   bool has_claims;
   Map claims, last_stores; // by value id: see variable.c

@@ -245,7 +245,7 @@ static Object spell_plain_global(Speller *speller, const Op *global, Access acce
   const Symbol *symbol = (const Symbol *)global->data.global;
   bool is_whole = symbol->type && symbol->type->form == FORM_SCALAR && !access.offset &&
                   !access.index_count && symbol->type->type.width == access.bytes * 8;
-  if (!is_whole || !speller->debug->symbol->debug || str_starts_with(symbol->name, "_"))
+  if (!is_whole || !speller->debug->body->symbol->debug || str_starts_with(symbol->name, "_"))
     return unknown;
   return (Object){symbol->name, node_of(speller, 0), false};
 }
@@ -300,7 +300,7 @@ static Object spell_value(Speller *speller, const Value *value) {
 }
 
 SourceName llvm_debug_name(LlvmDebug *debug, const Value *value) {
-  if (!debug->symbol->debug)
+  if (!debug->body->symbol->debug)
     return (SourceName){0};
   Speller speller = {.debug = debug};
   const Binding *resident = llvm_resident(debug, value);

@@ -40,7 +40,7 @@ static bool read_expression(LlvmDebug *debug, Node node, bool *is_address, uint6
 }
 
 static bool is_own(LlvmDebug *debug, const DebugNode *variable) {
-  Node subprogram = llvm_symbol_node(debug->reader, debug->symbol), scope = variable->scope;
+  Node subprogram = llvm_symbol_node(debug->reader, debug->body->symbol), scope = variable->scope;
   for (int i = 0; i < MAX_SCOPES && scope && scope != subprogram; i++)
     scope = llvm_debug_node(debug->reader, scope)->scope;
   return scope == subprogram;
@@ -87,7 +87,7 @@ static void index_claims(LlvmDebug *debug) {
     return;
   debug->has_claims = true;
   LlvmReader *reader = debug->reader;
-  Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->symbol))->unit;
+  Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit;
   debug->is_fortran = str_starts_with(llvm_debug_node(reader, unit)->language, "DW_LANG_Fortran");
   uint32_t stores = debug->body->slot_stores.count;
   map_reserve(debug->arena, &debug->claims, debug->body->records.count + stores);

@@ -16,7 +16,7 @@ static Subject subject_of(Arena *arena, Str text, const char *name) {
     index++;
   LlvmReader *reader = llvm_reader_new(arena, module);
   Function *function = llvm_read_function(reader, arena, index);
-  return (Subject){function, function_prepare(function), llvm_debug_new(reader, index, function)};
+  return (Subject){function, function_prepare(function), llvm_debug_new(function)};
 }
 
 static void add_name(Text *text, LlvmDebug *debug, const Value *value) {
