@@ -129,7 +129,9 @@ static bool awaits_region(Reader *r, Carrier *c) {
 }
 
 // Braces with at most one word after them on their line may be a region or a dictionary. They can
-// be carried as text either way, unless there are names that need a region to belong to.
+// be carried as text either way, unless there are names that need a region to belong to. Within
+// brackets a dictionary is likelier, but not one on two lines: so a region that a pass has emptied
+// is written.
 static bool sees_region(Reader *r, Carrier *c) {
   size_t first = mlir_after_blanks(r, r->at + 1);
   char next = mlir_char(r, first), after_word = char_after(r, mlir_after_word(r, first));
@@ -137,7 +139,8 @@ static bool sees_region(Reader *r, Carrier *c) {
     return next != '"' || is_generic_start(r, first);
   bool is_on_new_line = memchr(r->text.at + r->at, '\n', first - r->at);
   if (after_word == '}' && !(is_on_new_line && mlir_is_letter(next)))
-    return (next == '}' || first > r->at + 1) && !c->closers.count && awaits_region(r, c);
+    return (next == '}' || first > r->at + 1) && (!c->closers.count || is_on_new_line) &&
+           awaits_region(r, c);
   return (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(next))) &&
          !strchr(is_on_new_line ? "=," : "=,{", after_word);
 }

@@ -65,6 +65,23 @@ Test(mlir_text, carries_unknown_operations) {
   cr_expect_str_eq(rewrite(arena, expected, MLIR_CUSTOM), expected);
 }
 
+Test(mlir_text, reads_back_a_carried_region_that_was_emptied) {
+  static const char *const cases[] = {
+      "x.op(%a: i32) {\n arith.addi %a, %a : i32\n}",
+      "x.op(%a: i32 {\n arith.addi %a, %a : i32\n})",
+      "x.op(%a: i32 {}, %b: i32 {\n arith.addi %a, %b : i32\n})",
+      "x.op(%a: i32) { for %i = 0 {\n arith.addi %a, %a : i32\n} }",
+  };
+  TEST_ARENA(arena);
+  for (size_t i = 0; i < countof(cases); i++) {
+    Ir *ir = ir_new(arena);
+    Op *module = mlir_read(ir, str_from(cases[i]));
+    op_unlink(find(module, "arith.addi"));
+    const char *text = written(ir, module, MLIR_CUSTOM);
+    cr_expect_str_eq(rewrite(arena, text, MLIR_CUSTOM), text);
+  }
+}
+
 Test(mlir_text, reads_files_as_editors_save_them) {
   TEST_ARENA(arena);
   Str clean = test_read_file(arena, DATA "carried.mlir");
