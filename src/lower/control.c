@@ -52,13 +52,14 @@ Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension di
   return extent;
 }
 
+// Only a region of one block may do without a terminator.
 static bool may_hold_many_blocks(const Region *region) {
   static const char *const prefixes[] = {"omp.",       "acc.",      "gpu.func",
                                          "gpu.launch", "llvm.func", "fir.declare_reduction"};
   const Op *op = region->parent;
   for (size_t i = 0; op->code == OP_OTHER && i < countof(prefixes); i++)
     if (str_starts_with(mlir_op_name(op), prefixes[i]))
-      return true;
+      return region->first != region->last || terminator_of(region->first);
   return op->code == OP_FUNC || op->code == OP_EXECUTE_REGION || region->first != region->last;
 }
 

@@ -178,3 +178,17 @@ func.func @f(%c: i1, %n: index) {
   }) : () -> ()
   return
 }
+// -----
+// not run
+// has: scf.if
+// lacks: cf.cond_br
+func.func @f(%c: i1, %n: index) {
+  "omp.wrapper"() ({
+    scf.if %c { func.call @at(%n) : (index) -> () }
+  }) : () -> ()
+  "omp.wrapper"() ({
+    scf.if %c { func.call @at(%n) : (index) -> () }
+    %m = arith.addi %n, %n : index
+  }) : () -> ()
+  return
+}
