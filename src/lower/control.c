@@ -57,10 +57,12 @@ static bool may_hold_many_blocks(const Region *region) {
   static const char *const prefixes[] = {"omp.",       "acc.",      "gpu.func",
                                          "gpu.launch", "llvm.func", "fir.declare_reduction"};
   const Op *op = region->parent;
+  if (region->first != region->last)
+    return true;
   for (size_t i = 0; op->code == OP_OTHER && i < countof(prefixes); i++)
     if (str_starts_with(mlir_op_name(op), prefixes[i]))
-      return region->first != region->last || terminator_of(region->first);
-  return op->code == OP_FUNC || op->code == OP_EXECUTE_REGION || region->first != region->last;
+      return terminator_of(region->first) != NULL;
+  return op->code == OP_FUNC || op->code == OP_EXECUTE_REGION;
 }
 
 static void lower_regions(ControlLowering *l, Op *op);

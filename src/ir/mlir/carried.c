@@ -130,8 +130,7 @@ static bool awaits_region(Reader *r, Carrier *c) {
 
 // Braces with at most one word after them on their line may be a region or a dictionary. They can
 // be carried as text either way, unless there are names that need a region to belong to. Within
-// brackets a dictionary is likelier, but not one on two lines: so a region that a pass has emptied
-// is written.
+// brackets they are a dictionary, unless they span lines, as an emptied region does when written.
 static bool sees_region(Reader *r, Carrier *c) {
   size_t first = mlir_after_blanks(r, r->at + 1);
   char next = mlir_char(r, first), after_word = char_after(r, mlir_after_word(r, first));
