@@ -187,6 +187,14 @@ Int int_pow(Arena *arena, Int base, uint32_t exponent) {
   return by_gmp_with_count(arena, mpz_pow_ui, base, exponent);
 }
 
+Int int_pow_mod(Arena *arena, Int base, Int exponent, Int modulus) {
+  IntView x, y, m;
+  mpz_t result;
+  mpz_init(result);
+  mpz_powm(result, int_view(&x, base), int_view(&y, exponent), int_view(&m, modulus));
+  return int_take(arena, result);
+}
+
 Int int_binomial(Arena *arena, Int n, uint32_t k) {
   return by_gmp_with_count(arena, mpz_bin_ui, n, k);
 }

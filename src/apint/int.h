@@ -202,6 +202,8 @@ static inline Int int_pow2(Arena *arena, uint32_t exponent) {
 }
 
 Int int_pow(Arena *arena, Int base, uint32_t exponent);
+// In [0, modulus), for an exponent that is not negative and a positive modulus.
+Int int_pow_mod(Arena *arena, Int base, Int exponent, Int modulus);
 Int int_binomial(Arena *arena, Int n, uint32_t k);
 // The largest r with r * r <= a; 0 for a negative `a`.
 Int int_sqrt(Arena *arena, Int a);

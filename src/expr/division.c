@@ -110,11 +110,15 @@ static Int centred(Arena *arena, Int value, Int modulus) {
   return is_large ? int_sub(arena, residue, modulus) : residue;
 }
 
-// The atom of `term` without the wraps that change the term only by multiples of the modulus.
+// The atom of `term` without the wraps that change the term only by multiples of the modulus. A
+// constant that was too large to compute becomes its residue.
 static Expr unwrapped(ExprPool *pool, Term term, Int modulus) {
   Expr atom = term.atom;
+  Int residue;
+  if (expr_constant_modulo(pool->arena, atom, modulus, &residue))
+    return expr_const(pool, residue);
   if (atom->kind == EXPR_PRODUCT &&
-      (expr_has_kind(atom, EXPR_MOD) || expr_has_kind(atom, EXPR_SEXT))) {
+      (expr_has_kind(atom, EXPR_MOD) || expr_has_kind(atom, EXPR_SEXT) || !atom->args[0]->leaf)) {
     Expr product = pool->one;
     for (uint32_t i = 0; i < atom->count; i++)
       product = expr_mul(pool, product,
@@ -132,7 +136,7 @@ static Expr unwrapped(ExprPool *pool, Term term, Int modulus) {
 }
 
 static bool is_reduced(Arena *arena, Expr x, Int modulus) {
-  if (expr_has_kind(x, EXPR_MOD) || expr_has_kind(x, EXPR_SEXT))
+  if (expr_has_kind(x, EXPR_MOD) || expr_has_kind(x, EXPR_SEXT) || expr_has_kind(x, EXPR_POW))
     return false;
   for (uint32_t i = 0; i < expr_term_count(x); i++)
     if (!is_centred(arena, expr_term(x, i).coefficient, modulus))

@@ -22,6 +22,9 @@ static inline Expr node_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
   return node_new(pool, kind, (Expr[]){x, y}, 2);
 }
 
+// A number that is congruent to `e`. False if that has a leaf, or a power that cannot be reduced.
+bool expr_constant_modulo(Arena *arena, Expr e, Int modulus, Int *result);
+
 // The operands of an associative and commutative operation, kept in order. Never copied.
 typedef struct {
   ExprVec list;

@@ -33,6 +33,41 @@ Test(expr, substituting_every_leaf_gives_the_value) {
   }
 }
 
+static bool has_value_in_context(void *context, Expr leaf, Int *value) {
+  (void)leaf;
+  *value = *(const Int *)context;
+  return true;
+}
+
+// After k steps of x = a*x + c from x0, x is (a^k * ((a - 1)*x0 + c) - c) / (a - 1).
+Test(expr, a_power_too_large_to_compute_has_a_value_once_it_is_wrapped) {
+  enum { STEPS = 300001, START = 5, ADDEND = -7 };
+  static const int64_t factors[] = {-6, -3, 2, 3, 6, 69069}, moduli[] = {7, -7, 360, 1 << 16};
+  TEST_ARENA(arena);
+  ExprPool *pool = expr_pool_new(arena);
+  Expr k = expr_symbol(pool, 1, 0), y = expr_symbol(pool, 2, 0);
+  Int steps = int_of(STEPS), value;
+  for (size_t i = 0; i < countof(factors) * countof(moduli); i++) {
+    int64_t a = factors[i / countof(moduli)], m = moduli[i % countof(moduli)], x = START, p = 1;
+    for (int step = 0; step < STEPS; step++) {
+      x = ((a * x + ADDEND) % m + m) % m;
+      p = a * p % m;
+    }
+    Expr power = expr_binary(pool, EXPR_POW, expr_int(pool, a), k), modulus = expr_int(pool, m);
+    Expr sum = expr_floordiv(
+        pool, expr_linear(pool, int_of((a - 1) * START + ADDEND), power, int_of(-ADDEND)),
+        expr_int(pool, a - 1));
+    Expr e = m == 1 << 16 ? expr_trunc(pool, sum, 16) : expr_mod(pool, sum, modulus);
+    cr_expect(!expr_evaluate(arena, power, has_value_in_context, &steps, &value));
+    cr_expect(expr_evaluate(arena, e, has_value_in_context, &steps, &value) && int_is(value, x));
+    cr_expect(expr_is(expr_replace(pool, e, k, expr_int(pool, STEPS)), x), "case %zu", i);
+
+    Expr product = expr_mod(pool, expr_mul(pool, power, y), modulus);
+    cr_expect_eq(expr_replace(pool, product, k, expr_int(pool, STEPS)),
+                 expr_mod(pool, expr_scale(pool, y, int_of(p)), modulus), "case %zu", i);
+  }
+}
+
 Test(expr, the_form_does_not_depend_on_what_was_built_before) {
   TEST_ARENA(arena);
   for (uint64_t seed = 0; seed < 300; seed++) {
