@@ -17,8 +17,7 @@ typedef struct {
   uint32_t first_unbound; // no earlier one of those can be a parameter
   Vec(char) closers;      // of the brackets that are open
   size_t outermost;       // where the first of those stands
-  size_t looked_past;     // the last `outermost` after which a region was looked for
-  bool has_later_region;  // what that found
+  size_t looked_until;    // where the last search for a later region ended
   size_t indent;          // of the line that it starts on, plus one; 0 until that is needed
   bool needs_more;        // the last token cannot end an operation
 } Carrier;
@@ -151,20 +150,25 @@ static Braces braces_at(Reader *r, size_t open) {
   return holds_operation ? BRACES_REGION : BRACES_TEXT;
 }
 
-// Whether a region that can take names starts on the line where the open brackets end.
+static bool may_take_names(Reader *r, size_t position) {
+  return mlir_char(r, position) == '{' && braces_at(r, position) != BRACES_TEXT &&
+         char_after(r, position + 1) != '^';
+}
+
+// Whether a region that can take names follows the open brackets, with no line break between that
+// is outside all brackets.
 static bool has_later_region(Reader *r, Carrier *c) {
-  if (c->looked_past == c->outermost)
-    return c->has_later_region;
-  c->looked_past = c->outermost;
-  size_t i = mlir_after_group(r, c->outermost);
-  for (char next; !strchr("\n/}", next = mlir_char(r, i));) {
-    if (next == '{' && braces_at(r, i) != BRACES_TEXT && char_after(r, i + 1) != '^')
-      return c->has_later_region = true;
+  if (r->at < c->looked_until)
+    return mlir_char(r, c->looked_until) == '{';
+  size_t i = c->outermost;
+  do {
+    char next = mlir_char(r, i);
     i = next == '"'           ? mlir_after_string(r, i)
         : strchr("([{", next) ? mlir_after_group(r, i)
                               : i + 1;
-  }
-  return c->has_later_region = false;
+  } while (!strchr("\n/}", mlir_char(r, i)) && !may_take_names(r, i));
+  c->looked_until = i;
+  return mlir_char(r, i) == '{';
 }
 
 // Braces that may be either can be carried as text, unless there are names that need a region to
