@@ -16,8 +16,6 @@ typedef struct {
   Vec(Mention) mentions;  // since the last region
   uint32_t first_unbound; // no earlier one of those can be a parameter
   Vec(char) closers;      // of the brackets that are open
-  size_t outermost;       // where the first of those stands
-  size_t looked_until;    // where the last search for a later region ended
   size_t indent;          // of the line that it starts on, plus one; 0 until that is needed
   bool needs_more;        // the last token cannot end an operation
 } Carrier;
@@ -130,56 +128,20 @@ static bool awaits_region(Reader *r, Carrier *c) {
   return c->first_unbound < c->mentions.count;
 }
 
-// Braces with at most one word after them on their line may be a region or a dictionary.
-typedef enum { BRACES_TEXT, BRACES_REGION, BRACES_EITHER, BRACES_EITHER_OVER_LINES } Braces;
-
-static Braces braces_at(Reader *r, size_t open) {
-  size_t first = mlir_after_blanks(r, open + 1);
+// Braces with at most one word after them on their line may be a region or a dictionary. They can
+// be carried as text either way, unless there are names that need a region to belong to. Within
+// brackets they are a dictionary, unless they span lines, as an emptied region does when written.
+static bool sees_region(Reader *r, Carrier *c) {
+  size_t first = mlir_after_blanks(r, r->at + 1);
   char next = mlir_char(r, first), after_word = char_after(r, mlir_after_word(r, first));
   if (next == '%' || next == '^' || next == '"')
-    return next != '"' || is_generic_start(r, first) ? BRACES_REGION : BRACES_TEXT;
-  bool is_on_new_line = memchr(r->text.at + open, '\n', first - open);
-  if (after_word == '}' && !(is_on_new_line && mlir_is_letter(next))) {
-    if (next != '}' && first == open + 1)
-      return BRACES_TEXT;
-    return is_on_new_line ? BRACES_EITHER_OVER_LINES : BRACES_EITHER;
-  }
-  bool holds_operation =
-      (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(next))) &&
-      !strchr(is_on_new_line ? "=," : "=,{", after_word);
-  return holds_operation ? BRACES_REGION : BRACES_TEXT;
-}
-
-static bool may_take_names(Reader *r, size_t position) {
-  return mlir_char(r, position) == '{' && braces_at(r, position) != BRACES_TEXT &&
-         char_after(r, position + 1) != '^';
-}
-
-// Whether a region that can take names follows the open brackets, with no line break between that
-// is outside all brackets.
-static bool has_later_region(Reader *r, Carrier *c) {
-  if (r->at < c->looked_until)
-    return mlir_char(r, c->looked_until) == '{';
-  size_t i = c->outermost;
-  do {
-    char next = mlir_char(r, i);
-    i = next == '"'           ? mlir_after_string(r, i)
-        : strchr("([{", next) ? mlir_after_group(r, i)
-                              : i + 1;
-  } while (!strchr("\n/}", mlir_char(r, i)) && !may_take_names(r, i));
-  c->looked_until = i;
-  return mlir_char(r, i) == '{';
-}
-
-// Braces that may be either can be carried as text, unless there are names that need a region to
-// belong to. Within brackets they are a dictionary, unless they span lines, as an emptied region
-// does when written, and no later region takes the names.
-static bool sees_region(Reader *r, Carrier *c) {
-  Braces braces = braces_at(r, r->at);
-  if (braces == BRACES_TEXT || braces == BRACES_REGION)
-    return braces == BRACES_REGION;
-  return awaits_region(r, c) &&
-         (!c->closers.count || (braces == BRACES_EITHER_OVER_LINES && !has_later_region(r, c)));
+    return next != '"' || is_generic_start(r, first);
+  bool is_on_new_line = memchr(r->text.at + r->at, '\n', first - r->at);
+  if (after_word == '}' && !(is_on_new_line && mlir_is_letter(next)))
+    return (next == '}' || first > r->at + 1) && (!c->closers.count || is_on_new_line) &&
+           awaits_region(r, c);
+  return (is_operation_word(r, first) || (is_on_new_line && mlir_is_letter(next))) &&
+         !strchr(is_on_new_line ? "=," : "=,{", after_word);
 }
 
 // ---- Reading ----
@@ -259,8 +221,6 @@ static void read_punctuation(Reader *r, Carrier *c) {
     mlir_expected(r, "an operation");
   if (closes && vec_pop(&c->closers) != next)
     mlir_refuse(r, r->at, "expected '%c', found '%c'", c->closers.at[c->closers.count], next);
-  if (!c->closers.count && !closes)
-    c->outermost = r->at;
   if (strchr("([{", next))
     vec_push(r->arena, &c->closers, next == '(' ? ')' : next == '[' ? ']' : '}');
   if (next == ':' && !c->closers.count)
@@ -290,7 +250,9 @@ static void read_token(Reader *r, Op *op, Carrier *c) {
     read_angles(r, c);
   } else if (mlir_sees(r, "memref") && mlir_char(r, r->at + strlen("memref")) == '<') {
     text_add(&c->text, mlir_read_type(r)->text); // in the spelling of today
-  } else if (mlir_is_word_char(next) || strchr("#!@", next)) {
+  } else if (strchr("#!", next)) {
+    text_add(&c->text, mlir_take(r, mlir_after_name(r, r->at)));
+  } else if (mlir_is_word_char(next) || next == '@') {
     text_add(&c->text, mlir_take(r, mlir_after_word(r, r->at + 1)));
   } else {
     read_punctuation(r, c);

@@ -223,7 +223,7 @@ static void read_alloca(Reader *r, Op *op) {
   Text reference = {.arena = r->arena};
   text_put(&reference, "!fir.ref<");
   text_add(&reference, mlir_read_type(&ahead)->text);
-  text_char(&reference, '>');
+  text_put(&reference, reference.at[reference.length - 1] == '-' ? " >" : ">"); // not an arrow
   op_add_result(r->ir, op, mlir_type(r->ir, text_str(&reference)));
   mlir_carried_form.read(r, op);
 }

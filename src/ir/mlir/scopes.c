@@ -8,6 +8,7 @@ typedef struct Forward {
   Value *value;
   uint32_t index;
   size_t position;
+  bool is_in_guesser; // it lies in a carried operation that gave the name to an earlier region
 } Forward;
 
 typedef struct {
@@ -55,10 +56,16 @@ void mlir_open_scope(Reader *r, Scope *scope, Region *region) {
 static void require_definitions(Reader *r, const Scope *scope) {
   for (uint32_t i = scope->first_forward; i < r->forwards.count; i++) {
     const Forward *forward = r->forwards.at[i];
-    if (!forward->value->def && !forward->value->owner)
-      mlir_refuse(r, forward->position, "'%.*s' is not defined in this %s",
-                  STR_ARG(forward->value->name),
-                  scope->region->parent->code == OP_FUNC ? "function" : "module");
+    if (forward->value->def || forward->value->owner)
+      continue;
+    if (forward->is_in_guesser)
+      mlir_refuse(r, forward->position,
+                  "cannot tell which region of the operation around this defines '%.*s'; write the "
+                  "input with --mlir-print-op-generic",
+                  STR_ARG(forward->value->name));
+    mlir_refuse(r, forward->position, "'%.*s' is not defined in this %s",
+                STR_ARG(forward->value->name),
+                scope->region->parent->code == OP_FUNC ? "function" : "module");
   }
   r->forwards.count = scope->first_forward;
 }
@@ -180,6 +187,13 @@ bool mlir_is_visible(Reader *r, Str spelling) {
   return is_visible(r, binding_of(r, spelling));
 }
 
+static bool is_within(const Reader *r, const Op *op) {
+  const Scope *scope = r->scope;
+  while (scope && scope->region->parent != op)
+    scope = scope->outer;
+  return scope;
+}
+
 Value *mlir_lookup(Reader *r, Str spelling) {
   size_t position = mlir_position(r, spelling);
   Str name = spelling;
@@ -194,7 +208,8 @@ Value *mlir_lookup(Reader *r, Str spelling) {
   if (*slot)
     return *slot;
   Forward *forward = arena_new(r->arena, Forward);
-  *forward = (Forward){binding->forwards, arena_new(r->arena, Value), index, position};
+  *forward = (Forward){binding->forwards, arena_new(r->arena, Value), index, position,
+                       binding->guesser && is_within(r, binding->guesser)};
   forward->value->type = mlir_unknown_type(r);
   forward->value->name = spelling;
   binding->forwards = forward;

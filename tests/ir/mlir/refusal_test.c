@@ -95,6 +95,9 @@ Test(mlir_refusal, what_is_ambiguous) {
        "--mlir-print-op-generic"},
       {"%o = a.make wrap $%o { a.use %o }", "--mlir-print-op-generic"},
       {"a.if ($%p = %a) { ^b(%q: i32): a.use %q }", "--mlir-print-op-generic"},
+      {"a.op(%p: i32 {\n}) { a.use $%p }", "cannot tell which region"},
+      {"a.op(%p: i32) { a.use %p } else { a.use $%p }", "cannot tell which region"},
+      {"a.op(%p: i32) { a.use %p }\n a.use $%p", "is not defined"},
       {"a.use <$%a>", "--mlir-print-op-generic"},
       {"$\"affine.parallel\"() ({}) {reductions = [7], lowerBoundsMap = affine_map<() -> ()>,"
        " upperBoundsMap = affine_map<() -> ()>} : () -> i32",

@@ -71,6 +71,8 @@ Test(mlir_text, reads_back_a_carried_region_that_was_emptied) {
       "x.op(%a: i32 {\n arith.addi %a, %a : i32\n})",
       "x.op(%a: i32 {}, %b: i32 {\n arith.addi %a, %b : i32\n})",
       "x.op(%a: i32) { for %i = 0 {\n arith.addi %a, %a : i32\n} }",
+      "x.op(%a: i32 {\n arith.addi %a, %a : i32\n}) {\n x.end\n}",
+      "x.op(%a: i32 {\n arith.addi %a, %a : i32\n}) (%b: i32) {\n x.use %b\n}",
       "x.op(%a: i32 {\n arith.addi %a, %a : i32\n}) {\n^b(%c: i32):\n x.use %c\n}",
       "x.op(%a: i32 {\n arith.addi %a, %a : i32\n}) {fast}\nx.next {\n x.end\n}",
   };
@@ -84,16 +86,11 @@ Test(mlir_text, reads_back_a_carried_region_that_was_emptied) {
   }
 }
 
-Test(mlir_text, reads_an_empty_dictionary_over_two_lines_as_one_on_one_line) {
-  static const char *const cases[][2] = {
-      {"x.op(%a: i32 {\n}) {\n x.use %a\n}", "x.op(%a: i32 { }) {\n x.use %a\n}"},
-      {"x.op(%a: i32 {\n}, %b: i32 {\n}) -> (i32 {}) attributes {n = \"}\"} { x.use %a, %b }",
-       "x.op(%a: i32 { }, %b: i32 { }) -> (i32 {}) attributes {n = \"}\"} { x.use %a, %b }"},
-  };
+Test(mlir_text, carries_a_name_with_a_hyphen_whole) {
   TEST_ARENA(arena);
-  for (size_t i = 0; i < countof(cases); i++)
-    cr_expect_str_eq(rewrite(arena, cases[i][0], MLIR_CUSTOM),
-                     rewrite(arena, cases[i][1], MLIR_CUSTOM));
+  const char *text = rewrite(arena, "%0 = fir.alloca !x.a-y.b\nx.op #x.c-y.d", MLIR_CUSTOM);
+  cr_expect(strstr(rewrite(arena, "%0 = fir.alloca !x.a-", MLIR_CUSTOM), "fir.alloca !x.a-\n"));
+  cr_expect(strstr(text, "fir.alloca !x.a-y.b\n") && strstr(text, "x.op #x.c-y.d\n"), "%s", text);
 }
 
 Test(mlir_text, reads_files_as_editors_save_them) {
