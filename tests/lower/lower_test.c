@@ -42,6 +42,13 @@ Test(lower, fir) {
   check_cases(arena, "tests/lower/data/fir.mlir", standard_fir, EXHAUSTIVE);
 }
 
+Test(lower, a_fir_local_with_a_result_is_no_recipe_and_stays) {
+  TEST_ARENA(arena);
+  const char *text = "%0 = fir.local @a : i32\nx.use %0\nfir.local @b : i32";
+  text = rewritten(arena, text, standard_fir);
+  cr_expect(strstr(text, "%0 = fir.local @a") && !strstr(text, "@b"), "%s", text);
+}
+
 Test(lower, fir_options) {
   TEST_ARENA(arena);
   const char *text = "func.func private @at(index)\n"

@@ -23,7 +23,7 @@ static Str symbol_of(const OpSyntax *syntax) {
 }
 
 bool mlir_is_local(const Op *op) {
-  return op->code == OP_OTHER && str_is(mlir_op_name(op), "fir.local");
+  return op->code == OP_OTHER && !op->result_count && str_is(mlir_op_name(op), "fir.local");
 }
 
 StrMap mlir_index_locals(Arena *arena, const Op *root) {
