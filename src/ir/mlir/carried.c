@@ -158,8 +158,7 @@ static void read_mention(Reader *r, Carrier *c) {
 }
 
 static _Noreturn void refuse_mention(Reader *r, Str name) {
-  mlir_refuse(r, mlir_position(r, name),
-              "cannot tell what defines '%.*s'; write the input with --mlir-print-op-generic",
+  mlir_refuse(r, mlir_position(r, name), "cannot tell what defines '%.*s'" TRY_GENERIC,
               STR_ARG(name));
 }
 
@@ -205,9 +204,7 @@ static void read_angles(Reader *r, Carrier *c) {
   size_t start = r->at, end = mlir_after_group(r, start);
   for (size_t i = start; i < end;) {
     if (r->text.at[i] == '%')
-      mlir_refuse(r, i,
-                  "cannot follow a value between angle brackets; write the input with "
-                  "--mlir-print-op-generic");
+      mlir_refuse(r, i, "cannot follow a value between angle brackets" TRY_GENERIC);
     i = mlir_after_blanks(r, r->text.at[i] == '"' ? mlir_after_string(r, i) : i + 1);
   }
   mlir_take(r, end);

@@ -62,6 +62,8 @@ DraftLists *mlir_lists(Reader *r);
 
 #define mlir_refuse(r, position, ...)                                                              \
   fail((r)->arena->failure, FAILURE_INPUT, position, __VA_ARGS__)
+// Ends the refusal of a carried text that could be read in two ways.
+#define TRY_GENERIC "; write the input with --mlir-print-op-generic"
 _Noreturn void mlir_expected(Reader *r, const char *what);
 
 // `text` has a NUL after it.

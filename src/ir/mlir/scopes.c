@@ -1,4 +1,5 @@
 // The names of values and blocks, and references to those that are defined later.
+#include "ir/edit.h"
 #include "ir/mlir/reader.h"
 #include "ir/verify.h"
 
@@ -59,10 +60,10 @@ static void require_definitions(Reader *r, const Scope *scope) {
     if (forward->value->def || forward->value->owner)
       continue;
     if (forward->is_in_guesser)
-      mlir_refuse(r, forward->position,
-                  "cannot tell which region of the operation around this defines '%.*s'; write the "
-                  "input with --mlir-print-op-generic",
-                  STR_ARG(forward->value->name));
+      mlir_refuse(
+          r, forward->position,
+          "cannot tell which region of the operation around this defines '%.*s'" TRY_GENERIC,
+          STR_ARG(forward->value->name));
     mlir_refuse(r, forward->position, "'%.*s' is not defined in this %s",
                 STR_ARG(forward->value->name),
                 scope->region->parent->code == OP_FUNC ? "function" : "module");
@@ -128,8 +129,7 @@ static void check_guess(Reader *r, const Binding *binding, Str name) {
   for (const Op *op = binding->guesser; op && op->block; op = op->block->region->parent) {
     if (op->block->region == region && op->block != region->last)
       mlir_refuse(r, binding->guess_position,
-                  "cannot tell whether this operation uses or defines '%.*s'; write the input with "
-                  "--mlir-print-op-generic",
+                  "cannot tell whether this operation uses or defines '%.*s'" TRY_GENERIC,
                   STR_ARG(name));
     if (op->block->region == region || is_isolated(op->block->region))
       return;
@@ -187,13 +187,6 @@ bool mlir_is_visible(Reader *r, Str spelling) {
   return is_visible(r, binding_of(r, spelling));
 }
 
-static bool is_within(const Reader *r, const Op *op) {
-  const Scope *scope = r->scope;
-  while (scope && scope->region->parent != op)
-    scope = scope->outer;
-  return scope;
-}
-
 Value *mlir_lookup(Reader *r, Str spelling) {
   size_t position = mlir_position(r, spelling);
   Str name = spelling;
@@ -209,7 +202,7 @@ Value *mlir_lookup(Reader *r, Str spelling) {
     return *slot;
   Forward *forward = arena_new(r->arena, Forward);
   *forward = (Forward){binding->forwards, arena_new(r->arena, Value), index, position,
-                       binding->guesser && is_within(r, binding->guesser)};
+                       binding->guesser && region_holding(binding->guesser, r->draft->op->block)};
   forward->value->type = mlir_unknown_type(r);
   forward->value->name = spelling;
   binding->forwards = forward;
