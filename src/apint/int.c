@@ -23,6 +23,11 @@ static bool has_headroom(Int a) {
   return a.high > INT64_MIN / 4 && a.high < INT64_MAX / 4;
 }
 
+// Of a number other than 0.
+static uint32_t inline_trailing_zeros(Int a) {
+  return (uint32_t)(a.low ? __builtin_ctzll(a.low) : 64 + __builtin_ctzll((uint64_t)a.high));
+}
+
 static Int infinity_with_sign(int sign) {
   return sign > 0 ? INT_INFINITY : sign < 0 ? INT_MINUS_INFINITY : INT_ZERO;
 }
@@ -118,6 +123,14 @@ Int int_mul_general(Arena *arena, Int a, Int b) {
   return by_gmp(arena, mpz_mul, a, b);
 }
 
+Int int_add_product_general(Arena *arena, Int sum, Int factor, Int a) {
+  if (!int_is_finite(sum))
+    return sum;
+  if (!int_is_finite(a) && !int_is(factor, 0))
+    return int_is_negative(a) == int_is_negative(factor) ? INT_INFINITY : INT_MINUS_INFINITY;
+  return int_add(arena, sum, int_mul_general(arena, a, factor));
+}
+
 Int int_truncdiv(Arena *arena, Int a, Int b) {
   if (int_is(b, 1))
     return a;
@@ -129,9 +142,8 @@ Int int_truncdiv(Arena *arena, Int a, Int b) {
 }
 
 Int int_floordiv_general(Arena *arena, Int a, Int b) {
-  if (has_headroom(a) && has_headroom(b) && b.high >= 0 && !int_is(b, 0) &&
-      !(int_inline_value(b) & (int_inline_value(b) - 1)))
-    return int_inline(int_inline_value(a) >> int_trailing_zeros(b));
+  if (ints_are_modest(a, b) && int_is_pow2(b))
+    return int_inline(int_inline_value(a) >> inline_trailing_zeros(b));
   Int quotient = int_truncdiv(arena, a, b);
   bool rounded_up = int_sign(a) * int_sign(b) < 0 && !int_equal(int_mul(arena, quotient, b), a);
   return rounded_up ? int_plus(arena, quotient, -1) : quotient;
@@ -251,9 +263,7 @@ uint32_t int_trailing_zeros(Int a) {
   IntView view;
   if (!is_inline(a))
     return (uint32_t)mpz_scan1(int_view(&view, a), 0);
-  if (a.low)
-    return (uint32_t)__builtin_ctzll(a.low);
-  return a.high ? 64 + (uint32_t)__builtin_ctzll((uint64_t)a.high) : 0;
+  return int_is(a, 0) ? 0 : inline_trailing_zeros(a);
 }
 
 uint32_t int_popcount(Int a) {
@@ -309,10 +319,13 @@ bool int_parse(Arena *arena, Str digits, Int *result) {
 
 void int_print(Text *text, Int a) {
   IntView view;
+  if (int_is_negative(a))
+    text_char(text, '-');
+  a = int_abs(text->arena, a);
   if (a.high == 0)
     text_number(text, a.low);
   else if (!int_is_finite(a))
-    text_put(text, infinite_sign(a) > 0 ? "infinity" : "-infinity");
+    text_put(text, "infinity");
   else
     text_put(text, mpz_get_str(arena_take(text->arena, int_bit_length(a) / 3 + 4), 10,
                                int_view(&view, a)));

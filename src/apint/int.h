@@ -57,7 +57,7 @@ static inline int64_t int_to_int64(Int a) {
 }
 
 static inline bool int_is(Int a, int64_t value) {
-  return a.low == (uint64_t)value && a.high == (value < 0 ? -1 : 0);
+  return !((a.low ^ (uint64_t)value) | (uint64_t)(a.high ^ (value < 0 ? -1 : 0)));
 }
 
 static inline Int128 int_inline_value(Int a) {
@@ -72,6 +72,7 @@ static inline Int int_inline(Int128 value) {
 __attribute__((cold)) int int_compare_general(Int a, Int b);
 Int int_add_general(Arena *arena, Int a, Int b);
 Int int_mul_general(Arena *arena, Int a, Int b);
+Int int_add_product_general(Arena *arena, Int sum, Int factor, Int a);
 Int int_floordiv_general(Arena *arena, Int a, Int b);
 Int int_gcd_general(Arena *arena, Int a, Int b);
 
@@ -131,7 +132,7 @@ static inline Int int_add(Arena *arena, Int a, Int b) {
 static inline Int int_add_times(Arena *arena, Int sum, int64_t factor, Int a) {
   if (ints_are_modest(sum, a) && __builtin_expect(factor == (int32_t)factor, true))
     return int_inline(int_inline_value(sum) + factor * int_inline_value(a));
-  return int_add_general(arena, sum, int_mul_general(arena, a, int_of(factor)));
+  return int_add_product_general(arena, sum, int_of(factor), a);
 }
 
 static inline Int int_mul(Arena *arena, Int a, Int b) {
@@ -144,7 +145,7 @@ static inline Int int_mul(Arena *arena, Int a, Int b) {
 static inline Int int_add_product(Arena *arena, Int sum, Int factor, Int a) {
   if (__builtin_expect(int_fits_int64(factor), true))
     return int_add_times(arena, sum, int_to_int64(factor), a);
-  return int_add_general(arena, sum, int_mul_general(arena, a, factor));
+  return int_add_product_general(arena, sum, factor, a);
 }
 
 static inline Int int_neg(Arena *arena, Int a) {
@@ -220,7 +221,9 @@ uint32_t int_trailing_zeros(Int a);
 uint32_t int_popcount(Int a);
 
 static inline bool int_is_pow2(Int a) {
-  return int_is_finite(a) && int_sign(a) > 0 && int_popcount(a) == 1;
+  if (int_may_be_indirect(a))
+    return !int_is_negative(a) && int_popcount(a) == 1;
+  return int_inline_value(a) > 0 && !(int_inline_value(a) & (int_inline_value(a) - 1));
 }
 
 // How the bits of a machine integer are read.

@@ -40,6 +40,7 @@ static void check_pair(Arena *arena, Int a, Int b) {
   }
   int order = mpz_cmp(x, y);
   check(int_compare(a, b) == (order > 0) - (order < 0));
+  check(is_same(int_add_product(arena, a, b, a), int_mul(arena, a, int_plus(arena, b, 1))));
   check(int_divides(arena, b, a) == (mpz_divisible_p(x, y) != 0));
 }
 
@@ -54,6 +55,7 @@ static void check_single(Arena *arena, Int a) {
   check(int_fits_int64(a) == (mpz_fits_slong_p(x) != 0));
   check(int_bit_length(a) == (mpz_sgn(x) ? mpz_sizeinbase(x, 2) : 0));
   check(int_trailing_zeros(a) == (mpz_sgn(x) ? mpz_scan1(x, 0) : 0));
+  check(int_is_pow2(a) == (mpz_sgn(x) > 0 && mpz_popcount(x) == 1));
   Int magnitude = int_abs(arena, a), root = int_sqrt(arena, magnitude);
   check(int_popcount(a) == mpz_popcount(int_view(&view, magnitude)));
   check(int_at_most(int_pow(arena, root, 2), magnitude));
@@ -72,7 +74,7 @@ static Int near_power(Arena *arena, uint32_t exponent, int offset, int sign) {
 
 Test(integers, agree_with_gmp_at_every_boundary_of_the_inline_form) {
   TEST_ARENA(arena);
-  static const uint32_t exponents[] = {0, 2, 62, 63, 64, 65, 124, 125, 126, 127, 128};
+  static const uint32_t exponents[] = {0, 2, 62, 63, 64, 65, 94, 95, 124, 125, 126, 127, 128};
   Vec(Int) values = {0};
   for (size_t i = 0; i < countof(exponents); i++)
     for (int sign = -1; sign <= 1; sign += 2)
@@ -150,10 +152,15 @@ Test(integers, infinities_lie_beyond_every_number_and_absorb_it) {
     cr_assert(is_same(int_sub(arena, INT_INFINITY, a), INT_INFINITY));
     cr_assert(is_same(int_sub(arena, a, INT_INFINITY), INT_MINUS_INFINITY));
     cr_assert(is_same(int_mul(arena, minus_a, INT_MINUS_INFINITY), INT_INFINITY));
+    cr_assert(is_same(int_add_product(arena, a, minus_a, INT_INFINITY), INT_MINUS_INFINITY));
+    cr_assert(is_same(int_add_product(arena, a, minus_a, INT_MINUS_INFINITY), INT_INFINITY));
+    cr_assert(is_same(int_add_product(arena, a, INT_ZERO, INT_INFINITY), a));
+    cr_assert(is_same(int_add_product(arena, INT_INFINITY, minus_a, a), INT_INFINITY));
     cr_assert(is_same(int_floordiv(arena, INT_INFINITY, minus_a), INT_MINUS_INFINITY));
     cr_assert(is_same(int_ceildiv(arena, INT_MINUS_INFINITY, a), INT_MINUS_INFINITY));
   }
   cr_assert(int_is(int_mul(arena, INT_ZERO, INT_INFINITY), 0));
+  cr_assert_not(int_is_pow2(INT_INFINITY));
   cr_assert_str_eq(int_text(arena, INT_MINUS_INFINITY), "-infinity");
 }
 
