@@ -321,7 +321,7 @@ static __attribute__((noinline)) void find_range(Facts *facts, Expr e, NodeNotes
 }
 
 void facts_update_range(Facts *facts, Expr e, NodeNotes *notes) {
-  uint64_t version = version_of(facts->of_ranges, e->leaves);
+  uint64_t version = version_of(facts->versions[reach_of_range(e)], e->leaves);
   if (notes->range_version == version)
     notes->range_checked = facts->time;
   else

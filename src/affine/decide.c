@@ -319,13 +319,13 @@ static Expr simplify_once(Facts *facts, Expr e) {
 static __attribute__((noinline)) void simplify_anew(Facts *facts, Expr e, NodeNotes *notes) {
   notes->simple = e; // so that rules which lead back here end
   notes->consulted = facts->consulted = e->leaves;
-  notes->simple_version = version_of(facts->of_all, e->leaves);
+  notes->simple_version = version_of(facts->versions[REACH_PROOFS], e->leaves);
   facts->nesting++;
   facts->work++;
   notes->simple = simplify_once(facts, e);
   facts->nesting--;
   notes->consulted = facts->consulted;
-  notes->simple_version = version_of(facts->of_all, facts->consulted);
+  notes->simple_version = version_of(facts->versions[REACH_PROOFS], facts->consulted);
 }
 
 // A leaf or its lift takes less time than remembering would.
@@ -352,7 +352,7 @@ Expr facts_simplify(Facts *facts, Expr e) {
     return simplify_atom(facts, e);
   NodeNotes *notes = facts_notes(facts, e);
   uint64_t consulted = facts->consulted;
-  if (notes->simple_version != version_of(facts->of_all, notes->consulted))
+  if (notes->simple_version != version_of(facts->versions[REACH_PROOFS], notes->consulted))
     simplify_anew(facts, e, notes);
   facts->consulted = consulted | notes->consulted;
   return notes->simple;

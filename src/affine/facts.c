@@ -40,12 +40,16 @@ uint32_t facts_mark(const Facts *facts) {
   return facts->stack.count;
 }
 
+static Version *version_for(Facts *facts, Reach reach, Expr subject) {
+  return &facts->versions[reach][subject->leaf % 64];
+}
+
 void facts_release(Facts *facts, uint32_t mark) {
   while (facts->stack.count > mark) {
     const Known *known = &vec_pop(&facts->stack);
     facts_notes(facts, known->subject)->known = known->hidden;
-    facts->of_ranges[known->subject->leaf % 64].newest = known->newest_of_ranges;
-    facts->of_all[known->subject->leaf % 64].newest = known->newest_of_all;
+    for (Reach reach = 0; reach < REACH_COUNT; reach++)
+      version_for(facts, reach, known->subject)->newest = known->newest[reach];
     facts->top = known->below;
     facts->time++;
   }
@@ -56,13 +60,13 @@ void facts_release(Facts *facts, uint32_t mark) {
 
 void facts_refresh(Facts *facts, uint64_t leaves) {
   for (; leaves; leaves &= leaves - 1)
-    facts->of_all[__builtin_ctzll(leaves)].refreshes++;
+    facts->versions[REACH_PROOFS][__builtin_ctzll(leaves)].refreshes++;
 }
 
 void facts_refresh_range(Facts *facts, Expr leaf) {
-  facts->of_ranges[leaf->leaf % 64].refreshes++;
+  for (Reach reach = 0; reach < REACH_COUNT; reach++)
+    version_for(facts, reach, leaf)->refreshes++;
   facts->time++;
-  facts_refresh(facts, leaf->leaves);
 }
 
 bool facts_are_contradictory(const Facts *facts) {
@@ -100,18 +104,19 @@ static Known *record_relation(Facts *facts, Expr subject) {
   }
   known->hidden = notes->known;
   known->below = facts->top;
-  known->newest_of_ranges = facts->of_ranges[subject->leaf % 64].newest;
-  known->newest_of_all = facts->of_all[subject->leaf % 64].newest;
+  for (Reach reach = 0; reach < REACH_COUNT; reach++)
+    known->newest[reach] = version_for(facts, reach, subject)->newest;
   notes->known = facts->stack.count;
   facts->work++;
 
-  facts->of_all[subject->leaf % 64].newest = facts->top.number = next_number(facts);
+  version_for(facts, REACH_PROOFS, subject)->newest = facts->top.number = next_number(facts);
   return known;
 }
 
 static Known *record(Facts *facts, Expr subject) {
   Known *known = record_relation(facts, subject);
-  facts->of_ranges[subject->leaf % 64].newest = facts->top.number;
+  version_for(facts, REACH_RANGES, subject)->newest = facts->top.number;
+  version_for(facts, reach_of_range(subject), subject)->newest = facts->top.number;
   facts->time++;
   return known;
 }

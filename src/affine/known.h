@@ -14,6 +14,14 @@ typedef struct {
   uint64_t wrapped;    // and of all remainders whose residues are restricted
 } Level;
 
+// What a record may change. Each reach includes the later ones.
+typedef enum {
+  REACH_PLAIN_RANGES, // those of plain nodes, which rest on records of plain nodes alone
+  REACH_RANGES,       // those of the other nodes
+  REACH_PROOFS,       // which is as far as a relation reaches
+  REACH_COUNT,
+} Reach;
+
 // All that is assumed of one node. A newer record of the node repeats and hides the older one.
 typedef struct {
   Expr subject;
@@ -27,7 +35,7 @@ typedef struct {
 
   // To restore when it is released.
   Level below;
-  uint32_t newest_of_ranges, newest_of_all;
+  uint32_t newest[REACH_COUNT];
 } Known;
 
 // Most facts have nothing to do with a given node. So a result is kept with the version of the
@@ -75,13 +83,12 @@ struct Facts {
   LeafOracle oracle;
   Vec(Known) stack;
   Level top;
-  Vec(uint64_t) links; // the leaves of each relation
-  // A record is filed under the last leaf of its subject. Relations have no say in ranges.
-  Version of_ranges[64], of_all[64];
-  uint64_t time;          // counts the changes of the former
-  Vec(History) histories; // by the number of a record; 0 stands for the empty stack
-  Expr assuming;          // the condition that is being recorded
-  uint64_t consulted;     // the leaves that the simplification under way has looked at
+  Vec(uint64_t) links;               // the leaves of each relation
+  Version versions[REACH_COUNT][64]; // a record is filed under the last leaf of its subject
+  uint64_t time;                     // counts the changes that reach ranges
+  Vec(History) histories;            // by the number of a record; 0 stands for the empty stack
+  Expr assuming;                     // the condition that is being recorded
+  uint64_t consulted;                // the leaves that the simplification under way has looked at
 
   uint32_t contradiction; // the height of the stack once one was found, or 0
   uint32_t nesting;       // of simplifications under way
@@ -90,6 +97,10 @@ struct Facts {
   bool is_passing_on;     // a bound, through a relation
   uint64_t work;
 };
+
+static inline Reach reach_of_range(Expr e) {
+  return expr_is_plain(e) ? REACH_PLAIN_RANGES : REACH_RANGES;
+}
 
 NodeNotes *facts_find_notes(Facts *facts, Expr e);
 

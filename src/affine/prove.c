@@ -74,22 +74,26 @@ static Int least_by_ranges(Facts *facts, const Linear *form) {
   return least;
 }
 
-// The best bound that a search could find. `*open` is the last term that may have relations, or the
-// count.
-static Int best_hope(Facts *facts, const Linear *form, uint32_t *open) {
+// The last term that may have relations, or else the count.
+static uint32_t last_open_term(const Facts *facts, const Linear *form) {
+  for (uint32_t i = form->count; i--;)
+    if (may_have_relations(facts, form->terms[i].atom))
+      return i;
+  return form->count;
+}
+
+// The best bound that a search could find.
+static Int best_hope(Facts *facts, const Linear *form) {
   Int best = form->constant;
   uint64_t later = 0; // the leaves of the terms that may cancel this one
-  *open = form->count;
   for (uint32_t i = form->count; i--;) {
     LinearTerm term = form->terms[i];
-    bool is_open = may_have_relations(facts, term.atom);
-    bool stays = !is_open && !(term.atom->leaves & later);
+    bool stays = !may_have_relations(facts, term.atom) && !(term.atom->leaves & later);
     Int end = interval_end_of_most(range_of(facts, term.atom), (term.coefficient < 0) != stays);
     if (stays && !int_is_finite(end))
       return INT_MINUS_INFINITY;
     best = int_add_times(facts->arena, best, term.coefficient, end);
     later |= term.atom->leaves;
-    *open = is_open && *open == form->count ? i : *open;
   }
   return best;
 }
@@ -236,9 +240,9 @@ static Int lower_bound(Facts *facts, Linear *form, const Wanted *wanted, const P
   Int least = least_by_ranges(facts, form);
   if (path->length >= MAX_PATH || !facts->steps_left || int_at_most(wanted->goal, least))
     return least;
-  uint32_t open;
+  uint32_t open = last_open_term(facts, form);
   Wanted left = {int_max(wanted->known, least), wanted->goal};
-  if (int_at_most(best_hope(facts, form, &open), left.known) || open == form->count)
+  if (open == form->count || int_at_most(best_hope(facts, form), left.known))
     return least;
   facts->steps_left--;
   facts->work++;

@@ -87,6 +87,27 @@ Test(facts, inequalities_chain_until_they_are_released) {
   cr_assert_not(facts_prove(s.facts, expr_le(s.pool, s.a, s.b)));
 }
 
+static bool has_range(Facts *facts, Expr e, int64_t low, int64_t high) {
+  Interval range = facts_range(facts, e);
+  return int_is(range.low, low) && int_is(range.high, high);
+}
+
+Test(facts, a_remembered_range_follows_the_facts_that_reach_it) {
+  TEST_ARENA(arena);
+  Setting s = setting(arena);
+  Expr next = expr_plus(s.pool, s.n, 1), digit = expr_mod(s.pool, s.n, expr_int(s.pool, 10));
+  Expr next_digit = expr_plus(s.pool, digit, 1);
+  facts_assume(s.facts, expr_lt(s.pool, s.n, expr_int(s.pool, 100)));
+  uint32_t mark = facts_mark(s.facts);
+  cr_assert(has_range(s.facts, next, 1, 100) && has_range(s.facts, next_digit, 1, 10));
+  facts_assume(s.facts, expr_lt(s.pool, digit, expr_int(s.pool, 7)));
+  cr_assert(has_range(s.facts, next, 1, 100) && has_range(s.facts, next_digit, 1, 7));
+  facts_assume(s.facts, expr_lt(s.pool, s.signed_n, expr_int(s.pool, 5)));
+  cr_assert(has_range(s.facts, next, 1, 5) && has_range(s.facts, next_digit, 1, 5));
+  facts_release(s.facts, mark);
+  cr_assert(has_range(s.facts, next, 1, 100) && has_range(s.facts, next_digit, 1, 10));
+}
+
 Test(facts, a_signed_guard_removes_an_unsigned_wrap) {
   TEST_ARENA(arena);
   Setting s = setting(arena);
