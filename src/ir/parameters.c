@@ -26,6 +26,7 @@ static void retire(Preparation *preparation, Value *parameter, Value *replacemen
   op->results = arena_copy(preparation->arena, &parameter, sizeof(Value *));
   op->result_count = 1;
   parameter->def = op;
+  parameter->is_replaced = replacement != NULL;
   parameter->name = (Str){0};
 }
 

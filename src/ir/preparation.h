@@ -19,32 +19,29 @@ typedef struct {
   BlockVec *frontiers; // by place in `Cfg.preorder`; NULL until they are needed
 } Preparation;
 
-static inline bool value_is_replaced(const Value *value) {
-  return value->def && value->def->code == OP_COPY && op_is_erased(value->def);
-}
-
 // Brings a use up to date, and shortens the way for the next one.
 static inline Value *use_update(Value **use) {
   Value *current = *use;
-  while (value_is_replaced(current))
+  while (current->is_replaced)
     current = current->def->operands[0];
   for (Value *old; (old = *use) != current; use = &old->def->operands[0])
     *use = current;
   return current;
 }
 
-// An erased COPY would be taken for a replacement, so the code goes too.
+// An erased COPY would be taken for a promoted load, so the code goes too.
 static inline void op_discard(Op *op) {
   op->code = OP_OTHER;
   op->flags = FLAG_ERASED;
 }
 
 // `op` has one result, and an operand.
-static inline void op_replace(Op *op, Value *by) {
+static inline void op_forward(Op *op, Value *by) {
   op->code = OP_COPY;
   op->flags = FLAG_ERASED;
   op->operands[0] = by;
   op->operand_count = 1;
+  op_result(op)->is_replaced = true;
 }
 
 // ir/parameters.c: the parameters that preparation adds.

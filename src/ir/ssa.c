@@ -158,7 +158,7 @@ static void rewrite_loads(Variable *variable, Op *const *accesses, uint32_t coun
     }
     if (!i || op->block != accesses[i - 1]->block)
       current = value_before(variable, op->block);
-    op_replace(op, current);
+    op_forward(op, current);
   }
 }
 
@@ -169,7 +169,7 @@ static void forward_sole_store(Variable *variable, Op *const *accesses, uint32_t
     stored->slot = variable->slot;
   accesses[0]->flags |= FLAG_ERASED;
   for (uint32_t i = 1; i < count; i++)
-    op_replace(accesses[i], stored);
+    op_forward(accesses[i], stored);
 }
 
 void ssa_rewrite(Preparation *preparation, Op *const *accesses, uint32_t count, const Value *slot,
