@@ -55,15 +55,16 @@ typedef Vec(Expr) ExprVec;
 struct ExprNode {
   ExprKind kind;
   uint32_t width;
-  uint32_t id;     // dense within the pool, for side tables
-  uint32_t leaf;   // a leaf's number; for any other node, the highest in it, or 0
-  uint32_t size;   // nodes when written as a tree, saturating
-  uint32_t count;  // of `args`
-  uint32_t kinds;  // bit k is set if the node or one below it has kind k
-  uint16_t depth;  // at most MAX_EXPR_DEPTH
-  bool repeats;    // it may have one leaf in two places
-  uint64_t leaves; // bit n % 64 is set if it has the leaf numbered n
-  uint64_t hash;   // of the structure alone
+  uint32_t id;       // dense within the pool, for side tables
+  uint32_t leaf;     // a leaf's number; for any other node, the highest in it, or 0
+  uint32_t size;     // nodes when written as a tree, saturating
+  uint32_t count;    // of `args`
+  uint32_t kinds;    // bit k is set if the node or one below it has kind k
+  uint16_t depth;    // at most MAX_EXPR_DEPTH
+  bool repeats;      // it may have one leaf in two places
+  bool lifts_symbol; // kept here, since it is often asked and the operand may be out of the cache
+  uint64_t leaves;   // bit n % 64 is set if it has the leaf numbered n
+  uint64_t hash;     // of the structure alone
   Int value;
   const Int *coefficients;
 
@@ -159,7 +160,7 @@ static inline bool expr_is_leaf(Expr e) {
 }
 
 static inline bool expr_is_lifted_symbol(Expr e) {
-  return (e->kind == EXPR_ZEXT || e->kind == EXPR_SEXT) && e->args[0]->kind == EXPR_SYMBOL;
+  return e->lifts_symbol;
 }
 
 static inline bool expr_is_comparison(Expr e) {

@@ -115,6 +115,8 @@ SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Exp
   node->kinds = kinds;
   node->depth = (uint16_t)(depth + 1);
   node->repeats = repeats;
+  node->lifts_symbol =
+      (key->kind == EXPR_ZEXT || key->kind == EXPR_SEXT) && key->args[0]->kind == EXPR_SYMBOL;
   node->leaves = leaves;
   node->hash = hash;
   node->value = own_copy(arena, key->value);

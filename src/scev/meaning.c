@@ -166,7 +166,7 @@ static Expr equality(const Meaning *m) {
   const Value *x = m->op->operands[0], *y = m->op->operands[1];
   // Whether a remainder is 0 does not depend on how the quotient is rounded.
   const Op *remainder = bits(m, 1) == m->pool->zero ? value_def_if(x, OP_SREM) : NULL;
-  if (remainder && !value_state(a, x)->is_bound)
+  if (remainder && !is_bound(a, x))
     return expr_sign_test(m->pool, EXPR_ZERO,
                           expr_mod(m->pool, value_view(a, remainder->operands[0], SIGNED),
                                    value_view(a, remainder->operands[1], SIGNED)));

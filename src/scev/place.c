@@ -93,11 +93,11 @@ static void learn_step(Analysis *a, const Block *block, bool settles, uint64_t l
 }
 
 static bool is_on_path(const Analysis *a, const Block *block) {
-  uint32_t depth = cfg_info(a->cfg, block)->depth - cfg_info(a->cfg, a->cfg->blocks.at[0])->depth;
+  uint32_t depth = cfg_info(a->cfg, block)->depth;
   return depth < a->path.count && a->path.at[depth].block == block;
 }
 
-static void move(Analysis *a, const Block *block) {
+static __attribute__((noinline)) void descend_to(Analysis *a, const Block *block) {
   const Block *common = block;
   for (; common && !is_on_path(a, common); common = cfg_info(a->cfg, common)->dominator)
     vec_push(a->arena, &a->descent, (Block *)common);
@@ -114,7 +114,15 @@ static void move(Analysis *a, const Block *block) {
     learn_step(a, next, true, ALL_LEAVES);
     vec_push(a->arena, &a->path, (PathStep){next, facts_mark(a->facts)});
   }
-  set_scope(a, loop_of(a, block));
+}
+
+static void move(Analysis *a, const Block *block) {
+  if (a->path.count && vec_last(&a->path).block == block)
+    facts_release(a->facts, vec_last(&a->path).mark);
+  else
+    descend_to(a, block);
+  if (a->scope != loop_of(a, block))
+    set_scope(a, loop_of(a, block));
 }
 
 void place_at_entry(Analysis *a, const Loop *loop) {

@@ -174,6 +174,10 @@ static inline ValueState *value_state(Analysis *a, const Value *value) {
   return a->values[value->id] ? a->values[value->id] : value_state_new(a, value);
 }
 
+static inline bool is_bound(const Analysis *a, const Value *value) {
+  return a->values[value->id] && a->values[value->id]->is_bound;
+}
+
 static inline Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness) {
   ValueState *state = value_state(a, value);
   if (!state->lifted[signedness])

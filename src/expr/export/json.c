@@ -16,7 +16,7 @@ static const char *const operator_names[] = {
 };
 
 // A node is opened, given its members, and closed; its operands must be there before.
-static void open_node(JsonNodes *nodes, const char *op, uint32_t width) {
+static inline void open_node(JsonNodes *nodes, const char *op, uint32_t width) {
   if (nodes->count)
     text_char(&nodes->text, ',');
   text_put(&nodes->text, "{\"op\":\"");

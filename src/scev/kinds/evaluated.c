@@ -163,9 +163,9 @@ static Datum datum_of(Run *run, const Value *value) {
     return UNKNOWN;
   run->depth++;
   run->steps += 1 + value->width / 128; // wide values take time and memory
-  Datum datum = !varies || value_state(a, value)->is_bound ? invariant_datum(run, value)
-                : value->def                               ? computed(run, value->def)
-                                                           : parameter_datum(run, value);
+  Datum datum = !varies || is_bound(a, value) ? invariant_datum(run, value)
+                : value->def                  ? computed(run, value->def)
+                                              : parameter_datum(run, value);
   run->depth--;
   *cell = (Cell){datum, run->iteration, true};
   return datum;
