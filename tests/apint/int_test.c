@@ -143,24 +143,27 @@ Test(integers, division_by_zero_is_total) {
   }
 }
 
+static void check_with_infinities(Arena *arena, Int a) {
+  Int minus_a = int_neg(arena, a);
+  check(int_less(a, INT_INFINITY) && int_less(INT_MINUS_INFINITY, minus_a));
+  check(is_same(int_sub(arena, INT_INFINITY, a), INT_INFINITY));
+  check(is_same(int_sub(arena, a, INT_INFINITY), INT_MINUS_INFINITY));
+  check(is_same(int_mul(arena, minus_a, INT_MINUS_INFINITY), INT_INFINITY));
+  check(is_same(int_add_product(arena, a, minus_a, INT_INFINITY), INT_MINUS_INFINITY));
+  check(is_same(int_add_product(arena, a, minus_a, INT_MINUS_INFINITY), INT_INFINITY));
+  check(is_same(int_add_product(arena, a, INT_ZERO, INT_INFINITY), a));
+  check(is_same(int_add_product(arena, INT_INFINITY, minus_a, a), INT_INFINITY));
+  check(is_same(int_floordiv(arena, INT_INFINITY, minus_a), INT_MINUS_INFINITY));
+  check(is_same(int_ceildiv(arena, INT_MINUS_INFINITY, a), INT_MINUS_INFINITY));
+  check(int_is(int_mul(arena, INT_ZERO, INT_INFINITY), 0));
+  check(!int_is_pow2(INT_INFINITY));
+}
+
 Test(integers, infinities_lie_beyond_every_number_and_absorb_it) {
   TEST_ARENA(arena);
-  Int positives[] = {INT_ONE, int_of(3), int_pow2(arena, 200)};
-  for (size_t i = 0; i < countof(positives); i++) {
-    Int a = positives[i], minus_a = int_neg(arena, a);
-    cr_assert(int_less(a, INT_INFINITY) && int_less(INT_MINUS_INFINITY, minus_a));
-    cr_assert(is_same(int_sub(arena, INT_INFINITY, a), INT_INFINITY));
-    cr_assert(is_same(int_sub(arena, a, INT_INFINITY), INT_MINUS_INFINITY));
-    cr_assert(is_same(int_mul(arena, minus_a, INT_MINUS_INFINITY), INT_INFINITY));
-    cr_assert(is_same(int_add_product(arena, a, minus_a, INT_INFINITY), INT_MINUS_INFINITY));
-    cr_assert(is_same(int_add_product(arena, a, minus_a, INT_MINUS_INFINITY), INT_INFINITY));
-    cr_assert(is_same(int_add_product(arena, a, INT_ZERO, INT_INFINITY), a));
-    cr_assert(is_same(int_add_product(arena, INT_INFINITY, minus_a, a), INT_INFINITY));
-    cr_assert(is_same(int_floordiv(arena, INT_INFINITY, minus_a), INT_MINUS_INFINITY));
-    cr_assert(is_same(int_ceildiv(arena, INT_MINUS_INFINITY, a), INT_MINUS_INFINITY));
-  }
-  cr_assert(int_is(int_mul(arena, INT_ZERO, INT_INFINITY), 0));
-  cr_assert_not(int_is_pow2(INT_INFINITY));
+  check_with_infinities(arena, INT_ONE);
+  check_with_infinities(arena, int_of(3));
+  check_with_infinities(arena, int_pow2(arena, 200));
   cr_assert_str_eq(int_text(arena, INT_MINUS_INFINITY), "-infinity");
 }
 
