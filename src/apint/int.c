@@ -23,11 +23,6 @@ static bool has_headroom(Int a) {
   return a.high > INT64_MIN / 4 && a.high < INT64_MAX / 4;
 }
 
-// Of a number other than 0.
-static uint32_t inline_trailing_zeros(Int a) {
-  return (uint32_t)(a.low ? __builtin_ctzll(a.low) : 64 + __builtin_ctzll((uint64_t)a.high));
-}
-
 static Int infinity_with_sign(int sign) {
   return sign > 0 ? INT_INFINITY : sign < 0 ? INT_MINUS_INFINITY : INT_ZERO;
 }
@@ -114,21 +109,13 @@ Int int_mul_general(Arena *arena, Int a, Int b) {
   Int128 product;
   if (ints_are_modest(a, b) && (fits_int32(a) || fits_int32(b)))
     return int_inline(int_inline_value(a) * int_inline_value(b));
+  if (!int_is_finite(a) || !int_is_finite(b))
+    return infinity_with_sign(int_sign(a) * int_sign(b));
   if (is_inline(a) && is_inline(b) &&
       !__builtin_mul_overflow(int_inline_value(a), int_inline_value(b), &product) &&
       is_inline(int_inline(product)))
     return int_inline(product);
-  if (!int_is_finite(a) || !int_is_finite(b))
-    return infinity_with_sign(int_sign(a) * int_sign(b));
   return by_gmp(arena, mpz_mul, a, b);
-}
-
-Int int_add_product_general(Arena *arena, Int sum, Int factor, Int a) {
-  if (!int_is_finite(sum))
-    return sum;
-  if (!int_is_finite(a) && !int_is(factor, 0))
-    return int_is_negative(a) == int_is_negative(factor) ? INT_INFINITY : INT_MINUS_INFINITY;
-  return int_add(arena, sum, int_mul_general(arena, a, factor));
 }
 
 Int int_truncdiv(Arena *arena, Int a, Int b) {
@@ -143,7 +130,7 @@ Int int_truncdiv(Arena *arena, Int a, Int b) {
 
 Int int_floordiv_general(Arena *arena, Int a, Int b) {
   if (ints_are_modest(a, b) && int_is_pow2(b))
-    return int_inline(int_inline_value(a) >> inline_trailing_zeros(b));
+    return int_inline(int_inline_value(a) >> int_trailing_zeros(b));
   Int quotient = int_truncdiv(arena, a, b);
   bool rounded_up = int_sign(a) * int_sign(b) < 0 && !int_equal(int_mul(arena, quotient, b), a);
   return rounded_up ? int_plus(arena, quotient, -1) : quotient;
@@ -263,7 +250,9 @@ uint32_t int_trailing_zeros(Int a) {
   IntView view;
   if (!is_inline(a))
     return (uint32_t)mpz_scan1(int_view(&view, a), 0);
-  return int_is(a, 0) ? 0 : inline_trailing_zeros(a);
+  if (a.low)
+    return (uint32_t)__builtin_ctzll(a.low);
+  return a.high ? 64 + (uint32_t)__builtin_ctzll((uint64_t)a.high) : 0;
 }
 
 uint32_t int_popcount(Int a) {

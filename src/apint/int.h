@@ -72,7 +72,6 @@ static inline Int int_inline(Int128 value) {
 __attribute__((cold)) int int_compare_general(Int a, Int b);
 Int int_add_general(Arena *arena, Int a, Int b);
 Int int_mul_general(Arena *arena, Int a, Int b);
-Int int_add_product_general(Arena *arena, Int sum, Int factor, Int a);
 Int int_floordiv_general(Arena *arena, Int a, Int b);
 Int int_gcd_general(Arena *arena, Int a, Int b);
 
@@ -132,7 +131,7 @@ static inline Int int_add(Arena *arena, Int a, Int b) {
 static inline Int int_add_times(Arena *arena, Int sum, int64_t factor, Int a) {
   if (ints_are_modest(sum, a) && __builtin_expect(factor == (int32_t)factor, true))
     return int_inline(int_inline_value(sum) + factor * int_inline_value(a));
-  return int_add_product_general(arena, sum, int_of(factor), a);
+  return int_add_general(arena, sum, int_mul_general(arena, a, int_of(factor)));
 }
 
 static inline Int int_mul(Arena *arena, Int a, Int b) {
@@ -145,7 +144,7 @@ static inline Int int_mul(Arena *arena, Int a, Int b) {
 static inline Int int_add_product(Arena *arena, Int sum, Int factor, Int a) {
   if (__builtin_expect(int_fits_int64(factor), true))
     return int_add_times(arena, sum, int_to_int64(factor), a);
-  return int_add_product_general(arena, sum, factor, a);
+  return int_add_general(arena, sum, int_mul_general(arena, a, factor));
 }
 
 static inline Int int_neg(Arena *arena, Int a) {

@@ -20,14 +20,16 @@ Value *parameters_add(Preparation *preparation, Block *block, const Type *type, 
 
 // Makes a parameter the result of an erased operation, for those who still hold it.
 static void retire(Preparation *preparation, Value *parameter, Value *replacement) {
-  Op *op = op_new(preparation->ir, replacement ? OP_COPY : OP_OTHER, &replacement, !!replacement);
-  op->flags = FLAG_ERASED;
+  Op *op = op_new(preparation->ir, OP_OTHER, &replacement, !!replacement);
   op->block = parameter->owner;
   op->results = arena_copy(preparation->arena, &parameter, sizeof(Value *));
   op->result_count = 1;
   parameter->def = op;
-  parameter->is_replaced = replacement != NULL;
   parameter->name = (Str){0};
+  if (replacement)
+    op_forward(op, replacement);
+  else
+    op_discard(op);
 }
 
 static void drop_retired(Preparation *preparation, Block *block) {

@@ -1,8 +1,8 @@
 // What the steps of `function_prepare` share.
 //
 // There are no lists of uses here. A value is replaced by making its definition an erased COPY of
-// the new one, and operands follow such copies when they are next looked at. Erased operations stay
-// in their blocks until the last step.
+// the new one, and operands follow such copies when they are next looked at. Its `is_replaced` says
+// so without a look at the definition. Erased operations stay in their blocks until the last step.
 #pragma once
 
 #include "ir/pointers.h"

@@ -7,7 +7,9 @@ enum { MAX_WAY_LENGTH = 12, MAX_JOINED_EDGES = 8 };
 
 // Values expand differently inside and outside their loops.
 static void set_scope(Analysis *a, const Loop *scope) {
-  for (int end = 0; end < 2 && scope != a->scope; end++) {
+  if (scope == a->scope)
+    return;
+  for (int end = 0; end < 2; end++) {
     const Loop *loop = end ? scope : a->scope;
     if (loop && loop_state(a, loop)->hides_a_variable)
       refresh_loop(a, loop);
@@ -121,8 +123,7 @@ static void move(Analysis *a, const Block *block) {
     facts_release(a->facts, vec_last(&a->path).mark);
   else
     descend_to(a, block);
-  if (a->scope != loop_of(a, block))
-    set_scope(a, loop_of(a, block));
+  set_scope(a, loop_of(a, block));
 }
 
 void place_at_entry(Analysis *a, const Loop *loop) {

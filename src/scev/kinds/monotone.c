@@ -69,7 +69,7 @@ static void trace(Sources *sources, const Value *value) {
       return;
   const Loop *loop = loop_of(a, sources->parameter->owner);
   bool is_inside = loop_contains(a->cfg, loop, value_block(value)) && value->owner != loop->header;
-  if (sources->seen_count == MAX_SOURCES || !is_inside || value_state(a, value)->is_bound) {
+  if (sources->seen_count == MAX_SOURCES || !is_inside || is_bound(a, value)) {
     trace_other(sources, value);
     return;
   }
