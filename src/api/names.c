@@ -173,7 +173,8 @@ void collect_inputs(Subject *subject, Analysis *analysis, const Loop *loop, Expr
 
 ValueVec exit_inputs(Subject *subject, Analysis *analysis, const Loop *loop) {
   ValueVec inputs = {0};
-  vec_each (exit, &analysis_answer(analysis, loop)->exits) {
+  ExitVec exits = analysis_exits(analysis, loop);
+  vec_each (exit, &exits) {
     collect_inputs(subject, analysis, loop, exit->leaves, &inputs);
     ValueVec tested = values_in(analysis, exit->leaves);
     vec_each (value, &tested) {

@@ -151,7 +151,8 @@ static bool is_read_or_call(void *analysis, Expr e) {
 static bool exit_reads_memory(const Writer *w) {
   Analysis *analysis = w->subject->bound;
   uint32_t first = analysis_iteration(analysis, w->loop)->leaf;
-  vec_each (exit, &w->answer->exits) {
+  ExitVec exits = analysis_exits(analysis, w->loop);
+  vec_each (exit, &exits) {
     if (exit->leaves &&
         expr_find(analysis_pool(analysis), exit->leaves, first, is_read_or_call, analysis))
       return true;

@@ -1,4 +1,4 @@
-// The writes of a nest are indexed once: by origin and by kind for what can be proved, and by the
+// The writes of a loop are indexed: by origin and by kind for what can be proved, and by the
 // shape of their address for what plainly changes. Every list is in the order of the loops, so the
 // writes of one loop and those inside it lie together.
 #include "ir/memory.h"
@@ -37,7 +37,7 @@ struct Memory {
   Arena *arena;
   Pointers *pointers;   // this and the next are made when first needed
   LoopEffects *effects; // by loop
-  Writes **writes;      // by outermost loop
+  Writes **writes;      // by loop, for those inside it too
   PlaceVec places;      // scratch
   TouchVec touches;     // scratch
 };
@@ -151,11 +151,23 @@ static void add_writes_of(Memory *memory, Writes *writes, const Op *op, uint32_t
   }
 }
 
-static const Writes *writes_of_nest(Memory *memory, const Loop *loop) {
-  while (loop->parent)
-    loop = loop->parent;
-  if (memory->writes[loop->index])
-    return memory->writes[loop->index];
+static bool has_indexed_inner_loop(const Memory *memory, const Loop *loop) {
+  for (uint32_t i = loop->index + 1; i <= loop->last_inner; i++)
+    if (memory->writes[i])
+      return true;
+  return false;
+}
+
+// An index of the loop or of one around it. Where a part has one already, the whole nest gets one,
+// so that no write is indexed more than twice.
+static const Writes *writes_around(Memory *memory, const Loop *loop) {
+  const Loop *outermost = loop;
+  for (const Loop *around = loop; around; around = around->parent) {
+    if (memory->writes[around->index])
+      return memory->writes[around->index];
+    outermost = around;
+  }
+  loop = has_indexed_inner_loop(memory, loop) ? outermost : loop;
   Writes *writes = arena_new(memory->arena, Writes);
   for (uint32_t i = loop->index; i <= loop->last_inner; i++)
     vec_each (block, &memory->cfg->loops.at[i]->blocks)
@@ -243,7 +255,7 @@ ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read)
     return callee && callee->touches.count ? READ_CHANGES : READ_ACTS;
   if (flags & FLAG_NO_READ)
     return READ_INVARIANT;
-  const Writes *writes = writes_of_nest(memory, loop);
+  const Writes *writes = writes_around(memory, loop);
   list_places(memory, read, callee);
   bool is_unsure = false;
   vec_each (place, &memory->places)

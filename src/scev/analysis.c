@@ -144,7 +144,7 @@ Facts *analysis_entry_facts(Analysis *a, const Loop *loop) {
 }
 
 Expr analysis_counter(Analysis *a, const Value *parameter, Signedness signedness) {
-  const ValueState *state = a->values[parameter->id];
+  const SymbolState *state = symbol_state_if_made(a, parameter);
   if (!state || !(a->relevance[parameter->id] & DECIDES) || !state->form[signedness])
     return NULL;
   place_at_start(a, parameter->owner);
@@ -162,7 +162,7 @@ Facts *analysis_facts_at(Analysis *a, const Block *block) {
 static Expr spell_out_rule(Rewriter *rewriter, Expr e) {
   const Analysis *a = rewriter->context;
   const Value *value = lifted_value(a, e);
-  const ValueState *state = value ? a->values[value->id] : NULL;
+  const SymbolState *state = value ? symbol_state_if_made(a, value) : NULL;
   if (!state || !state->is_named_after_loop || state->is_piecewise)
     return NULL;
   const Loop *loop = loop_of(a, value->owner);
@@ -172,8 +172,9 @@ static Expr spell_out_rule(Rewriter *rewriter, Expr e) {
 
 Expr analysis_value_at(Analysis *a, const Value *value, Signedness signedness, const Block *block) {
   Facts *facts = analysis_facts_at(a, block);
-  const ValueState *state = translate(a, value);
-  Expr e = state->is_piecewise ? state->form[signedness] : value_view(a, value, signedness);
+  const SymbolState *state = translate(a, value)->symbol;
+  Expr e =
+      state && state->is_piecewise ? state->form[signedness] : value_view(a, value, signedness);
   Rewriter speller = {a->pool, spell_out_rule, a, .first_leaf = 1};
   return facts_simplify(facts, rewrite(&speller, facts_simplify(facts, e)));
 }
@@ -185,8 +186,8 @@ Expr analysis_truth_at(Analysis *a, const Value *value, const Block *block) {
 
 const char *analysis_recurrence_kind(Analysis *a, const Value *parameter) {
   track_everything(a);
-  const RecurrenceKind *kind = value_state(a, parameter)->kind;
-  return kind ? kind->name : NULL;
+  const SymbolState *state = symbol_state_if_made(a, parameter);
+  return state && state->kind ? state->kind->name : NULL;
 }
 
 static bool shares_a_leaf(Analysis *a, Expr e, const ExprVec *leaves) {
@@ -200,7 +201,8 @@ static bool shares_a_leaf(Analysis *a, Expr e, const ExprVec *leaves) {
 ExprVec analysis_guards(Analysis *a, const Loop *loop) {
   ExprVec leaves = {0}, guards = {0};
   track_everything(a);
-  vec_each (exit, &loop_state(a, loop)->answer.exits) {
+  ExitVec exits = analysis_exits(a, loop);
+  vec_each (exit, &exits) {
     if (exit->leaves)
       expr_collect_leaves(a->pool, exit->leaves, &leaves);
   }

@@ -45,6 +45,8 @@ typedef struct {
   Claim taken; // backedges before it does so, if no other exit comes first
 } ExitAnswer;
 
+typedef Vec(ExitAnswer) ExitVec;
+
 typedef struct {
   // Backedges in one run. Where a call leaves the loop, these are upper bounds.
   Claim exact, predicated, symbolic_max;
@@ -64,7 +66,6 @@ typedef struct {
   Reason reason;
   const Value *culprit;   // or NULL
   const Op *culprit_exit; // the terminator that the reason is about, or NULL
-  Vec(ExitAnswer) exits;
 } LoopAnswer;
 
 // `cfg` comes from `function_prepare`. Everything is allocated in the arena of the function.
@@ -78,6 +79,8 @@ void analysis_assume(Analysis *analysis, Expr condition);
 
 void analysis_run(Analysis *analysis);
 const LoopAnswer *analysis_answer(const Analysis *analysis, const Loop *loop);
+// One for each reason to leave the loop, in the order of their blocks.
+ExitVec analysis_exits(Analysis *analysis, const Loop *loop);
 // The loop's trips, summed over one run of the outermost loop around it.
 Claim analysis_total_trips(Analysis *analysis, const Loop *loop);
 

@@ -98,8 +98,15 @@ static void write_exits(Analysis *a, LoopState *state) {
       if (condition != a->pool->never)
         exit.taken = claim_of(a, state, (Count){solution->first, condition, test->reads});
     }
-    vec_push(a->arena, &state->answer.exits, exit);
+    vec_push(a->arena, &state->exits, exit);
   }
+}
+
+ExitVec analysis_exits(Analysis *a, const Loop *loop) {
+  LoopState *state = loop_state(a, loop);
+  if (!state->exits.count)
+    write_exits(a, state);
+  return state->exits;
 }
 
 typedef struct {
@@ -184,6 +191,5 @@ void write_answer(Analysis *a, LoopState *state) {
     answer->predicated = (Claim){0};
   }
   write_bounds(a, state);
-  write_exits(a, state);
   write_reason(a, state);
 }

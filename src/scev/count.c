@@ -154,7 +154,7 @@ static bool may_have_huge_power(Analysis *a, const LoopState *state, Expr form) 
 void name_large_recurrences(Analysis *a, LoopState *state) {
   Expr last = state->last_iteration;
   vec_each (parameter, &state->loop->header->parameters) {
-    ValueState *value = a->values[(*parameter)->id];
+    SymbolState *value = symbol_state_if_made(a, *parameter);
     if (!value || !value->form[UNSIGNED])
       continue;
     Expr form = value->form[value->form[SIGNED]->size < value->form[UNSIGNED]->size];

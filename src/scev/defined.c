@@ -64,17 +64,18 @@ static void add_defined(Definedness *d, const Value *value) {
     return;
   d->values_left--;
   const ValueState *state = translate_lazily(a, value);
+  const SymbolState *symbol = state->symbol;
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
+    Expr form = symbol ? symbol->form[s] : NULL;
     if (state->may_leave[s])
       add_range(d, state->view[s], interval_of_type(a->arena, value->width, s));
-    else if (state->form[s] && state->form[s]->kind != EXPR_MOD &&
-             state->form[s]->kind != EXPR_SEXT)
-      add_range(d, state->form[s], interval_of_type(a->arena, value->width, s));
+    else if (form && form->kind != EXPR_MOD && form->kind != EXPR_SEXT)
+      add_range(d, form, interval_of_type(a->arena, value->width, s));
   }
   const Op *op = value->def;
   const Edge *entry = op ? NULL : sole_entry(a, value->owner);
   // A sum that is not poison did not start as poison.
-  bool is_sum = state->kind == &polynomial_kind || state->kind == &wrapping_kind;
+  bool is_sum = symbol && (symbol->kind == &polynomial_kind || symbol->kind == &wrapping_kind);
   if (entry && (!state->is_symbol || (is_sum && d->starts_left))) {
     d->starts_left -= state->is_symbol;
     add_defined(d, entry->arguments.at[value->index]);

@@ -51,27 +51,24 @@ static Int promised_divisor(const Value *value) {
   return alignment ? int_of_unsigned(alignment) : INT_ONE;
 }
 
-ValueState *value_state_new(Analysis *a, const Value *value) {
-  return a->values[value->id] = arena_new(a->arena, ValueState);
+SymbolState *symbol_state_new(Analysis *a, const Value *value) {
+  SymbolState *state = arena_new(a->arena, SymbolState);
+  state->value = value;
+  state->leaf = expr_symbol(a->pool, number_of(a, value), value->width);
+  state->range[UNSIGNED] = promised_range(a->arena, value, UNSIGNED);
+  state->range[SIGNED] = promised_range(a->arena, value, SIGNED);
+  state->divisor = promised_divisor(value);
+  a->origins[state->leaf->leaf] = state;
+  return value_state(a, value)->symbol = state;
 }
 
 Expr analysis_symbol(Analysis *a, const Value *value) {
-  uint32_t number = number_of(a, value);
-  ValueState *state = value_state(a, value);
-  if (state->lifted[UNSIGNED])
-    return state->lifted[UNSIGNED]->args[0];
-  if (!a->origins[number]) {
-    a->origins[number] = value;
-    state->range[UNSIGNED] = promised_range(a->arena, value, UNSIGNED);
-    state->range[SIGNED] = promised_range(a->arena, value, SIGNED);
-    state->divisor = promised_divisor(value);
-  }
-  return expr_symbol(a->pool, number, value->width);
+  return symbol_state(a, value)->leaf;
 }
 
 void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range) {
   Expr symbol = lifted_symbol(a, value, signedness);
-  Interval *known = &value_state(a, value)->range[signedness];
+  Interval *known = &symbol_state(a, value)->range[signedness];
   // An empty range could only be that of a value that is never defined, and is of no use.
   if (interval_within(*known, range) || interval_is_empty(interval_meet(*known, range)))
     return;
@@ -83,8 +80,8 @@ void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Inter
 void refresh_loop(Analysis *a, const Loop *loop) {
   uint64_t leaves = loop_state(a, loop)->iteration->leaves;
   vec_each (parameter, &loop->header->parameters) {
-    const ValueState *state = a->values[(*parameter)->id];
-    leaves |= state && state->form[UNSIGNED] ? state->lifted[UNSIGNED]->leaves : 0;
+    const SymbolState *state = symbol_state_if_made(a, *parameter);
+    leaves |= state && state->form[UNSIGNED] ? state->leaf->leaves : 0;
   }
   facts_refresh(a->facts, leaves);
 }
@@ -94,7 +91,8 @@ Expr analysis_iteration(Analysis *a, const Loop *loop) {
 }
 
 const Value *analysis_value_of(const Analysis *a, Expr symbol) {
-  return symbol->kind == EXPR_SYMBOL ? a->origins[symbol->leaf] : NULL;
+  const SymbolState *state = symbol->kind == EXPR_SYMBOL ? a->origins[symbol->leaf] : NULL;
+  return state ? state->value : NULL;
 }
 
 const Loop *analysis_loop_of(const Analysis *a, Expr iteration) {
@@ -103,8 +101,8 @@ const Loop *analysis_loop_of(const Analysis *a, Expr iteration) {
 }
 
 const Value *lifted_value(const Analysis *a, Expr e) {
-  const Value *value = expr_is_lifted_symbol(e) ? a->origins[e->leaf] : NULL;
-  return value && number_of(a, value) == e->leaf ? value : NULL;
+  const SymbolState *state = expr_is_lifted_symbol(e) ? a->origins[e->leaf] : NULL;
+  return state && state->leaf == e->args[0] ? state->value : NULL;
 }
 
 // Clients may reason with leaves of their own, which have no origin.
@@ -120,13 +118,13 @@ static Interval leaf_range(void *context, Expr atom) {
     return INTERVAL_ALL;
   if (atom->kind == EXPR_ITERATION)
     return (Interval){INT_ZERO, ((const LoopState *)origin)->answer.max};
-  return a->values[((const Value *)origin)->id]->range[atom->kind == EXPR_SEXT];
+  return ((const SymbolState *)origin)->range[atom->kind == EXPR_SEXT];
 }
 
 static Int leaf_divisor(void *context, Expr atom) {
   const Analysis *a = context;
-  const Value *value = atom->kind == EXPR_ITERATION ? NULL : origin_of(a, atom);
-  return value ? a->values[value->id]->divisor : INT_ONE;
+  const SymbolState *state = atom->kind == EXPR_ITERATION ? NULL : origin_of(a, atom);
+  return state ? state->divisor : INT_ONE;
 }
 
 static Expr leaf_expansion(void *context, Expr atom) {
@@ -138,13 +136,12 @@ static Expr leaf_expansion(void *context, Expr atom) {
     const LoopState *state = origin;
     return loop_encloses(state->loop, a->scope) ? NULL : state->last_iteration;
   }
-  const Value *value = origin;
-  const ValueState *state = a->values[value->id];
+  const SymbolState *state = origin;
   if (state->is_piecewise)
     return NULL;
-  if (state->is_named_elsewhere && loop_of(a, value->owner) != a->scope)
+  if (state->is_named_elsewhere && loop_of(a, state->value->owner) != a->scope)
     return NULL;
-  if (state->is_named_after_loop && !loop_encloses(loop_of(a, value->owner), a->scope))
+  if (state->is_named_after_loop && !loop_encloses(loop_of(a, state->value->owner), a->scope))
     return NULL;
   return state->form[atom->kind == EXPR_SEXT];
 }

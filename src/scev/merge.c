@@ -41,7 +41,7 @@ static void add_incoming(Analysis *a, Merge *merge, const Edge *edge, uint32_t i
   Expr e = merge->incoming[UNSIGNED][index];
   merge->divisor = int_gcd(a->arena, merge->divisor, facts_divisor(a->facts, e));
   if (expr_find(a->pool, e, 1, is_uncounted_iteration, a))
-    value_state(a, merge->parameter)->is_settled = false; // worth another look
+    symbol_state(a, merge->parameter)->is_settled = false; // worth another look
 }
 
 static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
@@ -77,7 +77,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
 
 static void conclude(Analysis *a, const Merge *merge) {
   const Value *parameter = merge->parameter;
-  ValueState *state = value_state(a, parameter);
+  SymbolState *state = symbol_state(a, parameter);
   bool are_alike =
       !memcmp(merge->incoming[UNSIGNED], merge->incoming[SIGNED], sizeof merge->incoming[SIGNED]);
   Expr forms[2] = {selection(a, merge, UNSIGNED)};
@@ -97,7 +97,7 @@ static void conclude(Analysis *a, const Merge *merge) {
 
 static bool wants_settling(Analysis *a, const Value *parameter) {
   return parameter->width && is_relevant(a, parameter) && translate(a, parameter)->is_symbol &&
-         !value_state(a, parameter)->is_settled;
+         !symbol_state(a, parameter)->is_settled;
 }
 
 static bool is_plain_join(const Analysis *a, const BlockInfo *info) {
@@ -126,7 +126,7 @@ void settle_merge(Analysis *a, const Block *block) {
     Interval nothing = {INT_INFINITY, INT_MINUS_INFINITY};
     Merge *merge = arena_new(a->arena, Merge);
     *merge = (Merge){*parameter, .range = {nothing, nothing}};
-    value_state(a, *parameter)->is_settled = true;
+    symbol_state(a, *parameter)->is_settled = true;
     vec_push(a->arena, &merges, merge);
   }
   if (!merges.count)

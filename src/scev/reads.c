@@ -52,7 +52,7 @@ static const HoistedRead *hoist_read(const Hoister *outer, const Value *value) {
       index == MAX_HOISTED_READS)
     return NULL;
   uint32_t number = next_number(state);
-  a->origins[number] = value;
+  a->origins[number] = symbol_state(a, value);
   const Op *earlier = stability == READ_INVARIANT && value->def->code == OP_LOAD
                           ? memory_earlier_load(a->memory, state->loop, value->def)
                           : NULL;
@@ -69,7 +69,7 @@ static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value)
     if (read->value == value)
       return read;
   }
-  ValueState *state = value_state(outer->analysis, value);
+  SymbolState *state = symbol_state(outer->analysis, value);
   if (state->refused_number == next_number(outer->state) && !outer->accepts_effects)
     return NULL;
   const HoistedRead *read = hoist_read(outer, value);
@@ -82,7 +82,7 @@ static const HoistedRead *hoisted_read(const Hoister *outer, const Value *value)
 // kept with the parameter.
 static Expr hoisted_recurrence(Hoister *hoister, const Value *parameter, Signedness signedness) {
   Analysis *a = hoister->analysis;
-  const ValueState *value = value_state(a, parameter);
+  const SymbolState *value = symbol_state(a, parameter);
   Hoister step = *hoister;
   step.depth = 1;
   Expr next[2], form[2];
@@ -103,9 +103,10 @@ static Expr hoist_rule(Rewriter *rewriter, Expr e) {
   Signedness signedness = e->kind == EXPR_SEXT;
   if (!hoister->depth && unsolved_parameter(a, hoister->state, e))
     return hoisted_recurrence(hoister, lifted_value(a, e), signedness);
-  const Value *value = analysis_value_of(a, e->args[0]);
-  if (a->values[value->id]->is_piecewise && value->owner == hoister->state->loop->header)
-    return a->values[value->id]->form[signedness];
+  const SymbolState *symbol = a->origins[e->leaf];
+  const Value *value = symbol->value;
+  if (symbol->is_piecewise && value->owner == hoister->state->loop->header)
+    return symbol->form[signedness];
   bool is_read = value_def_if(value, OP_LOAD) || value_def_if(value, OP_CALL);
   const HoistedRead *read = is_read && value->name.length ? hoisted_read(hoister, value) : NULL;
   if (!read || (!hoister->assumes_stable && has_assumed_reads(hoister->state, read->needs)))

@@ -38,7 +38,7 @@ Expr cycle_after_start(const Cycle *cycle, Expr later) {
 
 const RecurrenceKind *recognize_cycle(Analysis *a, const LoopState *state, const Value *parameter,
                                       const Expr next[2], Expr form[2]) {
-  const ValueState *value = value_state(a, parameter);
+  const SymbolState *value = symbol_state(a, parameter);
   Cycle cycles[2];
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
     bool is_known = value->start[s] && next[s];
@@ -64,12 +64,12 @@ const RecurrenceKind *recognize_cycle(Analysis *a, const LoopState *state, const
 const Value *unsolved_parameter(const Analysis *a, const LoopState *state, Expr e) {
   const Value *value = lifted_value(a, e);
   bool is_parameter = value && !value->def && value->owner == state->loop->header;
-  return is_parameter && !a->values[value->id]->form[UNSIGNED] ? value : NULL;
+  return is_parameter && !symbol_state_if_made(a, value)->form[UNSIGNED] ? value : NULL;
 }
 
 static bool is_open(Analysis *a, const Value *parameter) {
   return parameter->width && is_relevant(a, parameter) && translate(a, parameter)->is_symbol &&
-         !value_state(a, parameter)->form[UNSIGNED];
+         !symbol_state(a, parameter)->form[UNSIGNED];
 }
 
 // What the edge gives the parameter, simplified at the current place.
@@ -104,7 +104,7 @@ static bool is_varying_select(void *context, Expr e) {
 }
 
 static bool try_kinds(Analysis *a, const LoopState *state, const Value *parameter) {
-  ValueState *value = value_state(a, parameter);
+  SymbolState *value = symbol_state(a, parameter);
   if (!memcmp(value->next, value->refused, sizeof value->next))
     return false;
   Expr form[2];
@@ -131,7 +131,7 @@ static bool find_at_entry(Analysis *a, const LoopState *state) {
     if (!is_open(a, *parameter))
       continue;
     for (uint32_t i = 0; i < state->loop->backedges.count; i++)
-      gather(a, state->loop->backedges.at[i], *parameter, !i, value_state(a, *parameter)->next);
+      gather(a, state->loop->backedges.at[i], *parameter, !i, symbol_state(a, *parameter)->next);
     found |= try_kinds(a, state, *parameter);
   }
   return found;
@@ -162,7 +162,7 @@ static bool find_at_latches(Analysis *a, const LoopState *state) {
     if (facts_are_contradictory(a->facts))
       continue;
     vec_each (parameter, &open) {
-      gather(a, *edge, *parameter, is_first, value_state(a, *parameter)->next);
+      gather(a, *edge, *parameter, is_first, symbol_state(a, *parameter)->next);
     }
     is_first = false;
   }
@@ -179,7 +179,7 @@ static bool find_plain_counter(Analysis *a, const LoopState *state, const Value 
   const Loop *loop = state->loop;
   if (loop->entries.count != 1 || loop->backedges.count != 1)
     return false;
-  ValueState *value = value_state(a, parameter);
+  SymbolState *value = symbol_state(a, parameter);
   const ValueState *next = translate(a, loop->backedges.at[0]->arguments.at[parameter->index]);
   bool is_plain = false;
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
@@ -200,7 +200,7 @@ bool find_recurrences(Analysis *a, LoopState *state) {
   vec_each (parameter, &loop->header->parameters) {
     if (!is_open(a, *parameter))
       continue;
-    ValueState *value = value_state(a, *parameter);
+    SymbolState *value = symbol_state(a, *parameter);
     value->refused[UNSIGNED] = value->refused[SIGNED] = NULL; // more may be known on entry now
     found |= find_plain_counter(a, state, *parameter);
     for (uint32_t i = 0; is_open(a, *parameter) && i < loop->entries.count; i++)

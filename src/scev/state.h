@@ -23,9 +23,28 @@ enum {
 
 typedef struct RecurrenceKind RecurrenceKind;
 
-// Arrays of two are indexed by Signedness.
+// What is known of a value that expressions refer to by name. Arrays of two are indexed by
+// Signedness, here and below.
 typedef struct {
-  // In terms of its operands. Parameters of blocks, loads and calls are symbols here.
+  const Value *value;
+  Expr leaf, lifted[2];
+  Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
+  uint32_t refused_number; // of a read: the hoisted one that it was last found unfit to be
+  bool is_settled;
+  bool is_piecewise; // its form treats some iterations apart, and stands for it only in exit tests
+  bool is_named_after_loop; // its form is too costly to stand for it once the loop is left,
+  bool is_named_elsewhere;  // or even in the loops inside
+  Interval range[2];
+  Int divisor;
+
+  // Of a parameter of a loop's header.
+  const RecurrenceKind *kind;
+  Expr start[2], next[2];
+  Expr refused[2]; // the next values of which no kind could make anything
+} SymbolState;
+
+// A value in terms of its operands. Parameters of blocks, loads and calls are symbols here.
+typedef struct {
   Expr bits;         // congruent to the value modulo 2^width
   Expr view[2];      // made from `bits` when first needed, unless flags give it
   bool may_leave[2]; // only the absence of poison keeps this view within its type
@@ -34,22 +53,7 @@ typedef struct {
   uint8_t products; // multiplications and divisions on its longest chain
   Expr truth;       // of a comparison or the like, whose `bits` are made from it when first needed
   Expr condition;   // of an i1, with merges seen through
-
-  // Of a symbol.
-  Expr lifted[2];
-  Interval range[2];
-  Int divisor;
-  Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
-  uint32_t refused_number; // of a read: the hoisted one that it was last found unfit to be
-  bool is_settled;
-  bool is_piecewise; // its form treats some iterations apart, and stands for it only in exit tests
-  bool is_named_after_loop; // its form is too costly to stand for it once the loop is left,
-  bool is_named_elsewhere;  // or even in the loops inside
-
-  // Of a parameter of a loop's header.
-  const RecurrenceKind *kind;
-  Expr start[2], next[2];
-  Expr refused[2]; // the next values of which no kind could make anything
+  SymbolState *symbol; // made when first needed
 } ValueState;
 
 typedef struct {
@@ -110,6 +114,7 @@ typedef struct {
   uint32_t first_effect; // the order of the first exit that may follow a side effect; 0 until known
   uint64_t work_limit;
   LoopAnswer answer;
+  ExitVec exits; // made when first asked for
 } LoopState;
 
 typedef struct {
@@ -132,7 +137,7 @@ struct Analysis {
   Memory *memory;
 
   uint32_t *numbers;    // by value id
-  const void **origins; // by leaf number: a Value, or a LoopState
+  const void **origins; // by leaf number: a SymbolState, or a LoopState
   uint32_t leaf_count;
   ValueState **values; // by value id, made when first needed
   uint8_t *relevance;  // by value id: see relevance.h
@@ -159,7 +164,7 @@ typedef struct {
 
 // Numbers the leaves, and starts both sets of facts.
 void leaves_start(Analysis *a);
-ValueState *value_state_new(Analysis *a, const Value *value);
+SymbolState *symbol_state_new(Analysis *a, const Value *value);
 // The value that `e` is the lifted symbol of; NULL if it is none, or a hoisted read.
 const Value *lifted_value(const Analysis *a, Expr e);
 // Notes that the symbol of `value` is in this range wherever it is defined.
@@ -171,7 +176,18 @@ bool leaf_is_available(const Analysis *a, Expr leaf, const Block *block);
 bool is_available(Analysis *a, Expr e, const Block *block);
 
 static inline ValueState *value_state(Analysis *a, const Value *value) {
-  return a->values[value->id] ? a->values[value->id] : value_state_new(a, value);
+  if (!a->values[value->id])
+    a->values[value->id] = arena_new(a->arena, ValueState);
+  return a->values[value->id];
+}
+
+static inline SymbolState *symbol_state_if_made(const Analysis *a, const Value *value) {
+  return a->values[value->id] ? a->values[value->id]->symbol : NULL;
+}
+
+static inline SymbolState *symbol_state(Analysis *a, const Value *value) {
+  SymbolState *state = symbol_state_if_made(a, value);
+  return state ? state : symbol_state_new(a, value);
 }
 
 static inline bool is_bound(const Analysis *a, const Value *value) {
@@ -179,9 +195,9 @@ static inline bool is_bound(const Analysis *a, const Value *value) {
 }
 
 static inline Expr lifted_symbol(Analysis *a, const Value *value, Signedness signedness) {
-  ValueState *state = value_state(a, value);
+  SymbolState *state = symbol_state(a, value);
   if (!state->lifted[signedness])
-    state->lifted[signedness] = expr_lift(a->pool, analysis_symbol(a, value), signedness);
+    state->lifted[signedness] = expr_lift(a->pool, state->leaf, signedness);
   return state->lifted[signedness];
 }
 

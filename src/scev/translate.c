@@ -28,7 +28,7 @@ static const Value *sole_argument(const Analysis *a, const Value *parameter) {
 static void make_symbol(Analysis *a, const Value *value, ValueState *state) {
   state->bits = state->view[UNSIGNED] = lifted_symbol(a, value, UNSIGNED);
   // A symbol that is never negative needs only one lift.
-  state->view[SIGNED] = int_sign(state->range[SIGNED].low) >= 0 ? state->bits : NULL;
+  state->view[SIGNED] = int_sign(state->symbol->range[SIGNED].low) >= 0 ? state->bits : NULL;
   state->may_leave[UNSIGNED] = state->may_leave[SIGNED] = false;
   state->truth = NULL;
   state->is_symbol = true;
@@ -57,7 +57,7 @@ static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
   make_symbol(a, value, state);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++)
     narrow_symbol(a, value, s, ranges[s]);
-  state->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
+  state->symbol->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
 }
 
 static bool is_unnamed_symbol(void *context, Expr e) {

@@ -155,6 +155,18 @@ Test(memory, objects_of_pointers) {
   cr_assert_null(memory_object(s.memory, value_named(s.function, "%walk")));
 }
 
+// Of four loops, by their index. The first to be asked decide which get an index of their writes.
+static void expect_in_any_order(const Function *function, const Cfg *cfg, const Op *reads[4],
+                                const ReadStability expected[4]) {
+  for (uint32_t order = 0; order < 4 * 4 * 4; order++) {
+    Memory *memory = memory_new(function, cfg);
+    for (uint32_t shift = 0; shift < 6; shift += 2) {
+      uint32_t i = order >> shift & 3;
+      cr_assert_eq(memory_stability(memory, cfg->loops.at[i], reads[i]), expected[i]);
+    }
+  }
+}
+
 Test(memory, a_loop_answers_for_those_inside_it_and_no_others) {
   TEST_ARENA(arena);
   Function *function = read_last_function(
@@ -164,9 +176,8 @@ Test(memory, a_loop_answers_for_those_inside_it_and_no_others) {
              "second:\n store i32 0, ptr %p\n br i1 %c, label %second, label %third\n"
              "third:\n %y = load i32, ptr %p\n br i1 %c, label %third, label %outer\n}\n");
   const Cfg *cfg = function_prepare(function);
-  Memory *memory = memory_new(function, cfg);
   const Op *x = value_named(function, "%x")->def, *y = value_named(function, "%y")->def;
-  cr_assert_eq(memory_stability(memory, cfg->loops.at[1], x), READ_INVARIANT);
-  cr_assert_eq(memory_stability(memory, cfg->loops.at[3], y), READ_INVARIANT);
-  cr_assert_eq(memory_stability(memory, cfg->loops.at[0], x), READ_CHANGES);
+  expect_in_any_order(
+      function, cfg, (const Op *[]){x, x, x, y},
+      (ReadStability[]){READ_CHANGES, READ_INVARIANT, READ_CHANGES, READ_INVARIANT});
 }

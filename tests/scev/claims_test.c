@@ -57,5 +57,6 @@ Test(claims, each_false_claim_is_found) {
   expect_found(never_exits, true);
   expect_found(is_unreachable, true);
   cr_expect_null(try_claims(&analyzed, 16).fault);
-  expect_found(exits.at[0].taken.count, more);
+  analysis_exits(analyzed.analysis, analyzed.cfg->loops.at[0]).at[0].taken.count = more;
+  cr_expect(try_claims(&analyzed, 16).fault, "exits");
 }

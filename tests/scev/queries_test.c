@@ -104,9 +104,10 @@ Test(queries, each_exit_has_its_own_count) {
       arena, "for (i = 0; i <u n; i += 1) { if (next() == 1) break; if (i == 100) break; }", 8);
   const LoopAnswer *answer = first_answer(&analyzed);
   const char *expected[] = {"n", "nothing", "100"};
-  cr_assert_eq(answer->exits.count, countof(expected));
+  ExitVec exits = analysis_exits(analyzed.analysis, analyzed.cfg->loops.at[0]);
+  cr_assert_eq(exits.count, countof(expected));
   for (size_t i = 0; i < countof(expected); i++)
-    cr_expect_str_eq(analyzed_formula(&analyzed, answer->exits.at[i].taken.count), expected[i]);
+    cr_expect_str_eq(analyzed_formula(&analyzed, exits.at[i].taken.count), expected[i]);
   cr_expect_str_eq(analyzed_formula(&analyzed, answer->symbolic_max.count), "n");
   cr_expect(!answer->exact.count && int_is(answer->max, 100));
   check_claims(&analyzed, 256);

@@ -53,6 +53,7 @@ typedef struct {
   const Loop *loop;
   const LoopAnswer *answer;
   Claim total_trips;
+  ExitVec exits;
   Vec(Leaf) leaves;      // an outermost loop also has those of the totals inside it
   ValueVec state;        // what decides its future
   uint32_t first_effect; // the order of its first latch or block with a side effect
@@ -157,7 +158,8 @@ static void start_watch(Checker *checker, const Loop *loop) {
   Analysis *analysis = checker->analyzed->analysis;
   const LoopAnswer *answer = analysis_answer(analysis, loop);
   Watch *watch = watch_of(checker, loop);
-  *watch = (Watch){loop, answer, analysis_total_trips(analysis, loop), .first_effect = UINT32_MAX};
+  *watch = (Watch){loop, answer, analysis_total_trips(analysis, loop),
+                   .exits = analysis_exits(analysis, loop), .first_effect = UINT32_MAX};
   require(answer->exact.count ? claim_is_unconditional(&answer->exact) && !answer->reason
                               : answer->reason != REASON_NONE,
           "%s\n%.*s must have an exact count or else a reason", checker->analyzed->title,
@@ -166,7 +168,7 @@ static void start_watch(Checker *checker, const Loop *loop) {
                            &answer->trips, &answer->max_trips,  &answer->min_trips};
   for (size_t i = 0; i < countof(claims); i++)
     watch_claim(checker, watch, claims[i]);
-  vec_each (exit, &answer->exits)
+  vec_each (exit, &watch->exits)
     watch_claim(checker, watch, &exit->taken);
   watch_claim(checker, outermost_watch(checker, loop), &answer->total);
   watch_claim(checker, outermost_watch(checker, loop), &watch->total_trips);
@@ -233,7 +235,7 @@ static void check_backedges(Checker *checker, Watch *watch, Ending ending) {
   expect(checker, watch, int_at_most(low, answer->max), "max", NULL);
   // A block may have several tests. Each is a bound, and one of them is the one that held.
   bool is_tested = false, is_explained = false;
-  vec_each (exit, &answer->exits) {
+  vec_each (exit, &watch->exits) {
     Int count;
     bool is_known = applies(checker, watch, &exit->taken, &count);
     expect(checker, watch, !is_known || int_at_most(low, count), "exits", exit->taken.count);

@@ -99,10 +99,10 @@ void explain_loop(Subject *subject, const Loop *loop, StrVec *lines) {
     put_formula(&x, &line, *guard);
     add_line(&x, &line);
   }
-  const LoopAnswer *answer = analysis_answer(subject->analysis, loop);
-  vec_each (exit, &answer->exits)
+  ExitVec exits = analysis_exits(subject->analysis, loop);
+  vec_each (exit, &exits)
     explain_exit(&x, exit);
-  explain_backedges(&x, answer);
+  explain_backedges(&x, analysis_answer(subject->analysis, loop));
   if (x.wording.iterations.count) {
     line = open_line(&x, "where");
     wording_legend(&x.wording, &line);

@@ -123,8 +123,8 @@ static void put_count(Page *page, const char *kind, Expr count) {
   text_char(out, '\n');
 }
 
-static void put_exit_counts(Page *page, const LoopAnswer *answer) {
-  vec_each (exit, &answer->exits) {
+static void put_exit_counts(Page *page, const ExitVec *exits) {
+  vec_each (exit, exits) {
     text_put(&page->text, "  exit count for ");
     Str name = exit->block->name;
     text_visible(&page->text, (Str){name.at + (name.length > 0), name.length - (name.length > 0)});
@@ -157,12 +157,13 @@ static void put_predicated(Page *page, const Loop *loop, const Claim *claim) {
 static void put_loop(Page *page, const Loop *loop) {
   const LoopAnswer *answer = analysis_answer(page->subject->analysis, loop);
   ExprPool *pool = analysis_pool(page->subject->analysis);
-  bool has_several_exits = answer->exits.count > 1;
+  ExitVec exits = analysis_exits(page->subject->analysis, loop);
+  bool has_several_exits = exits.count > 1;
   open_line(page, loop);
   text_put(&page->text, has_several_exits ? "<multiple exits> " : "");
   put_count(page, "", answer->exact.count);
   if (has_several_exits)
-    put_exit_counts(page, answer);
+    put_exit_counts(page, &exits);
   open_line(page, loop);
   put_count(page, "constant max ",
             int_is_finite(answer->max) ? expr_const(pool, answer->max) : NULL);

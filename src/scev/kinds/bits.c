@@ -52,7 +52,7 @@ static Expr restate(Analysis *a, LoopState *state, Expr comparison) {
   if (!int_is(e->value, 0) && (comparison->kind != EXPR_NONNEGATIVE || !int_is(e->value, -1)))
     return NULL;
   vec_each (parameter, &state->loop->header->parameters) {
-    ValueState *value = a->values[(*parameter)->id];
+    SymbolState *value = symbol_state_if_made(a, *parameter);
     if (!value || value->form[UNSIGNED] || !value->start[UNSIGNED] || !value->next[UNSIGNED])
       continue;
     Expr self = lifted_symbol(a, *parameter, UNSIGNED);

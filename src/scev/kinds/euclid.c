@@ -64,7 +64,7 @@ static bool reduces_in_place(void *context, Expr next) {
 }
 
 static bool takes_remainders(const Analysis *a, const Value *parameter) {
-  const ValueState *value = a->values[parameter->id];
+  const SymbolState *value = symbol_state_if_made(a, parameter);
   return value && !value->form[UNSIGNED] && value->next[UNSIGNED] &&
          parameter->type->kind == TYPE_INTEGER && expr_has_kind(value->next[UNSIGNED], EXPR_MOD);
 }
@@ -85,7 +85,7 @@ static bool is_reduced_in_place(Analysis *a, const LoopState *state, const Value
 
 static int64_t most_steps(Analysis *a, const LoopState *state, const Value *b, Signedness s) {
   place_at_entry(a, state->loop);
-  Expr start = value_state(a, b)->start[s];
+  Expr start = symbol_state(a, b)->start[s];
   Interval range = interval_of_type(a->arena, b->width, s);
   range = start ? interval_meet(range, facts_range(a->facts, start)) : range;
   Int most = int_max(int_neg(a->arena, range.low), range.high), fibonacci[2] = {INT_ONE, INT_ONE};
@@ -107,7 +107,7 @@ static void estimate(Analysis *a, LoopState *state) {
       steps = is_reduced_in_place(a, state, *b, s) ? most_steps(a, state, *b, s) + 1 : 0;
     if (!steps)
       continue;
-    value_state(a, *b)->kind = &euclid_kind;
+    symbol_state(a, *b)->kind = &euclid_kind;
     offer_bound(a, state, expr_int(a->pool, steps), NULL);
   }
 }

@@ -88,7 +88,7 @@ static void trace(Sources *sources, const Value *value) {
 
 static void note_direction(Analysis *a, LoopState *state, const Value *parameter, Signedness s,
                            bool rises, bool falls) {
-  ValueState *value = value_state(a, parameter);
+  SymbolState *value = symbol_state(a, parameter);
   Expr self = lifted_symbol(a, parameter, s), start = value->start[s];
   if (!rises && !falls)
     return;
@@ -98,7 +98,7 @@ static void note_direction(Analysis *a, LoopState *state, const Value *parameter
 }
 
 static void describe(Analysis *a, LoopState *state, const Value *parameter) {
-  ValueState *value = value_state(a, parameter);
+  SymbolState *value = symbol_state(a, parameter);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
     if (!value->start[s])
       continue;
@@ -129,10 +129,10 @@ static void prove_rises(Analysis *a, LoopState *state, Expr slack) {
     const Value *parameter = unsolved_parameter(a, state, term.atom);
     if (!parameter || term.atom->kind != EXPR_SEXT || int_sign(term.coefficient) > 0 ||
         expr_term_count(slack) != 2 || !unsolved_parameter(a, state, expr_term(slack, !i).atom) ||
-        value_state(a, parameter)->kind)
+        symbol_state(a, parameter)->kind)
       continue;
     Trend trend = {.analysis = a, .current = term.atom};
-    Expr start = value_state(a, parameter)->start[SIGNED],
+    Expr start = symbol_state(a, parameter)->start[SIGNED],
          given = expr_le(a->pool, a->pool->zero, slack);
     if (start && each_next_value(a, state, term.atom,
                                  expr_and(a->pool, expr_le(a->pool, start, term.atom), given),
@@ -181,7 +181,7 @@ static Expr start_rule(Rewriter *rewriter, Expr e) {
   Start *context = rewriter->context;
   Analysis *a = context->analysis;
   const Value *parameter = unsolved_parameter(a, context->state, e);
-  Expr start = parameter ? value_state(a, parameter)->start[e->kind == EXPR_SEXT] : NULL;
+  Expr start = parameter ? symbol_state(a, parameter)->start[e->kind == EXPR_SEXT] : NULL;
   if (e == context->state->iteration)
     return a->pool->zero;
   context->is_complete &= start || !(expr_is_lifted_symbol(e) || expr_is_leaf(e));
@@ -283,7 +283,7 @@ static Expr pulled_back(Analysis *a, const LoopState *state, Expr e) {
   ExprPool *pool = a->pool;
   Expr result = pool->zero;
   vec_each (parameter, &state->loop->header->parameters) {
-    const ValueState *value = a->values[(*parameter)->id];
+    const SymbolState *value = symbol_state_if_made(a, *parameter);
     for (Signedness s = UNSIGNED; value && !value->form[UNSIGNED] && s <= SIGNED; s++) {
       Expr next = value->next[s];
       if (!next || is_closed(next, state->iteration))
@@ -307,7 +307,7 @@ static bool mentions_parameter(void *context, Expr e) {
   const Value *value = lifted_value(start->analysis, e);
   if (!value || value->def || value->owner != start->state->loop->header)
     return value && !value->def && loop_of(start->analysis, value->owner) == start->state->loop;
-  Expr next = value_state(start->analysis, value)->next[UNSIGNED];
+  Expr next = symbol_state(start->analysis, value)->next[UNSIGNED];
   const Value *source = next ? lifted_value(start->analysis, next) : NULL;
   return !source || !source->def; // not one that is loaded afresh each time
 }

@@ -23,7 +23,7 @@ static bool joins_successor(ExprPool *pool, Expr e, ExprKind kind, Expr x, Int m
 
 static Step step_of(Analysis *a, const Value *parameter) {
   ExprPool *pool = a->pool;
-  const ValueState *value = a->values[parameter->id];
+  const SymbolState *value = symbol_state_if_made(a, parameter);
   Expr next =
       value && !value->form[UNSIGNED] && value->start[UNSIGNED] ? value->next[UNSIGNED] : NULL;
   if (!next || !(expr_has_kind(next, EXPR_BITAND) || expr_has_kind(next, EXPR_BITOR)))
@@ -95,7 +95,7 @@ static bool ends(Analysis *a, const LoopState *state, const Value *parameter, St
     return true;
   // From below the sign bit, it cannot get past that bit without a stop.
   Int sign = int_pow2(a->arena, parameter->width - 1);
-  Expr start = a->values[parameter->id]->start[SIGNED];
+  Expr start = symbol_state(a, parameter)->start[SIGNED];
   if (!start || !facts_prove_at_least(a->facts, start, int_of(step == STEP_CLIMB)))
     return false;
   if (step == STEP_FILL)
@@ -110,7 +110,7 @@ static void estimate(Analysis *a, LoopState *state) {
     if (step == STEP_OTHER)
       continue;
     place_at_entry(a, state->loop);
-    value_state(a, *parameter)->kind = &settling_kind;
+    symbol_state(a, *parameter)->kind = &settling_kind;
     if (ends(a, state, *parameter, step))
       offer_bound(a, state, expr_int(a->pool, (*parameter)->width), NULL);
   }
@@ -126,8 +126,8 @@ static Expr restate(Analysis *a, LoopState *state, Expr comparison) {
   Expr full = with_bits(a, atom, parameter, int_of(-1));
   if (comparison != expr_eq(pool, atom, full))
     return NULL;
-  value_state(a, parameter)->kind = &settling_kind;
-  Expr ones = expr_unary(pool, EXPR_POPCOUNT, a->values[parameter->id]->start[UNSIGNED]);
+  symbol_state(a, parameter)->kind = &settling_kind;
+  Expr ones = expr_unary(pool, EXPR_POPCOUNT, symbol_state(a, parameter)->start[UNSIGNED]);
   return expr_le(pool, expr_int(pool, parameter->width), expr_add(pool, ones, state->iteration));
 }
 
