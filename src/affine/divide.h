@@ -1,7 +1,7 @@
 // Other ways to write one quotient or remainder. They need not be cheaper.
 #pragma once
 
-#include "affine/facts.h"
+#include "facts/facts.h"
 
 // A FLOORDIV or MOD with less in its dividend, or merged with a quotient in it; NULL if no rule
 // applies. No chain of these steps goes on for ever, but one may be long.

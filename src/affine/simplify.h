@@ -1,7 +1,7 @@
 // The search for the cheapest way to write an expression with floordiv and mod.
 #pragma once
 
-#include "affine/facts.h"
+#include "facts/facts.h"
 
 // An equal expression, wherever the facts hold, that costs no more. A division outweighs many
 // additions, and a part that is used twice counts twice. It includes `facts_simplify`. Division by

@@ -1,8 +1,8 @@
 // Operations on whole maps and sets. They make new lists, and leave those of their input alone.
 #pragma once
 
-#include "affine/facts.h"
 #include "affine/map.h"
+#include "facts/facts.h"
 
 // The map with inputs[i], a form over new inputs, in place of each input i. False if the result
 // would not be affine, would be very large, or would have a coefficient that does not fit.

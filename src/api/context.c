@@ -1,6 +1,8 @@
 // Contexts: their errors, their named leaves, and what they are told to assume.
 #include "api/context.h"
 
+#include "report/selection.h"
+
 #include <stdlib.h>
 
 const char *scev_version(void) {
@@ -80,8 +82,8 @@ static Expr named_leaf(scev_context *context, ExprKind kind, Str name, uint32_t 
   text_format(&key, "%c%d %u", '\0', (int)kind, width);
   void **slot = strmap_slot(&context->arena, &context->leaves, text_str(&key));
   if (!*slot) {
-    vec_push(&context->arena, &context->leaf_names, (Str){key.at, name.length});
-    uint32_t number = context->leaf_names.count;
+    vec_push(&context->arena, &context->given.leaf_names, (Str){key.at, name.length});
+    uint32_t number = context->given.leaf_names.count;
     *slot = (void *)(kind == EXPR_SYMBOL ? expr_symbol(context->pool, number, width)
                                          : expr_iteration(context->pool, number));
   }
@@ -105,18 +107,19 @@ bool scev_assume(scev_context *context, const scev_expr *condition) {
     context_refuse(context, "an assumption must be a condition, such as 'n > 0'");
   if (assumed == context->pool->never)
     context_refuse(context, "the assumption can never hold");
-  vec_push(&context->arena, &context->assumptions, assumed);
+  vec_push(&context->arena, &context->given.assumptions, assumed);
   return true;
 }
 
 static void add_binding(scev_context *context, Str name, Int value) {
-  vec_each (binding, &context->bindings) {
+  vec_each (binding, &context->given.bindings) {
     if (str_equal(binding->name, name)) {
       binding->value = value;
       return;
     }
   }
-  vec_push(&context->arena, &context->bindings, (Binding){str_copy(&context->arena, name), value});
+  vec_push(&context->arena, &context->given.bindings,
+           (Binding){str_copy(&context->arena, name), value});
 }
 
 bool scev_bind(scev_context *context, const char *name, const scev_expr *constant) {
@@ -129,31 +132,18 @@ bool scev_bind(scev_context *context, const char *name, const scev_expr *constan
   return true;
 }
 
-Str missing_name_message(Arena *arena, const char *opening, Str wanted, const StrVec *offered) {
-  enum { MOST_LISTED = 40 };
-  Text text = {.arena = arena};
-  text_format(&text, "%s '%.*s'; there %s", opening, STR_ARG(wanted),
-              offered->count == 1 ? "is only "
-              : offered->count    ? "are "
-                                  : "are none");
-  for (uint32_t i = 0; i < offered->count && i < MOST_LISTED; i++)
-    text_format(&text, "%s%.*s", i ? ", " : "", STR_ARG(offered->at[i]));
-  if (offered->count > MOST_LISTED)
-    text_format(&text, " and %u more", offered->count - MOST_LISTED);
-  return text_str(&text);
-}
-
 bool scev_check_bindings(scev_context *context) {
   if (!context)
     return false;
   API_GUARD(context, false);
-  vec_each (binding, &context->bindings) {
+  vec_each (binding, &context->given.bindings) {
     bool is_known = false;
-    vec_each (name, &context->leaf_names)
+    vec_each (name, &context->given.leaf_names)
       is_known |= str_equal(*name, binding->name);
     if (!is_known)
-      return context_set_error(context, missing_name_message(&context->arena, "no symbol is called",
-                                                             binding->name, &context->leaf_names));
+      return context_set_error(context,
+                               missing_name_message(&context->arena, "no symbol is called",
+                                                    binding->name, &context->given.leaf_names));
   }
   return true;
 }

@@ -1,20 +1,9 @@
 // What stands behind the public context, and the boundary where failures become returned errors.
 #pragma once
 
-#include "expr/expr.h"
+#include "report/given.h"
 
 #include <scev/scev.h>
-
-// A text that positions in failures refer to.
-typedef struct {
-  Str name; // ends in a NUL
-  Str text;
-} Source;
-
-typedef struct {
-  Str name;
-  Int value;
-} Binding;
 
 struct scev_context {
   Failure failure;
@@ -25,11 +14,9 @@ struct scev_context {
   scev_module *modules;
 
   ExprPool *pool;
-  StrVec leaf_names; // of the pool's leaves; that of leaf n is at n - 1
+  Given given; // its leaves are those of the pool
   StrMap leaves;
-  ExprVec assumptions;
   struct Facts *facts; // over the pool, kept for each simplification to use in turn
-  Vec(Binding) bindings;
 };
 
 // Opens every public function that may fail: a failure returns `failed` from it. Such functions do
@@ -46,8 +33,6 @@ void context_catch(scev_context *context);
   fail(&(context)->failure, FAILURE_INPUT, NO_POSITION, __VA_ARGS__)
 // Sets an error whose message may be of any length, and returns false.
 bool context_set_error(scev_context *context, Str message);
-// As in "no function is called 'f'; there are g, h", of which `opening` is the first four words.
-Str missing_name_message(Arena *arena, const char *opening, Str wanted, const StrVec *offered);
 
 // The pool's one symbol with this name and width (0 is unbounded), and its one iteration with this
 // name. The name is copied.
@@ -55,7 +40,7 @@ Expr context_symbol(scev_context *context, Str name, uint32_t width);
 Expr context_iteration(scev_context *context, Str name);
 
 static inline Str context_leaf_name(const scev_context *context, Expr leaf) {
-  return context->leaf_names.at[leaf->leaf - 1];
+  return given_leaf_name(&context->given, leaf);
 }
 
 static inline const scev_expr *expr_to_public(Expr e) {

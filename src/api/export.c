@@ -1,8 +1,8 @@
 // Public expressions in the languages of other tools.
 #include "api/context.h"
 
-#include "expr/export/dot.h"
-#include "expr/export/smt.h"
+#include "expr/text/dot.h"
+#include "expr/text/smt.h"
 
 static LeafName name_in_context(void *context, Expr leaf) {
   Str name = context_leaf_name(context, leaf);

@@ -3,8 +3,8 @@
 #include "affine/syntax.h"
 #include "affine/transform.h"
 #include "api/context.h"
-#include "expr/parse.h"
 #include "expr/rewrite.h"
+#include "expr/text/parse.h"
 
 const scev_expr *scev_expr_int(scev_context *context, int64_t value) {
   if (!context)
@@ -138,7 +138,7 @@ const scev_expr *scev_expr_substitute(scev_context *context, const scev_expr *ex
 
 static Substitution bindings_of(scev_context *context) {
   Substitution bindings = {.context = context};
-  vec_each (binding, &context->bindings)
+  vec_each (binding, &context->given.bindings)
     substitution_add(&bindings, binding->name, expr_const(context->pool, binding->value));
   return bindings;
 }
@@ -155,7 +155,7 @@ static Facts *assumed(Substitution *substitution) {
   if (!facts)
     facts = facts_new(context->pool, (LeafOracle){.range = leaf_range});
   context->facts = NULL; // a failure would leave them in no state to be used again
-  vec_each (assumption, &context->assumptions)
+  vec_each (assumption, &context->given.assumptions)
     facts_assume(facts, substituted(substitution, *assumption));
   if (facts_are_contradictory(facts))
     context_refuse(context, "the assumptions and the values that are set contradict each other");
@@ -195,15 +195,16 @@ const scev_expr *scev_expr_simplify(scev_context *context, const scev_expr *expr
 static Facts *bind_inputs(scev_context *context, AffineMap *map, const InputNames *names) {
   ExprPool *pool = context->pool;
   Substitution values = {.context = context};
-  for (uint32_t i = 0; i < context->leaf_names.count; i++)
-    substitution_add(&values, context->leaf_names.at[i], affine_input(pool, names->count + i));
+  for (uint32_t i = 0; i < context->given.leaf_names.count; i++)
+    substitution_add(&values, context->given.leaf_names.at[i],
+                     affine_input(pool, names->count + i));
   Form *inputs = arena_array(pool->arena, Form, names->count);
   for (uint32_t i = 0; i < names->count; i++) {
     inputs[i] = form_input(pool, i);
     context_symbol(context, names->at[i], 0); // a binding may name it
     substitution_add(&values, names->at[i], inputs[i]->meaning);
   }
-  vec_each (binding, &context->bindings) {
+  vec_each (binding, &context->given.bindings) {
     Expr value = expr_const(pool, binding->value),
          input = strmap_get(&values.values, binding->name);
     if (input && input->leaf <= names->count &&

@@ -50,9 +50,9 @@ Predicate predicate_from_public(const scev_function *function, scev_predicate pr
 }
 
 static scev_function *load_function(scev_module *module, const char *name) {
-  const DefinitionVec *definitions = module_definitions(module);
+  const DefinitionVec *definitions = unit_definitions(module_to_analyze(module));
   if (!module->loader) {
-    Loader loader = {.module = module, .arena = &module->arena};
+    Loader loader = {.unit = &module->unit, .arena = &module->arena};
     module->loader = arena_copy(&module->arena, &loader, sizeof loader);
   }
   const Definition *found = strmap_get(&module->definitions_by_name, str_from(name));
@@ -61,12 +61,12 @@ static scev_function *load_function(scev_module *module, const char *name) {
   Subject *subject =
       subject_load(module->loader, &module->arena, (uint32_t)(found - definitions->at));
   scev_function *function = function_handle(module->context, subject);
-  function->source = module->source;
+  function->source = module->unit.source;
   return function;
 }
 
 static void index_definitions(scev_module *module) {
-  const DefinitionVec *definitions = module_definitions(module);
+  const DefinitionVec *definitions = unit_definitions(module_to_analyze(module));
   StrMap index = {0};
   for (uint32_t i = definitions->count; i--;)
     *strmap_slot(&module->arena, &index, definitions->at[i].name) = &definitions->at[i];

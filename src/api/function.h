@@ -1,7 +1,8 @@
 // What stands behind a public function, and behind its blocks, values and loops.
 #pragma once
 
-#include "api/wording.h"
+#include "api/module.h"
+#include "report/wording.h"
 
 typedef enum { FUNCTION_OPEN, FUNCTION_ANALYZED, FUNCTION_FAILED } FunctionState;
 

@@ -1,22 +1,16 @@
 // Reading and freeing modules, and listing their functions.
 #include "api/module.h"
 
+#include "base/jobs.h"
 #include "ir/llvm/reader.h"
 #include "ir/mlir/mlir.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LARGE_TEXT = 1 << 20 };
-
-double thread_seconds(void) {
-  struct timespec now = {0};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 // The text is that of the file called `name` if `text.at` is NULL.
 static bool load(scev_module *module, scev_language language, const char *name, Str text) {
@@ -25,24 +19,24 @@ static bool load(scev_module *module, scev_language language, const char *name, 
   context->source.name = str_copy(&module->arena, str_from(name));
   char directory[PATH_MAX];
   if (getcwd(directory, sizeof directory))
-    module->working_directory = str_copy(&module->arena, str_from(directory));
+    module->unit.working_directory = str_copy(&module->arena, str_from(directory));
   double start = thread_seconds();
   int error = text.at ? file_copy_text(&module->file, text) : file_open(&module->file, name);
   if (error)
     file_fail(&context->failure, error, NULL);
   context->source.text = module->file.text;
-  module->source = context->source;
+  module->unit.source = context->source;
   module->arena.expects_much = module->scratch.expects_much = module->function_arena.expects_much =
-      module->source.text.length > LARGE_TEXT;
+      module->unit.source.text.length > LARGE_TEXT;
   if (language == SCEV_LLVM) {
-    module->llvm = llvm_module_open(&module->arena, module->source.text);
+    module->unit.llvm = llvm_module_open(&module->arena, module->unit.source.text);
   } else {
-    module->ir = ir_new(&module->arena);
+    module->unit.ir = ir_new(&module->arena);
     module->is_streamed = language == SCEV_MLIR_STREAMED;
-    module->root =
-        (module->is_streamed ? mlir_read_outline : mlir_read)(module->ir, module->source.text);
+    module->unit.root = (module->is_streamed ? mlir_read_outline : mlir_read)(
+        module->unit.ir, module->unit.source.text);
   }
-  module->read_seconds = thread_seconds() - start;
+  module->unit.read_seconds = thread_seconds() - start;
   return true;
 }
 
@@ -52,6 +46,7 @@ static scev_module *empty_module(scev_context *context) {
   if (!module)
     file_fail(&context->failure, ENOMEM, NULL);
   module->context = context;
+  module->unit.arena = &module->arena;
   module->arena.failure = module->scratch.failure = module->function_arena.failure =
       &context->failure;
   module->next = context->modules;
@@ -88,46 +83,22 @@ void scev_module_free(scev_module *module) {
   arena_free(&module->scratch);
   arena_free(&module->function_arena);
   file_close(&module->file);
-  file_close(&module->listed_file);
+  file_close(&module->unit.listed_file);
   free(module);
 }
 
-// Functions may lie in nested modules, of any dialect.
-static void list_mlir_functions(Arena *arena, const Op *op, DefinitionVec *found) {
-  if (op->code == OP_FUNC) {
-    if (op->regions[0]->first)
-      vec_push(arena, found, (Definition){.name = op->data.callee, .may_loop = true, .func = op});
-    return;
-  }
-  for (uint32_t i = 0; i < op->region_count; i++)
-    region_each_block (block, op->regions[i]) {
-      block_each_op (inner, block)
-        list_mlir_functions(arena, inner, found);
-    }
-}
-
-const DefinitionVec *module_definitions(scev_module *module) {
-  if (module->definitions.count)
-    return &module->definitions;
-  DefinitionVec found = {0};
+Unit *module_to_analyze(scev_module *module) {
   if (module->is_streamed)
     context_refuse(module->context, "a streamed module can only be rewritten");
-  if (module->root)
-    list_mlir_functions(&module->arena, module->root, &found);
-  else if (!module->llvm)
+  if (!module->unit.root && !module->unit.llvm)
     context_refuse(module->context, "a pass has failed on this module");
-  for (uint32_t i = 0; module->llvm && i < llvm_definition_count(module->llvm); i++) {
-    const LlvmDefinition *d = llvm_definition(module->llvm, i);
-    vec_push(&module->arena, &found, (Definition){d->name, d->end - d->body, d->may_loop, NULL});
-  }
-  module->definitions = found;
-  return &module->definitions;
+  return &module->unit;
 }
 
 const char *scev_module_function_name(scev_module *module, size_t index) {
   if (!module)
     return NULL;
   MODULE_GUARD(module, NULL);
-  const DefinitionVec *all = module_definitions(module);
+  const DefinitionVec *all = unit_definitions(module_to_analyze(module));
   return index < all->count ? str_copy(&module->arena, all->at[index].name).at : NULL;
 }

@@ -91,9 +91,9 @@ static unsigned read_options(scev_context *context, const Pass *pass, const char
 }
 
 static void require_mlir(const scev_module *module) {
-  if (!module->root)
-    context_refuse(module->context, module->llvm ? "this needs MLIR, but the module is LLVM IR"
-                                                 : "a pass has failed on this module");
+  if (!module->unit.root)
+    context_refuse(module->context, module->unit.llvm ? "this needs MLIR, but the module is LLVM IR"
+                                                      : "a pass has failed on this module");
 }
 
 typedef struct Step {
@@ -119,13 +119,13 @@ static void take_all_steps(void *context, Ir *ir, Op *root) {
 }
 
 static void run_pass(scev_module *module, Step step) {
-  Op *root = module->root;
-  module->root = NULL; // for as long as it may be half rewritten
-  module->definitions = (DefinitionVec){0};
+  Op *root = module->unit.root;
+  module->unit.root = NULL; // for as long as it may be half rewritten
+  module->unit.definitions = (DefinitionVec){0};
   module->definitions_by_name = (StrMap){0};
-  take_step(module, step, module->ir, root);
+  take_step(module, step, module->unit.ir, root);
   vec_push(&module->arena, &module->steps, step);
-  module->root = root;
+  module->unit.root = root;
 }
 
 bool scev_module_run_pass(scev_module *module, const char *pass) {
@@ -153,7 +153,7 @@ bool scev_module_verify(scev_module *module) {
   MODULE_GUARD(module, false);
   require_mlir(module);
   static const Pass verification = {"verify", .simplify = ir_verify};
-  ir_verify(module->ir, module->root);
+  ir_verify(module->unit.ir, module->unit.root);
   vec_push(&module->arena, &module->steps, (Step){.pass = &verification});
   return true;
 }
@@ -164,7 +164,7 @@ const char *scev_module_write(scev_module *module, unsigned flags) {
   MODULE_GUARD(module, NULL);
   require_mlir(module);
   Text text = {.arena = &module->arena};
-  mlir_write_outline(&text, module->ir, module->root,
+  mlir_write_outline(&text, module->unit.ir, module->unit.root,
                      flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM,
                      &(MlirStream){&module->function_arena, module, take_all_steps});
   return text_str(&text).at;

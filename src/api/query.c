@@ -1,8 +1,8 @@
 // The public interface to the analysis. Its answers are copied into the context's expressions.
 #include "api/function.h"
 
-#include "api/summary.h"
 #include "expr/rewrite.h"
+#include "report/summary.h"
 
 static void check_complete(const scev_function *function) {
   const Region *body = function->subject->function->body;
@@ -21,7 +21,7 @@ static void analyze(scev_function *function) {
     check_complete(function);
   function->state = FUNCTION_FAILED; // for as long as it may be half prepared
   subject_prepare(subject);
-  subject_analyze(subject, function->context);
+  subject_analyze(subject, &function->context->given);
   function->wording = (Wording){.subject = subject, .analysis = subject->bound};
   function->loops = arena_array(subject->arena, scev_loop, subject->cfg->loops.count);
   vec_each (loop, &subject->cfg->loops) {

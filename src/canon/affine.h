@@ -1,8 +1,8 @@
 // The patterns of the affine dialect.
 #pragma once
 
-#include "affine/facts.h"
 #include "canon/pattern.h"
+#include "facts/facts.h"
 
 extern const Pattern affine_map_patterns[], affine_control_patterns[], affine_index_patterns[];
 

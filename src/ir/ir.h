@@ -141,7 +141,7 @@ struct Value {
   Op *def;                  // NULL for a parameter of a block,
   Block *owner;             // which is then this one
   uint32_t index : 31;      // among the results or the parameters
-  uint32_t is_replaced : 1; // see ir/preparation.h
+  uint32_t is_replaced : 1; // see prepare/preparation.h
   uint32_t use_count;       // see ir/edit.h
   OpVec users;              // likewise
   Str name;                 // as spelled, with its `%` or `@`; empty if the input has none

@@ -1,8 +1,8 @@
 // The walk that lowers the structured operations of one dialect to cf.
 #pragma once
 
-#include "ir/unnest.h"
 #include "lower/inquiry.h"
+#include "prepare/unnest.h"
 
 // What is known of one dimension of a loop, as ranges.
 typedef struct {

@@ -5,7 +5,7 @@
 // where the facts show that its operands fit.
 #pragma once
 
-#include "affine/facts.h"
+#include "facts/facts.h"
 #include "ir/build.h"
 
 // A value that is in scope at the insertion point, and that the expander may use.

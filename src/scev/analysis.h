@@ -7,7 +7,7 @@
 // values of the function. What is said of a value holds unless that value is poison.
 #pragma once
 
-#include "affine/facts.h"
+#include "facts/facts.h"
 #include "ir/cfg.h"
 
 typedef struct Analysis Analysis;

@@ -1,7 +1,7 @@
 // Finds the part of an MLIR function that questions about a few of its operations concern.
 #pragma once
 
-#include "ir/flatten.h"
+#include "prepare/flatten.h"
 
 // Operations that are nested deeper are left out, since each level adds to the cost of all others.
 enum { MAX_FOCUS_DEPTH = 16 };

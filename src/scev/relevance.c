@@ -1,6 +1,6 @@
 #include "scev/relevance.h"
 
-#include "ir/pointers.h"
+#include "memory/pointers.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 

@@ -4,7 +4,7 @@
 // if that did not, and hands back "it does not wrap" as something to prove or to assume.
 #pragma once
 
-#include "affine/facts.h"
+#include "facts/facts.h"
 
 // Of the set of iterations in which a condition holds.
 typedef enum { SHAPE_RISING, SHAPE_INTERVAL, SHAPE_SCATTERED } Shape;

@@ -7,7 +7,7 @@
 
 #include "expr/addrec.h"
 #include "expr/rewrite.h"
-#include "ir/memory.h"
+#include "memory/memory.h"
 #include "scev/analysis.h"
 #include "scev/solve.h"
 

@@ -1,7 +1,7 @@
 // Each question about the original is put to the analysis of its flattened copy.
 #include "scev/structured.h"
 
-#include "ir/prepare.h"
+#include "prepare/prepare.h"
 #include "scev/focus.h"
 
 static Structured *analyze(Arena *arena, Flat *flat) {

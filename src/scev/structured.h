@@ -7,7 +7,7 @@
 // To report on loops, or to bind values first, take `flatten(...)->function` as any other function.
 #pragma once
 
-#include "ir/flatten.h"
+#include "prepare/flatten.h"
 #include "scev/analysis.h"
 
 typedef struct {

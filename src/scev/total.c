@@ -1,5 +1,4 @@
 // Totals of nests: a loop's count, summed over the iterations of each loop around it in turn.
-#include "affine/sum.h"
 #include "affine/tidy.h"
 #include "expr/rewrite.h"
 #include "scev/control.h"
@@ -7,6 +6,7 @@
 #include "scev/place.h"
 #include "scev/reads.h"
 #include "scev/translate.h"
+#include "sums/sum.h"
 
 enum { MAX_TOTAL_SIZE = 400, MAX_TOTAL_DEPTH = 32, MAX_EVALUATED_NODES = 1 << 20 };
 

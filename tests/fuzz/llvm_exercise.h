@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ir/llvm/debug.h"
-#include "ir/prepare.h"
+#include "prepare/prepare.h"
 #include "scev/analysis.h"
 
 #include <stdlib.h>

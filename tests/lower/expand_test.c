@@ -1,6 +1,6 @@
 // Random expressions are expanded and run on every input of 3 bits, where nothing may trap.
 #include "expr/rewrite.h"
-#include "ir/interpret.h"
+#include "interpreter/interpret.h"
 #include "lower/expand.h"
 #include "support/support.h"
 

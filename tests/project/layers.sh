@@ -6,7 +6,8 @@ cd "${srcdir:-.}/src"
 
 grep -r '^#include "' . | awk -F '[/:"]' '
   BEGIN {
-    count = split("base apint expr affine ir scev lower canon api", layers, " ")
+    count = split("base apint expr facts affine sums ir memory prepare scev program cost " \
+      "lower canon report api", layers, " ")
     for (i = 1; i <= count; i++) rank[layers[i]] = i
   }
   {

@@ -1,6 +1,6 @@
 // Whatever a random program reports lies in the range that a glance gives it at that place.
+#include "interpreter/interpret.h"
 #include "ir/edit.h"
-#include "ir/interpret.h"
 #include "ir/mlir/mlir.h"
 #include "scev/glance.h"
 #include "support/random_mlir.h"

@@ -1,9 +1,9 @@
 #include "support/claims.h"
 
-#include "expr/print.h"
 #include "expr/rewrite.h"
-#include "ir/interpret.h"
-#include "ir/prepare.h"
+#include "expr/text/print.h"
+#include "interpreter/interpret.h"
+#include "prepare/prepare.h"
 #include "support/llvm_text.h"
 
 enum { FUEL = 20000, WIDEST_ENUMERATED = 16, CALL_PERIOD = 3 };

@@ -1,7 +1,7 @@
 // Checks a rewrite of MLIR by running the program before and after it.
 #pragma once
 
-#include "ir/interpret.h"
+#include "interpreter/interpret.h"
 #include "support/support.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 // natural reading, and f is a single bit. k and l are the iterations of an outer and an inner loop.
 #pragma once
 
-#include "expr/parse.h"
+#include "expr/text/parse.h"
 #include "support/check.h"
 
 enum { FORMULA_LEAVES = 19 };

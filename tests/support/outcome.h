@@ -1,7 +1,7 @@
 // How a run of the interpreter ends, as text.
 #pragma once
 
-#include "ir/interpret.h"
+#include "interpreter/interpret.h"
 
 // "undefined", "out of fuel", "aborted" or "unsupported".
 const char *outcome_name(Outcome outcome);

@@ -1,7 +1,7 @@
 #include "support/recipe.h"
 
-#include "expr/print.h"
 #include "expr/rewrite.h"
+#include "expr/text/print.h"
 
 static int64_t roll(Kitchen *kitchen, int64_t low, int64_t high) {
   return random_between(&kitchen->random, low, high);

@@ -1,6 +1,6 @@
 // An address that strides through an object of known size. An access outside the object is
 // undefined, so one that is made in every iteration bounds the loop.
-#include "ir/pointers.h"
+#include "memory/pointers.h"
 #include "scev/bounds.h"
 #include "scev/place.h"
 #include "scev/recurrence.h"

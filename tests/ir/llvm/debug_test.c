@@ -1,7 +1,7 @@
 // Places and names from debug information, in what clang wrote for data/names.cpp.
 #include "ir/llvm/debug.h"
 #include "ir/llvm/listing.h"
-#include "ir/prepare.h"
+#include "prepare/prepare.h"
 
 typedef struct {
   Function *function;

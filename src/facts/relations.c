@@ -1,0 +1,171 @@
+#include "facts/relations.h"
+
+typedef struct {
+  Facts *facts;
+  Expr atom;
+  int sign;
+  Relations *found;
+} Finder;
+
+// factor * atom lies in x + y + `range`, where y may be NULL. `factor` is positive.
+static inline void offer_within(const Finder *f, Int factor, Expr x, Int y_factor, Expr y,
+                                Interval range) {
+  Int end = f->sign > 0 ? range.low : range.high;
+  if (!int_is_finite(end) || f->found->count == MAX_RELATIONS || !is_coefficient(factor) ||
+      !is_coefficient(y_factor))
+    return;
+  f->found->at[f->found->count++] =
+      (Relation){.key = f->atom,
+                 .factor = f->sign * int_to_int64(factor),
+                 .factors = {-f->sign, -f->sign * int_to_int64(y_factor)},
+                 .parts = {x, y},
+                 .constant = f->sign > 0 ? int_neg(f->facts->arena, end) : end};
+}
+
+static void offer_at_most(const Finder *f, Int factor, Expr x, int64_t addend) {
+  offer_within(f, factor, x, INT_ZERO, NULL, (Interval){INT_MINUS_INFINITY, int_of(addend)});
+}
+
+static void offer_at_least(const Finder *f, Int factor, Expr x, int64_t addend) {
+  offer_within(f, factor, x, INT_ZERO, NULL, (Interval){int_of(addend), INT_INFINITY});
+}
+
+static bool is_at_least(const Finder *f, Expr e, int64_t bound) {
+  return int_at_most(int_of(bound), facts_range(f->facts, e).low);
+}
+
+static bool is_quotient_by(const Finder *f, Expr quotient, Expr divisor) {
+  return quotient->kind == EXPR_FLOORDIV && quotient->args[1] == divisor &&
+         is_at_least(f, divisor, 1);
+}
+
+// (a - p) * (b - q) >= 0 wherever p and q are both lower or both upper bounds, and <= 0 otherwise.
+static void offer_product(const Finder *f, Expr a, Expr b) {
+  Facts *facts = f->facts;
+  if (is_quotient_by(f, a, b) || is_quotient_by(f, b, a)) {
+    Expr quotient = is_quotient_by(f, a, b) ? a : b;
+    offer_at_most(f, INT_ONE, quotient->args[0], 0);
+    offer_within(f, INT_ONE, quotient->args[0], int_of(-1), quotient->args[1],
+                 (Interval){INT_ONE, INT_INFINITY});
+  }
+  Interval x = facts_range(facts, a), y = facts_range(facts, b);
+  for (int corner = 0; corner < 2; corner++) {
+    Int p = corner ? x.high : x.low, q = corner == (f->sign > 0) ? y.high : y.low;
+    // A corner that is only the end of a type has never been seen to help.
+    if (!int_is_finite(p) || !int_is_finite(q) ||
+        (int_bit_length(p) > 16 && int_bit_length(q) > 16))
+      continue;
+    Int constant = int_neg(facts->arena, int_mul(facts->arena, p, q));
+    offer_within(f, INT_ONE, expr_scale(facts->pool, a, q), p, b, (Interval){constant, constant});
+  }
+}
+
+// A wrap is what it wraps, less some number of laps.
+static void offer_wrap(const Finder *f, const Wrap *wrap) {
+  Facts *facts = f->facts;
+  Arena *arena = facts->arena;
+  Expr inner = f->atom->kind == EXPR_SEXT ? wrap_inner_lifted(facts, wrap, SIGNED) : wrap->inner;
+  Interval range = facts_range(facts, inner);
+  Int end = f->sign > 0 ? range.high : range.low;
+  Int laps = int_floordiv(arena, int_sub(arena, end, wrap->range.low), wrap->modulus);
+  Int shift = int_neg(arena, int_mul(arena, laps, wrap->modulus));
+  if (int_is_finite(laps) && int_bit_length(laps) <= 1)
+    offer_within(f, INT_ONE, inner, INT_ZERO, NULL, (Interval){shift, shift});
+}
+
+static void offer_constant_division(const Finder *f, Expr x, Expr y) {
+  Facts *facts = f->facts;
+  Int most = int_plus(facts->arena, y->value, -1), least = int_neg(facts->arena, most);
+  if (f->atom->kind == EXPR_TRUNCDIV) {
+    offer_within(f, y->value, x, INT_ZERO, NULL, (Interval){least, most});
+    return;
+  }
+  Expr remainder = facts_notes(facts, f->atom)->partner;
+  if (!remainder) {
+    remainder = expr_mod(facts->pool, x, y);
+    facts_notes(facts, f->atom)->partner = remainder;
+  }
+  offer_within(f, y->value, x, int_of(-1), remainder, (Interval){INT_ZERO, INT_ZERO});
+}
+
+static void offer_division(const Finder *f, Expr x, Expr y) {
+  Facts *facts = f->facts;
+  bool is_remainder = f->atom->kind == EXPR_MOD;
+  if (is_remainder && is_at_least(f, y, 1))
+    offer_at_most(f, INT_ONE, y, -1);
+  if (!is_at_least(f, y, 0))
+    return;
+  if (f->sign < 0 && facts_prove_at_least(facts, x, INT_ZERO))
+    offer_at_most(f, is_remainder ? INT_ONE : int_max(facts_range(facts, y).low, INT_ONE), x, 0);
+  else if (f->sign > 0 && !is_remainder && int_sign(facts_range(facts, x).high) <= 0)
+    offer_at_least(f, INT_ONE, x, 0);
+}
+
+static void offer_bitwise(const Finder *f) {
+  for (uint32_t i = 0; i < 2; i++) {
+    if (f->atom->kind == EXPR_BITAND && is_at_least(f, f->atom->args[i], 0))
+      offer_at_most(f, INT_ONE, f->atom->args[i], 0);
+    if (f->atom->kind == EXPR_BITOR && is_at_least(f, f->atom->args[1 - i], 0))
+      offer_at_least(f, INT_ONE, f->atom->args[i], 0);
+  }
+}
+
+// b^log(x, b) is at most x, and more than x / b.
+static void offer_power(const Finder *f, Expr base, Expr exponent) {
+  if (exponent->kind != EXPR_ILOG || exponent->args[1] != base || !expr_is_const(base) ||
+      !is_at_least(f, base, 2))
+    return;
+  if (is_at_least(f, exponent->args[0], 1))
+    offer_at_most(f, INT_ONE, exponent->args[0], 0);
+  offer_at_least(f, base->value, exponent->args[0], 1);
+}
+
+// The unsigned reading of a symbol is never below the signed one.
+static void offer_twin(const Finder *f) {
+  Expr twin = f->atom->mirror; // no fact is about one that has not been made
+  const Known *known = twin ? facts_known(f->facts, twin) : NULL;
+  if (!known || !known->relation)
+    return;
+  Interval excess = {INT_ZERO, facts_lifts_agree(f->facts, f->atom) ? INT_ZERO : INT_INFINITY};
+  uint32_t before = f->found->count;
+  offer_within(
+      f, INT_ONE, twin, INT_ZERO, NULL,
+      interval_scale(f->facts->arena, excess, int_of(f->atom->kind == EXPR_ZEXT ? 1 : -1)));
+  if (f->found->count > before)
+    f->found->at[before].key = f->atom->args[0];
+}
+
+static void offer_meaning(const Finder *f) {
+  Expr atom = f->atom;
+  Wrap wrap;
+  if (expr_is_lifted_symbol(atom))
+    offer_twin(f);
+  else if (expr_as_wrap(f->facts->pool, atom, &wrap))
+    offer_wrap(f, &wrap);
+  else if (atom->kind >= EXPR_FLOORDIV && atom->kind <= EXPR_TRUNCDIV)
+    (expr_is_const(atom->args[1]) ? offer_constant_division : offer_division)(f, atom->args[0],
+                                                                              atom->args[1]);
+  else if (atom->kind == EXPR_PRODUCT && atom->count == 2)
+    offer_product(f, atom->args[0], atom->args[1]);
+  else if (atom->kind == EXPR_BITAND || atom->kind == EXPR_BITOR)
+    offer_bitwise(f);
+  else if (atom->kind == EXPR_POW)
+    offer_power(f, atom->args[0], atom->args[1]);
+  for (uint32_t i = 0; expr_is_extremum(atom) && i < atom->count; i++)
+    (atom->kind == EXPR_MIN ? offer_at_most : offer_at_least)(f, INT_ONE, atom->args[i], 0);
+}
+
+void find_relations(Facts *facts, Expr atom, int sign, Relations *relations) {
+  relations->count = 0;
+  offer_meaning(&(Finder){facts, atom, sign, relations});
+  const Known *known = facts_known(facts, atom);
+  for (uint32_t seen = 0;
+       known && known->relation && seen < 2 * MAX_RELATIONS && relations->count < MAX_RELATIONS;
+       seen++) {
+    Int factor = expr_coefficient(known->relation, atom);
+    if (int_is_negative(factor) == (sign < 0) && is_coefficient(factor))
+      relations->at[relations->count++] =
+          (Relation){known->relation, true, int_to_int64(factor), {1}, {known->relation}, INT_ZERO};
+    known = known->older_relation ? &facts->stack.at[known->older_relation - 1] : NULL;
+  }
+}

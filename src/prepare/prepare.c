@@ -1,0 +1,151 @@
+// The order of the steps of preparation, with the first, which checks the input, and the last.
+#include "prepare/prepare.h"
+
+#include "memory/callee.h"
+#include "prepare/preparation.h"
+
+// Each round follows one more pointer from slot to slot.
+enum { MAX_PROMOTION_ROUNDS = 16 };
+
+typedef struct {
+  const Cfg *cfg;
+  uint32_t *scope_ends; // by value id: the place in the preorder after those that it dominates
+  bool has[OP_CODE_COUNT];
+  bool calls_setjmp;
+} Checker;
+
+// Blocks are walked in preorder, so a value that is not defined yet still has a scope of 0.
+static inline void check_use(const Checker *checker, uint32_t place, const Op *user,
+                             const Value *value) {
+  if (place >= checker->scope_ends[value->id] && value_block(value))
+    fail(checker->cfg->ir->arena->failure, FAILURE_INPUT, user->position,
+         "the definition of %.*s does not dominate this use", STR_ARG(value->name));
+}
+
+static void check_block(Checker *checker, const Block *block) {
+  const BlockInfo *info = cfg_info(checker->cfg, block);
+  uint32_t place = info->enter, scope_end = info->leave + 1;
+  vec_each (parameter, &block->parameters)
+    checker->scope_ends[(*parameter)->id] = scope_end;
+  block_each_op (op, block) {
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      check_use(checker, place, op, op->operands[i]);
+    for (uint32_t i = 0; i < op->result_count; i++)
+      checker->scope_ends[op->results[i]->id] = scope_end;
+    checker->has[op->code] = true;
+    checker->calls_setjmp |= (op->flags & FLAG_RETURNS_TWICE) != 0;
+  }
+  block_each_edge (edge, block)
+    vec_each (argument, &edge->arguments)
+      check_use(checker, place, block->last, *argument);
+}
+
+// Their edges would lack the arguments of new parameters.
+static void cut_unreachable_edges(const Preparation *preparation) {
+  region_each_block (block, preparation->function->body)
+    if (!cfg_is_reachable(preparation->cfg, block) && block_edge_count(block)) {
+      block->last->code = OP_UNREACHABLE;
+      block->last->operand_count = block->last->edge_count = 0;
+    }
+}
+
+static void promote_all(Preparation *preparation) {
+  for (int round = 0; round < MAX_PROMOTION_ROUNDS; round++)
+    if (!promote_slots(preparation))
+      break;
+}
+
+// Loads come in preorder, and one below the last is of no use, so those kept have disjoint
+// subtrees.
+static void note_reading(const Preparation *preparation, Op *load) {
+  const Value *read = use_update(&load->operands[0]);
+  if (read->def || read->id < preparation->first_made || !op_result(load)->name.length)
+    return;
+  Cfg *cfg = preparation->cfg;
+  OpVec *loads = &cfg->readings[read->id - cfg->first_reading];
+  if (!loads->count || !cfg_dominates(cfg, vec_last(loads)->block, load->block))
+    vec_push(preparation->arena, loads, load);
+}
+
+// An erased operation keeps its block, so that its result still has a place.
+static void sweep_block(const Preparation *preparation, Block *block, bool *used) {
+  for (Op *op = block->first, *next; op; op = next) {
+    next = op->next;
+    if (!op_is_erased(op)) {
+      for (uint32_t i = 0; i < op->operand_count; i++)
+        used[use_update(&op->operands[i])->id] = true;
+      continue;
+    }
+    if (op->code == OP_COPY)
+      note_reading(preparation, op);
+    op_unlink(op);
+    op->block = block;
+  }
+}
+
+static void sweep(Preparation *preparation) {
+  Cfg *cfg = preparation->cfg;
+  uint32_t value_count = preparation->ir->value_count;
+  bool *used = arena_array(preparation->arena, bool, value_count);
+  cfg->first_reading = preparation->first_made;
+  cfg->reading_count = value_count - cfg->first_reading;
+  cfg->readings = arena_array(preparation->arena, OpVec, cfg->reading_count);
+  vec_each (block, &cfg->preorder)
+    sweep_block(preparation, *block, used);
+  parameters_finish(preparation, used);
+}
+
+static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
+  Ir *ir = function->ir;
+  Cfg *cfg = cfg_new(ir, function->body);
+  Checker checker = {.cfg = cfg, .scope_ends = arena_array(ir->arena, uint32_t, ir->value_count)};
+  vec_each (block, &cfg->preorder)
+    check_block(&checker, *block);
+  if (checker.calls_setjmp)
+    return is_callee ? NULL : cfg;
+  if (!is_callee && !cfg_has_cycle(cfg))
+    return cfg;
+
+  Preparation preparation = {.function = function,
+                             .ir = ir,
+                             .arena = ir->arena,
+                             .cfg = cfg,
+                             .first_made = ir->value_count,
+                             .call_depth = call_depth,
+                             .is_callee = is_callee};
+  cut_unreachable_edges(&preparation);
+  if (checker.has[OP_SLOT])
+    promote_all(&preparation);
+  if (checker.has[OP_CALL] && function->program && calls_see_through(&preparation)) {
+    preparation.needs_sweep = true;
+    promote_all(&preparation);
+  }
+  if (checker.has[OP_EXTRACT_LANE] || checker.has[OP_EXTRACT_FIELD])
+    lanes_make_scalar(&preparation);
+  if (preparation.needs_sweep)
+    sweep(&preparation);
+  return cfg;
+}
+
+Cfg *function_prepare(Function *function) {
+  return prepare(function, MAX_CALL_DEPTH, false);
+}
+
+Cfg *callee_prepare(Function *function, uint32_t call_depth) {
+  return prepare(function, call_depth, true);
+}
+
+const Value *prepared_reading(const Cfg *cfg, const Value *parameter, const Block *block) {
+  uint32_t index = parameter->id - cfg->first_reading;
+  if (index >= cfg->reading_count || !cfg->readings[index].count)
+    return NULL;
+  Op *const *loads = cfg->readings[index].at;
+  uint32_t low = 0, high = cfg->readings[index].count;
+  while (high - low > 1) {
+    uint32_t middle = (low + high) / 2;
+    bool is_before = cfg_info(cfg, loads[middle]->block)->enter <= cfg_info(cfg, block)->enter;
+    *(is_before ? &low : &high) = middle;
+  }
+  const Op *load = loads[low];
+  return load->block != block && cfg_dominates(cfg, load->block, block) ? op_result(load) : NULL;
+}

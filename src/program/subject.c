@@ -1,0 +1,112 @@
+// Takes a function out of its module, and puts numbers to its loops.
+#include "program/subject.h"
+
+#include "expr/rewrite.h"
+#include "prepare/prepare.h"
+
+LineColumn loader_locate(Loader *loader, size_t position) {
+  const char *text = loader->unit->source.text.at;
+  while (position < loader->line_start) {
+    do
+      loader->line_start--;
+    while (loader->line_start && text[loader->line_start - 1] != '\n');
+    loader->lines_before--;
+  }
+  for (const char *end;
+       (end = memchr(text + loader->line_start, '\n', position - loader->line_start));) {
+    loader->line_start = (size_t)(end - text) + 1;
+    loader->lines_before++;
+  }
+  return (LineColumn){loader->lines_before + 1, (uint32_t)(position - loader->line_start) + 1};
+}
+
+static LineColumn locate_for_flatten(void *loader, size_t position) {
+  return loader_locate(loader, position);
+}
+
+Subject *subject_load(Loader *loader, Arena *arena, uint32_t index) {
+  const Unit *unit = loader->unit;
+  Subject *subject = arena_new(arena, Subject);
+  *subject = (Subject){.arena = arena, .loader = loader};
+  if (unit->llvm) {
+    if (!loader->reader)
+      loader->reader = llvm_reader_new(loader->arena, unit->llvm);
+    subject->function = llvm_read_function(loader->reader, arena, index);
+    subject->debug = llvm_debug_new(subject->function);
+  } else {
+    subject->flat =
+        flatten(arena, unit->definitions.at[index].func, &(Locator){loader, locate_for_flatten});
+    subject->function = &subject->flat->function;
+  }
+  return subject;
+}
+
+void subject_prepare(Subject *subject) {
+  subject->cfg = function_prepare(subject->function);
+}
+
+static bool bound_value(void *context, Expr leaf, Int *value) {
+  Subject *subject = context;
+  const Value *input =
+      leaf->kind == EXPR_SYMBOL ? analysis_value_of(subject->analysis, leaf) : NULL;
+  const Int *bits = input ? map_get(&subject->bound_values, input->id) : NULL;
+  if (bits)
+    *value = *bits;
+  return bits;
+}
+
+// Whether the bindings fix the claim's reads and decide its condition.
+static bool decide(Subject *subject, const Claim *claim, bool *holds) {
+  vec_each (read, &claim->stable) {
+    if (!map_get(&subject->bound_values, (*read)->id))
+      return false;
+  }
+  Int truth = INT_ONE;
+  if (claim->condition &&
+      !expr_evaluate(subject->arena, claim->condition, bound_value, subject, &truth))
+    return false;
+  *holds = int_sign(truth);
+  return claim->count;
+}
+
+// A formula may be negative for values that never reach its loop.
+bool subject_evaluate(Subject *subject, const Claim *claim, Int *value) {
+  bool holds = false;
+  return decide(subject, claim, &holds) && holds &&
+         expr_evaluate(subject->arena, claim->count, bound_value, subject, value) &&
+         int_sign(*value) >= 0;
+}
+
+static bool is_constant(const Claim *claim, Int *value) {
+  if (!claim_is_unconditional(claim) || !expr_is_const(claim->count))
+    return false;
+  *value = claim->count->value;
+  return true;
+}
+
+bool subject_trips(Subject *subject, const Loop *loop, Int *value) {
+  const LoopAnswer *bound = analysis_answer(subject->bound, loop);
+  *value = bound->is_unreachable ? INT_ZERO : INT_INFINITY;
+  if (bound->is_unreachable || bound->never_exits || is_constant(&bound->trips, value))
+    return true;
+  if (subject->bound == subject->analysis)
+    return false;
+  const LoopAnswer *general = analysis_answer(subject->analysis, loop);
+  bool holds = true;
+  if (general->otherwise_endless && decide(subject, &general->trips, &holds) && !holds)
+    return true;
+  return subject_evaluate(subject, &general->trips, value);
+}
+
+bool subject_total_trips(Subject *subject, const Loop *loop, Int *value) {
+  *value = INT_ZERO;
+  if (analysis_answer(subject->bound, loop)->is_unreachable)
+    return true;
+  Claim total = analysis_total_trips(subject->bound, loop);
+  if (is_constant(&total, value))
+    return true;
+  if (subject->bound == subject->analysis)
+    return false;
+  total = analysis_total_trips(subject->analysis, loop);
+  return subject_evaluate(subject, &total, value);
+}

@@ -1,0 +1,53 @@
+// One function under study: where it comes from, and its analysis under what the user has given.
+#pragma once
+
+#include "ir/llvm/debug.h"
+#include "prepare/flatten.h"
+#include "program/unit.h"
+#include "scev/analysis.h"
+
+// Reads the functions of a unit for one thread. `(Loader){.unit = u, .arena = a}` is ready;
+// the arena must outlive the functions.
+typedef struct Loader {
+  const Unit *unit;
+  Arena *arena;
+  LlvmReader *reader;
+  size_t line_start;     // where `loader_locate` last stopped,
+  uint32_t lines_before; // and how many lines come before that
+} Loader;
+
+// In time that grows with the distance from the position asked for last.
+LineColumn loader_locate(Loader *loader, size_t position);
+
+typedef struct {
+  Arena *arena;
+  Function *function;
+  Loader *loader;   // NULL for a function that was built in memory
+  LlvmDebug *debug; // of LLVM IR
+  Flat *flat;       // of MLIR
+
+  Cfg *cfg;
+  Analysis *analysis; // under the assumptions
+  Analysis *bound;    // and under the bindings too; the same if none concerns the function
+  Map bound_values;   // of Int, by the id of a value
+  StrVec inputs;      // with assumptions or bindings: the names that they could have used,
+  StrVec matched;     // and those that they did
+} Subject;
+
+// Reads one of `unit_definitions`, which has been called.
+Subject *subject_load(Loader *loader, Arena *arena, uint32_t index);
+// Sets `cfg`.
+void subject_prepare(Subject *subject);
+
+// The number of a loop's trips, or of their total, if it is constant or the bindings make it so.
+// It is infinite if the loop never ends.
+bool subject_trips(Subject *subject, const Loop *loop, Int *value);
+bool subject_total_trips(Subject *subject, const Loop *loop, Int *value);
+// Whether the bindings alone make `claim`, of `subject->analysis`, hold and give it a value.
+bool subject_evaluate(Subject *subject, const Claim *claim, Int *value);
+
+static inline const Loop *outermost_around(const Loop *loop) {
+  while (loop->parent)
+    loop = loop->parent;
+  return loop;
+}

@@ -1,0 +1,66 @@
+// What a format of reports is given, and what it must supply.
+//
+// Each function with a cycle becomes a section, on whichever thread is free. The format then joins
+// the sections of a module into a document.
+#pragma once
+
+#include "report/place.h"
+#include "report/summary.h"
+
+#include <scev/scev.h>
+
+// A remark on a line of a file.
+typedef struct {
+  Str path, shown_path;
+  uint32_t line;
+  Str text;
+  bool is_in_input;
+} Mark;
+
+typedef struct {
+  Str text;
+  Vec(Mark) marks;
+  uint32_t expr_kinds; // that the text uses
+} Section;
+
+// A section in the making. All that it holds at the end is copied, so may be in the subject's
+// arena.
+typedef struct {
+  Subject *subject;
+  unsigned flags;
+  LoopVec loops;  // those to be shown, in the order of the graph,
+  Loop **parents; // and for each the nearest of them around it, or NULL
+  Text text;
+  Section section;
+} Page;
+
+typedef struct {
+  Unit *unit;
+  unsigned flags;
+  Vec(const Section *) sections;
+  uint32_t hidden_loops; // of system headers
+  bool is_limited;       // by a selection
+  bool has_selected_function;
+  double read_seconds, analyze_seconds;
+} Document;
+
+typedef struct {
+  void (*write_page)(Page *page);
+  void (*join)(Text *out, const Document *document);
+  bool hides_system; // unless told otherwise
+} Format;
+
+extern const Format tree_format, json_format, llvm_format, dot_format, smt_format, annotate_format;
+
+// Adds the sections' texts, with `separator` between them.
+void document_join(Text *out, const Document *document, const char *separator);
+// Says that there is nothing to show, unless the selection is about other modules.
+void put_no_loops(Text *out, const Document *document);
+
+typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_FAINT, STYLE_GOOD, STYLE_DOUBTFUL, STYLE_BAD } Style;
+
+// Adds `s`, in colour if the flags ask for that.
+void put_styled(Text *out, unsigned flags, Style style, Str s);
+// The columns that `s` takes, counting one for each character.
+size_t display_width(Str s);
+void put_spaces(Text *out, size_t count);

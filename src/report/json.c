@@ -1,0 +1,193 @@
+// The report for programs, which docs/json.md describes.
+#include "report/format.h"
+
+#include "base/escape.h"
+#include "expr/text/json.h"
+
+enum { USUAL_LOOP_BYTES = 640 };
+
+typedef struct {
+  Subject *subject;
+  Text *out;
+  const Loop *scope; // on whose entry the values of the current claims are named
+  JsonNodes nodes;
+} Writer;
+
+static LeafName name_in_input(void *context, Expr leaf) {
+  Writer *w = context;
+  const Analysis *analysis = w->subject->analysis;
+  if (leaf->kind == EXPR_ITERATION)
+    return (LeafName){.name = analysis_loop_of(analysis, leaf)->header->name};
+  return (LeafName){.name =
+                        value_input_name(w->subject, analysis_value_of(analysis, leaf), w->scope)};
+}
+
+static void enter_scope(Writer *w, const Loop *scope) {
+  w->scope = scope;
+  w->nodes.first_valid = w->nodes.count;
+}
+
+static inline void put_string(Text *out, const char *member, Str value) {
+  text_put(out, member);
+  if (value.at)
+    text_json_string(out, value);
+  else
+    text_put(out, "null");
+}
+
+static inline void put_count(Text *out, const char *member, uint32_t value) {
+  text_put(out, member);
+  text_number(out, value);
+}
+
+// A number is a string, since it may be of any size.
+static inline void put_number(Text *out, const char *member, bool is_known, Int value) {
+  text_put(out, member);
+  if (!is_known || !int_is_finite(value)) {
+    text_put(out, is_known ? "\"infinite\"" : "null");
+    return;
+  }
+  text_char(out, '"');
+  int_print(out, value);
+  text_char(out, '"');
+}
+
+static inline void put_reads(Writer *w, const char *member, const ValueVec *reads) {
+  for (uint32_t i = 0; i < reads->count; i++)
+    put_string(w->out, i ? "," : member, value_input_name(w->subject, reads->at[i], w->scope));
+  if (reads->count)
+    text_char(w->out, ']');
+}
+
+static void put_known_claim(Writer *w, const Claim *claim) {
+  Text *out = w->out;
+  put_count(out, "{\"node\":", json_nodes_add(&w->nodes, claim->count));
+  if (claim->condition)
+    put_count(out, ",\"if\":", json_nodes_add(&w->nodes, claim->condition));
+  put_reads(w, ",\"stable\":[", &claim->stable);
+  put_reads(w, ",\"invariant\":[", &claim->invariant);
+  text_char(out, '}');
+}
+
+static inline void put_claim(Writer *w, const char *member, const Claim *claim) {
+  text_put(w->out, member);
+  if (claim && claim->count)
+    put_known_claim(w, claim);
+  else
+    text_put(w->out, "null");
+}
+
+static void put_backedges(Writer *w, const Loop *loop, const LoopAnswer *answer) {
+  enter_scope(w, loop);
+  put_claim(w, ",\"backedges\":{\"exact\":", &answer->exact);
+  put_claim(w, ",\"symbolic_max\":",
+            claim_is_unconditional(&answer->symbolic_max) ? &answer->symbolic_max : NULL);
+  put_number(w->out, ",\"max\":", int_is_finite(answer->max), answer->max);
+  put_claim(w, ",\"predicated\":", &answer->predicated);
+  if (answer->total.count)
+    enter_scope(w, outermost_around(loop));
+  put_claim(w, ",\"total\":", loop->parent ? &answer->total : NULL);
+  text_char(w->out, '}');
+}
+
+static Str formula_of_trips(Subject *subject, const Loop *loop, const Claim *trips) {
+  if (!trips->count)
+    return (Str){0};
+  Wording wording = {subject, subject->analysis, .scope = loop};
+  Text text = {.arena = subject->arena};
+  wording_formula(&wording, &text, trips->count);
+  put_provisos(&wording, &text, trips);
+  text_put(&text, wording.iterations.count ? ", where " : "");
+  wording_legend(&wording, &text);
+  return text_str(&text);
+}
+
+static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
+  Subject *subject = w->subject;
+  Int value = INT_ZERO, most = analysis_answer(subject->bound, loop)->constant_max_trips;
+  put_string(w->out, ",\"trips\":{\"text\":", formula_of_trips(subject, loop, &answer->trips));
+  bool is_known = subject_trips(subject, loop, &value);
+  put_number(w->out, ",\"value\":", is_known, value);
+  most = is_known ? value : most;
+  put_number(w->out, ",\"max\":", int_is_finite(most), most);
+  // Summing trips is work that only a number repays, and a number needs one for the backedges.
+  bool may_have_total = subject->bound != subject->analysis ||
+                        (answer->total.count && expr_is_const(answer->total.count));
+  is_known = loop->parent && may_have_total && subject_total_trips(subject, loop, &value);
+  put_number(w->out, ",\"total\":", is_known, value);
+  text_char(w->out, '}');
+}
+
+static void put_loop(Writer *w, const Loop *loop) {
+  static const char *const reasons[] = {[REASON_CONDITIONAL] = "conditional",
+                                        [REASON_NEVER_EXITS] = "never_exits",
+                                        [REASON_LOAD] = "load",
+                                        [REASON_CALL] = "call",
+                                        [REASON_RECURRENCE] = "recurrence",
+                                        [REASON_OPERATION] = "operation",
+                                        [REASON_UNSOLVED] = "unsolved",
+                                        [REASON_SKIPPED_EXIT] = "skipped_exit",
+                                        [REASON_BUDGET] = "budget"};
+  const LoopAnswer *answer = analysis_answer(w->subject->analysis, loop);
+  Text *out = w->out;
+  put_string(out, "{\"header\":", loop->header->name);
+  put_string(out, ",\"parent\":", loop->parent ? loop->parent->header->name : (Str){0});
+  put_count(out, ",\"depth\":", loop->depth);
+  put_count(out, ",\"number\":", loop->index + 1);
+  Place place = place_of_loop(w->subject, loop);
+  if (place.line) {
+    put_string(out, ",\"source\":{\"file\":", place.path);
+    put_count(out, ",\"line\":", place.line);
+    put_count(out, ",\"column\":", place.column);
+    text_put(out, place.is_system ? ",\"system\":true}" : ",\"system\":false}");
+  } else {
+    text_put(out, ",\"source\":null");
+  }
+  put_trips(w, loop, answer);
+  put_backedges(w, loop, answer);
+  put_string(out, ",\"reason\":", answer->reason ? str_from(reasons[answer->reason]) : (Str){0});
+  text_char(out, '}');
+}
+
+static void write_page(Page *page) {
+  Subject *subject = page->subject;
+  Text *out = &page->text;
+  Writer w = {.subject = subject, .out = out};
+  w.nodes = (JsonNodes){analysis_pool(subject->analysis), name_in_input, &w,
+                        .text.arena = subject->arena};
+  text_reserve(out, (size_t)page->loops.count * USUAL_LOOP_BYTES);
+  text_reserve(&w.nodes.text, (size_t)page->loops.count * USUAL_LOOP_BYTES / 2);
+  put_string(out, "{\"name\":", subject->function->name);
+  text_put(out, ",\"loops\":[");
+  for (uint32_t i = 0; i < page->loops.count; i++) {
+    text_put(out, i ? "," : "");
+    put_loop(&w, page->loops.at[i]);
+  }
+  text_put(out, "],\"irreducible\":[");
+  for (uint32_t i = 0; i < subject->cfg->irreducible.count; i++)
+    put_string(out, i ? "," : "", subject->cfg->irreducible.at[i]->name);
+  text_put(out, "],\"nodes\":[");
+  text_add(out, text_str(&w.nodes.text));
+  text_put(out, "]}");
+}
+
+// In whole numbers, which no locale writes differently.
+static void put_seconds(Text *out, const char *member, double seconds) {
+  unsigned long long microseconds = (unsigned long long)(seconds * 1e6);
+  text_format(out, "%s%llu.%06llu", member, microseconds / 1000000, microseconds % 1000000);
+}
+
+static void join(Text *out, const Document *document) {
+  put_string(out, "{\"file\":", document->unit->source.name);
+  text_put(out, ",\"functions\":[");
+  document_join(out, document, ",");
+  text_char(out, ']');
+  if (document->flags & SCEV_REPORT_TIME) {
+    put_seconds(out, ",\"seconds\":{\"read\":", document->read_seconds);
+    put_seconds(out, ",\"analyze\":", document->analyze_seconds);
+    text_char(out, '}');
+  }
+  text_put(out, "}\n");
+}
+
+const Format json_format = {write_page, join, .hides_system = false};

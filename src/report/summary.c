@@ -1,0 +1,403 @@
+#include "report/summary.h"
+
+#include "base/escape.h"
+#include "expr/rewrite.h"
+#include "memory/memory.h"
+#include "report/place.h"
+
+// A larger constant bound mostly restates the type of a counter.
+enum { LARGEST_TELLING_BOUND = 1 << 24 };
+// A longer one would hide the number that was asked for.
+enum { LONGEST_FORMULA_BEFORE_NUMBER = 60 };
+
+typedef struct {
+  Subject *subject;
+  const Loop *loop;
+  const LoopAnswer *answer; // under the bindings
+  Wording wording;
+  Text line;
+  Summary summary;
+} Writer;
+
+static Writer writer_for(Subject *subject, const Loop *loop) {
+  return (Writer){.subject = subject,
+                  .loop = loop,
+                  .answer = analysis_answer(subject->bound, loop),
+                  .wording = {subject, subject->bound, .scope = loop},
+                  .line.arena = subject->arena};
+}
+
+static void end_line(Writer *w) {
+  if (w->line.length)
+    vec_push(w->subject->arena, &w->summary.lines, text_str(&w->line));
+  w->line = (Text){.arena = w->subject->arena};
+}
+
+// To say that `s->n` does not change is to say that all its reads agree. NULL if nothing is left.
+static Expr spoken_condition(Wording *wording, const Claim *claim) {
+  ExprPool *pool = analysis_pool(wording->analysis);
+  Expr condition = claim->condition;
+  for (uint32_t i = 0; condition && i < claim->stable.count; i++)
+    for (uint32_t j = 0; j < i; j++) {
+      const Value *read = claim->stable.at[i], *first = claim->stable.at[j];
+      if (read->type == first->type && str_equal(value_display_name(wording->subject, read).name,
+                                                 value_display_name(wording->subject, first).name))
+        condition = expr_replace(pool, condition, analysis_symbol(wording->analysis, read),
+                                 analysis_symbol(wording->analysis, first));
+    }
+  return condition == pool->always ? NULL : condition;
+}
+
+void put_provisos(Wording *wording, Text *out, const Claim *claim) {
+  Expr condition = spoken_condition(wording, claim);
+  if (condition) {
+    text_put(out, " if ");
+    wording_formula(wording, out, condition);
+  }
+  if (claim->stable.count) {
+    text_put(out, condition ? " and " : " if ");
+    size_t start = out->length;
+    wording_list(wording, out, &claim->stable);
+    text_put(out,
+             strstr(text_str(out).at + start, " and ") ? " do not change" : " does not change");
+  }
+}
+
+// Where an operation is, as in ` at line 14`; nothing if that is not known.
+static void put_line(Subject *subject, Text *out, const Op *op) {
+  Place place = op ? place_of_op(subject, op) : (Place){0};
+  if (place.line)
+    text_format(out, " at line %u", place.line);
+}
+
+// ---- Why a count is not known ----
+
+static void put_callee(Writer *w, const Op *call) {
+  if (!call || call->code != OP_CALL || !call->data.callee.length) {
+    text_put(&w->line, "a call");
+    return;
+  }
+  text_put(&w->line, "a call of ");
+  Arena *arena = w->subject->arena;
+  text_visible(&w->line,
+               without_template_arguments(arena, demangled(arena, call->data.callee, false)));
+}
+
+// A value that has no name in the source is known by its line alone, if it has one.
+static void put_culprit(Writer *w, const char *before, const char *nameless) {
+  const Value *culprit = w->answer->culprit;
+  Str name = culprit ? value_display_name(w->subject, culprit).name : (Str){0};
+  bool has_line = culprit && culprit->def && place_of_op(w->subject, culprit->def).line;
+  if (!culprit || (has_line && name.at[0] == '%')) {
+    text_put(&w->line, nameless);
+    return;
+  }
+  text_put(&w->line, before);
+  text_visible(&w->line, name);
+}
+
+static void put_reason(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  const Op *cause = answer->culprit ? answer->culprit->def : NULL;
+  Text *out = &w->line;
+  switch (answer->reason) {
+  case REASON_LOAD:
+    text_put(out, "the exit depends on a load");
+    put_culprit(w, " of ", "");
+    break;
+  case REASON_CALL:
+    text_put(out, "the exit depends on ");
+    put_callee(w, cause);
+    break;
+  case REASON_RECURRENCE:
+    text_put(out, "the exit");
+    put_line(w->subject, out, answer->culprit_exit);
+    text_put(out, " depends on ");
+    put_culprit(w, "", "a variable");
+    text_put(out, ", which follows no known recurrence");
+    return;
+  case REASON_OPERATION:
+    text_put(out, "the exit depends on ");
+    if (cause && cause->code == OP_FCMP)
+      text_put(out, "a comparison of floats");
+    else
+      put_culprit(w, "", "a value");
+    put_line(w->subject, out, cause ? cause : answer->culprit_exit);
+    text_put(out, ", which has no formula");
+    return;
+  case REASON_SKIPPED_EXIT:
+    text_put(out, "some iterations skip the exit test");
+    cause = NULL;
+    break;
+  case REASON_UNSOLVED:
+    text_put(out, "no formula was found for the exit test");
+    cause = NULL;
+    break;
+  case REASON_BUDGET:
+    text_put(out, "the analysis reached its limit of work for one loop");
+    return;
+  default:
+    return;
+  }
+  put_line(w->subject, out, cause ? cause : answer->culprit_exit);
+}
+
+static bool is_read_or_call(void *analysis, Expr e) {
+  const Value *value = e->kind == EXPR_SYMBOL ? analysis_value_of(analysis, e) : NULL;
+  return value && (value_def_if(value, OP_LOAD) || value_def_if(value, OP_CALL));
+}
+
+// Only what is defined in a loop comes after its iteration in the order of leaves.
+static bool exit_reads_memory(const Writer *w) {
+  Analysis *analysis = w->subject->bound;
+  uint32_t first = analysis_iteration(analysis, w->loop)->leaf;
+  ExitVec exits = analysis_exits(analysis, w->loop);
+  vec_each (exit, &exits) {
+    if (exit->leaves &&
+        expr_find(analysis_pool(analysis), exit->leaves, first, is_read_or_call, analysis))
+      return true;
+  }
+  return false;
+}
+
+// A loop on integers alone can be counted by running it, once its inputs are numbers.
+static void put_remedy(Writer *w) {
+  Reason reason = w->answer->reason;
+  if (reason != REASON_RECURRENCE && reason != REASON_UNSOLVED && reason != REASON_SKIPPED_EXIT)
+    return;
+  if (exit_reads_memory(w))
+    return;
+  ValueVec inputs = exit_inputs(w->subject, w->subject->bound, w->loop);
+  vec_each (input, &inputs) {
+    if ((*input)->type->kind == TYPE_POINTER)
+      return;
+  }
+  if (!inputs.count)
+    return;
+  text_put(&w->line, "; setting ");
+  wording_list(&w->wording, &w->line, &inputs);
+  text_put(&w->line, " may settle it");
+}
+
+static Str summarize_reason(Subject *subject, const Loop *loop) {
+  Writer w = writer_for(subject, loop);
+  put_reason(&w);
+  return text_str(&w.line);
+}
+
+// ---- The trips ----
+
+static const char *trips_unit(Int count) {
+  return int_is(count, 1) ? " trip" : " trips";
+}
+
+// A choice is put in brackets, so that the words after it belong to all of it.
+static void put_operand(Wording *wording, Text *out, Expr e) {
+  text_put(out, e->kind == EXPR_SELECT ? "(" : "");
+  wording_formula(wording, out, e);
+  text_put(out, e->kind == EXPR_SELECT ? ")" : "");
+}
+
+// A choice of a formula or a constant reads best with the constant as the exception.
+static void put_amount(Wording *wording, Text *out, Expr count, const char *unit) {
+  ExprPool *pool = analysis_pool(wording->analysis);
+  if (count->kind != EXPR_SELECT ||
+      expr_is_const(count->args[1]) == expr_is_const(count->args[2])) {
+    put_operand(wording, out, count);
+    text_put(out, unit);
+    return;
+  }
+  bool is_first = expr_is_const(count->args[1]);
+  put_operand(wording, out, count->args[is_first ? 2 : 1]);
+  text_format(out, "%s (", unit);
+  int_print(out, count->args[is_first ? 1 : 2]->value);
+  text_put(out, " if ");
+  wording_formula(wording, out, is_first ? count->args[0] : expr_not(pool, count->args[0]));
+  text_char(out, ')');
+}
+
+// `formula = value` if the bindings turn a formula into that value. Of a choice, that is the arm
+// that they pick.
+static void put_number(Writer *w, const Claim *general, const Loop *scope, Int value) {
+  Subject *subject = w->subject;
+  Int evaluated, truth;
+  if (subject_evaluate(subject, general, &evaluated) && int_equal(evaluated, value)) {
+    Expr formula = general->count;
+    while (formula->kind == EXPR_SELECT &&
+           subject_evaluate(subject, &(Claim){.count = formula->args[0]}, &truth))
+      formula = formula->args[int_sign(truth) ? 1 : 2];
+    Text text = {.arena = subject->arena};
+    put_operand(&(Wording){subject, subject->analysis, .scope = scope}, &text, formula);
+    if (!expr_is_const(formula) && text.length <= LONGEST_FORMULA_BEFORE_NUMBER)
+      text_format(&w->line, "%s = ", text_str(&text).at);
+  }
+  int_print(&w->line, value);
+}
+
+static void put_known_trips(Writer *w, Int trips) {
+  Subject *subject = w->subject;
+  const LoopAnswer *general = analysis_answer(subject->analysis, w->loop);
+  bool never_runs = general->is_unreachable ||
+                    (claim_is_unconditional(&general->trips) && expr_is(general->trips.count, 0));
+  w->summary.verdict = never_runs || !int_is_finite(trips) ? VERDICT_WARNING : VERDICT_EXACT;
+  if (never_runs) {
+    text_put(&w->line, "warning: it never runs");
+  } else if (!int_is_finite(trips)) {
+    text_put(&w->line, "warning: it never ends");
+    if (memory_effects(memory_new(subject->function, subject->cfg), w->loop).may_leave)
+      text_put(&w->line, ", unless a call leaves it");
+  } else {
+    put_number(w, &general->trips, w->loop, trips);
+    text_put(&w->line, trips_unit(trips));
+    text_put(&w->line, w->answer->is_unreachable ? ": it is not reached" : "");
+  }
+}
+
+static bool has_telling_bound(const LoopAnswer *answer) {
+  return int_less(answer->constant_max_trips, int_of(LARGEST_TELLING_BOUND));
+}
+
+// The best upper bound that is a formula; or NULL.
+static const Claim *upper_formula(const LoopAnswer *answer) {
+  const Claim *most = &answer->max_trips;
+  return most->count && !expr_is_const(most->count) ? most : NULL;
+}
+
+static void put_constant_bound(Writer *w, const char *before) {
+  text_put(&w->line, before);
+  int_print(&w->line, w->answer->constant_max_trips);
+}
+
+static void put_formula_of_trips(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  const Claim *trips = &answer->trips, *most = upper_formula(answer);
+  bool is_exact = claim_is_unconditional(trips);
+  w->summary.verdict = is_exact ? VERDICT_EXACT : VERDICT_PARTIAL;
+  put_amount(&w->wording, &w->line, trips->count, expr_is(trips->count, 1) ? " trip" : " trips");
+  put_provisos(&w->wording, &w->line, trips);
+  if (!is_exact && answer->otherwise_endless) {
+    text_put(&w->line, "; otherwise it never ends");
+  } else if (has_telling_bound(answer)) {
+    put_constant_bound(w, is_exact ? ", at most " : "; in any case at most ");
+  } else if (!is_exact && most && claim_is_unconditional(most)) {
+    text_put(&w->line, "; in any case at most ");
+    wording_formula(&w->wording, &w->line, most->count);
+  }
+}
+
+static void put_bounds(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  const Claim *least = &answer->min_trips, *most = upper_formula(answer);
+  bool has_least =
+      claim_is_unconditional(least) && !expr_is(least->count, 0) && !expr_is(least->count, 1);
+  w->summary.verdict = VERDICT_PARTIAL;
+  if (has_least) {
+    text_put(&w->line, "between ");
+    put_operand(&w->wording, &w->line, least->count);
+  }
+  text_put(&w->line, has_least ? " and " : "at most ");
+  if (!most) {
+    put_constant_bound(w, "");
+    text_put(&w->line, trips_unit(answer->constant_max_trips));
+    return;
+  }
+  put_operand(&w->wording, &w->line, most->count);
+  text_put(&w->line, " trips");
+  put_provisos(&w->wording, &w->line, most);
+  if (has_telling_bound(answer))
+    put_constant_bound(w, ", and never more than ");
+}
+
+// What the optimizer made of the loop explains trips that are not those of the source.
+static void put_history(Writer *w) {
+  Subject *subject = w->subject;
+  LoopHistory history =
+      subject->debug ? llvm_debug_history(subject->debug, w->loop) : (LoopHistory){0};
+  if (history.is_vectorized || history.is_unrolled)
+    text_put(&w->line, history.is_vectorized ? " (vectorized)" : " (unrolled)");
+  Str inlined = place_of_loop(subject, w->loop).inlined;
+  if (inlined.length) {
+    text_put(&w->line, " (in ");
+    text_visible(&w->line, without_template_arguments(subject->arena, inlined));
+    text_char(&w->line, ')');
+  }
+}
+
+static void write_trips(Writer *w) {
+  const LoopAnswer *answer = w->answer;
+  Int trips;
+  bool has_only_bounds = false;
+  if (subject_trips(w->subject, w->loop, &trips)) {
+    put_known_trips(w, trips);
+  } else if (answer->trips.count) {
+    put_formula_of_trips(w);
+  } else if (upper_formula(answer) || has_telling_bound(answer)) {
+    put_bounds(w);
+    has_only_bounds = true;
+  } else {
+    w->summary.verdict = VERDICT_UNKNOWN;
+    Str reason = summarize_reason(w->subject, w->loop);
+    text_format(&w->line, "unknown%s%s", reason.length ? ": " : "", reason.at);
+    put_remedy(w);
+  }
+  put_history(w);
+  end_line(w);
+  if (has_only_bounds) {
+    put_reason(w);
+    put_remedy(w);
+    end_line(w);
+  }
+  wording_legend(&w->wording, &w->line);
+  end_line(w);
+}
+
+static void write_total(Writer *w) {
+  Subject *subject = w->subject;
+  Int value;
+  if (subject_total_trips(subject, w->loop, &value)) {
+    Claim general = analysis_total_trips(subject->analysis, w->loop);
+    put_number(w, &general, outermost_around(w->loop), value);
+    text_put(&w->line, " in total");
+    return;
+  }
+  Claim total = analysis_total_trips(subject->bound, w->loop);
+  if (!total.count)
+    return;
+  Wording wording = {subject, subject->bound, .scope = outermost_around(w->loop)};
+  put_amount(&wording, &w->line, total.count, " in total");
+  put_provisos(&wording, &w->line, &total);
+  if (!expr_is_const(total.count)) {
+    text_put(&w->line, ", ");
+    wording_growth(&wording, &w->line, total.count);
+  }
+}
+
+Summary summarize(Subject *subject, const Loop *loop) {
+  Writer w = writer_for(subject, loop);
+  write_trips(&w);
+  if (loop->parent && w.summary.verdict != VERDICT_WARNING && !w.answer->is_unreachable)
+    write_total(&w);
+  end_line(&w);
+  return w.summary;
+}
+
+Str summarize_briefly(Subject *subject, const Loop *loop) {
+  Writer w = writer_for(subject, loop);
+  const Claim *trips = &w.answer->trips, *most = upper_formula(w.answer);
+  Int number;
+  if (subject_trips(subject, loop, &number)) {
+    if (!int_is_finite(number))
+      return STR("endless");
+    int_print(&w.line, number);
+  } else if (trips->count || most) {
+    const Claim *shown = trips->count ? trips : most;
+    text_put(&w.line, trips->count ? "" : "at most ");
+    wording_formula(&w.wording, &w.line, shown->count);
+    put_provisos(&w.wording, &w.line, shown);
+  } else if (has_telling_bound(w.answer)) {
+    put_constant_bound(&w, "at most ");
+  } else {
+    return STR("unknown");
+  }
+  return text_str(&w.line);
+}
