@@ -98,6 +98,14 @@ bool subject_trips(Subject *subject, const Loop *loop, Int *value) {
   return subject_evaluate(subject, &general->trips, value);
 }
 
+bool subject_is_bounded(Subject *subject, const Loop *loop, Int *most) {
+  const LoopAnswer *answer = analysis_answer(subject->bound, loop);
+  if (!subject_trips(subject, loop, most))
+    *most = answer->constant_max_trips;
+  return int_is_finite(*most) || claim_is_unconditional(&answer->trips) ||
+         claim_is_unconditional(&answer->max_trips);
+}
+
 bool subject_total_trips(Subject *subject, const Loop *loop, Int *value) {
   *value = INT_ZERO;
   if (analysis_answer(subject->bound, loop)->is_unreachable)

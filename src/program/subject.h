@@ -43,6 +43,9 @@ void subject_prepare(Subject *subject);
 // It is infinite if the loop never ends.
 bool subject_trips(Subject *subject, const Loop *loop, Int *value);
 bool subject_total_trips(Subject *subject, const Loop *loop, Int *value);
+// Whether a bound on the trips is proved that rests on nothing. `*most` is the least number that is
+// known to be one, or infinity.
+bool subject_is_bounded(Subject *subject, const Loop *loop, Int *most);
 // Whether the bindings alone make `claim`, of `subject->analysis`, hold and give it a value.
 bool subject_evaluate(Subject *subject, const Claim *claim, Int *value);
 

@@ -33,13 +33,8 @@ static void put_violation(Text *out, Place place, const char *what) {
 }
 
 static void check_bound(const Report *report, Subject *subject, const Loop *loop, Text *out) {
-  const LoopAnswer *answer = analysis_answer(subject->bound, loop);
   Int most;
-  if (!subject_trips(subject, loop, &most))
-    most = answer->constant_max_trips;
-  bool has_formula =
-      claim_is_unconditional(&answer->trips) || claim_is_unconditional(&answer->max_trips);
-  if (int_at_most(most, report->limit) && (int_is_finite(most) || has_formula))
+  if (subject_is_bounded(subject, loop, &most) && int_at_most(most, report->limit))
     return;
   Place place = place_to_show(subject, loop);
   if (int_is_finite(most)) {
