@@ -10,6 +10,7 @@
 #pragma once
 
 #include "apint/interval.h"
+#include "base/budget.h"
 #include "base/map.h"
 #include "base/vec.h"
 
@@ -83,6 +84,7 @@ enum { MAX_EXPR_DEPTH = 400, SMALL_NUMBERS = 16 };
 typedef struct {
   Arena *arena;
   Arena scratch; // of the printer
+  Budget budget; // of all work on its nodes
   Expr *buckets;
   uint32_t count, capacity;
   Expr zero, one, never, always;

@@ -43,6 +43,7 @@ ExprPool *expr_pool_new(Arena *arena) {
   ExprPool *pool = arena_new(arena, ExprPool);
   pool->arena = arena;
   pool->scratch.parent = arena;
+  pool->budget.task = UNLIMITED;
   resize_table(pool, FIRST_CAPACITY);
   pool->zero = node_intern(pool, &(NodeKey){.kind = EXPR_CONST});
   pool->one = expr_int(pool, 1);
@@ -129,7 +130,9 @@ SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Exp
   return node;
 }
 
+// A node is charged whether or not it is new, so that earlier work does not change the charge.
 SPECIALIZED Expr intern(ExprPool *pool, const NodeKey *key) {
+  budget_spend(&pool->budget, 1 + key->count);
   uint64_t hash = key_hash(key);
   Expr *bucket = bucket_of(pool, hash);
   for (Expr e = *bucket; e; e = e->next_in_bucket)

@@ -321,11 +321,14 @@ static __attribute__((noinline)) void simplify_anew(Facts *facts, Expr e, NodeNo
   notes->consulted = facts->consulted = e->leaves;
   notes->simple_version = version_of(facts->versions[REACH_PROOFS], e->leaves);
   facts->nesting++;
-  facts->work++;
+  charge_inference(facts);
   notes->simple = simplify_once(facts, e);
   facts->nesting--;
   notes->consulted = facts->consulted;
-  notes->simple_version = version_of(facts->versions[REACH_PROOFS], facts->consulted);
+  // A result that was cut short must not be given to a task that has steps left.
+  notes->simple_version = budget_is_spent(&facts->pool->budget)
+                              ? 0
+                              : version_of(facts->versions[REACH_PROOFS], facts->consulted);
 }
 
 // A leaf or its lift takes less time than remembering would.
@@ -346,7 +349,8 @@ static Expr simplify_atom(Facts *facts, Expr e) {
 }
 
 Expr facts_simplify(Facts *facts, Expr e) {
-  if (expr_is_const(e) || facts->nesting >= MAX_NESTING || facts->contradiction)
+  if (expr_is_const(e) || facts->nesting >= MAX_NESTING || facts->contradiction ||
+      budget_is_spent(&facts->pool->budget))
     return e;
   if (expr_is_leaf(e) || expr_is_lifted_symbol(e))
     return simplify_atom(facts, e);

@@ -19,7 +19,7 @@ ExprPool *facts_pool(const Facts *facts) {
 }
 
 uint64_t facts_work(const Facts *facts) {
-  return facts->work;
+  return facts->pool->budget.spent / INFERENCE_COST;
 }
 
 NodeNotes *facts_find_notes(Facts *facts, Expr e) {
@@ -107,7 +107,7 @@ static Known *record_relation(Facts *facts, Expr subject) {
   for (Reach reach = 0; reach < REACH_COUNT; reach++)
     known->newest[reach] = version_for(facts, reach, subject)->newest;
   notes->known = facts->stack.count;
-  facts->work++;
+  charge_inference(facts);
 
   version_for(facts, REACH_PROOFS, subject)->newest = facts->top.number = next_number(facts);
   return known;

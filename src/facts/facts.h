@@ -1,7 +1,8 @@
 // What is known at one place, and what follows from it.
 //
 // Facts form a stack: a walk down the dominator tree, or a case split, assumes some and later
-// releases them. Every answer is sound, and is weaker where the search runs out of steps.
+// releases them. Every answer is sound. Once the budget of the pool is spent, nothing more is
+// simplified, and proofs rest on ranges alone.
 #pragma once
 
 #include "expr/expr.h"
@@ -55,5 +56,5 @@ Expr facts_simplify_operands(Facts *facts, Expr condition);
 // The same where `condition` holds too; NULL if it is found never to.
 Expr facts_simplify_assuming(Facts *facts, Expr condition, Expr e);
 
-// The steps taken so far, for clients that keep to a budget.
+// What the budget of the pool has spent, in inferences.
 uint64_t facts_work(const Facts *facts);

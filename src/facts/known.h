@@ -95,8 +95,14 @@ struct Facts {
   uint32_t steps_left;    // in the proof under way
   uint32_t proofs;        // under way
   bool is_passing_on;     // a bound, through a relation
-  uint64_t work;
 };
+
+// What a record, a simplification or a step of a proof costs, in steps of the budget.
+enum { INFERENCE_COST = 32 };
+
+static inline void charge_inference(Facts *facts) {
+  budget_spend(&facts->pool->budget, INFERENCE_COST);
+}
 
 static inline Reach reach_of_range(Expr e) {
   return expr_is_plain(e) ? REACH_PLAIN_RANGES : REACH_RANGES;

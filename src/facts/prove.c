@@ -242,10 +242,11 @@ static Int lower_bound(Facts *facts, Linear *form, const Wanted *wanted, const P
     return least;
   uint32_t open = last_open_term(facts, form);
   Wanted left = {int_max(wanted->known, least), wanted->goal};
-  if (open == form->count || int_at_most(best_hope(facts, form), left.known))
+  if (open == form->count || int_at_most(best_hope(facts, form), left.known) ||
+      budget_is_spent(&facts->pool->budget))
     return least;
   facts->steps_left--;
-  facts->work++;
+  charge_inference(facts);
   // A sum whose coefficients share a factor takes only every such value.
   int64_t content = content_of(arena, form);
   if (content == 1)

@@ -4,28 +4,22 @@
 // the facts know of its range stays true.
 #include "sums/pieces.h"
 
+#include "base/limits.h"
 #include "expr/addrec.h"
 #include "expr/rewrite.h"
 #include "sums/series.h"
 
 enum {
-  MAX_PIECES = 100,
-  MAX_WORK = 10000, // steps of the prover
-  MAX_SIZE = 1500,  // of a summand or a sum
+  PIECE_COST = MAX_SUM_STEPS / 200, // which also bounds the depth of the recursion
+  MAX_SIZE = 1500,                  // of a summand or a sum
   MAX_RESIDUES = 16,
   MAX_DIVISOR_BITS = 24, // a larger one is the trace of a wrap, and makes a total that no one reads
 };
 
 typedef struct {
-  uint32_t pieces_left;
-  uint64_t work_limit;
-} Budget;
-
-typedef struct {
   Series series;
   Facts *facts;
   Expr known; // a condition that holds of every iteration in the range
-  Budget *budget;
 } Piece;
 
 // A part of the summand that is one of two things.
@@ -56,7 +50,7 @@ static Expr add_sums(ExprPool *pool, Expr a, Expr b) {
 }
 
 static bool is_exhausted(const Piece *piece) {
-  return !piece->budget->pieces_left || facts_work(piece->facts) > piece->budget->work_limit;
+  return budget_is_spent(&piece->series.pool->budget);
 }
 
 static bool proves_at_least(const Piece *piece, Expr e, int64_t bound) {
@@ -510,7 +504,7 @@ static Expr sum_piece(const Piece *piece, Expr f) {
     return pool->zero;
   if (is_exhausted(piece) || f->size > MAX_SIZE)
     return NULL;
-  piece->budget->pieces_left--;
+  budget_spend(&pool->budget, PIECE_COST);
   uint32_t mark = assume_inside(piece);
   f = facts_are_contradictory(piece->facts) ? pool->zero : facts_simplify(piece->facts, f);
   facts_release(piece->facts, mark);
@@ -525,8 +519,9 @@ static Expr sum_piece(const Piece *piece, Expr f) {
 
 Expr sum_in_pieces(Facts *facts, Expr f, Expr iteration, Expr count) {
   ExprPool *pool = facts_pool(facts);
-  Budget budget = {MAX_PIECES, facts_work(facts) + MAX_WORK};
-  Piece piece = {{pool, iteration, pool->zero, count}, facts, pool->always, &budget};
+  Allowance outer = budget_open(&pool->budget, MAX_SUM_STEPS);
+  Piece piece = {{pool, iteration, pool->zero, count}, facts, pool->always};
   Expr sum = sum_piece(&piece, f);
+  budget_close(&pool->budget, outer);
   return sum && sum->size <= MAX_SIZE ? facts_simplify(facts, sum) : NULL;
 }
