@@ -15,7 +15,7 @@ typedef Vec(Block *) BlockVec;
 typedef enum {
   TYPE_OTHER,
   TYPE_INTEGER,
-  TYPE_INDEX, // 64 bits
+  TYPE_INDEX, // 64 bits, unless the data layout says otherwise
   TYPE_POINTER,
   TYPE_FLOAT,
   TYPE_SHAPED, // a vector or a tensor
@@ -62,8 +62,14 @@ typedef enum {
   TRAIT_WRITES = 1 << 4,
   TRAIT_ALLOCATES = 1 << 5,
   TRAIT_TERMINATOR = 1 << 6,
-  TRAIT_NESTED = 1 << 7,   // has just the effects of the operations in its regions
-  TRAIT_ISOLATED = 1 << 8, // its regions use no value from outside
+  TRAIT_NESTED = 1 << 7,      // has just the effects of the operations in its regions
+  TRAIT_ISOLATED = 1 << 8,    // its regions use no value from outside
+  TRAIT_ELEMENTWISE = 1 << 9, // arithmetic, a comparison, a selection or a cast
+  TRAIT_BINARY = 1 << 10,     // two integer operands and one result, all of one type
+  TRAIT_EXTREMUM = 1 << 11,   // a minimum or maximum of integers
+  TRAIT_RESIZES = 1 << 12,    // between integers, it truncates or extends
+  TRAIT_FLOAT = 1 << 13,      // it takes or gives a float
+  TRAIT_HAS_MAP = 1 << 14,    // it has data.affine
 } Trait;
 
 typedef enum {
@@ -304,6 +310,11 @@ const char *op_code_name(OpCode code);
 uint32_t op_traits(const Op *op);
 
 extern const uint16_t op_code_traits[];
+
+// Whether the table gives the operation all of `traits`.
+static inline bool op_is(const Op *op, uint32_t traits) {
+  return (op_code_traits[op->code] & traits) == traits;
+}
 
 // If so, it writes nothing and comes back. Walks pass over most operations by this test.
 static inline bool op_is_surely_inert(const Op *op) {

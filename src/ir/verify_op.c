@@ -414,6 +414,18 @@ static void check_alloc(Check c) {
   require_indices(c, operands_from(c.op, 0));
 }
 
+static void check_dim(Check c) {
+  require_counts(c, 2, 1, 0);
+  const Type *type = c.op->operands[0]->type;
+  if (c.op->code == OP_MEMREF_DIM)
+    require_memref(c, c.op->operands[0], false);
+  else
+    require(c, type->shape && type->shape->kind == SHAPE_TENSOR, "needs a tensor, not '%.*s'",
+            STR_ARG(type->text));
+  require_indices(c, operands_from(c.op, 1));
+  require_indices(c, results_of(c.op));
+}
+
 // ---- By code ----
 
 static bool check_pure(Check c) {
@@ -564,11 +576,12 @@ static void check_the_rest(Check c) {
     check_alloc(c);
     break;
   case OP_MEMREF_DEALLOC:
-  case OP_MEMREF_DIM:
-    require_counts(c, 1 + (op->code == OP_MEMREF_DIM), op->code == OP_MEMREF_DIM, 0);
+    require_counts(c, 1, 0, 0);
     require_memref(c, op->operands[0], false);
-    require_indices(c, operands_from(op, 1));
-    require_indices(c, results_of(op));
+    break;
+  case OP_MEMREF_DIM:
+  case OP_TENSOR_DIM:
+    check_dim(c);
     break;
   case OP_FIR_ALLOCA:
     require_counts(c, ANY, 1, 0);

@@ -153,7 +153,8 @@ static void look_at_result(const Viewpoint *view, Glance *g, const Value *value,
   } else if (op->code == OP_FOR) {
     g->is_deep = is_recurrence(op, value->index, false);
   } else {
-    g->is_deep = op->code != OP_CALL && op->code != OP_OTHER && op->code != OP_MEMREF_DIM;
+    g->is_deep = op->code != OP_CALL && op->code != OP_OTHER && op->code != OP_MEMREF_DIM &&
+                 op->code != OP_TENSOR_DIM;
   }
 }
 

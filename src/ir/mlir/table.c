@@ -112,6 +112,7 @@ const SyntaxRow mlir_syntax[OP_CODE_COUNT] = {
     [OP_MEMREF_LOAD] = ROW(access, 0, "nontemporal alignment"),
     [OP_MEMREF_STORE] = ROW(access, 0, "nontemporal alignment"),
     [OP_MEMREF_DIM] = ROW(dim, 0),
+    [OP_TENSOR_DIM] = ROW(dim, 0),
 
     [OP_FIR_CONVERT] = ROW(convert, 0),
     [OP_FIR_DO_LOOP] =
@@ -153,7 +154,7 @@ static const struct {
     {"math.", NULL},
     {"index.", NULL},
     {"complex.", NULL},
-    {"tensor.", "bitcast cast collapse_shape concat dim empty expand_shape extract extract_slice "
+    {"tensor.", "bitcast cast collapse_shape concat empty expand_shape extract extract_slice "
                 "from_elements insert insert_slice rank reshape splat"},
     {"vector.", "bitcast broadcast constant_mask create_mask extract extract_strided_slice fma "
                 "from_elements insert insert_strided_slice reduction shape_cast shuffle splat step "
