@@ -131,28 +131,28 @@ typedef struct {
   bool is_alias;    // may share its memory with another global
 } Global;
 
-// What attributes and metadata promise of a value; it is poison otherwise.
+// What attributes and metadata say of a value. One that violates them is poison.
 typedef struct {
   Int first, last; // unsigned: the value is one of first, first + 1, ... last, wrapping around
   bool has_range;
   bool is_defined; // noundef: never poison or undef
   bool is_noalias;
   uint64_t alignment;
-} Promises;
+} ValueAttributes;
 
 struct Value {
   uint32_t id;
   uint32_t width; // bits of an integer, index or pointer; 0 for any other type
   const Type *type;
-  Op *def;                  // NULL for a parameter of a block,
-  Block *owner;             // which is then this one
-  uint32_t index : 31;      // among the results or the parameters
-  uint32_t is_replaced : 1; // see prepare/preparation.h
-  uint32_t use_count;       // see ir/edit.h
-  OpVec users;              // likewise
-  Str name;                 // as spelled, with its `%` or `@`; empty if the input has none
-  const Promises *promises; // or NULL
-  const Value *slot;        // the promoted stack slot that it stands for, or NULL
+  Op *def;                           // NULL for a parameter of a block,
+  Block *owner;                      // which is then this one
+  uint32_t index : 31;               // among the results or the parameters
+  uint32_t is_replaced : 1;          // see prepare/preparation.h
+  uint32_t use_count;                // see ir/edit.h
+  OpVec users;                       // likewise
+  Str name;                          // as spelled, with its `%` or `@`; empty if the input has none
+  const ValueAttributes *attributes; // or NULL
+  const Value *slot;                 // the promoted stack slot that it stands for, or NULL
 };
 
 typedef struct {

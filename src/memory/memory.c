@@ -287,11 +287,11 @@ static const Op *op_before(const Cfg *cfg, const Op *op) {
   return op->previous ? op->previous : edges->count == 1 ? edges->at[0]->from->last : NULL;
 }
 
-// One that breaks a promise gives poison, and not what is in memory.
+// A load whose `!range` or `!nonnull` is violated gives poison, and not what is in memory.
 static bool is_plain_load(const Op *op) {
   if (op->code != OP_LOAD || op->flags & FLAG_ORDERED)
     return false;
-  return !op_result(op)->promises || op_result(op)->promises->is_defined;
+  return !op_result(op)->attributes || op_result(op)->attributes->is_defined;
 }
 
 const Op *memory_earlier_load(Memory *memory, const Loop *loop, const Op *load) {

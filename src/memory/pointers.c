@@ -248,7 +248,7 @@ OriginKind pointers_origin_kind(Pointers *pointers, const Value *origin) {
     return op->data.global->is_alias ? ORIGIN_UNKNOWN : ORIGIN_GLOBAL;
   if (!value_may_be_address(origin) || is_merge(origin))
     return ORIGIN_UNKNOWN;
-  if (!(op && op->code == OP_SLOT) && !(origin->promises && origin->promises->is_noalias))
+  if (!(op && op->code == OP_SLOT) && !(origin->attributes && origin->attributes->is_noalias))
     return op || origin->type->kind != TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_ARGUMENT;
   if (!pointers->escapes)
     find_all_escapes(pointers);

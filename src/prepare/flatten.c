@@ -344,10 +344,10 @@ static void summarize(Flattener *f, const Op *op) {
   if (!(op_traits(op) & TRAIT_PURE) && !(last && last->code == OP_OTHER && !last->flags))
     build_op(b, OP_OTHER, NULL, 0);
   for (uint32_t i = 0; i < op->result_count; i++) {
-    const Promises *promises = map_get(&f->focus->summaries, op->results[i]->id);
-    if (promises) {
+    const ValueAttributes *attributes = map_get(&f->focus->summaries, op->results[i]->id);
+    if (attributes) {
       bind_unknown(f, &op->results[i], 1);
-      op_result(b->block->last)->promises = promises;
+      op_result(b->block->last)->attributes = attributes;
     }
   }
 }

@@ -27,7 +27,7 @@ Flat *flatten(Arena *arena, const Op *func, const Locator *locator);
 // The part of a function without loads or branches between blocks that some questions concern.
 typedef struct {
   Map kept;      // by id, the operations to copy, and with each all those around it
-  Map summaries; // by id, values of other operations: the Promises that stand for them
+  Map summaries; // by id, values of other operations: the ValueAttributes that stand for them
 } Focus;
 
 // A copy in which every other operation is unknown, or left out if it is pure.

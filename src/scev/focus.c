@@ -45,13 +45,13 @@ static void summarize(Search *s, const Value *value) {
   void **slot = map_slot(s->arena, &s->focus.summaries, value->id);
   if (*slot)
     return;
-  Promises *promises = *slot = arena_new(s->arena, Promises);
+  ValueAttributes *attributes = *slot = arena_new(s->arena, ValueAttributes);
   if (!value->width || value->width > 64)
     return;
   Glance g = glance(&(Viewpoint){.count = 0}, value);
-  promises->has_range = true;
-  promises->first = int_wrap(s->arena, int_of(g.low), value->width, UNSIGNED);
-  promises->last = int_wrap(s->arena, int_of(g.high), value->width, UNSIGNED);
+  attributes->has_range = true;
+  attributes->first = int_wrap(s->arena, int_of(g.low), value->width, UNSIGNED);
+  attributes->last = int_wrap(s->arena, int_of(g.high), value->width, UNSIGNED);
 }
 
 static void need_operands(Search *s, const Op *op) {

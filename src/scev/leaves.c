@@ -33,10 +33,10 @@ static Interval promised_range(Arena *arena, const Value *value, Signedness sign
   Interval range = interval_of_type(arena, value->width, signedness);
   Int modulus = int_pow2(arena, value->width);
   const Op *global = value_def_if(value, OP_GLOBAL);
-  const Promises *promises = value->promises;
-  if (promises && promises->has_range) {
-    Int span = int_mod(arena, int_sub(arena, promises->last, promises->first), modulus);
-    return wrapped_clip(arena, (WrappedRange){promises->first, span}, modulus, range);
+  const ValueAttributes *attributes = value->attributes;
+  if (attributes && attributes->has_range) {
+    Int span = int_mod(arena, int_sub(arena, attributes->last, attributes->first), modulus);
+    return wrapped_clip(arena, (WrappedRange){attributes->first, span}, modulus, range);
   }
   if (signedness == UNSIGNED && global && !global->data.global->may_be_null)
     range.low = INT_ONE;
@@ -45,9 +45,9 @@ static Interval promised_range(Arena *arena, const Value *value, Signedness sign
 
 static Int promised_divisor(const Value *value) {
   const Op *global = value_def_if(value, OP_GLOBAL);
-  uint64_t alignment = global            ? global->data.global->alignment
-                       : value->promises ? value->promises->alignment
-                                         : 0;
+  uint64_t alignment = global              ? global->data.global->alignment
+                       : value->attributes ? value->attributes->alignment
+                                           : 0;
   return alignment ? int_of_unsigned(alignment) : INT_ONE;
 }
 

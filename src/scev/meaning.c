@@ -274,7 +274,7 @@ bool has_meaning(const Op *op) {
     return value_constant(op_result(op)) != NULL;
   if (op->code == OP_FREEZE) // of a value that is never poison
     return value_constant(op->operands[0]) ||
-           (op->operands[0]->promises && op->operands[0]->promises->is_defined);
+           (op->operands[0]->attributes && op->operands[0]->attributes->is_defined);
   if (op->code == OP_COPY || op->code == OP_BITCAST)
     return op->operands[0]->width == op_result(op)->width;
   if (op->code == OP_PTR_ADD)

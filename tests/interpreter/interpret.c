@@ -46,23 +46,23 @@ static bool is_true(Interpreter *it, const Value *condition) {
   return !int_is(run_read_number(it, condition, UNSIGNED), 0);
 }
 
-static bool keeps_promises(Arena *arena, const Value *value, Int bits) {
-  const Promises *promises = value->promises;
-  if (promises->alignment && bits.low % promises->alignment)
+static bool meets_attributes(Arena *arena, const Value *value, Int bits) {
+  const ValueAttributes *attributes = value->attributes;
+  if (attributes->alignment && bits.low % attributes->alignment)
     return false;
-  if (!promises->has_range)
+  if (!attributes->has_range)
     return true;
   uint32_t width = type_scalar(value->type)->width;
   return int_at_most(
-      machine_compute(arena, MACHINE_SUB, bits, promises->first, width, UNSIGNED),
-      machine_compute(arena, MACHINE_SUB, promises->last, promises->first, width, UNSIGNED));
+      machine_compute(arena, MACHINE_SUB, bits, attributes->first, width, UNSIGNED),
+      machine_compute(arena, MACHINE_SUB, attributes->last, attributes->first, width, UNSIGNED));
 }
 
 void run_write(Interpreter *it, const Value *value, Int bits) {
-  if (value->promises) {
-    if (!is_poison(bits) && !keeps_promises(it->scratch, value, bits))
+  if (value->attributes) {
+    if (!is_poison(bits) && !meets_attributes(it->scratch, value, bits))
       bits = POISON;
-    run_require(it, !is_poison(bits) || !value->promises->is_defined, RUN_UNDEFINED_BEHAVIOUR);
+    run_require(it, !is_poison(bits) || !value->attributes->is_defined, RUN_UNDEFINED_BEHAVIOUR);
   }
   it->run.values[value->id] = bits;
 }

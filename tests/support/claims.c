@@ -448,7 +448,7 @@ static Int chosen_argument(const Value *parameter, int64_t choice) {
     return int_of(choice);
   if (parameter->type->kind != TYPE_POINTER)
     return int_of(choice - 4);
-  bool is_apart = parameter->promises && parameter->promises->is_noalias;
+  bool is_apart = parameter->attributes && parameter->attributes->is_noalias;
   return int_of(0x100000 * (is_apart ? parameter->index + 2 : 1) + choice);
 }
 

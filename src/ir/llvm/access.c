@@ -26,12 +26,12 @@ static uint64_t slot_size(Body *body, LlvmType *type, const Value *count) {
 }
 
 Op *llvm_emit_alloca(Body *body, LlvmType *type, Value *count, uint32_t space,
-                     ValueAttributes *attributes) {
+                     ParameterAttributes *attributes) {
   Op *op = llvm_emit(body, OP_SLOT, 0, llvm_pointer_type(body->reader, space), &count,
                      count && !value_constant(count));
   op->data.bytes = slot_size(body, type, count);
-  attributes->is_dereferenceable = attributes->promises.is_defined = true;
-  llvm_promise(body->arena, op_result(op), attributes, body->symbol->attributes.behaviour);
+  attributes->is_dereferenceable = attributes->value.is_defined = true;
+  llvm_set_attributes(body->arena, op_result(op), attributes, body->symbol->attributes.behaviour);
   return op;
 }
 
@@ -43,10 +43,10 @@ Op *llvm_read_alloca(Body *body, int keyword) {
   LlvmType *type = llvm_read_value_type(body);
   Value *count = NULL;
   uint32_t space = 0;
-  ValueAttributes attributes = {0};
+  ParameterAttributes attributes = {0};
   while (take_operand_comma(in)) {
     if (sees(in, K_align))
-      llvm_read_value_attributes(in, &attributes);
+      llvm_read_parameter_attributes(in, &attributes);
     else if (sees(in, K_addrspace))
       space = llvm_read_address_space(in, 0);
     else

@@ -111,15 +111,15 @@ void llvm_read_function_attributes(LlvmReader *reader, Lexer *in, Attributes *at
   } while (read_function_attribute(in, attributes));
 }
 
-static void read_range(Lexer *in, ValueAttributes *attributes) {
+static void read_range(Lexer *in, ParameterAttributes *attributes) {
   expect(in, '(');
   if (!sees(in, TOKEN_INTEGER_TYPE) || in->token.number > MAX_INTEGER_WIDTH)
     llvm_fail_expected(in, "an integer type");
   attributes->range_width = (uint32_t)in->token.number;
   llvm_next(in);
-  attributes->promises.first = llvm_take_integer(in);
+  attributes->value.first = llvm_take_integer(in);
   expect(in, ',');
-  attributes->promises.last = int_plus(in->arena, llvm_take_integer(in), -1);
+  attributes->value.last = int_plus(in->arena, llvm_take_integer(in), -1);
   expect(in, ')');
 }
 
@@ -134,19 +134,19 @@ static uint64_t read_alignment(Lexer *in) {
   return alignment;
 }
 
-bool llvm_add_value_attribute(int kind, ValueAttributes *attributes) {
+bool llvm_add_parameter_attribute(int kind, ParameterAttributes *attributes) {
   switch (kind) {
   case K_dereferenceable:
-    attributes->is_dereferenceable = attributes->promises.is_defined = true;
+    attributes->is_dereferenceable = attributes->value.is_defined = true;
     return true;
   case K_noundef:
-    attributes->promises.is_defined = true;
+    attributes->value.is_defined = true;
     return true;
   case K_nonnull:
     attributes->is_nonnull = true;
     return true;
   case K_noalias:
-    attributes->promises.is_noalias = true;
+    attributes->value.is_noalias = true;
     return true;
   case K_byval:
   case K_inalloca:
@@ -159,14 +159,15 @@ bool llvm_add_value_attribute(int kind, ValueAttributes *attributes) {
   }
 }
 
-void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes) {
+void llvm_read_parameter_attributes(Lexer *in, ParameterAttributes *attributes) {
   for (;;) {
     int kind = in->token.kind;
     if (take(in, K_range))
       read_range(in, attributes);
     else if (take(in, K_align))
-      attributes->promises.alignment = read_alignment(in);
-    else if (!llvm_add_value_attribute(kind, attributes) && kind != TOKEN_STRING && kind != K_cc)
+      attributes->value.alignment = read_alignment(in);
+    else if (!llvm_add_parameter_attribute(kind, attributes) && kind != TOKEN_STRING &&
+             kind != K_cc)
       return;
     else if (is_bare_attribute(kind))
       llvm_next(in);
@@ -175,25 +176,24 @@ void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes) {
   }
 }
 
-void llvm_promise(Arena *arena, Value *value, const ValueAttributes *attributes,
-                  uint32_t behaviour) {
-  Promises promises = attributes->promises;
+void llvm_set_attributes(Arena *arena, Value *value, const ParameterAttributes *attributes,
+                         uint32_t behaviour) {
+  ValueAttributes kept = attributes->value;
   if (value->type->kind == TYPE_POINTER) {
     bool null_is_valid = behaviour & NULL_IS_VALID || type_of(value)->space;
-    promises.has_range =
-        attributes->is_nonnull || (attributes->is_dereferenceable && !null_is_valid);
-    promises.first = INT_ONE;
-    promises.last = int_of(-1);
+    kept.has_range = attributes->is_nonnull || (attributes->is_dereferenceable && !null_is_valid);
+    kept.first = INT_ONE;
+    kept.last = int_of(-1);
   } else {
-    promises.has_range = value->width && value->width == attributes->range_width;
-    promises.alignment = 0;
+    kept.has_range = value->width && value->width == attributes->range_width;
+    kept.alignment = 0;
   }
-  if (promises.has_range) {
-    promises.first = int_copy(arena, int_wrap(arena, promises.first, value->width, UNSIGNED));
-    promises.last = int_copy(arena, int_wrap(arena, promises.last, value->width, UNSIGNED));
+  if (kept.has_range) {
+    kept.first = int_copy(arena, int_wrap(arena, kept.first, value->width, UNSIGNED));
+    kept.last = int_copy(arena, int_wrap(arena, kept.last, value->width, UNSIGNED));
   }
-  if (promises.has_range || promises.is_defined || promises.is_noalias || promises.alignment)
-    value->promises = arena_copy(arena, &promises, sizeof promises);
+  if (kept.has_range || kept.is_defined || kept.is_noalias || kept.alignment)
+    value->attributes = arena_copy(arena, &kept, sizeof kept);
 }
 
 uint32_t llvm_call_flags(uint32_t behaviour, bool has_unwind_edge) {

@@ -31,19 +31,19 @@ typedef struct {
 } Attributes;
 
 typedef struct {
-  Promises promises;
+  ValueAttributes value;
   uint32_t range_width;
   bool is_nonnull, is_dereferenceable;
   bool is_copied; // the callee gets a copy of what the pointer points to
-} ValueAttributes;
+} ParameterAttributes;
 
 // Each takes as many attributes as there are, and adds them to what is known.
 void llvm_read_function_attributes(LlvmReader *reader, Lexer *in, Attributes *attributes);
-void llvm_read_value_attributes(Lexer *in, ValueAttributes *attributes);
+void llvm_read_parameter_attributes(Lexer *in, ParameterAttributes *attributes);
 // Adds what `#number` says.
 void llvm_add_attribute_group(LlvmReader *reader, uint64_t number, Attributes *attributes);
 // Adds an attribute of which only the first word matters. Gives false for any other token.
-bool llvm_add_value_attribute(int kind, ValueAttributes *attributes);
+bool llvm_add_parameter_attribute(int kind, ParameterAttributes *attributes);
 
 // No brackets belong to it.
 static inline bool is_bare_attribute(int kind) {
@@ -54,8 +54,8 @@ static inline bool is_alignment(uint64_t number) {
   return number && !(number & (number - 1));
 }
 
-// Gives `value` the promises that suit its type. `behaviour` is that of the function it is in.
-void llvm_promise(Arena *arena, Value *value, const ValueAttributes *attributes,
-                  uint32_t behaviour);
+// Gives `value` the attributes that suit its type. `behaviour` is that of the function it is in.
+void llvm_set_attributes(Arena *arena, Value *value, const ParameterAttributes *attributes,
+                         uint32_t behaviour);
 // The flags of a call. One that has an edge to unwind by need not be free of unwinding to return.
 uint32_t llvm_call_flags(uint32_t behaviour, bool has_unwind_edge);

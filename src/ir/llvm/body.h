@@ -169,7 +169,7 @@ InstructionReader llvm_read_alloca, llvm_read_load, llvm_read_store, llvm_read_a
     llvm_read_va_arg, llvm_read_getelementptr;
 // `count` is NULL for one element.
 Op *llvm_emit_alloca(Body *body, LlvmType *type, Value *count, uint32_t space,
-                     ValueAttributes *attributes);
+                     ParameterAttributes *attributes);
 Op *llvm_emit_load(Body *body, uint32_t flags, LlvmType *type, Value *address);
 Op *llvm_emit_store(Body *body, uint32_t flags, Value *value, Value *address);
 // The base and the indices are the operands that were pushed since the stack held `first`.

@@ -8,7 +8,7 @@ static void read_callee(Body *body, Call *call, uint32_t space) {
     llvm_next(in);
   } else if (take(in, K_asm)) {
     if (take(in, K_sideeffect))
-      call->unpromised = NO_ACCESS;
+      call->overridden = NO_ACCESS;
     while (take(in, TOKEN_WORD) || take(in, K_unwind))
       continue;
     expect(in, TOKEN_STRING);
@@ -29,10 +29,10 @@ static void read_arguments(Body *body, Call *call) {
       continue;
     }
     LlvmType *type = llvm_read_value_type(body);
-    ValueAttributes attributes = {0};
-    llvm_read_value_attributes(in, &attributes);
+    ParameterAttributes attributes = {0};
+    llvm_read_parameter_attributes(in, &attributes);
     if (attributes.is_copied)
-      call->unpromised |= NO_ARGUMENT_READ;
+      call->overridden |= NO_ARGUMENT_READ;
     push_operand(body, llvm_read_value(body, type));
   }
   expect(in, ')');
@@ -46,7 +46,7 @@ static void read_bundles(Body *body, Call *call) {
     read_arguments(body, call);
   } while (take(in, ','));
   expect(in, ']');
-  call->unpromised |= NO_ACCESS;
+  call->overridden |= NO_ACCESS;
 }
 
 static bool is_true(const Value *value) {
@@ -109,15 +109,15 @@ static Op *emit_intrinsic(Body *body, const Call *call, const Intrinsic *intrins
   }
 }
 
-static void promise_vscale(const Body *body, Call *call) {
+static void bound_vscale(const Body *body, Call *call) {
   const Attributes *own = &body->symbol->attributes;
   uint32_t width = call->type->type.width;
   // In a type too narrow for it, vscale is poison.
   bool fits = own->greatest_vscale && (width >= 32 || !(own->greatest_vscale >> width));
   bool starts_inside = own->least_vscale && (width >= 32 || !(own->least_vscale >> width));
   call->result.range_width = width;
-  call->result.promises.first = int_of(starts_inside ? own->least_vscale : 1);
-  call->result.promises.last = fits ? int_of(own->greatest_vscale) : int_of(-1);
+  call->result.value.first = int_of(starts_inside ? own->least_vscale : 1);
+  call->result.value.last = fits ? int_of(own->greatest_vscale) : int_of(-1);
 }
 
 static Op *emit_as_call(Body *body, Call *call, IntrinsicKind kind) {
@@ -128,10 +128,10 @@ static Op *emit_as_call(Body *body, Call *call, IntrinsicKind kind) {
       is_true(vec_last(&body->operands)))
     flags = FLAG_ORDERED;
   if (kind == INTRINSIC_VSCALE)
-    promise_vscale(body, call);
+    bound_vscale(body, call);
   if (call->pointer)
     push_operand(body, call->pointer);
-  flags |= llvm_call_flags(behaviour & ~call->unpromised, call->keyword == K_invoke);
+  flags |= llvm_call_flags(behaviour & ~call->overridden, call->keyword == K_invoke);
   Op *op = emit_pushed(body, OP_CALL, flags, call->type, call->first);
   if (call->callee)
     op->data.callee = call->callee->name;
@@ -149,14 +149,15 @@ Op *llvm_emit_call(Body *body, Call *call) {
     op = emit_as_call(body, call, kind);
   body->operands.count = call->first;
   if (op && call->type)
-    llvm_promise(body->arena, op_result(op), &call->result, body->symbol->attributes.behaviour);
+    llvm_set_attributes(body->arena, op_result(op), &call->result,
+                        body->symbol->attributes.behaviour);
   return op;
 }
 
 // What the call says of its result adds to what the callee's header says.
 static void read_result(Body *body, Call *call) {
   Lexer *in = &body->in, attributes = *in;
-  llvm_read_value_attributes(in, &call->result);
+  llvm_read_parameter_attributes(in, &call->result);
   bool has_attributes = here(in) != here(&attributes);
   uint32_t space = llvm_read_address_space(in, body->reader->module->layout.program_space);
   LlvmType *type = llvm_read_type(body->reader, in);
@@ -169,7 +170,7 @@ static void read_result(Body *body, Call *call) {
   if (inherits_result(call)) {
     call->result = call->callee->result;
     if (has_attributes)
-      llvm_read_value_attributes(&attributes, &call->result);
+      llvm_read_parameter_attributes(&attributes, &call->result);
   }
 }
 

@@ -7,11 +7,11 @@ typedef struct {
   int keyword;
   uint32_t flags;
   LlvmType *type; // of the result; NULL for void
-  ValueAttributes result;
+  ParameterAttributes result;
   Attributes attributes;
   const Symbol *callee; // NULL unless the call is direct
   Value *pointer;       // of an indirect call
-  uint32_t unpromised;  // behaviour that attributes claim and this call lacks
+  uint32_t overridden;  // behaviour that attributes claim and this call lacks
   uint32_t first, argument_count;
 } Call;
 

@@ -72,8 +72,8 @@ ALWAYS_INLINE bool skip_alignment(Line *line) {
 
 static bool read_alloca(Line *line) {
   LlvmType *type = match_type(line);
-  ValueAttributes attributes = {0};
-  uint64_t *alignment = &attributes.promises.alignment;
+  ParameterAttributes attributes = {0};
+  uint64_t *alignment = &attributes.value.alignment;
   if (!is_measured(type) || !match(&line->at, ", align ") || !match_number(&line->at, alignment) ||
       !is_alignment(*alignment) || !match_open_end(line))
     return false;
@@ -264,7 +264,7 @@ typedef struct {
 } CallText;
 
 static bool match_result(Line *line, Call *call) {
-  if (!match_value_attributes(line, &call->result))
+  if (!match_parameter_attributes(line, &call->result))
     return false;
   if (!match(&line->at, "void ") && !((call->type = match_type(line)) && match(&line->at, " ")))
     return false;
@@ -293,12 +293,12 @@ static bool match_argument(Line *line, Call *call, CallText *text) {
   if (match(&line->at, "metadata "))
     return match_metadata_argument(line);
   LlvmType *type = match_type(line);
-  ValueAttributes attributes;
+  ParameterAttributes attributes;
   attributes.is_copied = false;
   if (call->argument_count == MAX_OPERANDS || !type || !match(&line->at, " "))
     return false;
   match(&line->at, "noundef ");
-  if (is_lowercase(*line->at) && !match_value_attributes(line, &attributes))
+  if (is_lowercase(*line->at) && !match_parameter_attributes(line, &attributes))
     return false;
   return !attributes.is_copied &&
          match_operand(line, type, &text->arguments[call->argument_count++]);
@@ -343,7 +343,7 @@ static bool read_call(Line *line, int keyword) {
   if (inherits_result(&call)) {
     call.result = call.callee->result;
     line->at = text.result_attributes;
-    match_value_attributes(line, &call.result);
+    match_parameter_attributes(line, &call.result);
   }
   llvm_note_debug_call(body, &call, position_of(&body->in, text.opening_bracket));
   push_values(line, text.arguments, call.argument_count);

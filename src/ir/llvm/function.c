@@ -12,10 +12,10 @@ static void read_parameters(Body *body, Block *entry) {
   expect(in, '(');
   for (bool more = !sees(in, ')'); more && !take(in, TOKEN_ELLIPSIS); more = take(in, ',')) {
     LlvmType *type = llvm_read_value_type(body);
-    ValueAttributes attributes = {0};
-    llvm_read_value_attributes(in, &attributes);
+    ParameterAttributes attributes = {0};
+    llvm_read_parameter_attributes(in, &attributes);
     Value *parameter = block_add_parameter(body->ir, entry, &type->type);
-    llvm_promise(body->arena, parameter, &attributes, body->symbol->attributes.behaviour);
+    llvm_set_attributes(body->arena, parameter, &attributes, body->symbol->attributes.behaviour);
     Token name = name_at(in, TOKEN_LOCAL);
     take(in, TOKEN_LOCAL);
     llvm_define_value(body, &name, &vec_last(&entry->parameters));
@@ -24,12 +24,12 @@ static void read_parameters(Body *body, Block *entry) {
   expect(in, ')');
 }
 
-static void promise_by_metadata(Body *body, Value *value, uint64_t kind, Node node) {
-  ValueAttributes attributes = {0};
-  if (value->promises) {
-    attributes.promises = *value->promises;
-    attributes.is_nonnull = value->promises->has_range;
-    attributes.range_width = value->promises->has_range ? value->width : 0;
+static void add_metadata_attribute(Body *body, Value *value, uint64_t kind, Node node) {
+  ParameterAttributes attributes = {0};
+  if (value->attributes) {
+    attributes.value = *value->attributes;
+    attributes.is_nonnull = value->attributes->has_range;
+    attributes.range_width = value->attributes->has_range ? value->width : 0;
   }
   if (kind == K_range)
     llvm_read_ranges(body->reader, node, &attributes);
@@ -37,11 +37,11 @@ static void promise_by_metadata(Body *body, Value *value, uint64_t kind, Node no
     Lexer in = llvm_open_node(body->reader, node, NULL);
     Int alignment;
     if (llvm_take_integer_item(&in, &alignment) && !alignment.high && int_is_pow2(alignment))
-      attributes.promises.alignment = alignment.low;
+      attributes.value.alignment = alignment.low;
   }
   attributes.is_nonnull |= kind == K_nonnull;
-  attributes.promises.is_defined |= kind == K_noundef;
-  llvm_promise(body->arena, value, &attributes, 0);
+  attributes.value.is_defined |= kind == K_noundef;
+  llvm_set_attributes(body->arena, value, &attributes, 0);
 }
 
 static void attach_loop(Body *body, Node node) {
@@ -55,15 +55,15 @@ static void attach_loop(Body *body, Node node) {
 void llvm_attach(Body *body, Op *op, uint64_t kind, Node node) {
   if (!op || !node)
     return;
-  bool is_promise = kind == K_range || kind == K_nonnull || kind == K_noundef || kind == K_align;
+  bool is_attribute = kind == K_range || kind == K_nonnull || kind == K_noundef || kind == K_align;
   if (kind == K_dbg)
     attach_location(body, node);
   else if (kind == K_tbaa)
     attach_tag(op, node);
   else if (kind == K_llvm_loop && body->block->last->edge_count)
     attach_loop(body, node);
-  else if (is_promise && op->result_count)
-    promise_by_metadata(body, op_result(op), kind, node);
+  else if (is_attribute && op->result_count)
+    add_metadata_attribute(body, op_result(op), kind, node);
 }
 
 // The comma before the first of them may have been taken in the search for another operand.

@@ -171,7 +171,7 @@ ALWAYS_INLINE bool match_typed_operand(Line *line, Operand *operand) {
 }
 
 // Each is taken with the space after it. Whatever comes next must be a type or an operand.
-static bool match_value_attributes(Line *line, ValueAttributes *attributes) {
+static bool match_parameter_attributes(Line *line, ParameterAttributes *attributes) {
   while (is_lowercase(*line->at)) {
     const char *end;
     const KeywordSlot *slot = keyword_at(line->source, line->at, &end);
@@ -182,10 +182,10 @@ static bool match_value_attributes(Line *line, ValueAttributes *attributes) {
       kind = llvm_kind_of_word(&line->body->in, text_between(line->at, end));
     }
     if (kind == K_align) {
-      uint64_t *alignment = &attributes->promises.alignment;
+      uint64_t *alignment = &attributes->value.alignment;
       if (!match(&end, " ") || !match_number(&end, alignment) || !is_alignment(*alignment))
         return false;
-    } else if (!llvm_add_value_attribute(kind, attributes)) {
+    } else if (!llvm_add_parameter_attribute(kind, attributes)) {
       return true;
     } else if (*end == '(' && (is_bare_attribute(kind) || !match_brackets(&end))) {
       return false;

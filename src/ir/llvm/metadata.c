@@ -98,7 +98,7 @@ const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node) {
 
 // The ranges are apart and in order around the circle of values, so the range from the start of the
 // first to the end of the last covers them all.
-void llvm_read_ranges(const LlvmReader *reader, Node node, ValueAttributes *attributes) {
+void llvm_read_ranges(const LlvmReader *reader, Node node, ParameterAttributes *attributes) {
   Lexer in = llvm_open_node(reader, node, NULL);
   uint64_t width = in.token.number;
   Int first, end;
@@ -109,8 +109,8 @@ void llvm_read_ranges(const LlvmReader *reader, Node node, ValueAttributes *attr
       llvm_fail_expected(&in, "the end of a range");
   } while (!sees(&in, '}'));
   attributes->range_width = (uint32_t)width;
-  attributes->promises.first = first;
-  attributes->promises.last = int_plus(in.arena, end, -1);
+  attributes->value.first = first;
+  attributes->value.last = int_plus(in.arena, end, -1);
 }
 
 static bool is_interposition_flag(const LlvmReader *reader, Node flag) {

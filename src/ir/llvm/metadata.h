@@ -25,7 +25,7 @@ typedef struct {
 // Of the node after `!llvm.loop`.
 const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node);
 // Adds the one range that covers those of the node after `!range`.
-void llvm_read_ranges(const LlvmReader *reader, Node node, ValueAttributes *attributes);
+void llvm_read_ranges(const LlvmReader *reader, Node node, ParameterAttributes *attributes);
 
 // Whether another library may replace, at run time, what the module exports.
 bool llvm_allows_interposition(LlvmReader *reader);

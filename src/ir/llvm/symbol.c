@@ -36,10 +36,10 @@ void llvm_skip_constant(Lexer *in) {
 
 static void read_variable_trailers(Lexer *in, Symbol *symbol) {
   while (take(in, ',')) {
-    ValueAttributes attributes = {0};
-    llvm_read_value_attributes(in, &attributes);
-    if (attributes.promises.alignment)
-      symbol->global.alignment = attributes.promises.alignment;
+    ParameterAttributes attributes = {0};
+    llvm_read_parameter_attributes(in, &attributes);
+    if (attributes.value.alignment)
+      symbol->global.alignment = attributes.value.alignment;
     if (take(in, K_comdat) && sees(in, '('))
       llvm_skip(in);
     if (sees(in, TOKEN_METADATA_NAME)) {
@@ -94,7 +94,7 @@ static void read_header(LlvmReader *reader, Lexer *in, Symbol *symbol) {
   while (take(in, TOKEN_METADATA_NAME))
     llvm_skip(in);
   read_linkage(reader, in, symbol);
-  llvm_read_value_attributes(in, &symbol->result);
+  llvm_read_parameter_attributes(in, &symbol->result);
   symbol->type = llvm_read_type(reader, in);
   symbol->global.name = expect(in, TOKEN_GLOBAL).text;
   symbol->parameters = here(in);

@@ -16,7 +16,7 @@ typedef struct Symbol {
 
   uint32_t parameters; // of a function: the position of their opening bracket
   Attributes attributes;
-  ValueAttributes result;
+  ParameterAttributes result;
   const Intrinsic *intrinsic; // or NULL
 } Symbol;
 

@@ -99,20 +99,20 @@ static void list_op(Text *text, const Op *op) {
   }
 }
 
-static void list_promises(Text *text, const Promises *promises) {
-  if (promises->has_range)
-    text_format(text, " [%s, %s]", int_text(text->arena, promises->first),
-                int_text(text->arena, promises->last));
-  if (promises->alignment)
-    text_format(text, " align %llu", (unsigned long long)promises->alignment);
-  text_put(text, promises->is_defined ? " defined" : "");
-  text_put(text, promises->is_noalias ? " noalias" : "");
+static void list_attributes(Text *text, const ValueAttributes *attributes) {
+  if (attributes->has_range)
+    text_format(text, " [%s, %s]", int_text(text->arena, attributes->first),
+                int_text(text->arena, attributes->last));
+  if (attributes->alignment)
+    text_format(text, " align %llu", (unsigned long long)attributes->alignment);
+  text_put(text, attributes->is_defined ? " defined" : "");
+  text_put(text, attributes->is_noalias ? " noalias" : "");
 }
 
 static void list_definition(Text *text, const Value *value) {
   text_add(text, value->name);
-  if (value->promises && !value_def_if(value, OP_SLOT))
-    list_promises(text, value->promises);
+  if (value->attributes && !value_def_if(value, OP_SLOT))
+    list_attributes(text, value->attributes);
 }
 
 const char *function_listing(const Function *function) {
