@@ -78,6 +78,11 @@ FloatClass float_classify(const FloatFormat *format, Int a) {
   return classify(format, unpack(format, a));
 }
 
+bool float_is_tiny(const FloatFormat *format, Int a) {
+  Fields fields = unpack(format, a);
+  return fields.significand && fields.exponent <= 1 && fields.significand <= leading_bit(format);
+}
+
 bool float_is_negative(const FloatFormat *format, Int a) {
   return int_bit_length(a) == format->width;
 }
@@ -142,12 +147,17 @@ static mpfr_ptr decode(Real *real, const FloatFormat *format, Fields fields) {
   return x;
 }
 
-// `error` is the sign of the rounding error so far, which keeps subnormals from rounding twice.
-static Fields encode(Real *real, const FloatFormat *format, int error) {
-  mpfr_ptr x = real->number;
+// Rounds to the format's range of exponents. It takes and gives the sign of the rounding error so
+// far, which keeps subnormals from rounding twice.
+static int fit_range(mpfr_ptr x, const FloatFormat *format, int error) {
   mpfr_set_emin(3 - bias(format) - format->precision);
   mpfr_set_emax(bias(format) + 1);
-  mpfr_subnormalize(x, mpfr_check_range(x, error, MPFR_RNDN), MPFR_RNDN);
+  return mpfr_subnormalize(x, mpfr_check_range(x, error, MPFR_RNDN), MPFR_RNDN);
+}
+
+static Fields encode(Real *real, const FloatFormat *format, int error) {
+  mpfr_ptr x = real->number;
+  fit_range(x, format, error);
   if (mpfr_nan_p(x))
     return quiet_nan(format, false, 0);
   bool negative = mpfr_signbit(x);
@@ -173,21 +183,39 @@ static Fields compute_with_nan(const FloatFormat *format, FloatOperation operati
   return quiet_nan(format, nan.negative, nan.significand);
 }
 
-Int float_compute(Arena *arena, const FloatFormat *format, FloatOperation operation, Int a, Int b) {
+// Gives the sign of the rounding error. Neither operand may be a NaN.
+static int compute(Real *result, const FloatFormat *format, FloatOperation operation, Fields left,
+                   Fields right) {
   static int (*const functions[])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = {
       [FLOAT_ADD] = mpfr_add,     [FLOAT_SUB] = mpfr_sub,    [FLOAT_MUL] = mpfr_mul,
       [FLOAT_DIV] = mpfr_div,     [FLOAT_REM] = mpfr_fmod,   [FLOAT_MINIMUM] = mpfr_min,
       [FLOAT_MAXIMUM] = mpfr_max, [FLOAT_MINNUM] = mpfr_min, [FLOAT_MAXNUM] = mpfr_max};
+  Real x, y;
+  return functions[operation](real_init(result, format), decode(&x, format, left),
+                              decode(&y, format, right), MPFR_RNDN);
+}
+
+Int float_compute(Arena *arena, const FloatFormat *format, FloatOperation operation, Int a, Int b) {
   Fields left = unpack(format, a), right = unpack(format, b);
   if (classify(format, left) == FLOAT_NAN || classify(format, right) == FLOAT_NAN)
     return pack(arena, format, compute_with_nan(format, operation, left, right));
   HostState host = borrow_mpfr();
-  Real x, y, z;
-  int error = functions[operation](real_init(&z, format), decode(&x, format, left),
-                                   decode(&y, format, right), MPFR_RNDN);
-  Fields result = encode(&z, format, error);
+  Real z;
+  Fields result = encode(&z, format, compute(&z, format, operation, left, right));
   return_mpfr(host);
   return pack(arena, format, result);
+}
+
+bool float_is_exact(const FloatFormat *format, FloatOperation operation, Int a, Int b) {
+  Fields left = unpack(format, a), right = unpack(format, b);
+  if (classify(format, left) == FLOAT_NAN || classify(format, right) == FLOAT_NAN)
+    return true;
+  HostState host = borrow_mpfr();
+  Real z;
+  int error = compute(&z, format, operation, left, right);
+  error = fit_range(z.number, format, error);
+  return_mpfr(host);
+  return !error;
 }
 
 // An integer that orders floats as their values do.

@@ -18,6 +18,8 @@ extern const FloatFormat FLOAT_F16, FLOAT_BF16, FLOAT_F32, FLOAT_F64, FLOAT_F80,
 typedef enum { FLOAT_ZERO, FLOAT_NONZERO, FLOAT_INFINITE, FLOAT_NAN } FloatClass;
 
 FloatClass float_classify(const FloatFormat *format, Int a);
+// Whether it is subnormal, or the least normal number, to which a subnormal result may round.
+bool float_is_tiny(const FloatFormat *format, Int a);
 // Whether the sign bit is set.
 bool float_is_negative(const FloatFormat *format, Int a);
 Int float_negate(Arena *arena, const FloatFormat *format, Int a);
@@ -39,6 +41,8 @@ typedef enum {
 } FloatOperation;
 
 Int float_compute(Arena *arena, const FloatFormat *format, FloatOperation operation, Int a, Int b);
+// Whether that result needs no rounding.
+bool float_is_exact(const FloatFormat *format, FloatOperation operation, Int a, Int b);
 
 // One bit each, so that a predicate is a set of them.
 typedef enum {

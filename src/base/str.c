@@ -26,3 +26,10 @@ LineColumn str_locate(Str text, size_t position) {
                                : (LineColumn){place.line, place.column + 1};
   return place;
 }
+
+bool str_contains(Str s, const char *part) {
+  for (size_t i = 0; i < s.length; i++)
+    if (s.at[i] == part[0] && str_starts_with((Str){s.at + i, s.length - i}, part))
+      return true;
+  return false;
+}

@@ -31,6 +31,7 @@ static inline bool str_starts_with(Str s, const char *prefix) {
   return s.length >= length && str_is((Str){s.at, length}, prefix);
 }
 
+bool str_contains(Str s, const char *part);
 uint64_t str_hash(Str s);
 // A copy with a NUL after its last byte.
 Str str_copy(Arena *arena, Str s);

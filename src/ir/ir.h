@@ -97,6 +97,10 @@ typedef enum {
   FLAG_ERASED = 1 << 18,
   FLAG_ROUNDING = 1 << 19,  // an FTRUNC with a rounding mode of its own
   FLAG_NO_UNWIND = 1 << 20, // a CALL that throws nothing, though it may not come back
+  // Weaker than ONLY_ARGUMENTS, and set with it: it may also touch inaccessible memory, which is
+  // state that only calls can reach.
+  FLAG_ARGUMENTS_OR_INACCESSIBLE = 1 << 21,
+  FLAG_INVOKE = 1 << 22, // a FORK that takes its second edge only if the CALL before it throws
 
   FASTMATH_REASSOC = 1 << 24,
   FASTMATH_NNAN = 1 << 25,
@@ -108,6 +112,7 @@ typedef enum {
   FASTMATH_ALL = 127 << 24,
 
   FLAGS_PURE = FLAG_NO_READ | FLAG_NO_WRITE | FLAG_RETURNS,
+  FLAGS_ONLY_ARGUMENTS = FLAG_ONLY_ARGUMENTS | FLAG_ARGUMENTS_OR_INACCESSIBLE,
 } OpFlag;
 
 // Both are numbered as in MLIR's generic form.
@@ -127,7 +132,7 @@ typedef struct {
   uint64_t bytes; // 0 unless the size is certain
   uint64_t alignment;
   bool is_constant;
-  bool may_be_null; // extern_weak
+  bool may_be_null; // as an extern_weak or an absolute symbol may
   bool is_alias;    // may share its memory with another global
 } Global;
 
@@ -247,6 +252,12 @@ typedef struct Ir {
   struct MlirFile *mlir;         // the types and aliases of MLIR text
 } Ir;
 
+// How float arithmetic may depart from IEEE 754's default. See ir/float_environment.h.
+typedef struct {
+  bool may_round_otherwise; // in another direction, or to a wider format as x87 does
+  bool may_flush;           // subnormal operands and results may be taken for zero
+} FloatEnvironment;
+
 // A function whose body is a plain graph of blocks, without regions: what the analysis runs on.
 typedef struct Function {
   Ir *ir;
@@ -254,6 +265,7 @@ typedef struct Function {
   Region *body; // the parameters of its first block are the function's
   bool must_progress, will_return;
   const struct Program *program; // or NULL
+  FloatEnvironment float_environment;
 } Function;
 
 // What a function may ask of the file around it. Safe to call from several threads at once.

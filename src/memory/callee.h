@@ -37,12 +37,17 @@ bool call_may_unwind(const Function *caller, const Op *call);
 void touches_add(Arena *arena, TouchVec *touches, Pointers *pointers, const Op *op,
                  const Callee *callee);
 
-// Whether `call` is the first half of an invoke. The next operation then forks to where it returns
-// and to where it unwinds.
-static inline bool call_is_invoke(const Op *call) {
+// Whether `call` is the first half of an invoke or a callbr, whose edges the next operation has.
+static inline bool call_has_edges(const Op *call) {
   const Op *fork = call->next;
-  return fork && fork->code == OP_FORK && fork->edge_count == 2 && fork->position == call->position;
+  return fork && fork->code == OP_FORK && fork->position == call->position;
 }
 
-// The flags that say what any operation does not do: NO_READ, NO_WRITE, ONLY_ARGUMENTS, RETURNS.
+// Whether those edges are just two: to where it returns, and to where it unwinds if it throws.
+static inline bool call_is_invoke(const Op *call) {
+  return call_has_edges(call) && call->next->flags & FLAG_INVOKE;
+}
+
+// The flags that say what any operation does not do: NO_READ, NO_WRITE, RETURNS, and the two
+// of FLAGS_ONLY_ARGUMENTS.
 uint32_t op_effect_flags(const Op *op, const Callee *callee);

@@ -17,6 +17,9 @@ typedef struct {
 
 typedef Vec(Place) PlaceVec;
 
+// An object of its own, which no pointer leads to.
+static const Place INACCESSIBLE_MEMORY = {.origin = 1, .kind = ORIGIN_PRIVATE};
+
 typedef struct {
   Place place;
   uint32_t loop; // the index of the innermost
@@ -91,7 +94,10 @@ static void list_places(Memory *memory, const Op *op, const Callee *callee) {
     for (uint32_t i = 0; i < op->operand_count; i++)
       if (value_may_be_address(op->operands[i]))
         add_place(memory, place_at(memory, op->operands[i], 0, 0));
-  if (!(op_effect_flags(op, callee) & FLAG_ONLY_ARGUMENTS))
+  uint32_t flags = op_effect_flags(op, callee);
+  if (!(flags & FLAG_ONLY_ARGUMENTS))
+    add_place(memory, INACCESSIBLE_MEMORY);
+  if (!(flags & FLAG_ARGUMENTS_OR_INACCESSIBLE))
     add_place(memory, place_at(memory, NULL, 0, 0));
 }
 

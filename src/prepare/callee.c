@@ -8,7 +8,7 @@ enum {
   MAX_CALLEE_LINES = 80,
   MAX_SEARCHED_LINES = 4000, // of a callee that is only searched for what may throw
   MAX_TOUCHES = 32,
-  NO_EFFECTS = FLAGS_PURE | FLAG_ONLY_ARGUMENTS,
+  NO_EFFECTS = FLAGS_PURE | FLAGS_ONLY_ARGUMENTS,
 };
 
 // A study that is cut short by its depth holds for that depth alone, so that no answer depends on
@@ -37,7 +37,7 @@ uint32_t op_effect_flags(const Op *op, const Callee *callee) {
     if (op->flags & FLAG_ORDERED)
       return op->flags & FLAG_RETURNS;
     if (op_fills_memory(op, &bytes))
-      return FLAG_ONLY_ARGUMENTS | FLAG_RETURNS;
+      return FLAGS_ONLY_ARGUMENTS | FLAG_RETURNS;
     return (op->flags & NO_EFFECTS) | (callee ? callee->flags : 0);
   default:
     return op_traits(op) & TRAIT_WRITES  ? FLAG_RETURNS
@@ -94,7 +94,7 @@ static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
   if (op->code == OP_GUARD) // it stands for what an inlined call does before it gives up
     return 0;
   if (flags & FLAG_NO_READ && flags & FLAG_NO_WRITE)
-    return flags | FLAG_ONLY_ARGUMENTS;
+    return flags | FLAGS_ONLY_ARGUMENTS;
   bool is_local = flags & FLAG_ONLY_ARGUMENTS;
   for (uint32_t i = op->code == OP_STORE; i < op->operand_count; i++) {
     const Value *origin = pointers_origin(pointers, op->operands[i]);
@@ -102,7 +102,7 @@ static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
       continue;
     is_local = false;
     if (origin->def || origin->owner->previous || origin->type->kind != TYPE_POINTER)
-      flags &= ~(uint32_t)FLAG_ONLY_ARGUMENTS;
+      flags &= ~(uint32_t)FLAGS_ONLY_ARGUMENTS;
   }
   return is_local ? flags | FLAG_NO_READ | FLAG_NO_WRITE : flags;
 }

@@ -208,7 +208,7 @@ bool calls_see_through(Preparation *preparation) {
     (*call)->flags |= callee->flags;
     if (callee->flags & FLAG_RETURNS && call_is_invoke(*call))
       rule_out_unwinding(preparation->ir, (*call)->next);
-    if (callee->straight && !call_is_invoke(*call))
+    if (callee->straight && !call_has_edges(*call))
       vec_push(arena, &straight, *call);
   }
   if (!straight.count)

@@ -15,6 +15,12 @@ static const char AROUND[] =
     "declare i32 @look(ptr) nounwind willreturn memory(read)\n"
     "declare i32 @peek(ptr) nounwind willreturn memory(argmem: read)\n"
     "declare void @poke(ptr) nounwind willreturn memory(argmem: write)\n"
+    "declare i32 @get_mode() nounwind willreturn memory(inaccessiblemem: read)\n"
+    "declare void @set_mode() nounwind willreturn memory(inaccessiblemem: write)\n"
+    "declare i32 @vote() convergent nounwind willreturn memory(none)\n"
+    "define i32 @wrapped_get() {\n %v = call i32 @get_mode()\n ret i32 %v\n}\n"
+    "define void @wrapped_set() {\n call void @set_mode()\n ret void\n}\n"
+    "define i32 @wrapped_vote() nounwind willreturn {\n %v = call i32 @vote()\n ret i32 %v\n}\n"
     "declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)\n"
     "define i32 @size(ptr %s) {\n %f = getelementptr i8, ptr %s, i64 4\n"
     " %v = load i32, ptr %f\n ret i32 %v\n}\n"
@@ -57,6 +63,16 @@ static const struct {
   ReadStability expected;
 } CASES[] = {
     {"load i32, ptr %p", "", READ_INVARIANT},
+    {"load i32, ptr %p", "call void @set_mode()", READ_INVARIANT},
+    {"load i32, ptr %p", "call void @wrapped_set()", READ_INVARIANT},
+    {"call i32 @get_mode()", "store i32 0, ptr %p", READ_INVARIANT},
+    {"call i32 @get_mode()", "call void @set_mode()", READ_UNSURE},
+    {"call i32 @get_mode()", "call void @unknown(ptr null)", READ_UNSURE},
+    {"call i32 @wrapped_get()", "call void @wrapped_set()", READ_UNSURE},
+    {"call i32 @look(ptr null)", "call void @set_mode()", READ_UNSURE},
+    {"call i32 @vote()", "", READ_ACTS},
+    {"call i32 @wrapped_vote()", "", READ_ACTS},
+    {"call i32 asm \"\", \"=r\"() convergent nounwind willreturn memory(none)", "", READ_ACTS},
     {"load i32, ptr %p", "store i32 0, ptr %p", READ_CHANGES},
     {"load i32, ptr %p", "store i32 0, ptr %p4", READ_INVARIANT},
     {"load i64, ptr %p", "store i32 0, ptr %p4", READ_CHANGES},

@@ -349,7 +349,7 @@ Test(prepare, a_call_that_stays_gets_the_flags_of_its_body) {
                    "pad:\n %e = landingpad {ptr, i32} cleanup\n resume {ptr, i32} %e\ngo:",
                    &function);
   cr_assert_eq(value_named(function, "%bound")->def->flags,
-               FLAG_NO_WRITE | FLAG_ONLY_ARGUMENTS | FLAG_RETURNS);
+               FLAG_NO_WRITE | FLAGS_ONLY_ARGUMENTS | FLAG_RETURNS);
   cr_assert_eq(count_ops(cfg, OP_FORK), 0);
 }
 

@@ -13,6 +13,8 @@ static const uint16_t behaviours[TOKEN_KIND_COUNT] = {
     [K_mustprogress] = MUST_PROGRESS,
     [K_returns_twice] = RETURNS_TWICE,
     [K_null_pointer_is_valid] = NULL_IS_VALID,
+    [K_convergent] = CONVERGENT,
+    [K_strictfp] = STRICT_FLOATS,
 };
 
 // Takes `word`, `word(...)`, `word=4`, `"key"` or `"key"="value"`.
@@ -64,6 +66,22 @@ static void read_vscale_range(Lexer *in, Attributes *attributes) {
   expect(in, ')');
 }
 
+// Takes `"key"` or `"key"="value"`.
+static uint32_t read_string_attribute(Lexer *in) {
+  Str key = expect(in, TOKEN_STRING).text, value = {0};
+  if (take(in, '=')) {
+    value = in->token.text;
+    llvm_skip(in);
+  }
+  if (str_starts_with(key, "\"denormal-fp-math"))
+    return str_is(value, "\"ieee\"") || str_is(value, "\"ieee,ieee\"") ? 0 : FLUSHES_SUBNORMALS;
+  if (!str_is(key, "\"target-features\""))
+    return 0;
+  if (str_contains(value, "-sse2") || str_contains(value, "-sse,") || str_contains(value, "-sse\""))
+    return LACKS_SSE2;
+  return str_contains(value, "+sse2") ? HAS_SSE2 : 0;
+}
+
 static bool read_function_attribute(Lexer *in, Attributes *attributes) {
   uint32_t behaviour = behaviours[in->token.kind];
   attributes->behaviour |= behaviour;
@@ -71,8 +89,9 @@ static bool read_function_attribute(Lexer *in, Attributes *attributes) {
     attributes->behaviour |= read_memory(in);
   else if (take(in, K_vscale_range))
     read_vscale_range(in, attributes);
-  else if (behaviour || sees(in, TOKEN_WORD) || sees(in, TOKEN_STRING) || sees(in, K_align) ||
-           sees(in, K_preallocated))
+  else if (sees(in, TOKEN_STRING))
+    attributes->behaviour |= read_string_attribute(in);
+  else if (behaviour || sees(in, TOKEN_WORD) || sees(in, K_align) || sees(in, K_preallocated))
     skip_attribute(in);
   else
     return false;
@@ -198,14 +217,17 @@ void llvm_set_attributes(Arena *arena, Value *value, const ParameterAttributes *
 
 uint32_t llvm_call_flags(uint32_t behaviour, bool has_unwind_edge) {
   uint32_t flags = behaviour & RETURNS_TWICE ? FLAG_RETURNS_TWICE : 0;
+  // A convergent call depends on which threads run it together, and they change from one iteration
+  // to the next. That is modelled as a write to inaccessible memory.
+  if (behaviour & CONVERGENT)
+    behaviour &= ~(uint32_t)NO_HIDDEN_ACCESS;
   if ((behaviour & NO_READ) == NO_READ)
     flags |= FLAG_NO_READ;
   if ((behaviour & NO_WRITE) == NO_WRITE)
     flags |= FLAG_NO_WRITE;
-  // A call that only reads hidden memory would seem to give one value while no argument changes.
-  bool watches_hidden_memory = flags & FLAG_NO_WRITE && !(behaviour & NO_HIDDEN_READ);
-  if ((behaviour & NO_OTHER_ACCESS) == NO_OTHER_ACCESS && !watches_hidden_memory)
-    flags |= FLAG_ONLY_ARGUMENTS;
+  if ((behaviour & NO_OTHER_ACCESS) == NO_OTHER_ACCESS)
+    flags |= (behaviour & NO_HIDDEN_ACCESS) == NO_HIDDEN_ACCESS ? FLAGS_ONLY_ARGUMENTS
+                                                                : FLAG_ARGUMENTS_OR_INACCESSIBLE;
   if (behaviour & NO_UNWIND)
     flags |= FLAG_NO_UNWIND;
   if (behaviour & WILL_RETURN && (behaviour & NO_UNWIND || has_unwind_edge))

@@ -16,6 +16,12 @@ typedef enum {
   MUST_PROGRESS = 1 << 8,
   RETURNS_TWICE = 1 << 9,
   NULL_IS_VALID = 1 << 10,
+  CONVERGENT = 1 << 11,
+  STRICT_FLOATS = 1 << 12, // strictfp: the floating-point environment may be any
+  FLUSHES_SUBNORMALS = 1 << 13,
+  HAS_SSE2 = 1 << 14,
+  LACKS_SSE2 = 1 << 15,
+  CATCHES_FAULTS = 1 << 16, // its personality is one of SEH
 
   NO_ARGUMENT_ACCESS = NO_ARGUMENT_READ | NO_ARGUMENT_WRITE,
   NO_HIDDEN_ACCESS = NO_HIDDEN_READ | NO_HIDDEN_WRITE,

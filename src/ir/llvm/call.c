@@ -182,8 +182,16 @@ void llvm_note_debug_call(Body *body, const Call *call, uint32_t position) {
   vec_push(body->arena, &body->records, (DebugRecord){position, kind});
 }
 
+// Where asynchronous exceptions are caught, even a call that throws nothing may unwind.
+Op *llvm_emit_fork(Body *body, int keyword) {
+  bool only_throws = keyword == K_invoke &&
+                     !(body->symbol->attributes.behaviour & CATCHES_FAULTS) &&
+                     !llvm_module_flags(body->reader)->has_asynchronous_exceptions;
+  return llvm_emit(body, OP_FORK, only_throws ? FLAG_INVOKE : 0, NULL, NULL, 0);
+}
+
 static void read_continuations(Body *body, int keyword) {
-  Op *fork = llvm_emit(body, OP_FORK, 0, NULL, NULL, 0);
+  Op *fork = llvm_emit_fork(body, keyword);
   expect(&body->in, K_to);
   llvm_read_edge(body, fork);
   if (keyword == K_callbr) {

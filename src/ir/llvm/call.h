@@ -21,6 +21,8 @@ InstructionReader llvm_read_call;
 void llvm_note_debug_call(Body *body, const Call *call, uint32_t position);
 // Takes the operands from `call->first` on. Gives NULL if the call leaves no operation.
 Op *llvm_emit_call(Body *body, Call *call);
+// The terminator that follows the call of an invoke or a callbr, as yet without edges.
+Op *llvm_emit_fork(Body *body, int keyword);
 
 // Whether what the callee's header says of its result holds for the call's.
 static inline bool inherits_result(const Call *call) {

@@ -106,7 +106,7 @@ Op *llvm_read_landingpad(Body *body, int keyword) {
   take(&body->in, K_cleanup);
   while (take(&body->in, K_catch) || take(&body->in, K_filter))
     llvm_read_typed_value(body);
-  return llvm_emit(body, OP_OTHER, FLAG_RETURNS | FLAG_ONLY_ARGUMENTS, type, NULL, 0);
+  return llvm_emit(body, OP_OTHER, FLAG_RETURNS | FLAGS_ONLY_ARGUMENTS, type, NULL, 0);
 }
 
 // Takes `within` or `from`, and the pad after it. Gives the type of pads.

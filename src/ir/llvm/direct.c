@@ -351,7 +351,7 @@ static bool read_call(Line *line, int keyword) {
     llvm_add_attribute_group(body->reader, text.group, &call.attributes);
   Op *op = llvm_emit_call(body, &call);
   if (keyword == K_invoke) {
-    Op *fork = llvm_emit(body, OP_FORK, 0, NULL, NULL, 0);
+    Op *fork = llvm_emit_fork(body, keyword);
     add_edge(body, fork, &text.normal);
     add_edge(body, fork, &text.unwind);
   }

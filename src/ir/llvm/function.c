@@ -60,6 +60,8 @@ void llvm_attach(Body *body, Op *op, uint64_t kind, Node node) {
     attach_location(body, node);
   else if (kind == K_tbaa)
     attach_tag(op, node);
+  else if (kind == K_fpmath) // the result may be off by some units in the last place
+    op->flags |= FASTMATH_AFN;
   else if (kind == K_llvm_loop && body->block->last->edge_count)
     attach_loop(body, node);
   else if (is_attribute && op->result_count)
@@ -133,6 +135,22 @@ static void read_blocks(Body *body) {
   } while (is_inside_block(body) || (!sees(in, '}') && !sees(in, K_uselistorder)));
 }
 
+// The units of x87 and the 68881 keep more bits than the type has, until a value is spilled.
+static bool has_excess_precision(Str triple, uint32_t behaviour) {
+  if (str_starts_with(triple, "\"x86_64") || str_starts_with(triple, "\"amd64"))
+    return behaviour & LACKS_SSE2;
+  if (str_starts_with(triple, "\"i") && str_contains(triple, "86"))
+    return !(behaviour & HAS_SSE2);
+  return str_starts_with(triple, "\"m68k");
+}
+
+// A mode that one function sets stays in force in its callers and callees, so it counts for all.
+static FloatEnvironment float_environment_of(const LlvmModule *module, uint32_t behaviour) {
+  bool is_dynamic = module->sets_float_mode || behaviour & STRICT_FLOATS;
+  return (FloatEnvironment){is_dynamic || has_excess_precision(module->triple, behaviour),
+                            is_dynamic || behaviour & FLUSHES_SUBNORMALS};
+}
+
 Body *llvm_read_body(Unit *unit, uint32_t index) {
   LlvmReader *reader = unit->reader;
   Arena *arena = unit->ir->arena;
@@ -143,7 +161,8 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
                        arena_new(arena, Region),
                        symbol->attributes.behaviour & (MUST_PROGRESS | WILL_RETURN),
                        symbol->attributes.behaviour & WILL_RETURN,
-                       &unit->program};
+                       &unit->program,
+                       float_environment_of(reader->module, symbol->attributes.behaviour)};
   Body *body = arena_new(arena, Body);
   body->in = llvm_lexer(&reader->module->source, arena, symbol->parameters);
   body->reader = reader;

@@ -75,6 +75,10 @@ static const Intrinsic intrinsics[] = {
     CALL("prefetch", ENDS | NO_OTHER_ACCESS | NO_ARGUMENT_WRITE),
     CALL("stacksave", HIDDEN), CALL("stackrestore", ENDS), CALL("sideeffect", HIDDEN),
     CALL("experimental.widenable.condition", HIDDEN),
+
+    // After a fault in the scope that one of the last two opens, it goes on by its unwind edge.
+    CALL("eh.sjlj.setjmp", RETURNS_TWICE),
+    CALL("seh.try.begin", RETURNS_TWICE), CALL("seh.scope.begin", RETURNS_TWICE),
 };
 // clang-format on
 

@@ -113,21 +113,23 @@ void llvm_read_ranges(const LlvmReader *reader, Node node, ParameterAttributes *
   attributes->value.last = int_plus(in.arena, end, -1);
 }
 
-static bool is_interposition_flag(const LlvmReader *reader, Node flag) {
+static void read_module_flag(const LlvmReader *reader, Node flag, ModuleFlags *flags) {
   Lexer in = llvm_open_node(reader, flag, NULL);
   Str name;
   Int value;
-  return llvm_next_item(&in) && llvm_take_text_item(&in, &name) &&
-         str_is(name, "SemanticInterposition") && llvm_next_item(&in) &&
-         llvm_take_integer_item(&in, &value) && !int_is(value, 0);
+  if (!llvm_next_item(&in) || !llvm_take_text_item(&in, &name) || !llvm_next_item(&in) ||
+      !llvm_take_integer_item(&in, &value) || int_is(value, 0))
+    return;
+  flags->allows_interposition |= str_is(name, "SemanticInterposition");
+  flags->has_asynchronous_exceptions |= str_is(name, "eh-asynch");
 }
 
-bool llvm_allows_interposition(LlvmReader *reader) {
+const ModuleFlags *llvm_module_flags(LlvmReader *reader) {
   if (!reader->has_read_flags && reader->module->flags) {
     Lexer in = llvm_open_node(reader, reader->module->flags, NULL);
     for (bool more = sees(&in, TOKEN_METADATA); more; more = llvm_next_item(&in))
-      reader->allows_interposition |= is_interposition_flag(reader, llvm_take_node(reader, &in));
+      read_module_flag(reader, llvm_take_node(reader, &in), &reader->flags);
   }
   reader->has_read_flags = true;
-  return reader->allows_interposition;
+  return &reader->flags;
 }

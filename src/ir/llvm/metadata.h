@@ -27,8 +27,7 @@ const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node);
 // Adds the one range that covers those of the node after `!range`.
 void llvm_read_ranges(const LlvmReader *reader, Node node, ParameterAttributes *attributes);
 
-// Whether another library may replace, at run time, what the module exports.
-bool llvm_allows_interposition(LlvmReader *reader);
+const ModuleFlags *llvm_module_flags(LlvmReader *reader);
 
 // Type-based alias analysis. A tag is the node after `!tbaa`.
 bool llvm_tags_may_alias(LlvmReader *reader, Node a, Node b);

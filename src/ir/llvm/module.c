@@ -1,6 +1,7 @@
 // Opens a module: one pass over its text that notes where each entity starts.
 #include "ir/llvm/module.h"
 
+#include "ir/float_environment.h"
 #include "ir/llvm/match.h"
 #include "ir/llvm/outline.h"
 
@@ -233,7 +234,7 @@ static void index_target(Indexer *x) {
   if (is_layout)
     llvm_layout_read(&x->module->layout, in);
   else
-    expect(in, TOKEN_STRING);
+    x->module->triple = expect(in, TOKEN_STRING).text;
 }
 
 static void index_source_filename(Indexer *x) {
@@ -298,6 +299,9 @@ const LlvmModule *llvm_module_open(Arena *arena, Str text) {
   Indexer x = {.in = llvm_lexer(&module->source, arena, start), .module = module};
   while (!sees(&x.in, TOKEN_END))
     (indexers[x.in.token.kind] ? indexers[x.in.token.kind] : index_other)(&x);
+  module->sets_float_mode = x.outliner.sets_float_mode;
+  for (const char *const *name = float_mode_setters; *name; name++)
+    module->sets_float_mode |= strmap_get(&module->symbols, str_from(*name)) != NULL;
   if (!module->metadata.count)
     note_metadata_in_bodies(&x);
   Str last = x.last_metadata.text;

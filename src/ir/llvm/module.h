@@ -18,8 +18,9 @@ typedef struct {
 struct LlvmModule {
   Source source;
   Layout layout;
-  Str source_filename;
-  uint32_t flags; // the position of the node `!llvm.module.flags`, or 0
+  Str source_filename, triple;
+  bool sets_float_mode; // some function may change the floating-point environment
+  uint32_t flags;       // the position of the node `!llvm.module.flags`, or 0
   Vec(LlvmDefinition) definitions;
   StrMap symbols;    // of SymbolEntry
   StrMap types;      // the text after `type`
@@ -38,10 +39,17 @@ typedef struct {
   LlvmType *type;
 } ShortType;
 
+// What `!llvm.module.flags` says.
+typedef struct {
+  bool allows_interposition; // another library may replace, at run time, what the module exports
+  bool has_asynchronous_exceptions; // as with /EHa
+} ModuleFlags;
+
 struct LlvmReader {
   Arena *arena;
   const LlvmModule *module;
-  bool has_read_flags, allows_interposition;
+  bool has_read_flags;
+  ModuleFlags flags;
 
   Ir *types; // the `outer` of its functions
   LlvmType *common_integers[COMMON_WIDTHS], *pointer;

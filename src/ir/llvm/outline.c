@@ -2,6 +2,7 @@
 // other function may loop: that includes one whose labels are implicit, or undefined.
 #include "ir/llvm/outline.h"
 
+#include "ir/float_environment.h"
 #include "ir/llvm/match.h"
 
 // The state of a label is twice the last function that mentioned it, plus one once it is defined.
@@ -85,6 +86,8 @@ static const char *pass_stop(Outliner *outliner, const Lexer *in, const char *at
     return lexer_at(in, position_of(in, at)).token.text.at;
   if (*at == '"') {
     const char *end = llvm_skip_string(in, at);
+    if (at[-1] != '@' && at[-1] != '%')
+      outliner->sets_float_mode |= assembly_sets_float_mode(text_between(at, end));
     if (end == in->end || *end != ':')
       return end;
     note_label(outliner, in->arena, text_between(at, end), true);

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t function;
   uint32_t awaited; // how many labels a branch has named, and no block has yet
   bool may_loop;
+  bool sets_float_mode; // by inline assembly, in any function so far
 } Outliner;
 
 // Passes over the body at which `in` stands, and completes `definition`.

@@ -5,8 +5,8 @@
 
 // Takes the words that say how a symbol is linked. Gives whether it is only declared.
 static bool read_linkage(LlvmReader *reader, Lexer *in, Symbol *symbol) {
-  symbol->global.may_be_null = take(in, K_extern_weak);
-  bool is_declared = symbol->global.may_be_null || take(in, K_external);
+  symbol->global.may_be_null |= sees(in, K_extern_weak);
+  bool is_declared = take(in, K_extern_weak) || take(in, K_external);
   bool is_weak =
       take(in, K_weak) || take(in, K_linkonce) || take(in, K_common) || take(in, K_appending);
   bool is_local = false;
@@ -16,7 +16,8 @@ static bool read_linkage(LlvmReader *reader, Lexer *in, Symbol *symbol) {
     is_local |= !sees(in, TOKEN_WORD);
     llvm_next(in);
   }
-  symbol->is_replaceable = is_weak || (!is_local && llvm_allows_interposition(reader));
+  symbol->is_replaceable =
+      is_weak || (!is_local && llvm_module_flags(reader)->allows_interposition);
   return is_declared;
 }
 
@@ -34,6 +35,14 @@ void llvm_skip_constant(Lexer *in) {
   llvm_skip(in);
 }
 
+// An absolute symbol is a number that the linker supplies: it may be 0, or another's address.
+static Token take_attachment_name(Lexer *in, Symbol *symbol) {
+  Token name = expect(in, TOKEN_METADATA_NAME);
+  if (str_is(name.text, "!absolute_symbol"))
+    symbol->global.may_be_null = symbol->global.is_alias = true;
+  return name;
+}
+
 static void read_variable_trailers(Lexer *in, Symbol *symbol) {
   while (take(in, ',')) {
     ParameterAttributes attributes = {0};
@@ -43,7 +52,7 @@ static void read_variable_trailers(Lexer *in, Symbol *symbol) {
     if (take(in, K_comdat) && sees(in, '('))
       llvm_skip(in);
     if (sees(in, TOKEN_METADATA_NAME)) {
-      if (expect(in, TOKEN_METADATA_NAME).number == K_dbg)
+      if (take_attachment_name(in, symbol).number == K_dbg)
         symbol->debug = here(in);
       llvm_skip(in);
     }
@@ -56,7 +65,7 @@ static void read_variable(LlvmReader *reader, Lexer *in, Symbol *symbol) {
   bool is_set_elsewhere = false, has_initializer = !read_linkage(reader, in, symbol);
   while (!sees(in, K_global) && !sees(in, K_constant)) {
     if (sees(in, K_alias) || sees(in, K_ifunc)) {
-      symbol->global.is_alias = true;
+      symbol->global.may_be_null = symbol->global.is_alias = true;
       return;
     }
     is_set_elsewhere |= sees(in, K_externally_initialized);
@@ -91,8 +100,8 @@ static uint32_t find_subprogram(Lexer *in, uint32_t body) {
 
 static void read_header(LlvmReader *reader, Lexer *in, Symbol *symbol) {
   llvm_next(in);
-  while (take(in, TOKEN_METADATA_NAME))
-    llvm_skip(in);
+  for (; sees(in, TOKEN_METADATA_NAME); llvm_skip(in))
+    take_attachment_name(in, symbol);
   read_linkage(reader, in, symbol);
   llvm_read_parameter_attributes(in, &symbol->result);
   symbol->type = llvm_read_type(reader, in);
@@ -100,10 +109,28 @@ static void read_header(LlvmReader *reader, Lexer *in, Symbol *symbol) {
   symbol->parameters = here(in);
   llvm_skip(in);
   llvm_read_function_attributes(reader, in, &symbol->attributes);
-  llvm_read_address_space(in, 0);
+  symbol->global.may_be_null |=
+      llvm_read_address_space(in, reader->module->layout.program_space) != 0;
   llvm_read_function_attributes(reader, in, &symbol->attributes);
-  if (symbol->definition != NO_DEFINITION)
-    symbol->debug = find_subprogram(in, llvm_definition(reader->module, symbol->definition)->body);
+  if (symbol->definition == NO_DEFINITION)
+    return;
+  uint32_t body = llvm_definition(reader->module, symbol->definition)->body;
+  Str rest = {in->token.text.at, body > here(in) ? body - here(in) : 0};
+  if (str_contains(rest, "__C_specific_handler") || str_contains(rest, "_except_handler"))
+    symbol->attributes.behaviour |= CATCHES_FAULTS;
+  symbol->debug = find_subprogram(in, body);
+}
+
+// With -ffreestanding or -fno-builtin, and in other languages, these lack the attribute.
+static bool returns_twice(Str name) {
+  static const char *const names[] = {"setjmp",  "setjmp3",    "setjmpex", "sigsetjmp",
+                                      "savectx", "getcontext", "vfork"};
+  while (str_starts_with(name, "_"))
+    name = (Str){name.at + 1, name.length - 1};
+  for (size_t i = 0; i < countof(names); i++)
+    if (str_is(name, names[i]))
+      return true;
+  return false;
 }
 
 // `entry` is NULL for an intrinsic without a declaration.
@@ -118,6 +145,8 @@ static Symbol *read_symbol(LlvmReader *reader, Str name, const SymbolEntry *entr
   symbol->intrinsic = llvm_intrinsic_named(name);
   if (symbol->intrinsic)
     symbol->attributes.behaviour |= symbol->intrinsic->behaviour;
+  if (returns_twice(name))
+    symbol->attributes.behaviour |= RETURNS_TWICE;
   return symbol;
 }
 

@@ -2,6 +2,7 @@
 // tables, and any recurrence that no other kind knows. Only what the branches need is computed.
 // A sequence that outgrows every limit, as the Fibonacci numbers do, is bounded by running it too.
 #include "ir/evaluate.h"
+#include "ir/float_environment.h"
 #include "scev/bounds.h"
 #include "scev/place.h"
 #include "scev/recurrence.h"
@@ -14,8 +15,9 @@ enum { MAX_STEPS = 1 << 17, MAX_STEPS_FOR_BOUND = 1 << 11, MAX_DEPTH = 48, MAX_O
 typedef struct {
   bool is_known;
   Int bits;
-  const Global *base; // if set, `bits` is an offset from its address
-  bool is_poison;     // and so not known
+  const Global *base;   // if set, `bits` is an offset from its address
+  bool is_poison;       // and so not known
+  bool is_contractible; // a rounded float, which a fused operation would take unrounded
 } Datum;
 
 typedef struct {
@@ -107,6 +109,7 @@ static Datum computed(Run *run, const Op *op) {
     return compared_with_limit(run, op, limit);
   Int operands[MAX_OPERANDS];
   const Global *bases[MAX_OPERANDS] = {0};
+  Datum result = {.is_known = true};
   for (uint32_t i = 0; i < op->operand_count; i++) {
     Datum operand = datum_of(run, op->operands[i]);
     if (!operand.is_known)
@@ -115,8 +118,8 @@ static Datum computed(Run *run, const Op *op) {
       return datum_of(run, op->operands[int_is(operand.bits, 0) ? 2 : 1]);
     operands[i] = operand.bits;
     bases[i] = operand.base;
+    result.is_contractible |= operand.is_contractible && op_result(op)->type->format;
   }
-  Datum result = {.is_known = true};
   if (bases[0] && (op->code == OP_COPY || (op->code == OP_PTR_ADD && !bases[1]))) {
     Int offset = op->code == OP_COPY ? operands[0] : int_add(arena, operands[0], operands[1]);
     return (Datum){true, int_wrap(arena, offset, op_result(op)->width, UNSIGNED), .base = bases[0]};
@@ -124,6 +127,11 @@ static Datum computed(Run *run, const Op *op) {
   bool is_equality = op->code == OP_ICMP && op->data.predicate <= CMP_NE && bases[0] == bases[1];
   if ((bases[0] || bases[1] || bases[2]) && !is_equality)
     return UNKNOWN;
+  FloatResult certainty =
+      op_float_result(arena, run->analysis->function->float_environment, op, operands);
+  if (certainty == RESULT_OPEN || (result.is_contractible && op_may_contract(op)))
+    return UNKNOWN;
+  result.is_contractible |= certainty == RESULT_CONTRACTIBLE;
   Evaluation outcome = op_evaluate(arena, op, operands, &result.bits);
   return outcome == EVALUATED_VALUE ? result : outcome == EVALUATED_POISON ? POISONED : UNKNOWN;
 }
@@ -234,7 +242,8 @@ static bool take_backedge(Run *run, const Edge *edge, Datum *next, bool *knows_a
     next[i] = datum_of(run, edge->arguments.at[parameter->index]);
     Datum old = cell_of(run, parameter)->datum;
     changes |= old.is_known != next[i].is_known || old.is_poison != next[i].is_poison ||
-               old.base != next[i].base || !int_equal(old.bits, next[i].bits);
+               old.is_contractible != next[i].is_contractible || old.base != next[i].base ||
+               !int_equal(old.bits, next[i].bits);
     *knows_any |= next[i].is_known || next[i].is_poison;
   }
   run->iteration++;
