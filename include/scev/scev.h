@@ -123,6 +123,9 @@ typedef enum {
   // The same, only to be rewritten, which is then faster and takes little memory: each function is
   // read, and goes through the passes, as the module is written. Its errors show only then.
   SCEV_MLIR_STREAMED,
+  // LLVM IR that a compiler made from the file that names the module. A line of this text is then
+  // shown as in `a.c(IR):59`, and only where debug information gives no line of the source.
+  SCEV_LLVM_GENERATED,
 } scev_language;
 
 enum { SCEV_MAX_TEXT_SIZE = INT32_MAX }; // in bytes

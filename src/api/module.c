@@ -25,10 +25,15 @@ static bool load(scev_module *module, scev_language language, const char *name, 
   if (error)
     file_fail(&context->failure, error, NULL);
   context->source.text = module->file.text;
+  if (language == SCEV_LLVM_GENERATED) {
+    Text generated = {.arena = &module->arena};
+    text_format(&generated, "%s(IR)", name);
+    module->unit.generated_name = text_str(&generated);
+  }
   module->unit.source = context->source;
   module->arena.expects_much = module->scratch.expects_much = module->function_arena.expects_much =
       module->unit.source.text.length > LARGE_TEXT;
-  if (language == SCEV_LLVM) {
+  if (language == SCEV_LLVM || language == SCEV_LLVM_GENERATED) {
     module->unit.llvm = llvm_module_open(&module->arena, module->unit.source.text);
   } else {
     module->unit.ir = ir_new(&module->arena);

@@ -23,6 +23,7 @@ typedef Vec(Definition) DefinitionVec;
 typedef struct {
   Arena *arena;
   Source source;
+  Str generated_name;    // `a.c(IR)` if a compiler made the text from a.c; else empty
   Str working_directory; // when it was read; empty if that is not known
   File listed_file;      // the source file that a report read last
   double read_seconds;

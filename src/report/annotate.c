@@ -1,6 +1,7 @@
 // The source files of a module, with the trips of each loop in the margin.
 #include "report/format.h"
 
+#include "base/digest.h"
 #include "base/escape.h"
 
 // A longer remark gets a line to itself.
@@ -12,6 +13,8 @@ typedef struct {
   Map remarks; // of Text, by line
   StrMap seen; // copies of a loop that agree are marked once
   size_t margin;
+  Str checksum;
+  uint32_t last_line; // that has a remark
 } Listing;
 
 static void write_page(Page *page) {
@@ -20,11 +23,13 @@ static void write_page(Page *page) {
     Place place = place_to_show(subject, *loop);
     vec_push(subject->arena, &page->section.marks,
              (Mark){place.path, place.file, place.line, summarize_briefly(subject, *loop),
-                    place.is_in_input});
+                    place.is_in_input, place.checksum});
   }
 }
 
 static void add_mark(Arena *arena, Listing *listing, const Mark *mark) {
+  listing->checksum = mark->checksum.length ? mark->checksum : listing->checksum;
+  listing->last_line = mark->line > listing->last_line ? mark->line : listing->last_line;
   Text key = {.arena = arena};
   text_format(&key, "%u %s", mark->line, mark->text.at);
   void **seen = strmap_slot(arena, &listing->seen, text_str(&key));
@@ -41,6 +46,11 @@ static void add_mark(Arena *arena, Listing *listing, const Mark *mark) {
     listing->margin = width;
 }
 
+static _Noreturn void refuse_changed(Arena *arena, const Listing *listing, const char *evidence) {
+  fail(arena->failure, FAILURE_INPUT, NO_POSITION,
+       "%s has changed since it was compiled (%s); compile it again", listing->path.at, evidence);
+}
+
 // The module's own text may have come through a pipe, so it is not read again.
 static Str text_of(Unit *unit, const Listing *listing) {
   Str path = listing->path;
@@ -50,6 +60,8 @@ static Str text_of(Unit *unit, const Listing *listing) {
   int error = file_open(&unit->listed_file, path.at);
   if (error)
     file_fail(unit->arena->failure, error, path.at);
+  if (digest_differs(unit->listed_file.text, listing->checksum))
+    refuse_changed(unit->arena, listing, "its checksum differs");
   return unit->listed_file.text;
 }
 
@@ -73,7 +85,8 @@ static void put_listing(Text *out, const Document *document, const Listing *list
   Str rest = str_without_byte_order_mark(text_of(document->unit, listing));
   put_styled(out, document->flags, STYLE_BOLD, str_visible(out->arena, listing->shown_path));
   text_char(out, '\n');
-  for (uint32_t number = 1; rest.length; number++) {
+  uint32_t number = 1;
+  for (; rest.length; number++) {
     const char *end = memchr(rest.at, '\n', rest.length);
     Str line = {rest.at, end ? (size_t)(end - rest.at) : rest.length};
     size_t taken = line.length + (end != NULL);
@@ -81,6 +94,8 @@ static void put_listing(Text *out, const Document *document, const Listing *list
     line.length -= line.length && line.at[line.length - 1] == '\r';
     put_source_line(out, document->flags, listing, number, line);
   }
+  if (listing->last_line >= number)
+    refuse_changed(out->arena, listing, "a loop lies beyond its last line");
 }
 
 static void join(Text *out, const Document *document) {

@@ -15,6 +15,7 @@ typedef struct {
   uint32_t line;
   Str text;
   bool is_in_input;
+  Str checksum; // of the file, if the compiler recorded one
 } Mark;
 
 typedef struct {

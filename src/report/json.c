@@ -118,6 +118,13 @@ static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
   text_char(w->out, '}');
 }
 
+static void put_history(Text *out, LoopHistory history) {
+  if (history.is_vectorized || history.is_unrolled || history.peeled)
+    text_format(out, ",\"transformed\":{\"vectorized\":%s,\"unrolled\":%s,\"peeled\":%u}",
+                history.is_vectorized ? "true" : "false", history.is_unrolled ? "true" : "false",
+                history.peeled);
+}
+
 static void put_loop(Writer *w, const Loop *loop) {
   static const char *const reasons[] = {[REASON_CONDITIONAL] = "conditional",
                                         [REASON_NEVER_EXITS] = "never_exits",
@@ -143,6 +150,7 @@ static void put_loop(Writer *w, const Loop *loop) {
   } else {
     text_put(out, ",\"source\":null");
   }
+  put_history(out, loop_history(w->subject, loop));
   put_trips(w, loop, answer);
   put_backedges(w, loop, answer);
   put_string(out, ",\"reason\":", answer->reason ? str_from(reasons[answer->reason]) : (Str){0});

@@ -35,7 +35,7 @@ static Place from_debug(Subject *subject, const SourcePlace *source) {
   const Unit *unit = subject->loader->unit;
   Str path = full_path(subject->arena, source);
   Place place = {shown_path(unit, source, path), path, source->line, source->column,
-                 .is_system = false};
+                 .checksum = source->checksum};
   for (size_t i = 0; i < countof(system_folders); i++)
     place.is_system |= str_starts_with(path, system_folders[i]);
   place.is_system |= strstr(path.at, "/lib/rustlib/") != NULL;
@@ -59,8 +59,18 @@ static Place place_in_input(Subject *subject, uint32_t position) {
   if (!subject->loader)
     return (Place){0};
   LineColumn at = loader_locate(subject->loader, position);
-  Str name = subject->loader->unit->source.name;
+  const Unit *unit = subject->loader->unit;
+  Str name = unit->generated_name.length ? unit->generated_name : unit->source.name;
   return (Place){name, name, .line = at.line, .column = at.column, .is_in_input = true};
+}
+
+// For code that has no line of source.
+static Place nearest_place(Subject *subject, uint32_t position) {
+  const SourcePlace *function =
+      subject->debug && subject->loader && subject->loader->unit->generated_name.length
+          ? llvm_debug_function(subject->debug)
+          : NULL;
+  return function ? from_debug(subject, function) : place_in_input(subject, position);
 }
 
 Place place_of_op(Subject *subject, const Op *op) {
@@ -81,7 +91,7 @@ Place place_of_loop(Subject *subject, const Loop *loop) {
 
 Place place_to_show(Subject *subject, const Loop *loop) {
   Place place = place_of_loop(subject, loop);
-  return place.line ? place : place_in_input(subject, loop->header->position);
+  return place.line ? place : nearest_place(subject, loop->header->position);
 }
 
 Place place_of_block(Subject *subject, const Block *block) {
@@ -90,7 +100,11 @@ Place place_of_block(Subject *subject, const Block *block) {
     if (place.line)
       return place;
   }
-  return place_in_input(subject, block->position);
+  return nearest_place(subject, block->position);
+}
+
+LoopHistory loop_history(Subject *subject, const Loop *loop) {
+  return subject->debug ? llvm_debug_history(subject->debug, loop) : (LoopHistory){0};
 }
 
 Str loop_keyword(Subject *subject, const Loop *loop) {

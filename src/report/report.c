@@ -104,7 +104,8 @@ static Section *kept_section(Page *page, Arena *arena) {
   vec_each (mark, &page->section.marks) {
     vec_push(arena, &kept->marks,
              (Mark){str_copy(arena, mark->path), str_copy(arena, mark->shown_path), mark->line,
-                    str_copy(arena, mark->text), mark->is_in_input});
+                    str_copy(arena, mark->text), mark->is_in_input,
+                    str_copy(arena, mark->checksum)});
   }
   return kept;
 }

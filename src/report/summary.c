@@ -311,10 +311,11 @@ static void put_bounds(Writer *w) {
 // What the optimizer made of the loop explains trips that are not those of the source.
 static void put_history(Writer *w) {
   Subject *subject = w->subject;
-  LoopHistory history =
-      subject->debug ? llvm_debug_history(subject->debug, w->loop) : (LoopHistory){0};
+  LoopHistory history = loop_history(subject, w->loop);
   if (history.is_vectorized || history.is_unrolled)
     text_put(&w->line, history.is_vectorized ? " (vectorized)" : " (unrolled)");
+  if (history.peeled)
+    text_format(&w->line, " (%u more peeled)", history.peeled);
   Str inlined = place_of_loop(subject, w->loop).inlined;
   if (inlined.length) {
     text_put(&w->line, " (in ");

@@ -24,8 +24,10 @@ static SourcePlace *place_in_scope(LlvmDebug *debug, const DebugNode *node) {
     file = file ? file : node->file;
   }
   place->function = node->name;
-  place->file = llvm_debug_node(debug->reader, file)->filename;
-  place->directory = llvm_debug_node(debug->reader, file)->directory;
+  const DebugNode *source = llvm_debug_node(debug->reader, file);
+  place->file = source->filename;
+  place->directory = source->directory;
+  place->checksum = source->checksum;
   return place;
 }
 
@@ -69,8 +71,9 @@ const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop) {
   // A test is a surer guide than the first operation, which may have been moved in from elsewhere.
   if (!place && loop->exits.count)
     place = llvm_debug_op(debug, loop->exits.at[0]->from->last);
-  for (const Op *op = loop->header->first; op && !place; op = op->next)
-    place = llvm_debug_op(debug, op);
+  vec_each (block, &loop->blocks)
+    for (const Op *op = (*block)->first; op && !place; op = op->next)
+      place = llvm_debug_op(debug, op);
   return place;
 }
 
@@ -107,5 +110,6 @@ LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop) {
   return (LoopHistory){properties->is_vectorized,
                        is_remainder(debug, properties) ||
                            (!properties->is_vectorized && !properties->forbids_unrolling &&
-                            has_unroller_counter(loop))};
+                            has_unroller_counter(loop)),
+                       properties->peeled};
 }

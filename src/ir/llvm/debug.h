@@ -11,6 +11,7 @@ typedef struct LlvmDebug LlvmDebug;
 
 typedef struct SourcePlace {
   Str file, directory;   // as the compiler wrote them, without escapes; `file` may be relative
+  Str checksum;          // of the file as it was compiled, in hexadecimal; empty if there is none
   uint32_t line, column; // from 1; 0 if unknown
   Str function;          // the source name of the function whose text this is
   const struct SourcePlace *inlined_at; // the call that brought it here, or NULL
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
   bool is_vectorized; // the vector loop, or the scalar one that finishes its work
   bool is_unrolled;   // likewise, the unrolled loop or its remainder
+  uint32_t peeled;    // iterations that now run outside the loop
 } LoopHistory;
 
 // `function` is what `llvm_read_function` gave. This call costs next to nothing, and also serves a

@@ -28,6 +28,7 @@ static const struct {
     FIELD("encoding", TEXT, encoding),
     FIELD("filename", TEXT, filename),
     FIELD("directory", TEXT, directory),
+    FIELD("checksum", TEXT, checksum),
     FIELD("unit", NODE, unit),
     FIELD("language", TEXT, language),
     FIELD("flags", FLAGS, has_no_storage),

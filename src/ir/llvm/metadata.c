@@ -69,6 +69,10 @@ static const LoopProperties *loop_item(LlvmReader *reader, Node node) {
     item->must_progress = str_is(name, "llvm.loop.mustprogress");
     item->is_vectorized = str_is(name, "llvm.loop.isvectorized");
     item->forbids_unrolling = str_is(name, "llvm.loop.unroll.disable");
+    Int count;
+    if (str_is(name, "llvm.loop.peeled.count") && llvm_next_item(&in) &&
+        llvm_take_integer_item(&in, &count) && int_fits_int64(count))
+      item->peeled = (uint32_t)int_to_int64(count);
   }
   if (!item->start)
     *map_slot(reader->arena, &reader->loop_items, node) = item;
@@ -80,6 +84,7 @@ static void add_loop_item(LoopProperties *properties, const LoopProperties *item
   properties->must_progress |= item->must_progress;
   properties->is_vectorized |= item->is_vectorized;
   properties->forbids_unrolling |= item->forbids_unrolling;
+  properties->peeled += item->peeled;
 }
 
 const LoopProperties *llvm_loop_properties(LlvmReader *reader, Node node) {

@@ -19,7 +19,8 @@ bool llvm_take_integer_item(Lexer *in, Int *value);
 
 typedef struct {
   bool must_progress, is_vectorized, forbids_unrolling;
-  Node start; // its location
+  uint32_t peeled; // iterations
+  Node start;      // its location
 } LoopProperties;
 
 // Of the node after `!llvm.loop`.
