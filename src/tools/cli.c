@@ -124,6 +124,10 @@ bool cli_read_file(const char *path, Bytes *bytes) {
   return is_read;
 }
 
+const char *cli_skip_mark(const char *text) {
+  return strncmp(text, "\xEF\xBB\xBF", 3) ? text : text + 3;
+}
+
 static bool write_and_close(FILE *file, const char *text, size_t length) {
   if (!file)
     return false;

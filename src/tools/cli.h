@@ -33,6 +33,8 @@ typedef struct {
 // its failure.
 bool cli_read_stream(FILE *stream, const char *name, Bytes *bytes);
 bool cli_read_file(const char *path, Bytes *bytes);
+// Passes the UTF-8 byte-order mark, if `text` starts with one.
+const char *cli_skip_mark(const char *text);
 
 // Writes to standard output and flushes it, or to the file at `path` unless that is NULL or "-". A
 // file is replaced whole or not at all. Reports its failure.

@@ -1,9 +1,6 @@
 #include "tools/scevq/inputs.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,14 +11,12 @@
 enum { FURTHEST_AHEAD = 128 };
 
 typedef struct {
-  const char *path, *directory;
-  Words flags;
-  const Language *language;
-  Bytes text; // of standard input, or of a file whose name tells no language
-  Words command;
-  pid_t process; // while it runs
-  int status;
-  FILE *output, *errors;
+  Recipe recipe;
+  bool is_named; // on the command line, not by a project
+  Bytes text;    // of standard input, or of a file whose name tells no language
+  const char *compiler;
+  Process process;
+  const char *cached;  // the file that ccache is to write, if that runs the compiler
   const char *problem; // why it could not be started; empty if that has been said
 } Input;
 
@@ -30,7 +25,7 @@ struct Inputs {
   Input *at;
   size_t count, started, running;
   Words strings;
-  char *scratch; // a directory, made when a compiler first needs it
+  Words sought, found; // programs, and their paths or ""
 };
 
 Inputs *inputs_new(const Options *options) {
@@ -39,14 +34,36 @@ Inputs *inputs_new(const Options *options) {
   return inputs;
 }
 
-void inputs_add(Inputs *inputs, const char *path, const char *directory, const Words *flags) {
+const Options *inputs_options(const Inputs *inputs) {
+  return inputs->options;
+}
+
+void recipe_free(Recipe *recipe) {
+  command_free(&recipe->command);
+  words_free(&recipe->system_folders);
+}
+
+static const char *kept(Inputs *inputs, const char *text) {
+  return text ? words_add(&inputs->strings, "%s", text) : NULL;
+}
+
+void inputs_add_recipe(Inputs *inputs, const Recipe *recipe) {
   inputs->at = cli_checked(realloc(inputs->at, (inputs->count + 1) * sizeof *inputs->at));
   Input *input = &inputs->at[inputs->count++];
+  *input = (Input){.recipe = {kept(inputs, recipe->path), recipe->language,
+                              .command.directory = kept(inputs, recipe->command.directory),
+                              .is_whole = recipe->is_whole},
+                   .problem = kept(inputs, recipe->refusal)};
+  words_add_all(&input->recipe.command.words, &recipe->command.words);
+  words_add_all(&input->recipe.command.environment, &recipe->command.environment);
+  words_add_all(&input->recipe.system_folders, &recipe->system_folders);
+}
+
+void inputs_add(Inputs *inputs, const char *path, const char *directory, const Words *flags) {
   const Language *given = inputs->options->language;
-  *input = (Input){.path = words_add(&inputs->strings, "%s", path),
-                   .directory = directory ? words_add(&inputs->strings, "%s", directory) : NULL,
-                   .language = given ? given : language_of_path(path)};
-  words_add_all(&input->flags, flags);
+  inputs_add_recipe(inputs, &(Recipe){path, given ? given : language_of_path(path),
+                                      .command = {*flags, .directory = directory}});
+  inputs->at[inputs->count - 1].is_named = true;
 }
 
 size_t inputs_count(const Inputs *inputs) {
@@ -54,29 +71,35 @@ size_t inputs_count(const Inputs *inputs) {
 }
 
 static const char *name_of(const Input *input) {
-  return strcmp(input->path, "-") ? input->path : "<stdin>";
+  return strcmp(input->recipe.path, "-") ? input->recipe.path : "<stdin>";
 }
 
 // ---- Starting a compiler ----
+
+// A search reads every folder of PATH, which takes as long as ccache does for a file.
+static const char *program_called(Inputs *inputs, const char *name) {
+  size_t i = 0;
+  while (i < inputs->sought.count && strcmp(inputs->sought.at[i], name))
+    i++;
+  if (i == inputs->sought.count) {
+    words_add(&inputs->sought, "%s", name);
+    if (!find_program(name, &inputs->found))
+      words_add(&inputs->found, "%s", "");
+  }
+  return *inputs->found.at[i] ? inputs->found.at[i] : NULL;
+}
+
+const char *inputs_compiler(Inputs *inputs, const Language *language) {
+  const char *given = inputs->options->compiler;
+  return given ? given : program_called(inputs, language->compiler);
+}
 
 static bool set_problem(Inputs *inputs, Input *input, const char *what, int error) {
   input->problem = words_add(&inputs->strings, "%s: %s", what, strerror(error));
   return false;
 }
 
-static bool add_scratch(Inputs *inputs, Input *input) {
-  const char *folder = getenv("TMPDIR");
-  if (!inputs->scratch)
-    inputs->scratch = mkdtemp(
-        words_add(&inputs->strings, "%s/scevq.XXXXXX", folder && *folder == '/' ? folder : "/tmp"));
-  if (!inputs->scratch)
-    return set_problem(inputs, input, "cannot make a temporary directory", errno);
-  words_add(&input->command, "%s", input->language->scratch_flag);
-  words_add(&input->command, "%s", inputs->scratch);
-  return true;
-}
-
-// A long option may not be given twice, so the user's takes the place of ours.
+// A long option may not be given twice, so the user's or the project's takes the place of ours.
 static bool is_overridden(const char *flag, const Words *given) {
   for (size_t i = 0; i < given->count; i++)
     if (!strncmp(flag, "--", 2) && !strncmp(flag, given->at[i], strcspn(flag, "=")))
@@ -84,99 +107,99 @@ static bool is_overridden(const char *flag, const Words *given) {
   return false;
 }
 
-static bool make_command(Inputs *inputs, Input *input) {
-  const Options *options = inputs->options;
-  const Language *language = input->language;
-  Words *command = &input->command;
-  if (options->compiler) {
-    words_add(command, "%s", options->compiler);
-  } else if (!find_compiler(language->compiler, command)) {
-    input->problem = words_add(&inputs->strings,
-                               "this needs %s, which is not on PATH; install it (on Debian: apt "
-                               "install %s), or name it with --compiler",
-                               language->compiler, language->package);
-    return false;
-  }
+static bool add_compiler(Inputs *inputs, Input *input, Words *command) {
+  const Language *language = input->recipe.language;
+  const Words *projects = &input->recipe.command.words, *users = &inputs->options->compiler_flags;
+  words_add(command, "%s", input->compiler);
   for (const char *const *flag = language->flags; *flag; flag++)
-    if (!is_overridden(*flag, &options->compiler_flags))
+    if (!is_overridden(*flag, projects) && !is_overridden(*flag, users))
       words_add(command, "%s", *flag);
-  if (language->scratch_flag && !add_scratch(inputs, input))
-    return false;
-  words_add_all(command, &input->flags);
-  words_add_all(command, &options->compiler_flags);
+  if (language->scratch_flag) {
+    if (!process_scratch())
+      return set_problem(inputs, input, "cannot make a temporary directory", errno);
+    words_add(command, "%s", language->scratch_flag);
+    words_add(command, "%s", process_scratch());
+  }
+  if (language->is_clang) {
+    words_add(command, "-o");
+    words_add(command, "%s", input->cached ? input->cached : "-");
+  }
+  words_add_all(command, projects);
+  words_add_all(command, users);
   // A name must not be taken for an option, or for a file of options.
+  const char *path = input->recipe.path;
   if (input->text.at)
     words_add(command, "-");
   else
-    words_add(command, "%s%s", strchr("-@", *input->path) ? "./" : "", input->path);
+    words_add(command, "%s%s", strchr("-@", *path) ? "./" : "", path);
   return true;
 }
 
-static _Noreturn void become_compiler(const Input *input, FILE *source) {
-  signal(SIGPIPE, SIG_DFL);
-  dup2(fileno(source), STDIN_FILENO);
-  dup2(fileno(input->output), STDOUT_FILENO);
-  dup2(fileno(input->errors), STDERR_FILENO);
-  const char *culprit = input->directory;
-  if (!input->directory || !chdir(input->directory))
-    execvp(culprit = input->command.at[0], input->command.at);
-  dprintf(STDERR_FILENO, "%s: %s\n", culprit, strerror(errno));
-  _exit(127);
+static void spawn(Inputs *inputs, Input *input) {
+  const Recipe *recipe = &input->recipe;
+  Command command = {.directory = recipe->command.directory};
+  words_add_all(&command.environment, &recipe->command.environment);
+  if (recipe->is_whole)
+    words_add_all(&command.words, &recipe->command.words);
+  if (recipe->is_whole || add_compiler(inputs, input, &command.words)) {
+    if (process_start(&input->process, &command, input->text))
+      inputs->running++;
+    else
+      set_problem(inputs, input, "cannot start the compiler", errno);
+  }
+  command_free(&command);
 }
 
-static bool spawn(Inputs *inputs, Input *input) {
-  FILE *source = tmpfile();
-  input->output = tmpfile();
-  input->errors = tmpfile();
-  bool is_ready = source && input->output && input->errors &&
-                  (!input->text.length || fwrite(input->text.at, input->text.length, 1, source)) &&
-                  !fseek(source, 0, SEEK_SET);
-  pid_t process = is_ready ? fork() : -1;
-  if (!process)
-    become_compiler(input, source);
-  if (process > 0) {
-    input->process = process;
-    inputs->running++;
-  } else {
-    set_problem(inputs, input, "cannot start the compiler", errno);
-  }
-  if (source)
-    fclose(source);
-  return process > 0;
+static bool find_compiler(Inputs *inputs, Input *input) {
+  const Recipe *recipe = &input->recipe;
+  input->compiler =
+      recipe->is_whole ? recipe->command.words.at[0] : inputs_compiler(inputs, recipe->language);
+  if (!input->compiler)
+    input->problem = words_add(&inputs->strings,
+                               "this needs %s, which is not on PATH; install it (on Debian: apt "
+                               "install %s), or name it with --compiler",
+                               recipe->language->compiler, recipe->language->package);
+  return input->compiler;
 }
 
 static bool read_unnamed(Input *input) {
+  Recipe *recipe = &input->recipe;
   input->problem = "";
-  if (!cli_read_file(input->path, &input->text))
+  if (!cli_read_file(recipe->path, &input->text))
     return false;
-  if (!input->language)
-    input->language = language_of_text(input->text.at);
-  input->problem = input->language ? NULL : "cannot tell the language; name it, as in '-x c'";
-  return input->language;
+  if (!recipe->language)
+    recipe->language = language_of_text(input->text.at);
+  input->problem = recipe->language ? NULL : "cannot tell the language; name it, as in '-x c'";
+  return recipe->language;
 }
 
 // A compiler's own words for a missing file vary, and some compile a directory to nothing.
 static bool is_readable(Inputs *inputs, Input *input) {
   struct stat status;
-  if (input->text.at || input->directory)
+  if (input->text.at)
     return true;
-  if (access(input->path, R_OK) || stat(input->path, &status))
+  if (access(input->recipe.path, R_OK) || stat(input->recipe.path, &status))
     return set_problem(inputs, input, "cannot read", errno);
   return !S_ISDIR(status.st_mode) || set_problem(inputs, input, "cannot read", EISDIR);
 }
 
 static void start(Inputs *inputs, Input *input) {
-  if ((!input->language || !strcmp(input->path, "-")) && !read_unnamed(input))
+  const Recipe *recipe = &input->recipe;
+  if (input->problem || ((!recipe->language || !strcmp(recipe->path, "-")) && !read_unnamed(input)))
     return;
-  if (input->language->compiler && is_readable(inputs, input) && make_command(inputs, input))
+  if (recipe->language->compiler && is_readable(inputs, input) && find_compiler(inputs, input))
     spawn(inputs, input);
+}
+
+static bool is_compiled(const Input *input) {
+  return input->recipe.language && input->recipe.language->compiler;
 }
 
 // What has no compiler to start, or no name to tell it by, waits for its turn.
 static bool may_start_early(const Inputs *inputs, const Input *input) {
   long jobs = inputs->options->jobs ? (long)inputs->options->jobs : sysconf(_SC_NPROCESSORS_ONLN);
-  return (long)inputs->running < jobs && input->language && input->language->compiler &&
-         !(input->language->needs_order && inputs->running);
+  return (long)inputs->running < jobs && is_compiled(input) &&
+         !(input->recipe.language->needs_order && inputs->running);
 }
 
 static void start_from(Inputs *inputs, size_t index) {
@@ -188,40 +211,40 @@ static void start_from(Inputs *inputs, size_t index) {
 // ---- Taking its output ----
 
 static void wait_for(Inputs *inputs, size_t index) {
-  for (start_from(inputs, index); inputs->at[index].process; start_from(inputs, index)) {
+  for (start_from(inputs, index); inputs->at[index].process.id; start_from(inputs, index)) {
     int status = -1;
     pid_t ended = wait(&status);
     for (Input *input = &inputs->at[index]; input < &inputs->at[inputs->started]; input++) {
-      if (input->process && (input->process == ended || ended < 0)) {
-        input->process = 0;
-        input->status = status;
+      if (input->process.id && (input->process.id == ended || ended < 0)) {
+        input->process.id = 0;
+        input->process.status = status;
         inputs->running--;
       }
     }
   }
 }
 
-static bool read_back(const Input *input, FILE *stream, Bytes *bytes) {
-  free(bytes->at);
+static bool read_back(Input *input, FILE *stream) {
+  free(input->text.at);
   rewind(stream);
-  return cli_read_stream(stream, name_of(input), bytes);
+  return cli_read_stream(stream, name_of(input), &input->text);
 }
 
 static bool collect_output(Input *input) {
-  if (!input->status)
-    return read_back(input, input->output, &input->text);
-  if (read_back(input, input->errors, &input->text))
+  if (!input->process.status)
+    return read_back(input, input->process.output);
+  if (read_back(input, input->process.errors))
     cli_pass_on(input->text.at);
-  cli_error(name_of(input), "%s could not compile it", input->command.at[0]);
+  cli_error(name_of(input), "%s could not compile it", input->compiler);
   return false;
 }
 
 // A position in a compiler's output is none in the source, which the message must not suggest.
 static void report_failure(const Input *input, const scev_context *context) {
   const scev_error *error = scev_context_error(context);
-  if (input->output && error->line)
-    cli_error(name_of(input), "in line %u of the output of %s: %s", error->line,
-              input->command.at[0], error->message);
+  if (input->compiler && error->line)
+    cli_error(name_of(input), "in line %u of the output of %s: %s", error->line, input->compiler,
+              error->message);
   else
     cli_library_error(context);
 }
@@ -229,37 +252,32 @@ static void report_failure(const Input *input, const scev_context *context) {
 static scev_module *read_module(Input *input, scev_context *context) {
   if (input->problem && *input->problem)
     cli_error(name_of(input), "%s", input->problem);
-  if (input->problem || (input->output && !collect_output(input)))
+  if (input->problem || (input->compiler && !collect_output(input)))
     return NULL;
-  scev_language language = input->language->output;
-  scev_module *module = input->text.at ? scev_module_read(context, language, name_of(input),
-                                                          input->text.at, input->text.length)
-                                       : scev_module_open(context, language, input->path);
+  const Language *language = input->recipe.language;
+  scev_module *module = input->text.at
+                            ? scev_module_read(context, language->output, name_of(input),
+                                               input->text.at, input->text.length)
+                            : scev_module_open(context, language->output, input->recipe.path);
   if (!module)
     report_failure(input, context);
-  else if (input->language->for_unused && !input->directory &&
-           !scev_module_function_name(module, 0))
+  else if (language->for_unused && input->is_named && !scev_module_function_name(module, 0))
     fprintf(stderr,
             "scevq: note: a function that is static or inline, and unused, is compiled only with "
             "'-- %s'\n",
-            input->language->for_unused);
+            language->for_unused);
   return module;
 }
 
 static void release(Input *input) {
-  if (input->output)
-    fclose(input->output);
-  if (input->errors)
-    fclose(input->errors);
+  process_close(&input->process);
   free(input->text.at);
-  words_free(&input->command);
-  words_free(&input->flags);
+  recipe_free(&input->recipe);
   *input = (Input){0};
 }
 
 static void show_progress(const Inputs *inputs, size_t index, bool is_waiting) {
-  if (inputs->count < 2 || !inputs->at[index].language || !inputs->at[index].language->compiler ||
-      !isatty(STDERR_FILENO))
+  if (inputs->count < 2 || !is_compiled(&inputs->at[index]) || !isatty(STDERR_FILENO))
     return;
   fputs("\r\033[K", stderr);
   if (is_waiting)
@@ -276,24 +294,13 @@ scev_module *inputs_take(Inputs *inputs, size_t index, scev_context *context) {
   return module;
 }
 
-static void remove_scratch(const char *folder) {
-  DIR *listing = opendir(folder);
-  for (const struct dirent *entry; listing && (entry = readdir(listing));)
-    unlinkat(dirfd(listing), entry->d_name, 0);
-  if (listing)
-    closedir(listing);
-  rmdir(folder);
-}
-
 void inputs_free(Inputs *inputs) {
-  for (Input *input = inputs->at; input && input < inputs->at + inputs->count; input++) {
-    if (input->process && !kill(input->process, SIGTERM))
-      waitpid(input->process, NULL, 0);
-    release(input);
-  }
-  if (inputs->scratch)
-    remove_scratch(inputs->scratch);
+  process_end_all();
+  for (size_t i = 0; i < inputs->count; i++)
+    release(&inputs->at[i]);
   words_free(&inputs->strings);
+  words_free(&inputs->sought);
+  words_free(&inputs->found);
   free(inputs->at);
   free(inputs);
 }

@@ -11,18 +11,19 @@
 // Unlike -w, -Wno-everything also lets old C through, which clang refuses by default.
 #define CLANG_FLAGS                                                                                \
   "-S", "-emit-llvm", "-O0", "-g", "-fstandalone-debug", "-fno-discard-value-names",               \
-      "-Wno-everything", "-o", "-"
+      "-Wno-everything"
 
 static const Language languages[] = {
     {"llvm", ".ll ", .output = SCEV_LLVM},
     {"mlir", ".mlir .fir ", .output = SCEV_MLIR},
     {"bitcode", ".bc ", SCEV_LLVM, "llvm-dis", "llvm", .flags = {"-o", "-"}},
-    {"c", ".c .h .i ", SCEV_LLVM, "clang", "clang", .flags = {"-xc", CLANG_FLAGS},
+    {"c", ".c .h .i ", SCEV_LLVM, "clang", "clang", .flags = {"-xc", CLANG_FLAGS}, .is_clang = true,
      .for_unused = "-femit-all-decls"},
-    {"c++", ".cpp .cc .cxx .c++ .C .hpp .hh .hxx .ii ", SCEV_LLVM, "clang++", "clang",
-     .flags = {"-xc++", CLANG_FLAGS}, .for_unused = "-femit-all-decls"},
-    {"fortran", ".f90 .f95 .f03 .f08 .f18 .f .for .F90 .F95 .F03 .F08 .F18 .F ", SCEV_LLVM, "flang",
-     "flang-22", .flags = {"-S", "-emit-llvm", "-O0", "-g", "-w", "-o", "-"},
+    {"c++", ".cpp .cc .cxx .c++ .cp .CPP .C .hpp .hh .hxx .ii ", SCEV_LLVM, "clang++", "clang",
+     .flags = {"-xc++", CLANG_FLAGS}, .is_clang = true, .for_unused = "-femit-all-decls"},
+    {"fortran",
+     ".f90 .f95 .f03 .f08 .f18 .f .for .ftn .fpp .FOR .FTN .FPP .F90 .F95 .F03 .F08 .F18 .F ",
+     SCEV_LLVM, "flang", "flang-22", .flags = {"-S", "-emit-llvm", "-O0", "-g", "-w", "-o", "-"},
      .scratch_flag = "-module-dir", .needs_order = true},
     {"rust", ".rs ", SCEV_LLVM, "rustc", "rustc",
      .flags = {"--emit=llvm-ir=/dev/stdout", "--crate-type=lib", "--edition=2021", "-Cdebuginfo=2",
@@ -65,7 +66,7 @@ const Language *language_of_text(const char *text) {
                 {"#map", "mlir"},
                 {"#set", "mlir"},
                 {"#loc", "mlir"}};
-  text += strncmp(text, "\xEF\xBB\xBF", 3) ? 0 : 3;
+  text = cli_skip_mark(text);
   while (text += strspn(text, " \t\r\n"), !strncmp(text, "//", 2))
     text += strcspn(text, "\n");
   for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
@@ -75,10 +76,13 @@ const Language *language_of_text(const char *text) {
 }
 
 // A program without a version in its name is mostly a link to one that has. If not, it is taken to
-// be the user's own, and the newest.
+// be the user's own, and the newest. A link to ccache only stands for one that is further on PATH.
 static long version_behind(const char *path) {
   char target[PATH_MAX];
-  for (const char *at = realpath(path, target); at && (at = strchr(at, '-'));) {
+  const char *at = realpath(path, target);
+  if (at && !strcmp(file_name(at), "ccache") && strcmp(file_name(path), "ccache"))
+    return 0;
+  while (at && (at = strchr(at, '-'))) {
     char *end;
     long version = strtol(++at, &end, 10);
     if (version > 0 && (!*end || !strncmp(end, "/bin/", strlen("/bin/"))))
@@ -99,10 +103,10 @@ static long version_of(const char *folder, const char *entry, const char *name, 
     return version_behind(path);
   char *end = NULL;
   long version = entry[length] == '-' ? strtol(entry + length + 1, &end, 10) : 0;
-  return end && !*end ? version : 0;
+  return end && !*end && version_behind(path) ? version : 0;
 }
 
-bool find_compiler(const char *name, Words *command) {
+const char *find_program(const char *name, Words *strings) {
   const char *search = getenv("PATH");
   char *folders = cli_checked(strdup(search ? search : "/usr/bin")), *rest = folders;
   char best[PATH_MAX], path[PATH_MAX], folder[PATH_MAX];
@@ -120,7 +124,5 @@ bool find_compiler(const char *name, Words *command) {
       closedir(listing);
   }
   free(folders);
-  if (newest)
-    words_add(command, "%s", best);
-  return newest;
+  return newest ? words_add(strings, "%s", best) : NULL;
 }

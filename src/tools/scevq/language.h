@@ -15,6 +15,7 @@ typedef struct {
       *for_unused; // a flag that keeps the functions that nothing uses, but breaks some headers
   const char *scratch_flag; // names a directory for the other files that the compiler writes
   bool needs_order;         // a file may use what compiling an earlier one leaves there
+  bool is_clang;            // its flags name no output, so that ccache can be given a file
 } Language;
 
 // Each gives NULL if there is no such language.
@@ -23,5 +24,6 @@ const Language *language_of_path(const char *path);
 // By the first words of IR, or the first bytes of bitcode.
 const Language *language_of_text(const char *text);
 
-// Adds the path of the newest program on PATH that is called `name` or `name-VERSION`.
-bool find_compiler(const char *name, Words *command);
+// Adds the path of the newest program on PATH that is called `name` or `name-VERSION`. NULL if
+// there is none.
+const char *find_program(const char *name, Words *strings);

@@ -1,134 +1,180 @@
 #include "tools/scevq/project.h"
 
-#define HAVE_DECL_BASENAME 1
-#include <jansson.h>
-#include <libiberty/libiberty.h>
+#include "tools/scevq/modules.h"
+#include "tools/scevq/toolchain.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-// A project's flags may be those of another compiler, and may write files. Only those that change
-// what the source means are kept. Those of the first list take a value, joined or as the next word.
-static const char *const flags_with_values[] = {
-    "-I",       "-D",        "-U",        "-isystem", "-iquote", "-idirafter", "-include",
-    "-imacros", "-isysroot", "--sysroot", "-target",  "-x",      NULL};
-static const char *const flag_prefixes[] = {"-std=",
-                                            "-stdlib=",
-                                            "--target=",
-                                            "-nostdinc",
-                                            "-ansi",
-                                            "-pthread",
-                                            "-m32",
-                                            "-m64",
-                                            "-march=",
-                                            "-mavx",
-                                            "-msse",
-                                            "-mssse",
-                                            "-mfma",
-                                            "-mbmi",
-                                            "-fwrapv",
-                                            "-fno-strict-overflow",
-                                            "-fsigned-char",
-                                            "-funsigned-char",
-                                            "-fshort-",
-                                            "-fno-strict-aliasing",
-                                            "-ffreestanding",
-                                            "-fno-builtin",
-                                            "-fexceptions",
-                                            "-fno-exceptions",
-                                            "-fno-rtti",
-                                            "-fms-extensions",
-                                            "-ffinite-loops",
-                                            "-fno-finite-loops",
-                                            "-ffast-math",
-                                            "-fPIC",
-                                            "-fpic",
-                                            "-fno-delete-null-pointer-checks",
-                                            "-fdefault-",
-                                            "-ffixed-form",
-                                            "-ffree-form",
-                                            "-cpp",
-                                            NULL};
-
-static const char *prefix_in(const char *const *prefixes, const char *word) {
-  while (*prefixes && strncmp(word, *prefixes, strlen(*prefixes)))
-    prefixes++;
-  return *prefixes;
-}
-
-static void keep_flags(char *const *command, Words *kept) {
-  for (char *const *word = command; word && *word; word++) {
-    const char *flag = prefix_in(flags_with_values, *word);
-    bool precompiles = !strcmp(*word, "-x") && word[1] && strstr(word[1], "-header");
-    if (!strncmp(*word, "-X", 2) || !strcmp(*word, "-include-pch") || precompiles) {
-      word += word[1] != NULL; // the next word is for another program, or for another job
-    } else if (flag || prefix_in(flag_prefixes, *word)) {
-      words_add(kept, "%s", *word);
-      if (flag && !strcmp(flag, *word) && word[1])
-        words_add(kept, "%s", *++word);
-    }
-  }
-}
-
-static Words flags_of(const json_t *entry) {
-  Words listed = {0}, kept = {0};
-  const json_t *arguments = json_object_get(entry, "arguments");
-  for (size_t i = 0; json_is_string(json_array_get(arguments, i)); i++)
-    words_add(&listed, "%s", json_string_value(json_array_get(arguments, i)));
-  char **split = buildargv(json_string_value(json_object_get(entry, "command")));
-  keep_flags(listed.count ? listed.at : split, &kept);
-  freeargv(split);
-  words_free(&listed);
-  return kept;
-}
-
-// The one name of a file, as far as it exists.
-static const char *resolved(Words *strings, const char *directory, const char *file) {
-  char real[PATH_MAX];
-  const char *path = words_add(strings, "%s/%s", *file == '/' ? "" : directory, file);
-  return realpath(path, real) ? words_add(strings, "%s", real) : path;
-}
-
 typedef struct {
   Inputs *inputs;
   const char *name;
   Words strings;
-  json_t *wanted, *taken; // sets of resolved paths
+  json_t *wanted; // from the real path of each file that was named, to whether it has an entry
+  json_t *added;  // a set of keys of recipes
+  json_t *asked;  // from a key to an index of `toolchains`
+  Toolchain *toolchains;
+  Recipe *recipes;
+  size_t count;
 } Database;
 
-static Status add_entry(Database *database, const json_t *entry, size_t index) {
-  const char *file = json_string_value(json_object_get(entry, "file"));
-  const char *directory = json_string_value(json_object_get(entry, "directory"));
+// The one name of a file, as far as it exists.
+static const char *real_path(Words *strings, const char *directory, const char *file) {
+  char real[PATH_MAX];
+  const char *path = words_add_path(strings, directory, file);
+  return realpath(path, real) ? words_add(strings, "%s", real) : path;
+}
+
+// A source that is a link keeps its place, beside which its "headers" are looked for.
+static const char *source_path(Words *strings, const char *directory, const char *file) {
+  const char *folder = words_add(strings, "%.*s.", (int)(file_name(file) - file), file);
+  return words_add_path(strings, real_path(strings, directory, folder), file_name(file));
+}
+
+// A text that is the same for two lists of lists only if they are.
+static const char *key_of(Entry *entry, const Words *const *lists, size_t count) {
+  char *text = NULL;
+  size_t length = 0;
+  FILE *stream = cli_checked(open_memstream(&text, &length));
+  for (size_t i = 0; i < count; i++) {
+    for (size_t j = 0; j < lists[i]->count; j++)
+      fprintf(stream, "%zu %s", strlen(lists[i]->at[j]), lists[i]->at[j]);
+    fputc('\n', stream);
+  }
+  fclose(stream);
+  const char *key = words_add(&entry->strings, "%s", (char *)cli_checked(text));
+  free(text);
+  return key;
+}
+
+static const Toolchain *toolchain_for(Database *database, Entry *entry, const Flags *flags,
+                                      const Language *language, const char *compiler) {
+  Words setting = {0};
+  words_add(&setting, "%s", language->name);
+  words_add(&setting, "%s", entry->compiler);
+  words_add(&setting, "%s", entry->directory);
+  const char *key = key_of(
+      entry, (const Words *[]){&setting, &entry->environment, &flags->common, &flags->for_build},
+      4);
+  words_free(&setting);
+  if (!json_object_get(database->asked, key)) {
+    size_t index = json_object_size(database->asked);
+    database->toolchains[index] = toolchain_of(entry, flags, language, compiler);
+    json_object_set_new_nocheck(database->asked, key, json_integer((json_int_t)index));
+  }
+  return &database->toolchains[json_integer_value(json_object_get(database->asked, key))];
+}
+
+// The compiler gets a full path, for the sake of reports, but __FILE__ is to be the build's.
+static void keep_spelling(Recipe *recipe, const Entry *entry) {
+  for (size_t i = 0; i < entry->arguments.count && !strchr(recipe->path, '='); i++) {
+    const char *word = entry->arguments.at[i];
+    if (*word != '-' && !strcmp(file_name(word), file_name(entry->file)) && *word != '/')
+      words_add(&recipe->command.words, "-fmacro-prefix-map=%s=%s", recipe->path, word);
+  }
+}
+
+static void fill_recipe(Database *database, Entry *entry, Recipe *recipe) {
+  const Language *language = recipe->language;
+  const char *compiler = inputs_compiler(database->inputs, language);
+  Flags flags = flags_of(entry, language);
+  if (compiler && !entry->refusal) {
+    const Toolchain *toolchain = toolchain_for(database, entry, &flags, language, compiler);
+    entry->refusal = toolchain->refusal;
+    words_add_all(&recipe->command.words, &toolchain->before);
+    words_add_all(&recipe->command.words, &flags.own);
+    words_add_all(&recipe->command.words, &toolchain->after);
+    words_add_all(&recipe->command.environment, &entry->environment);
+    words_add_all(&recipe->system_folders, &toolchain->system_folders);
+  }
+  if (language->is_clang)
+    keep_spelling(recipe, entry);
+  // flang looks for modules in its own directory first, and cannot read those of gfortran.
+  if (language->needs_order && process_scratch())
+    recipe->command.directory = process_scratch();
+  flags_free(&flags);
+}
+
+// False if an earlier entry builds the same file in the same way.
+static bool is_new(Database *database, Entry *entry, const Recipe *recipe) {
+  Words setting = {0};
+  words_add(&setting, "%s", recipe->path);
+  words_add(&setting, "%s", recipe->language ? recipe->language->name : "");
+  words_add(&setting, "%s", entry->directory);
+  words_add(&setting, "%s", recipe->refusal ? recipe->refusal : "");
+  const char *key =
+      key_of(entry, (const Words *[]){&setting, &recipe->command.words, &entry->environment}, 3);
+  words_free(&setting);
+  return !json_object_get(database->added, key) &&
+         !json_object_set_new_nocheck(database->added, key, json_true());
+}
+
+static void add_recipe(Database *database, Entry *entry, const Language *language) {
+  Recipe recipe = {source_path(&database->strings, entry->directory, entry->file), language,
+                   .command.directory = entry->directory};
+  if (!language && !entry->refusal)
+    entry->refusal = "it is not compiled as C, C++, Fortran or Rust";
+  if (!entry->refusal && language->compiler && language != language_named("bitcode"))
+    fill_recipe(database, entry, &recipe);
+  if (entry->refusal)
+    recipe.refusal = words_add(&database->strings, "%s", entry->refusal);
+  if (is_new(database, entry, &recipe))
+    database->recipes[database->count++] = recipe;
+  else
+    recipe_free(&recipe);
+}
+
+// A relative directory is taken from where the database is.
+static const char *directory_of(Database *database, const char *directory) {
+  const char *name = database->name;
+  const char *home = words_add(&database->strings, "%.*s.", (int)(file_name(name) - name), name);
+  return real_path(&database->strings, home, directory);
+}
+
+static Status add_entry(Database *database, const json_t *object, size_t index) {
+  const char *file = json_string_value(json_object_get(object, "file"));
+  const char *directory = json_string_value(json_object_get(object, "directory"));
   if (!file || !directory)
     return cli_error(database->name, "entry %zu needs a \"file\" and a \"directory\"", index + 1);
-  const char *path = resolved(&database->strings, directory, file);
-  bool is_wanted = json_object_size(database->wanted)
-                       ? json_object_get(database->wanted, path) != NULL
-                       : language_of_path(file) != NULL;
-  if (!is_wanted || json_object_get(database->taken, path))
+  Entry entry = {directory_of(database, directory), .file = file};
+  const char *real = real_path(&database->strings, entry.directory, file);
+  bool is_named = json_object_get(database->wanted, real);
+  if (is_named)
+    json_object_set_new_nocheck(database->wanted, real, json_true());
+  else if (json_object_size(database->wanted))
     return STATUS_DONE;
-  json_object_set_new_nocheck(database->taken, path, json_true());
-  Words flags = flags_of(entry);
-  inputs_add(database->inputs, path, directory, &flags);
-  words_free(&flags);
+  entry_read_command(&entry, object);
+  const Language *language = entry_language(&entry);
+  const Language *given = inputs_options(database->inputs)->language;
+  // Assembly is passed over, but not a source that is compiled as Objective-C or CUDA.
+  if (is_named || language || language_of_path(file))
+    add_recipe(database, &entry, given ? given : language);
+  entry_free(&entry);
   return STATUS_DONE;
 }
 
 static Status add_entries(Database *database, const json_t *entries, const Words *files) {
   if (!json_is_array(entries))
     return cli_error(database->name, "expected a list of commands");
+  size_t count = json_array_size(entries);
+  database->recipes = cli_checked(calloc(count + 1, sizeof *database->recipes));
+  database->toolchains = cli_checked(calloc(count + 1, sizeof *database->toolchains));
   for (size_t i = 0; i < files->count; i++)
-    json_object_set_new_nocheck(database->wanted, resolved(&database->strings, ".", files->at[i]),
-                                json_true());
+    json_object_set_new_nocheck(database->wanted, real_path(&database->strings, ".", files->at[i]),
+                                json_false());
   Status status = STATUS_DONE;
-  for (size_t i = 0; i < json_array_size(entries); i++)
+  for (size_t i = 0; i < count; i++)
     status |= add_entry(database, json_array_get(entries, i), i);
-  for (size_t i = 0; i < files->count; i++)
-    if (!json_object_get(database->taken, resolved(&database->strings, ".", files->at[i])))
+  for (size_t i = 0; i < files->count; i++) {
+    const char *real = real_path(&database->strings, ".", files->at[i]);
+    if (!json_is_true(json_object_get(database->wanted, real)))
       status = cli_error(files->at[i], "%s has no command for it", database->name);
-  if (!status && !inputs_count(database->inputs))
+  }
+  if (!status && !database->count)
     return cli_error(database->name, "it lists no file of C, C++, Fortran or Rust");
+  add_in_order_of_modules(database->inputs, database->recipes, database->count);
   return status;
 }
 
@@ -136,9 +182,9 @@ static json_t *load(Database *database) {
   Bytes text;
   if (!cli_read_file(database->name, &text))
     return NULL;
-  size_t mark = strncmp(text.at, "\xEF\xBB\xBF", 3) ? 0 : 3;
+  const char *start = cli_skip_mark(text.at);
   json_error_t error;
-  json_t *entries = json_loadb(text.at + mark, text.length - mark, 0, &error);
+  json_t *entries = json_loadb(start, text.length - (size_t)(start - text.at), 0, &error);
   free(text.at);
   if (!entries)
     cli_error(words_add(&database->strings, "%s:%d:%d", database->name, error.line, error.column),
@@ -146,9 +192,22 @@ static json_t *load(Database *database) {
   return entries;
 }
 
+static void database_free(Database *database) {
+  for (size_t i = 0; i < database->count; i++)
+    recipe_free(&database->recipes[i]);
+  for (size_t i = 0; database->toolchains && i < json_object_size(database->asked); i++)
+    toolchain_free(&database->toolchains[i]);
+  free(database->recipes);
+  free(database->toolchains);
+  json_decref(database->wanted);
+  json_decref(database->added);
+  json_decref(database->asked);
+  words_free(&database->strings);
+}
+
 Status project_add(Inputs *inputs, const char *path, const Words *files) {
   Database database = {inputs, .wanted = cli_checked(json_object()),
-                       .taken = cli_checked(json_object())};
+                       .added = cli_checked(json_object()), .asked = cli_checked(json_object())};
   struct stat kind;
   bool is_folder = !stat(path, &kind) && S_ISDIR(kind.st_mode);
   database.name =
@@ -156,8 +215,6 @@ Status project_add(Inputs *inputs, const char *path, const Words *files) {
   json_t *entries = load(&database);
   Status status = entries ? add_entries(&database, entries, files) : STATUS_FAILED;
   json_decref(entries);
-  json_decref(database.wanted);
-  json_decref(database.taken);
-  words_free(&database.strings);
+  database_free(&database);
   return status;
 }

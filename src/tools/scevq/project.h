@@ -1,8 +1,8 @@
-// The files of a compilation database, each with the flags that give it its meaning.
+// The files of a project, each to be compiled as its build does.
 #pragma once
 
 #include "tools/scevq/inputs.h"
 
 // `path` is a compile_commands.json, or its directory. Takes the entries for `files`, or all those
-// in a known language if there are none.
+// in a known language if there are none. A file that is built in several ways is added for each.
 Status project_add(Inputs *inputs, const char *path, const Words *files);
