@@ -7,6 +7,7 @@
 
 #include "affine/divide.h"
 #include "affine/form.h"
+#include "base/limits.h"
 #include "expr/factor.h"
 #include "expr/rewrite.h"
 
@@ -14,9 +15,9 @@ enum {
   MAX_SEARCHED_SIZE = 250, // of a node that is more than rebuilt
   MAX_PAIRED_TERMS = 10,
   MAX_RESTARTS = 12, // nested in each other
-  BASE_WORK = 1000,
-  WORK_PER_NODE = 30,
-  MAX_WORK = 100000,
+  BASE_STEPS = 32000,
+  STEPS_PER_NODE = 1000,
+  STEPS_PER_TRIED_TERM = 32,
 };
 
 typedef struct {
@@ -25,7 +26,6 @@ typedef struct {
   Map costs;
   Rewriter improver, expander, folder;
   uint32_t restarts;
-  uint64_t steps, deadline; // in terms of `work_done`
 } Simplifier;
 
 static bool is_division(Expr e) {
@@ -67,13 +67,9 @@ static Expr cheaper(Simplifier *s, Expr e, Expr other) {
   return other && cost_of(s, other) < cost_of(s, e) ? other : e;
 }
 
-static uint64_t work_done(const Simplifier *s) {
-  return s->steps + facts_work(s->facts);
-}
-
 static bool may_search(Simplifier *s, Expr e) {
-  s->steps += expr_term_count(e);
-  return e->size <= MAX_SEARCHED_SIZE && work_done(s) < s->deadline;
+  budget_spend(&s->pool->budget, (uint64_t)STEPS_PER_TRIED_TERM * expr_term_count(e));
+  return e->size <= MAX_SEARCHED_SIZE && !budget_is_spent(&s->pool->budget);
 }
 
 // Rewrites what a rule has made of `e`, since more may apply to that.
@@ -192,7 +188,7 @@ static Expr fold(Rewriter *rewriter, Expr e) {
     return e;
   for (Expr folded; !e->width && may_search(s, e) && (folded = folded_once(s, e)) != e;)
     e = folded;
-  return work_done(s) < s->deadline ? rewrite_operands(rewriter, e) : e;
+  return budget_is_spent(&s->pool->budget) ? e : rewrite_operands(rewriter, e);
 }
 
 // ---- The search ----
@@ -241,8 +237,11 @@ Expr affine_simplify(Facts *facts, Expr e) {
   Expr best = cheaper(&s, facts_simplify(facts, e), e);
   if (!has_division(best) || facts_are_contradictory(facts))
     return best;
-  uint64_t budget = BASE_WORK + (uint64_t)WORK_PER_NODE * best->size;
-  s.deadline = work_done(&s) + (budget < MAX_WORK ? budget : MAX_WORK);
+  uint64_t steps = BASE_STEPS + (uint64_t)STEPS_PER_NODE * best->size;
+  Allowance outer = budget_open_with(
+      &s.pool->budget,
+      (BudgetLimit){steps < MAX_AFFINE_STEPS ? steps : MAX_AFFINE_STEPS, MAX_AFFINE_STEPS_UNIT});
   Expr improved = rewrite(&s.improver, best);
+  budget_close(&s.pool->budget, outer);
   return improved == best ? best : cheaper(&s, facts_simplify(facts, improved), improved);
 }

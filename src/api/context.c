@@ -19,7 +19,7 @@ scev_context *scev_context_new(void) {
   scev_context *context = calloc(1, sizeof *context);
   if (!context)
     return NULL;
-  context->arena.failure = &context->failure;
+  context->arena.failure = context->scratch.failure = &context->failure;
   if (make_pool(context))
     return context;
   scev_context_free(context);
@@ -32,6 +32,7 @@ void scev_context_free(scev_context *context) {
   while (context->modules)
     scev_module_free(context->modules);
   arena_free(&context->arena);
+  arena_free(&context->scratch);
   free(context->error_text);
   free(context);
 }
@@ -42,7 +43,31 @@ const scev_error *scev_context_error(const scev_context *context) {
 
 Failure *context_enter(scev_context *context) {
   context->source = (Source){0};
+  arena_reset(&context->scratch);
+  if (context->pool)
+    expr_pool_limit(context->pool, context->pool->count);
   return &context->failure;
+}
+
+ExprPool *context_scratch_pool(scev_context *context) {
+  ExprPool *pool = expr_pool_new(&context->scratch);
+  expr_pool_limit(pool, context->pool->count);
+  return pool;
+}
+
+// The key is in scratch memory, and is copied only if it is new.
+static void **lasting_slot(scev_context *context, StrMap *map, Str key) {
+  return strmap_slot(&context->arena, map,
+                     strmap_get(map, key) ? key : str_copy(&context->arena, key));
+}
+
+const void **context_answer(scev_context *context, Question question) {
+  uintptr_t words[] = {question.kind, question.kind >= ASK_SIMPLIFY ? context->given_version : 0,
+                       (uintptr_t)question.operands[0], (uintptr_t)question.operands[1]};
+  Text key = {.arena = &context->scratch};
+  text_add(&key, (Str){(const char *)words, sizeof words});
+  text_add(&key, question.text);
+  return (const void **)lasting_slot(context, &context->answers, text_str(&key));
 }
 
 // The error keeps its own copy of its texts, since it may outlive the module that it is about.
@@ -77,12 +102,12 @@ bool context_set_error(scev_context *context, Str message) {
 }
 
 static Expr named_leaf(scev_context *context, ExprKind kind, Str name, uint32_t width) {
-  Text key = {.arena = &context->arena};
+  Text key = {.arena = &context->scratch};
   text_add(&key, name);
   text_format(&key, "%c%d %u", '\0', (int)kind, width);
-  void **slot = strmap_slot(&context->arena, &context->leaves, text_str(&key));
+  void **slot = lasting_slot(context, &context->leaves, text_str(&key));
   if (!*slot) {
-    vec_push(&context->arena, &context->given.leaf_names, (Str){key.at, name.length});
+    vec_push(&context->arena, &context->given.leaf_names, str_copy(&context->arena, name));
     uint32_t number = context->given.leaf_names.count;
     *slot = (void *)(kind == EXPR_SYMBOL ? expr_symbol(context->pool, number, width)
                                          : expr_iteration(context->pool, number));
@@ -107,19 +132,25 @@ bool scev_assume(scev_context *context, const scev_expr *condition) {
     context_refuse(context, "an assumption must be a condition, such as 'n > 0'");
   if (assumed == context->pool->never)
     context_refuse(context, "the assumption can never hold");
+  vec_each (earlier, &context->given.assumptions)
+    if (*earlier == assumed)
+      return true;
   vec_push(&context->arena, &context->given.assumptions, assumed);
+  context->given_version++;
   return true;
 }
 
 static void add_binding(scev_context *context, Str name, Int value) {
   vec_each (binding, &context->given.bindings) {
     if (str_equal(binding->name, name)) {
+      context->given_version += !int_equal(binding->value, value);
       binding->value = value;
       return;
     }
   }
   vec_push(&context->arena, &context->given.bindings,
            (Binding){str_copy(&context->arena, name), value});
+  context->given_version++;
 }
 
 bool scev_bind(scev_context *context, const char *name, const scev_expr *constant) {

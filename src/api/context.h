@@ -8,6 +8,7 @@
 struct scev_context {
   Failure failure;
   Arena arena;
+  Arena scratch; // emptied by each public call
   Source source; // of the public call under way
   scev_error error;
   char *error_text; // from malloc: what `error` points into
@@ -16,7 +17,8 @@ struct scev_context {
   ExprPool *pool;
   Given given; // its leaves are those of the pool
   StrMap leaves;
-  struct Facts *facts; // over the pool, kept for each simplification to use in turn
+  uint32_t given_version; // counts the changes of what is assumed and bound
+  StrMap answers;
 };
 
 // Opens every public function that may fail: a failure returns `failed` from it. Such functions do
@@ -38,6 +40,31 @@ bool context_set_error(scev_context *context, Str message);
 // name. The name is copied.
 Expr context_symbol(scev_context *context, Str name, uint32_t width);
 Expr context_iteration(scev_context *context, Str name);
+
+// A pool that lasts for the public call under way. Its leaves are numbered as the context's are.
+ExprPool *context_scratch_pool(scev_context *context);
+// Formulas in the context's names. The text is in the arena of `pool`.
+Expr context_parse(scev_context *context, ExprPool *pool, Str text);
+Str context_print(scev_context *context, ExprPool *pool, Expr e);
+
+// All that a context hands out lives as long as it does. So that a client may ask again and again,
+// each answer is made once.
+typedef struct {
+  enum {
+    ASK_PARSE,
+    ASK_TEXT,
+    ASK_DOT,
+    ASK_SMT,
+    ASK_SUBSTITUTE,
+    ASK_SIMPLIFY, // this and the next depend on what is assumed and bound
+    ASK_CALCULATE,
+  } kind;
+  Expr operands[2];
+  Str text;
+} Question;
+
+// Where the answer is kept, which is NULL at first. Valid until the next question.
+const void **context_answer(scev_context *context, Question question);
 
 static inline Str context_leaf_name(const scev_context *context, Expr leaf) {
   return given_leaf_name(&context->given, leaf);

@@ -13,19 +13,27 @@ const char *scev_expr_dot(scev_context *context, const scev_expr *expr) {
   if (!context || !expr)
     return NULL;
   API_GUARD(context, NULL);
+  const void **answer =
+      context_answer(context, (Question){ASK_DOT, .operands = {expr_from_public(expr)}});
+  if (*answer)
+    return *answer;
   Text out = {.arena = &context->arena};
   expr_write_dot(&out, expr_from_public(expr), name_in_context, context);
-  return text_str(&out).at;
+  return *answer = text_str(&out).at;
 }
 
 const char *scev_expr_smt(scev_context *context, const scev_expr *expr) {
   if (!context || !expr)
     return NULL;
   API_GUARD(context, NULL);
+  const void **answer =
+      context_answer(context, (Question){ASK_SMT, .operands = {expr_from_public(expr)}});
+  if (*answer)
+    return *answer;
   Text out = {.arena = &context->arena};
   SmtScript script = {
       .pool = context->pool, .name = name_in_context, .context = context, .out = &out};
   smt_prelude(&out, expr_from_public(expr)->kinds);
   smt_define(&script, STR("result"), expr_from_public(expr));
-  return text_str(&out).at;
+  return *answer = text_str(&out).at;
 }

@@ -49,37 +49,61 @@ Predicate predicate_from_public(const scev_function *function, scev_predicate pr
   return (Predicate)predicate;
 }
 
-static scev_function *load_function(scev_module *module, const char *name) {
+static void index_definitions(scev_module *module, const DefinitionVec *definitions) {
+  StrMap index = {0};
+  for (uint32_t i = definitions->count; i--;)
+    *strmap_slot(&module->arena, &index, definitions->at[i].name) = arena_copy(
+        &module->arena, &(Origin){module, .index = i, definitions->at[i].name}, sizeof(Origin));
+  module->definitions_by_name = index;
+}
+
+static Origin *origin_named(scev_module *module, Str name) {
   const DefinitionVec *definitions = unit_definitions(module_to_analyze(module));
+  if (!module->definitions_by_name.count)
+    index_definitions(module, definitions);
+  Origin *origin = strmap_get(&module->definitions_by_name, name);
+  if (!origin)
+    context_refuse(module->context, "no function called '%.*s' has a body here", STR_ARG(name));
+  return origin;
+}
+
+static scev_function *handle_of(Origin *origin, Subject *subject) {
+  scev_function *function = function_handle(origin->module->context, subject);
+  function->source = origin->module->unit.source;
+  function->origin = origin;
+  return function;
+}
+
+static void load(Origin *origin) {
+  scev_module *module = origin->module;
   if (!module->loader) {
     Loader loader = {.unit = &module->unit, .arena = &module->arena};
     module->loader = arena_copy(&module->arena, &loader, sizeof loader);
   }
-  const Definition *found = strmap_get(&module->definitions_by_name, str_from(name));
-  if (!found)
-    context_refuse(module->context, "no function called '%s' has a body here", name);
-  Subject *subject =
-      subject_load(module->loader, &module->arena, (uint32_t)(found - definitions->at));
-  scev_function *function = function_handle(module->context, subject);
-  function->source = module->unit.source;
-  return function;
+  origin->latest = handle_of(origin, subject_load(module->loader, &module->arena, origin->index));
 }
 
-static void index_definitions(scev_module *module) {
-  const DefinitionVec *definitions = unit_definitions(module_to_analyze(module));
-  StrMap index = {0};
-  for (uint32_t i = definitions->count; i--;)
-    *strmap_slot(&module->arena, &index, definitions->at[i].name) = &definitions->at[i];
-  module->definitions_by_name = index;
+scev_function *function_shared(scev_function *function) {
+  Origin *origin = function->origin;
+  uint32_t version = function->context->given_version;
+  FunctionState state = origin->latest->state;
+  if (state == FUNCTION_FAILED ||
+      (state == FUNCTION_ANALYZED && origin->given_version != version)) {
+    origin = origin_named(origin->module, origin->name); // a pass may have moved it
+    load(origin);
+  }
+  origin->given_version = version;
+  return origin->latest;
 }
 
 scev_function *scev_module_function(scev_module *module, const char *name) {
   if (!module || !name)
     return NULL;
   MODULE_GUARD(module, NULL);
-  if (!module->definitions_by_name.count)
-    index_definitions(module);
-  return load_function(module, name);
+  Origin *origin = origin_named(module, str_from(name));
+  if (!origin->latest)
+    load(origin);
+  return handle_of(origin, origin->latest->subject);
 }
 
 static Value *value_named(const Block *block, const char *name) {
@@ -108,7 +132,7 @@ scev_value *scev_function_value(scev_function *function, const char *name) {
   if (!name || !scev_function_analyze(function))
     return NULL;
   FUNCTION_GUARD(function, NULL);
-  return find_value(function, name);
+  return find_value(function->same, name);
 }
 
 static scev_block *find_block(scev_function *function, const char *name) {
@@ -123,5 +147,5 @@ scev_block *scev_function_block(scev_function *function, const char *name) {
   if (!name || !scev_function_analyze(function))
     return NULL;
   FUNCTION_GUARD(function, NULL);
-  return find_block(function, name);
+  return find_block(function->same, name);
 }

@@ -105,5 +105,10 @@ const char *scev_module_function_name(scev_module *module, size_t index) {
     return NULL;
   MODULE_GUARD(module, NULL);
   const DefinitionVec *all = unit_definitions(module_to_analyze(module));
-  return index < all->count ? str_copy(&module->arena, all->at[index].name).at : NULL;
+  if (index >= all->count)
+    return NULL;
+  void **name = strmap_slot(&module->arena, &module->names, all->at[index].name);
+  if (!*name)
+    *name = (void *)str_copy(&module->arena, all->at[index].name).at;
+  return *name;
 }

@@ -16,6 +16,7 @@ struct scev_module {
   Vec(struct Step) steps; // and what is to be done to it
 
   StrMap definitions_by_name; // to be emptied when the root changes
+  StrMap names;               // of functions, each with a NUL after it
   struct Loader *loader;      // of the functions that the caller asks for
 };
 

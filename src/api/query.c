@@ -25,8 +25,9 @@ static void analyze(scev_function *function) {
   function->wording = (Wording){.subject = subject, .analysis = subject->bound};
   function->loops = arena_array(subject->arena, scev_loop, subject->cfg->loops.count);
   vec_each (loop, &subject->cfg->loops) {
-    function->loops[(*loop)->index] = (scev_loop){function, *loop};
+    function->loops[(*loop)->index] = (scev_loop){function, .loop = *loop};
   }
+  function->same = function;
   function->state = FUNCTION_ANALYZED;
 }
 
@@ -34,14 +35,17 @@ bool scev_function_analyze(scev_function *function) {
   if (!function)
     return false;
   FUNCTION_GUARD(function, false);
-  if (function->state == FUNCTION_OPEN)
-    analyze(function);
-  return function->state == FUNCTION_ANALYZED;
+  if (!function->same)
+    function->same = function->origin ? function_shared(function) : function;
+  if (function->same->state == FUNCTION_OPEN)
+    analyze(function->same);
+  return function->same->state == FUNCTION_ANALYZED;
 }
 
 scev_loop *scev_function_loop(scev_function *function, size_t index) {
-  bool exists = scev_function_analyze(function) && index < function->subject->cfg->loops.count;
-  return exists ? &function->loops[index] : NULL;
+  bool exists =
+      scev_function_analyze(function) && index < function->same->subject->cfg->loops.count;
+  return exists ? &function->same->loops[index] : NULL;
 }
 
 scev_block *scev_loop_header(scev_loop *loop) {
@@ -88,8 +92,6 @@ static Claim claim_of(const scev_loop *loop, scev_count count) {
     return subject_total_trips(subject, loop->loop, &value)
                ? constant_claim(subject, value)
                : analysis_total_trips(subject->bound, loop->loop);
-  if ((unsigned)count > SCEV_BACKEDGES)
-    context_refuse(loop->function->context, "there is no count %d", (int)count);
   if (subject_trips(subject, loop->loop, &value))
     return constant_claim(subject, value);
   if (count == SCEV_TRIPS || count == SCEV_TOTAL_TRIPS ||
@@ -100,6 +102,18 @@ static Claim claim_of(const scev_loop *loop, scev_count count) {
   return constant_claim(subject, answer->constant_max_trips);
 }
 
+static void publish_count(scev_loop *loop, scev_count count) {
+  scev_function *function = loop->function;
+  Claim claim = claim_of(loop, count);
+  if (claim.count && !claim.stable.count) {
+    loop->counts[count].condition = claim.condition
+                                        ? published(function, claim.condition)
+                                        : expr_to_public(function->context->pool->always);
+    loop->counts[count].count = published(function, claim.count);
+  }
+  loop->counts[count].is_made = true;
+}
+
 const scev_expr *scev_loop_count(scev_loop *loop, scev_count count, const scev_expr **condition) {
   if (condition)
     *condition = NULL;
@@ -107,13 +121,16 @@ const scev_expr *scev_loop_count(scev_loop *loop, scev_count count, const scev_e
     return NULL;
   scev_function *function = loop->function;
   FUNCTION_GUARD(function, NULL);
-  Claim claim = claim_of(loop, count);
-  if (!claim.count || claim.stable.count || (claim.condition && !condition))
-    return NULL;
+  if ((unsigned)count > SCEV_BACKEDGES)
+    context_refuse(function->context, "there is no count %d", (int)count);
+  if (!loop->counts[count].is_made)
+    publish_count(loop, count);
+  const scev_expr *needed = loop->counts[count].condition;
   if (condition)
-    *condition = claim.condition ? published(function, claim.condition)
-                                 : expr_to_public(function->context->pool->always);
-  return published(function, claim.count);
+    *condition = needed;
+  return condition || expr_from_public(needed) == function->context->pool->always
+             ? loop->counts[count].count
+             : NULL;
 }
 
 bool scev_loop_is_endless(scev_loop *loop) {
@@ -136,7 +153,9 @@ const char *scev_loop_summary(scev_loop *loop) {
   if (!loop)
     return NULL;
   FUNCTION_GUARD(loop->function, NULL);
-  return summary_text(loop->function->subject, loop->loop);
+  if (!loop->summary)
+    loop->summary = summary_text(loop->function->subject, loop->loop);
+  return loop->summary;
 }
 
 static Expr value_at(const scev_block *block, const Value *value, Signedness signedness) {

@@ -4,27 +4,16 @@
 #include <fcntl.h>
 #include <scev/scev.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// The file is laid over zeroed pages, which supply the padding when it ends with a page.
-static int map_file(File *file, int descriptor, size_t size) {
-  if (size > SCEV_MAX_TEXT_SIZE)
-    return EFBIG;
-  char *pages = mmap(NULL, size + TEXT_PADDING, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED)
-    return errno;
-  *file = (File){.text = {pages, size}, .is_mapped = true};
-  bool is_laid = mmap(pages, size, PROT_READ, MAP_PRIVATE | MAP_FIXED, descriptor, 0) == pages;
-  return is_laid ? 0 : errno;
-}
-
-static int read_stream(File *file, int descriptor) {
+// Reads to the end, with room for `expected` bytes at first. A mapping would spare the copy, but
+// raises SIGBUS if another process shortens the file.
+static int read_all(File *file, int descriptor, size_t expected) {
   char *bytes = NULL;
   for (size_t length = 0, capacity = 0; length <= SCEV_MAX_TEXT_SIZE;) {
     if (length == capacity) {
-      capacity += capacity / 2 + (1 << 16);
+      capacity += (capacity ? capacity / 2 : expected) + (1 << 16);
       if (!(bytes = realloc(bytes, capacity + TEXT_PADDING)))
         return ENOMEM;
     }
@@ -39,15 +28,20 @@ static int read_stream(File *file, int descriptor) {
   return EFBIG;
 }
 
+static size_t size_of(int descriptor) {
+  struct stat status;
+  return !fstat(descriptor, &status) && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+}
+
 int file_open(File *file, const char *path) {
   *file = (File){0};
   int descriptor = open(path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return errno;
-  struct stat status;
-  bool is_mappable = !fstat(descriptor, &status) && S_ISREG(status.st_mode) && status.st_size;
-  int error = is_mappable ? map_file(file, descriptor, (size_t)status.st_size)
-                          : read_stream(file, descriptor);
+  size_t size = size_of(descriptor);
+  int error = size > SCEV_MAX_TEXT_SIZE ? EFBIG : read_all(file, descriptor, size);
+  if (!error && file->text.length < size && size_of(descriptor) != size)
+    error = FILE_WAS_CUT;
   close(descriptor);
   if (error)
     file_close(file);
@@ -66,10 +60,7 @@ int file_copy_text(File *file, Str text) {
 }
 
 void file_close(File *file) {
-  if (file->is_mapped)
-    munmap((void *)file->text.at, file->text.length + TEXT_PADDING);
-  else
-    free((void *)file->text.at);
+  free((void *)file->text.at);
   *file = (File){0};
 }
 
@@ -77,7 +68,9 @@ void file_fail(Failure *failure, int error, const char *path) {
   if (error == ENOMEM)
     fail(failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
   char cause[128] = "it is larger than the limit of 2 GiB";
-  if (error != EFBIG)
+  if (error == FILE_WAS_CUT)
+    strcpy(cause, "it was cut short while it was being read");
+  else if (error != EFBIG)
     strerror_r(error, cause, sizeof cause);
   fail(failure, error == EFBIG ? FAILURE_LIMIT : FAILURE_INPUT, NO_POSITION, "cannot read%s%s: %s",
        path ? " " : "", path ? path : "", cause);

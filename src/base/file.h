@@ -1,4 +1,4 @@
-// The text of a file, mapped into memory where that is possible.
+// The text of a file.
 #pragma once
 
 #include "base/str.h"
@@ -8,10 +8,11 @@ enum { TEXT_PADDING = 64 };
 
 typedef struct {
   Str text;
-  bool is_mapped;
 } File;
 
-// Both return 0, or the `errno` of what went wrong. A pipe, too, can be opened.
+enum { FILE_WAS_CUT = -1 };
+
+// Both return 0, or else FILE_WAS_CUT or an `errno`. A pipe, too, can be opened.
 int file_open(File *file, const char *path);
 int file_copy_text(File *file, Str text);
 void file_close(File *file);

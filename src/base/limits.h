@@ -16,3 +16,19 @@ LIMIT(MAX_LOOP_STEPS, 1200000, "steps for one loop");
 
 // Each minimum in a summand doubles the pieces of its range.
 LIMIT(MAX_SUM_STEPS, 400000, "steps for one sum");
+
+// The search for a cheaper affine expression has no end of its own. It gets steps in proportion to
+// its input, up to this many.
+LIMIT(MAX_AFFINE_STEPS, 1000000, "steps to simplify an expression");
+
+// Multiplying out can make a short formula of any size. A public call on expressions that takes
+// more than this, and some for each node or character that it is given, is refused.
+LIMIT(MAX_CALL_STEPS, 3000000, "steps to build");
+enum { STEPS_PER_INPUT = 200 };
+
+// ---- The normal form ----
+//
+// It must depend on the operands alone, so these give way to no budget, and are not recorded.
+
+// A product of sums, or a binomial of a sum, that would have more terms is not multiplied out.
+enum { MAX_EXPANDED_TERMS = 256 };

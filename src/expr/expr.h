@@ -83,8 +83,9 @@ enum { MAX_EXPR_DEPTH = 400, SMALL_NUMBERS = 16 };
 
 typedef struct {
   Arena *arena;
-  Arena scratch; // of the printer
-  Budget budget; // of all work on its nodes
+  Arena scratch;    // of the printer
+  Budget budget;    // of all work on its nodes
+  uint64_t ceiling; // building a node fails once the budget has spent more
   Expr *buckets;
   uint32_t count, capacity;
   Expr zero, one, never, always;
@@ -92,6 +93,10 @@ typedef struct {
 } ExprPool;
 
 ExprPool *expr_pool_new(Arena *arena);
+// From now on building fails with FAILURE_LIMIT, once it takes far more steps than an input of this
+// many nodes should. The second allows for more input, in nodes or characters.
+void expr_pool_limit(ExprPool *pool, size_t input);
+void expr_pool_allow_input(ExprPool *pool, size_t input);
 // Makes room for about this many nodes at once.
 void expr_pool_reserve(ExprPool *pool, uint32_t nodes);
 

@@ -1,9 +1,7 @@
 // Sums and products. A sum is a sorted list of coefficient and atom, and products are multiplied
 // out, so equal polynomials are equal nodes.
+#include "base/limits.h"
 #include "expr/node.h"
-
-// A product of sums that would have more terms than this is kept as a product.
-enum { MAX_EXPANDED_TERMS = 256 };
 
 static __attribute__((cold)) void grow(SumBuilder *sum) {
   Arena *arena = sum->pool->arena;
@@ -230,7 +228,23 @@ static Expr multiply_atoms(ExprPool *pool, Expr a, Expr b) {
   return product_of(pool, &factors);
 }
 
+static bool has_sum_as_factor(Expr e) {
+  for (uint32_t i = 0; e->kind == EXPR_PRODUCT && i < e->count; i++)
+    if (e->args[i]->kind == EXPR_SUM)
+      return true;
+  return false;
+}
+
+// A constant counts as a term, unless it is 0.
+static uint64_t addend_count(Expr e) {
+  return expr_term_count(e) + !int_is(e->value, 0);
+}
+
+// A product that was too large to multiply out is not distributed over further factors, which would
+// repeat it in every term.
 static bool is_worth_expanding(Expr x, Expr y) {
+  if (has_sum_as_factor(x) || has_sum_as_factor(y))
+    return addend_count(x) == 1 && addend_count(y) == 1;
   return (uint64_t)expr_term_count(x) * expr_term_count(y) <= MAX_EXPANDED_TERMS;
 }
 
@@ -271,12 +285,23 @@ static Expr binomial_of_multiple(ExprPool *pool, Term multiple, uint32_t degree)
   return sum_finish(&sum);
 }
 
+// A polynomial of degree d in n iterations has up to C(d + n, n) terms.
+static bool is_worth_splitting(ExprPool *pool, Expr x, uint32_t degree) {
+  uint32_t iterations = 0;
+  for (uint32_t i = 0; i < x->count; i++)
+    iterations += x->args[i]->kind == EXPR_ITERATION;
+  return iterations < 2 ||
+         int_at_most(int_binomial(pool->arena, int_of(degree + iterations), degree),
+                     int_of(MAX_EXPANDED_TERMS));
+}
+
 Expr expr_binomial(ExprPool *pool, Expr x, uint32_t degree) {
   if (degree < 2)
     return degree ? x : pool->one;
   if (expr_is_const(x))
     return expr_const(pool, int_binomial(pool->arena, x->value, degree));
-  for (uint32_t t = 0; x->kind == EXPR_SUM && t < x->count; t++) {
+  bool splits = x->kind == EXPR_SUM && is_worth_splitting(pool, x, degree);
+  for (uint32_t t = 0; splits && t < x->count; t++) {
     Term term = expr_term(x, t);
     if (term.atom->kind != EXPR_ITERATION)
       continue;

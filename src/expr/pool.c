@@ -1,4 +1,5 @@
 // Hash-consing, the leaves, and the order of operands.
+#include "base/limits.h"
 #include "expr/node.h"
 
 enum { FIRST_CAPACITY = 512, LARGE_CAPACITY = 1 << 15 };
@@ -44,12 +45,22 @@ ExprPool *expr_pool_new(Arena *arena) {
   pool->arena = arena;
   pool->scratch.parent = arena;
   pool->budget.task = UNLIMITED;
+  pool->ceiling = UINT64_MAX;
   resize_table(pool, FIRST_CAPACITY);
   pool->zero = node_intern(pool, &(NodeKey){.kind = EXPR_CONST});
   pool->one = expr_int(pool, 1);
   pool->never = machine_bit(pool, 0);
   pool->always = machine_bit(pool, 1);
   return pool;
+}
+
+void expr_pool_limit(ExprPool *pool, size_t input) {
+  pool->ceiling = pool->budget.spent + MAX_CALL_STEPS;
+  expr_pool_allow_input(pool, input);
+}
+
+void expr_pool_allow_input(ExprPool *pool, size_t input) {
+  pool->ceiling += pool->ceiling == UINT64_MAX ? 0 : STEPS_PER_INPUT * (uint64_t)input;
 }
 
 // What follows is compiled anew for each way to a node, which fixes some members of the key.
@@ -133,6 +144,9 @@ SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Exp
 // A node is charged whether or not it is new, so that earlier work does not change the charge.
 SPECIALIZED Expr intern(ExprPool *pool, const NodeKey *key) {
   budget_spend(&pool->budget, 1 + key->count);
+  if (pool->budget.spent > pool->ceiling)
+    fail(pool->arena->failure, FAILURE_LIMIT, NO_POSITION, "the expression takes more than %d %s",
+         MAX_CALL_STEPS, MAX_CALL_STEPS_UNIT);
   uint64_t hash = key_hash(key);
   Expr *bucket = bucket_of(pool, hash);
   for (Expr e = *bucket; e; e = e->next_in_bucket)

@@ -24,17 +24,20 @@ static Str line_at(Str text, size_t position) {
 }
 
 // The line that defines `value`, from its name on; empty if the input has none. A phi has no
-// position of its own, but stands between its block's label and first operation.
-static Str definition_of(const Subject *subject, const Value *value) {
+// position of its own, but stands between `*after` (its block's label, or the phi before it) and
+// the block's first operation.
+static Str definition_of(const Subject *subject, const Value *value, size_t *after) {
   Str text = subject->loader->unit->source.text, name = value->name;
-  size_t first = value->def ? value->def->position : value->owner->position;
+  size_t first = value->def ? value->def->position : *after;
   size_t last = value->def ? first : value->owner->first->position;
   for (size_t at = first; at <= last;) {
     at += strspn(text.at + at, " \t\r\n");
     Str line = line_at(text, at);
     if (line.length > name.length && !memcmp(line.at, name.at, name.length) &&
-        strchr(" \t=", line.at[name.length]))
+        strchr(" \t=", line.at[name.length])) {
+      *after = at;
       return line;
+    }
     at += line.length + !line.length;
   }
   return (Str){0};
@@ -74,10 +77,9 @@ static void put_dispositions(Page *page, const Loop *innermost, Expr e) {
   }
 }
 
-static void put_value(Page *page, const Value *value, const Block *block) {
+static void put_value(Page *page, const Value *value, const Block *block, Str definition) {
   Subject *subject = page->subject;
   Text *out = &page->text;
-  Str definition = definition_of(subject, value);
   if (!definition.length || value_def_if(value, OP_ICMP) || value_def_if(value, OP_FCMP))
     return;
   Signedness signedness = shown_signedness(value, READING_UNKNOWN);
@@ -190,8 +192,9 @@ static void write_page(Page *page) {
   region_each_block (block, subject->function->body) {
     ValueVec values =
         cfg_is_reachable(subject->cfg, block) ? named_values(subject, block) : (ValueVec){0};
+    size_t after = block->position;
     vec_each (value, &values)
-      put_value(page, *value, block);
+      put_value(page, *value, block, definition_of(subject, *value, &after));
   }
   text_format(&page->text, "Determining loop execution counts for: @%s\n", name);
   for (uint32_t i = page->loops.count; i--;)

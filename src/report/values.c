@@ -44,7 +44,7 @@ bool varies_unpredictably(Subject *subject, const Loop *loop, Expr e) {
 }
 
 // The last iteration is the one whose number is that of the backedges, and it computes the value
-// only if every exit comes after the definition.
+// only if every exit comes after the definition. So the facts at the definition hold of it too.
 Expr value_on_exit(Subject *subject, const Loop *loop, const Value *value, Signedness signedness) {
   Analysis *analysis = subject->analysis;
   const Block *block = value_block(value);
@@ -57,9 +57,7 @@ Expr value_on_exit(Subject *subject, const Loop *loop, const Value *value, Signe
   if (!backedges || varies_unpredictably(subject, loop, e))
     return NULL;
   e = expr_replace(analysis_pool(analysis), e, analysis_iteration(analysis, loop), backedges);
-  return loop->entries.count == 1
-             ? facts_simplify(analysis_facts_at(analysis, loop->entries.at[0]->from), e)
-             : e;
+  return facts_simplify(analysis_facts_at(analysis, block), e);
 }
 
 Interval range_of_value(Subject *subject, const Value *value, Signedness signedness) {

@@ -8,9 +8,10 @@
 #include "scev/translate.h"
 
 enum {
-  WORK_PER_LOOP = 30000, // in steps of the facts
-  NODES_PER_LOOP = 128,  // or fewer, mostly
-  MAX_PASSES = 3,        // over a nest whose outer counters are advanced by inner loops
+  WORK_PER_LOOP = 30000,   // in steps of the facts
+  NODES_PER_LOOP = 128,    // or fewer, mostly
+  MAX_GUARD_DISTANCE = 32, // in dominators, of the guards that are listed for a loop
+  MAX_PASSES = 3,          // over a nest whose outer counters are advanced by inner loops
 };
 
 Analysis *analysis_new(const Function *function, const Cfg *cfg) {
@@ -198,6 +199,12 @@ static bool shares_a_leaf(Analysis *a, Expr e, const ExprVec *leaves) {
   return false;
 }
 
+static bool is_finished_iteration(void *context, Expr e) {
+  const Analysis *a = context;
+  return e->kind == EXPR_ITERATION && !loop_encloses(analysis_loop_of(a, e), a->scope);
+}
+
+// Only the nearest, or the guards of each loop in a row would repeat those of all before it.
 ExprVec analysis_guards(Analysis *a, const Loop *loop) {
   ExprVec leaves = {0}, guards = {0};
   track_everything(a);
@@ -206,14 +213,17 @@ ExprVec analysis_guards(Analysis *a, const Loop *loop) {
     if (exit->leaves)
       expr_collect_leaves(a->pool, exit->leaves, &leaves);
   }
-  for (const Block *block = loop->header; cfg_info(a->cfg, block)->dominator;
+  uint32_t distance = 0;
+  for (const Block *block = loop->header;
+       cfg_info(a->cfg, block)->dominator && distance++ < MAX_GUARD_DISTANCE;
        block = cfg_info(a->cfg, block)->dominator) {
     Expr guard = entry_condition(a, block);
     if (!guard || expr_is_const(guard))
       continue;
     place_at_start(a, cfg_info(a->cfg, block)->dominator);
     guard = facts_simplify(a->facts, guard);
-    if (shares_a_leaf(a, guard, &leaves))
+    place_at_start(a, block);
+    if (shares_a_leaf(a, guard, &leaves) && !expr_find(a->pool, guard, 1, is_finished_iteration, a))
       vec_push(a->arena, &guards, guard);
   }
   return guards;

@@ -7,7 +7,7 @@
 enum {
   MAX_EXPONENT_STEP = 64,
   MAX_EXPANDED_DEGREE = 8,
-  MAX_EXPANDED_TERMS = 64,
+  MAX_FRACTION_TERMS = 64,
   MAX_COLLECTED_SIZE = 300,
 };
 
@@ -43,7 +43,7 @@ static Fraction fraction_add(ExprPool *pool, Fraction a, Int factor, Fraction b)
 }
 
 static Fraction fraction_mul(ExprPool *pool, Fraction a, Fraction b) {
-  if (!a.top || !b.top || expr_term_count(a.top) * expr_term_count(b.top) > MAX_EXPANDED_TERMS)
+  if (!a.top || !b.top || expr_term_count(a.top) * expr_term_count(b.top) > MAX_FRACTION_TERMS)
     return NO_FRACTION;
   return (Fraction){expr_mul(pool, a.top, b.top), int_mul(pool->arena, a.bottom, b.bottom)};
 }

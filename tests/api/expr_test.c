@@ -1,6 +1,7 @@
 // Expressions and the calculator through the public interface.
 #include <criterion/criterion.h>
 #include <scev/scev.h>
+#include <stdio.h>
 
 static scev_context *context;
 
@@ -77,4 +78,35 @@ Test(api_expr, errors_have_lines_and_columns) {
   expect_error("1 +\n * 2", 2, 2, "expected a number");
   expect_error("affine_map<(i) -> (i * i)>", 1, 22, "not affine");
   expect_error("affine_map<(i) -> (i)> + 1", 1, 24, "nothing after");
+}
+
+Test(api_expr, an_answer_is_made_once) {
+  const char *map = "affine_map<(i, j) -> ((i * 8 + j) floordiv 32)>";
+  const scev_expr *e = scev_expr_parse(context, "max(0, n) + x mod 4");
+  cr_expect_eq(scev_calculate(context, map), scev_calculate(context, map));
+  cr_expect_eq(scev_expr_text(context, e), scev_expr_text(context, e));
+  cr_expect_eq(scev_expr_dot(context, e), scev_expr_dot(context, e));
+  cr_expect_eq(scev_expr_smt(context, e), scev_expr_smt(context, e));
+  cr_expect_eq(scev_expr_simplify(context, e), e);
+}
+
+Test(api_expr, an_answer_follows_what_is_assumed_and_bound_later) {
+  const scev_expr *e = scev_expr_parse(context, "max(0, n)");
+  expect_result("max(0, n)", "max(0, n)");
+  cr_expect_eq(scev_expr_simplify(context, e), e);
+  scev_assume(context, scev_expr_parse(context, "n > 0"));
+  expect_result("max(0, n)", "n");
+  for (int n = 1; n < 4; n++) {
+    scev_bind(context, "n", scev_expr_int(context, n));
+    cr_expect_eq(scev_expr_simplify(context, e), scev_expr_int(context, n));
+  }
+}
+
+Test(api_expr, a_formula_that_multiplies_out_without_end_is_refused) {
+  char text[4096] = "1";
+  for (int k = 0; k < 60; k++)
+    sprintf(text + strlen(text), " + binomial({a%d,+,1}<p> + {0,+,1}<q>, 20)^2", k);
+  cr_assert_null(scev_calculate(context, text));
+  cr_expect_eq(scev_context_error(context)->kind, SCEV_ERROR_LIMIT);
+  expect_result("x + x", "2*x");
 }

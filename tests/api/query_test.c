@@ -3,7 +3,10 @@
 
 #include <criterion/criterion.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static scev_context *context;
 
@@ -167,4 +170,32 @@ Test(query, contexts_on_separate_threads_are_independent) {
     cr_assert(!pthread_create(&threads[i], NULL, count_in_own_context, &is_right[i]));
   for (int i = 0; i < 4; i++)
     cr_expect(!pthread_join(threads[i], NULL) && is_right[i]);
+}
+
+static scev_function *triangle(scev_module *module) {
+  return scev_module_function(module, "triangle");
+}
+
+Test(query, a_function_is_analyzed_once_for_each_state_of_the_bindings) {
+  scev_module *module = scev_module_open(context, SCEV_LLVM, SOURCE_DIR "/examples/triangle.ll");
+  scev_loop *loop = scev_function_loop(triangle(module), 0);
+  cr_assert(loop);
+  cr_expect_eq(scev_function_loop(triangle(module), 0), loop);
+  cr_expect_eq(scev_loop_summary(loop), scev_loop_summary(loop));
+  for (int n = 1; n < 4; n++) {
+    scev_function *function = triangle(module);
+    scev_bind(context, "n", scev_expr_int(context, n));
+    cr_expect_eq(scev_loop_count(scev_function_loop(function, 0), SCEV_TRIPS, NULL),
+                 scev_expr_int(context, n));
+  }
+  expect_text(scev_loop_count(loop, SCEV_TRIPS, NULL), "max(0, n)");
+}
+
+Test(query, a_module_outlives_a_change_of_its_file) {
+  char path[] = BUILD_DIR "/module-XXXXXX";
+  int descriptor = mkstemp(path);
+  dprintf(descriptor, "%s", "define void @f() {\n  ret void\n}\n");
+  scev_module *module = scev_module_open(context, SCEV_LLVM, path);
+  cr_assert_eq(ftruncate(descriptor, 0) | close(descriptor) | unlink(path), 0);
+  cr_expect(scev_function_analyze(scev_module_function(module, "f")));
 }

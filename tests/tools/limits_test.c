@@ -105,6 +105,27 @@ Test(limits, long_inputs_have_none) {
       {SHELL "scevq -e \"$(many 5000 'a#-a^+')a0\"", 0, "a5000\n"});
 }
 
+// Each of these once took gigabytes.
+Test(limits, small_inputs_take_little_memory) {
+  expect_runs({SHELL "scevq -e \"$(many 20 '{#,+,a,+,b}<l>*')1\"", 0, "{~\n"},
+              {SHELL "scevq -e \"$(many 63 '(x#+1)*')1\" ", 0, "~x63~\n"},
+              {SHELL
+               "echo \"define void @f(i32 %n) { e: br label %l l: %v0 = phi i32 [0, %e], [%w0, %l]"
+               "$(many 4000 ' %v# = phi i32 [0, %e], [%w#, %l]') %w0 = add i32 %v0, 1"
+               "$(many 4000 ' %w# = add i32 %v#, %v^') %c = icmp ne i32 %v4000, %n "
+               "br i1 %c, label %l, label %x x: ret void }\" >a.ll; scevq a.ll",
+               0, "f\n~unknown~\n"});
+}
+
+Test(limits, an_explanation_does_not_grow_with_the_loops_before_it) {
+  expect_runs({SHELL
+               "echo \"define void @f(i32 %n) { e: br label %l0 $(many 200 'l^: br label %h# "
+               "h#: %i# = phi i32 [0, %l^], [%j#, %h#] %j# = add nsw i32 %i#, 1 "
+               "%c# = icmp slt i32 %j#, %n br i1 %c#, label %h#, label %l# ') l200: ret void }\""
+               ">a.ll; scevq --explain a.ll | wc -l",
+               0, "1201\n"});
+}
+
 #ifndef __SANITIZE_ADDRESS__
 // Under each cap, memory runs out at another place: in an arena, in GMP, or in starting a thread.
 Test(limits, running_out_of_memory_is_an_error) {

@@ -568,6 +568,7 @@ static void parse_definitions(Parser *parser) {
 
 Expr expr_parse(ExprPool *pool, Str text, const ParseScope *scope) {
   Parser parser = {.pool = pool, .scope = scope, .text = text};
+  expr_pool_allow_input(pool, text.length);
   size_t start = text.length - str_without_byte_order_mark(text).length;
   take_until(&parser, start);
   size_t end = find_definitions(&parser);

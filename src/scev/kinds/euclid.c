@@ -71,7 +71,7 @@ static bool takes_remainders(const Analysis *a, const Value *parameter) {
 
 static bool is_reduced_in_place(Analysis *a, const LoopState *state, const Value *x, Signedness s) {
   const ValueVec *parameters = &state->loop->header->parameters;
-  for (uint32_t i = 0; i < x->index && takes_remainders(a, x); i++) {
+  for (uint32_t i = 0; i < x->index && takes_remainders(a, x) && !is_over_budget(a, state); i++) {
     const Value *y = parameters->at[i];
     if (y->width != x->width || !takes_remainders(a, y))
       continue;
