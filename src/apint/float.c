@@ -178,7 +178,7 @@ static Fields compute_with_nan(const FloatFormat *format, FloatOperation operati
   bool first_is_nan = classify(format, a) == FLOAT_NAN;
   Fields nan = first_is_nan ? a : b, other = first_is_nan ? b : a;
   bool ignores_nan = operation == FLOAT_MINNUM || operation == FLOAT_MAXNUM;
-  if (ignores_nan && nan.significand & quiet_bit(format) && classify(format, other) != FLOAT_NAN)
+  if (ignores_nan && classify(format, other) != FLOAT_NAN)
     return other;
   return quiet_nan(format, nan.negative, nan.significand);
 }

@@ -36,7 +36,7 @@ typedef enum {
   FLOAT_REM, // C's fmod
   FLOAT_MINIMUM,
   FLOAT_MAXIMUM,
-  FLOAT_MINNUM, // these two ignore a quiet NaN
+  FLOAT_MINNUM, // these two ignore a NaN, quiet or signalling
   FLOAT_MAXNUM,
 } FloatOperation;
 

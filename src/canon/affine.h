@@ -9,6 +9,9 @@ extern const Pattern affine_map_patterns[], affine_control_patterns[], affine_in
 // --affine-simplify-structures: these patterns alone.
 void simplify_affine_structures(Ir *ir, Op *root);
 
+// Sets the budget for a function of so many operations. Once it is spent, maps stay as they are.
+void allow_affine_work(Ir *ir, uint32_t op_count);
+
 // What enclosing loops and guards, and the operations that define them, say about some values.
 typedef struct {
   ExprPool *pool;

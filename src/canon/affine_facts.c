@@ -108,7 +108,7 @@ static void describe(Surroundings *s, Expr symbol, const Value *value) {
     describe_affine_variable(s, symbol, loop, value->index);
   } else if (loop && !(loop->flags & FLAG_UNSIGNED_LOOP)) {
     describe_scf_variable(s, symbol, loop, value->index);
-  } else if (def && def->code >= OP_AFFINE_APPLY && def->code <= OP_AFFINE_MAX) {
+  } else if (def && op_is(def, TRAIT_HAS_MAP | TRAIT_PURE)) {
     const AffineMap *map = &def->data.affine->map;
     relate(s, symbol,
            def->code == OP_AFFINE_APPLY ? expr_eq
@@ -148,7 +148,10 @@ Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_
   Surroundings s = {.pool = ir->pool, .facts = ir->facts};
   for (uint32_t i = 0; i < count; i++)
     vec_push(ir->arena, &s.values, inputs[i]);
-  assume_guards(&s, op);
+  if (budget_is_spent(&ir->pool->budget))
+    s.described = MAX_DESCRIBED;
+  else
+    assume_guards(&s, op);
   describe_new_values(&s);
   return s;
 }

@@ -84,7 +84,7 @@ static void remove_digits(Digits *digits, uint32_t first, uint32_t count) {
 static bool constant_of(Arena *arena, const Value *value, Int *number) {
   const Int *bits = value_constant(value);
   if (bits)
-    *number = int_wrap(arena, *bits, 64, SIGNED);
+    *number = int_wrap(arena, *bits, value->width, SIGNED);
   return bits && value->type->kind == TYPE_INDEX;
 }
 

@@ -3,8 +3,21 @@
 #include "affine/transform.h"
 #include "canon/affine.h"
 #include "canon/canon.h"
+#include "ir/values.h"
 
 enum { MAX_MERGED_RESULTS = 12, MAX_FOLLOWED_DEPTH = 3 };
+// Composing takes time in the square of the inputs, and along a chain of sums they only grow.
+enum { MAX_COMPOSED_INPUTS = 16 };
+// The steps for all the maps of a function.
+enum { BASE_STEPS = 4000000, STEPS_PER_OP = 300 };
+
+void allow_affine_work(Ir *ir, uint32_t op_count) {
+  if (!ir->pool)
+    return;
+  ir->pool->budget.task = UNLIMITED;
+  BudgetLimit limit = {BASE_STEPS + (uint64_t)STEPS_PER_OP * op_count, "steps for affine maps"};
+  budget_open_with(&ir->pool->budget, limit);
+}
 
 // A map with its operands, and what is made of its results.
 typedef struct {
@@ -31,7 +44,7 @@ static bool is_top_level(const Value *value) {
 
 // Loops, guards and subscripts take valid dimensions and symbols only; the others take any index.
 static bool is_strict(const Op *op) {
-  return op->code < OP_AFFINE_APPLY || op->code > OP_AFFINE_MAX;
+  return !op_is(op, TRAIT_PURE);
 }
 
 // Whether the operands of `inner` are sure to be valid wherever its result is. An operation that
@@ -47,8 +60,8 @@ static bool may_move_operands(const Op *inner, const Op *user) {
 
 // The constant that may stand in a form for `value`, or NULL.
 static Form constant_form(ExprPool *pool, const Value *value) {
-  const Int *bits = value_constant(value);
-  return bits ? form_of(pool, expr_const(pool, int_wrap(pool->arena, *bits, 64, SIGNED)), 0) : NULL;
+  int64_t number;
+  return value_as_int64(value, &number) ? form_of(pool, expr_int(pool, number), 0) : NULL;
 }
 
 static void note_input(Ir *ir, Inputs *inputs, Value *value, bool is_symbol) {
@@ -137,7 +150,8 @@ static void compose_applies(Ir *ir, Applied *applied) {
   const Applied old = *applied;
   for (uint32_t i = 0; i < affine_map_inputs(&old.map); i++) {
     const Op *inner = value_def_if(old.operands[i], OP_AFFINE_APPLY);
-    if (inner && may_move_operands(inner, old.user))
+    if (inner && may_move_operands(inner, old.user) &&
+        affine_map_inputs(&applied->map) - 1 + inner->operand_count <= MAX_COMPOSED_INPUTS)
       regather(ir, applied, inner, &(AffineMap){0});
   }
 }
@@ -204,9 +218,12 @@ static void simplify(Ir *ir, Applied *applied) {
 static bool improve(Ir *ir, Applied *applied, ValueVec *operands) {
   const Applied old = *applied;
   regather(ir, applied, NULL, NULL);
-  compose_applies(ir, applied);
-  merge_extrema(ir, applied);
-  simplify(ir, applied);
+  // An equal map may have larger intermediate values, for which only 64 bits leave room.
+  if (ir_index_type(ir)->width == 64 && !budget_is_spent(&ir->pool->budget)) {
+    compose_applies(ir, applied);
+    merge_extrema(ir, applied);
+    simplify(ir, applied);
+  }
   uint32_t count = affine_map_inputs(&applied->map), kept = 0;
   const bool *is_kept = affine_map_drop_unused(ir->pool, &applied->map);
   bool is_same = affine_map_equal(&old.map, &applied->map);

@@ -1,4 +1,4 @@
-// Casts of integers, bitcasts and fir.convert. An index has 64 bits.
+// Casts of integers, bitcasts and fir.convert.
 #include "canon/arith.h"
 
 static bool drop_cast_to_same_type(Builder *b, Op *op) {

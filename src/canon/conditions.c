@@ -71,12 +71,12 @@ static void drop_excluded_cases(Builder *b, Op *op, const Op *excluder) {
   switch_drop_cases(b, op, drop);
 }
 
-static const Known *fact_of(const ScopedTable *known, const Value *value) {
-  const ScopedEntry *entry = scoped_find(known, value->id);
-  return entry ? entry->item : NULL;
+static const Known *fact_of(KnownValues known, const Value *value) {
+  const ScopedEntry *entry = scoped_find(known.table, value->id);
+  return entry && entry >= known.table->entries.at + known.first ? entry->item : NULL;
 }
 
-static void apply_to_use(Builder *b, const ScopedTable *known, Op *op, Value **slot) {
+static void apply_to_use(Builder *b, KnownValues known, Op *op, Value **slot) {
   const Op *select = value_def_if(*slot, OP_SELECT);
   const Known *choice = select ? fact_of(known, select->operands[0]) : NULL;
   if (choice && choice->bits)
@@ -90,7 +90,7 @@ static void apply_to_use(Builder *b, const ScopedTable *known, Op *op, Value **s
   }
 }
 
-void conditions_apply(Builder *b, const ScopedTable *known, Op *op) {
+void conditions_apply(Builder *b, KnownValues known, Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++)
     apply_to_use(b, known, op, &op->operands[i]);
   for (uint32_t i = 0; i < op->edge_count; i++)

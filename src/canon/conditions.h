@@ -11,5 +11,12 @@
 void conditions_learn_way(ScopedTable *known, Op *op, uint32_t way);
 // Control has got past `op`.
 void conditions_learn_past(ScopedTable *known, Op *op);
+
+// The entries of a table from `first` on.
+typedef struct {
+  const ScopedTable *table;
+  uint32_t first;
+} KnownValues;
+
 // Puts constants in place of known operands, and drops the cases of a switch that are ruled out.
-void conditions_apply(Builder *b, const ScopedTable *known, Op *op);
+void conditions_apply(Builder *b, KnownValues known, Op *op);

@@ -8,9 +8,10 @@ typedef struct {
   Unit *unit;
   Builder *b;
   bool propagates;
-  uint64_t scope;  // tells apart the regions that cannot see each other's values
-  uint64_t memory; // the state of memory: two reads in one state give the same
-  uint64_t states; // how many of those there have been
+  uint64_t scope;       // tells apart the regions that cannot see each other's values
+  uint64_t memory;      // the state of memory: two reads in one state give the same
+  uint64_t states;      // how many of those there have been
+  uint32_t first_known; // earlier entries of `Unit.known` were learned outside of this scope
 } Walk;
 
 // Operations that hash alike but differ, say in their attributes, are compared only so many times.
@@ -65,8 +66,8 @@ static uint32_t walk_regions(Walk *w, Op *op);
 
 static uint32_t walk_op(Walk *w, Op *op) {
   if (w->propagates) {
-    if (w->unit->known.entries.count)
-      conditions_apply(w->b, &w->unit->known, op);
+    if (w->unit->known.entries.count > w->first_known && !op_is_wrapped(op))
+      conditions_apply(w->b, (KnownValues){&w->unit->known, w->first_known}, op);
     conditions_learn_past(&w->unit->known, op);
     if (op->code == OP_CONST && value_constant(op_result(op))) // the driver has merged these
       return 0;
@@ -137,7 +138,10 @@ static uint32_t walk_graph(Walk *w, Region *region) {
 static uint32_t walk_regions(Walk *w, Op *op) {
   Mark outside = mark_of(w);
   uint64_t scope = w->scope;
-  uint32_t effects = 0;
+  uint32_t effects = 0, first_known = w->first_known;
+  // Outer conditions would bring constants into a region that may have no room for them.
+  if (op_may_be_isolated(op))
+    w->first_known = outside.known;
   for (uint32_t i = 0; i < op->region_count; i++) {
     Region *region = op->regions[i];
     if (!region->first)
@@ -153,6 +157,7 @@ static uint32_t walk_regions(Walk *w, Op *op) {
     return_to(w, outside);
   }
   w->scope = scope;
+  w->first_known = first_known;
   return effects;
 }
 

@@ -127,6 +127,8 @@ static void mark_live(Liveness *l) {
     Op *op = *item;
     if (op_is_branch(op) ? note_edges(l, op) : must_run(op))
       need_with_parents(l, op);
+    for (uint32_t i = 0; i < op->result_count && op_is_wrapped(op); i++)
+      need_value(l, op->results[i]);
   }
   need_terminators(l, unit->root);
   while (unit->pending_ops.count || unit->pending_values.count) {

@@ -1,5 +1,6 @@
 // The passes: a worklist that applies patterns, and the rounds in which it alternates with the
 // steps that need a view of a whole function.
+#include "canon/affine.h"
 #include "canon/analyzed.h"
 #include "canon/canon.h"
 #include "canon/equivalence.h"
@@ -86,9 +87,9 @@ static bool is_constant(const Op *op) {
   return op->code == OP_CONST || op->code == OP_POISON;
 }
 
-// The outermost entry block whose values `op` is sure to see.
+// The outermost entry block whose values `op` is sure to see, and that may take more operations.
 static Block *constants_block(const Op *op) {
-  while (!op_may_be_isolated(op_parent(op)))
+  while (!op_may_be_isolated(op_parent(op)) && !op_is_wrapped(op_parent(op)))
     op = op_parent(op);
   return op->block->region->first;
 }
@@ -133,6 +134,8 @@ static void revisit_with_users(Builder *b, Op *op) {
 
 static void visit(Driver *d, Op *op) {
   Builder *b = &d->unit.builder;
+  if (op_is_wrapped(op))
+    return;
   if (is_plainly_dead(op)) {
     op_erase(b, op);
     return;
@@ -184,6 +187,7 @@ static void start_worklist(Driver *d) {
   track_uses(&d->unit);
   id_set_reserve(&d->waiting, d->unit.builder.ir->op_count);
   d->visits_left = BASE_VISITS + (int64_t)VISITS_PER_OP * ops->count;
+  allow_affine_work(d->unit.builder.ir, ops->count);
   scoped_truncate(&d->constants, 0);
   for (uint32_t i = ops->count; i--;) {
     if (is_constant(ops->at[i]))
@@ -282,6 +286,8 @@ static void for_each_unit(Driver *d, Op *root, void (*pass)(Driver *)) {
       if (op_is_unit(*op) && !op_is_erased(*op))
         vec_push(d->waiting.arena, &units, *op);
   }
+  if (ir->pool)
+    ir->pool->budget.task = UNLIMITED;
 }
 
 void canonicalize(Ir *ir, Op *root) {

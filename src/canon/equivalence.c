@@ -26,7 +26,6 @@ static bool same_data(const Op *a, const Op *b) {
     return a->data.predicate == b->data.predicate;
   case OP_FCMP:
     return a->data.float_predicate == b->data.float_predicate;
-  case OP_CALL:
   case OP_FUNC:
     return str_equal(a->data.callee, b->data.callee);
   case OP_SWITCH:
@@ -39,9 +38,7 @@ static bool same_data(const Op *a, const Op *b) {
   case OP_FIR_DO_LOOP:
     return a->data.reductions == b->data.reductions;
   default:
-    if (a->code >= OP_AFFINE_APPLY && a->code <= OP_AFFINE_STORE && a->code != OP_AFFINE_YIELD)
-      return same_affine(a->data.affine, b->data.affine);
-    return true;
+    return !op_is(a, TRAIT_HAS_MAP) || same_affine(a->data.affine, b->data.affine);
   }
 }
 
@@ -52,10 +49,16 @@ static bool same_types(Value *const *a, Value *const *b, uint32_t count) {
   return true;
 }
 
+// What a convergent operation does depends on which threads reach it together, so two copies on
+// different paths are not one. An unknown operation may be convergent, and a call may reach one.
+static bool may_be_convergent(const Op *op) {
+  return (op->code == OP_OTHER || op->code == OP_CALL) && !(op_traits(op) & TRAIT_PURE);
+}
+
 static bool same_kind(const Op *a, const Op *b) {
-  return a->code == b->code && a->flags == b->flags && a->operand_count == b->operand_count &&
-         a->result_count == b->result_count && a->edge_count == b->edge_count &&
-         a->region_count == b->region_count && same_data(a, b) &&
+  return a->code == b->code && !may_be_convergent(a) && a->flags == b->flags &&
+         a->operand_count == b->operand_count && a->result_count == b->result_count &&
+         a->edge_count == b->edge_count && a->region_count == b->region_count && same_data(a, b) &&
          same_types(a->results, b->results, a->result_count) && mlir_same_syntax(a, b);
 }
 
@@ -131,8 +134,7 @@ static uint64_t kind_hash(const Op *op) {
   uint64_t hash = hash_mix(op->code, op->result_count ? (uintptr_t)op_result(op)->type : 0);
   if (op->code == OP_CONST && !(op->flags & FLAG_OPAQUE_CONSTANT))
     return hash_mix(hash, int_hash(op->data.constant));
-  if (op->code >= OP_AFFINE_APPLY && op->code <= OP_AFFINE_MAX &&
-      op->data.affine->map.results.count)
+  if (op_is(op, TRAIT_HAS_MAP) && op->data.affine->map.results.count)
     return hash_mix(hash, (uintptr_t)op->data.affine->map.results.at[0]);
   return op->code == OP_ICMP ? hash_mix(hash, op->data.predicate) : hash;
 }

@@ -4,7 +4,7 @@
 #include "ir/edit.h"
 
 // The same operation on the same operands, in either order if it is commutative, with equivalent
-// regions.
+// regions. A call, or an unknown operation with effects, is equivalent to no other.
 bool ops_equivalent(Ir *ir, const Op *a, const Op *b);
 // The same operations in the same order, which differ only in the values that the blocks define.
 bool blocks_equivalent(Ir *ir, const Block *a, const Block *b);

@@ -4,6 +4,7 @@
 #include "canon/pattern.h"
 #include "ir/mlir/mlir.h"
 #include "ir/regions.h"
+#include "ir/values.h"
 
 static Invocations body_runs(const Builder *b, const Op *loop) {
   return region_invocations(b->ir->arena, loop->regions[0]);
@@ -65,10 +66,7 @@ static Value *bound_value(Builder *b, LoopBound bound) {
 
 // DYNAMIC unless the bound is a constant.
 static int64_t bound_literal(LoopBound bound) {
-  if (!bound.value)
-    return bound.literal;
-  const Int *bits = value_constant(bound.value);
-  return bits ? int_to_int64(*bits) : DYNAMIC;
+  return !bound.value || value_as_int64(bound.value, &bound.literal) ? bound.literal : DYNAMIC;
 }
 
 // Gives a parallel loop the bounds of those of its dimensions that are not dropped. Constant

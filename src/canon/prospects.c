@@ -1,6 +1,7 @@
 // The first part of a round: settles what a glance settles, and lists the operations about which
 // the analysis may know more. A function that has none is not analyzed.
 #include "canon/round.h"
+#include "canon/unit.h"
 #include "ir/unfold.h"
 #include "scev/glance.h"
 
@@ -168,7 +169,7 @@ static Prospect look_at_loop(Round *r, Op *op) {
 bool settle_at_a_glance(Round *r, Op *func, OpVec *open) {
   bool changed = false;
   op_each_nested(op, func) {
-    if (!op->operand_count && !op->region_count)
+    if ((!op->operand_count && !op->region_count) || op_is_wrapped(op))
       continue;
     builder_before(r->b, op);
     Prospect prospect = look_at_condition(r, op);

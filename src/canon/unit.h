@@ -29,15 +29,23 @@ static inline bool op_may_be_isolated(const Op *op) {
   return op_is_unit(op) || op->code == OP_OTHER;
 }
 
+// Whether `op` ends a region of an unknown operation in place of a terminator. That operation may
+// use its results and wrap it alone, as vector.mask does, so it stays as it is.
+static inline bool op_is_wrapped(const Op *op) {
+  return !op->next && op->block && op_parent(op)->code == OP_OTHER &&
+         !(op_traits(op) & TRAIT_TERMINATOR);
+}
+
 // Whether `op` must run even if nothing uses it, leaving aside what its regions hold.
 static inline bool op_has_effect(const Op *op) {
-  return op_traits(op) & (TRAIT_WRITES | TRAIT_ISOLATED) || op->flags & FLAG_ORDERED;
+  return op_traits(op) & (TRAIT_WRITES | TRAIT_ISOLATED) || op->flags & FLAG_ORDERED ||
+         op_is_wrapped(op);
 }
 
 // Whether `op` is arithmetic without undefined behaviour, whatever its variable operands are.
 static inline bool op_may_run_early(const Op *op) {
-  if (op->code < OP_CONST || op->code > OP_FPTOUI)
-    return false;
+  if (!op_is(op, TRAIT_ELEMENTWISE))
+    return op->code == OP_CONST || op->code == OP_POISON;
   if (!(op_traits(op) & TRAIT_MAY_TRAP))
     return true;
   const Int *divisor = value_constant(op->operands[1]);

@@ -340,43 +340,45 @@ static Basis basis_from_end(const Op *op, const Int *operands) {
                  operands + op->operand_count};
 }
 
-static Int previous_radix(Basis *basis) {
+static Int previous_radix(Arena *arena, Basis *basis, uint32_t width) {
   if (basis->entry == basis->first_entry)
     return INT_INFINITY;
   int64_t entry = *--basis->entry;
-  return int_of(entry == DYNAMIC ? int_to_int64(*--basis->dynamic) : entry);
+  return entry == DYNAMIC ? machine_read(arena, *--basis->dynamic, width, SIGNED) : int_of(entry);
 }
 
 static Evaluation linearize(Arena *arena, const Op *op, const Int *operands, Int *results) {
-  uint32_t digit_count = op->operand_count;
+  uint32_t digit_count = op->operand_count, width = result_type(op)->width;
   for (uint32_t i = 0; i < op->data.mixed.count; i++)
     digit_count -= op->data.mixed.at[i] == DYNAMIC;
   Basis basis = basis_from_end(op, operands);
   Int sum = INT_ZERO, weight = INT_ONE;
   for (uint32_t i = digit_count; i--;) {
-    Int digit = machine_read(arena, operands[i], 64, SIGNED), radix = previous_radix(&basis);
+    Int digit = machine_read(arena, operands[i], width, SIGNED);
+    Int radix = previous_radix(arena, &basis, width);
     if (op->flags & FLAG_DISJOINT && (int_sign(digit) < 0 || !int_less(digit, radix)))
       return all_poison(op, results);
     sum = int_add(arena, sum, int_mul(arena, digit, weight));
     weight = int_mul(arena, weight, radix);
   }
-  if (!machine_fits(arena, sum, 64, SIGNED))
+  if (!machine_fits(arena, sum, width, SIGNED))
     return all_poison(op, results);
-  results[0] = machine_wrap(arena, sum, 64);
+  results[0] = machine_wrap(arena, sum, width);
   return EVALUATED_VALUE;
 }
 
 static Evaluation delinearize(Arena *arena, const Op *op, const Int *operands, Int *results) {
   Basis basis = basis_from_end(op, operands);
-  Int rest = machine_read(arena, operands[0], 64, SIGNED);
+  uint32_t width = result_type(op)->width;
+  Int rest = machine_read(arena, operands[0], width, SIGNED);
   for (uint32_t i = op->result_count - 1; i; i--) {
-    Int radix = previous_radix(&basis);
+    Int radix = previous_radix(arena, &basis, width);
     if (int_sign(radix) <= 0)
       return EVALUATED_UNDEFINED_BEHAVIOUR;
     results[i] = int_mod(arena, rest, radix);
     rest = int_floordiv(arena, rest, radix);
   }
-  results[0] = machine_wrap(arena, rest, 64);
+  results[0] = machine_wrap(arena, rest, width);
   return EVALUATED_VALUE;
 }
 

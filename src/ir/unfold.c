@@ -3,6 +3,25 @@
 
 #include "expr/rewrite.h"
 
+static const Value *first_index(Value *const *values, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++)
+    if (values[i]->type->kind == TYPE_INDEX)
+      return values[i];
+  return NULL;
+}
+
+uint32_t index_width_within(const Op *root) {
+  op_each_nested(op, root) {
+    const Value *index = first_index(op->operands, op->operand_count);
+    index = index ? index : first_index(op->results, op->result_count);
+    if (!index && op_is_counted_loop(op))
+      index = first_index(op_body(op, 0)->parameters.at, op_body(op, 0)->parameters.count);
+    if (index)
+      return index->width;
+  }
+  return 64;
+}
+
 static Expr keep_leaves(Rewriter *rewriter, Expr e) {
   (void)rewriter;
   (void)e;

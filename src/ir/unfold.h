@@ -8,6 +8,9 @@
 #include "ir/build.h"
 #include "ir/regions.h"
 
+// The width of the indices that `root` holds, for a copy of it in another `Ir`.
+uint32_t index_width_within(const Op *root);
+
 // One value for each result of `map`.
 Value **unfold_map(Builder *b, const AffineMap *map, Value *const *inputs);
 // Whether all the constraints of `set` hold.

@@ -35,6 +35,14 @@ static inline Values parameters_from(const Op *op, uint32_t first) {
   return values_between(all, first, all.count);
 }
 
+// The signed number that a scalar constant of at most 64 bits stands for.
+static inline bool value_as_int64(const Value *value, int64_t *number) {
+  const Int *bits = value->width && value->width <= 64 ? value_constant(value) : NULL;
+  if (bits)
+    *number = (int64_t)(bits->low << (64 - value->width)) >> (64 - value->width);
+  return bits != NULL;
+}
+
 // How many operands a list of sizes or bounds takes.
 static inline uint32_t count_dynamic(MixedVec list) {
   uint32_t dynamic = 0;

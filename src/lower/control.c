@@ -3,6 +3,7 @@
 #include "lower/control.h"
 
 #include "ir/mlir/mlir.h"
+#include "ir/values.h"
 
 // The bounds of an scf.forall are not all values yet, so nothing is asked about them beforehand.
 static void ask_about_loop(ControlLowering *l, Op *op) {
@@ -40,14 +41,13 @@ Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension di
   const Question *known =
       first ? &l->questions.at[first - 1 + index * (1 + op_is_fortran_loop(loop))] : NULL;
   Extent extent = {INTERVAL_ALL, INTERVAL_ALL};
+  int64_t lower, upper;
   if (known) {
     extent.span = known[0].answer;
     extent.step = op_is_fortran_loop(loop) ? known[1].answer : extent.step;
-  } else if (loop->code == OP_FORALL && value_constant(dimension.lower) &&
-             value_constant(dimension.upper)) {
-    extent.span.low = extent.span.high =
-        int_sub(u->b.ir->arena, int_of(int_to_int64(*value_constant(dimension.upper))),
-                int_of(int_to_int64(*value_constant(dimension.lower))));
+  } else if (loop->code == OP_FORALL && value_as_int64(dimension.lower, &lower) &&
+             value_as_int64(dimension.upper, &upper)) {
+    extent.span.low = extent.span.high = int_sub(u->b.ir->arena, int_of(upper), int_of(lower));
   }
   return extent;
 }
@@ -59,6 +59,9 @@ static bool may_hold_many_blocks(const Region *region) {
   const Op *op = region->parent;
   if (region->first != region->last)
     return true;
+  if (op->code == OP_OTHER && (str_starts_with(mlir_op_name(op), "omp.atomic.") ||
+                               str_starts_with(mlir_op_name(op), "acc.atomic.")))
+    return false;
   for (size_t i = 0; op->code == OP_OTHER && i < countof(prefixes); i++)
     if (str_starts_with(mlir_op_name(op), prefixes[i]))
       return terminator_of(region->first) != NULL;

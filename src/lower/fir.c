@@ -49,7 +49,8 @@ static void make_variables(Unnester *u, Op *loop) {
     LocalRecipe recipe;
     if (i < mlir_local_count(loop) &&
         mlir_local_recipe(&((FirLowering *)u)->locals, loop, i, &recipe)) {
-      variable = build_value(&start, OP_FIR_ALLOCA, outer->type, NULL, 0);
+      if (outer->type->element)
+        variable = build_value(&start, OP_FIR_ALLOCA, outer->type, NULL, 0);
       variable = follow(&start, recipe.init, outer, variable);
       variable = follow(&start, recipe.copy, outer, variable);
       follow(&end, recipe.dealloc, outer, variable);

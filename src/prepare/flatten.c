@@ -30,7 +30,7 @@ static Str referent(const Type *type) {
 static uint32_t referent_bytes(const Type *type) {
   Str text = referent(type);
   if (str_is(text, "index>"))
-    return 8;
+    return (type->element->width + 7) / 8;
   uint32_t width = 0, end = 1;
   for (; end < text.length && end < 6 && text.at[end] >= '0' && text.at[end] <= '9'; end++)
     width = width * 10 + (uint32_t)(text.at[end] - '0');
@@ -471,7 +471,7 @@ static void copy_region(Flattener *f, const Region *region, Block *exit) {
 static Flat *copy_function(Arena *arena, const Op *func, const Locator *locator,
                            const Focus *focus) {
   Ir *ir = ir_new(arena);
-  ir->index_type = ir_integer_type(ir, 64);
+  ir->index_type = ir_integer_type(ir, index_width_within(func));
   Flat *flat = arena_new(arena, Flat);
   flat->function =
       (Function){.ir = ir, .name = func->data.callee, .body = arena_new(arena, Region)};

@@ -57,8 +57,8 @@ static Op *unnest_if(Unnester *u, const Op *op) {
 }
 
 static Op *unnest_switch(Unnester *u, const Op *op) {
-  const Type *wide = ir_integer_type(u->b.ir, 64);
-  Value *selector = build_resize(&u->b, u->operands(u, op)[0], wide, SIGNED);
+  const Type *integer = ir_integer_type(u->b.ir, op->operands[0]->width);
+  Value *selector = build_resize(&u->b, u->operands(u, op)[0], integer, SIGNED);
   Op *choice = build_op(&u->b, OP_SWITCH, &selector, 1);
   choice->data.cases = op->data.cases;
   return unnest_arms(u, op, choice);

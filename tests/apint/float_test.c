@@ -128,7 +128,7 @@ Test(floats, nans_and_zeros_follow_the_rules_of_each_operation) {
       {FLOAT_MINIMUM, 0, MINUS_ZERO, MINUS_ZERO}, {FLOAT_MAXIMUM, MINUS_ZERO, 0, 0},
       {FLOAT_MINNUM, 0, MINUS_ZERO, MINUS_ZERO},  {FLOAT_MAXNUM, ONE, INF, INF},
       {FLOAT_MAXIMUM, ONE, QUIET, QUIET},         {FLOAT_MINNUM, QUIET, ONE, ONE},
-      {FLOAT_MAXNUM, ONE, SIGNALLING, 0x7E03},
+      {FLOAT_MAXNUM, ONE, SIGNALLING, ONE},
   };
   for (size_t i = 0; i < countof(cases); i++) {
     Int result = float_compute(arena, &FLOAT_F16, cases[i].operation, int_of(cases[i].a),

@@ -279,3 +279,22 @@ Test(structure, the_driver_ends_even_if_a_pattern_does_not) {
   cr_expect_gt(apply_patterns(ir, module, (const Pattern *const[]){table, NULL}), 100);
   checked_text(ir, module);
 }
+
+// Each link is used by the next and by another operation, so that composing them would copy the
+// whole chain.
+Test(structure, long_chains_of_maps_take_little_memory) {
+  static const char *const links[] = {"(d + s)", "((d floordiv 3) * 7 + (d + s) mod 4)"};
+  for (size_t i = 0; i < countof(links); i++) {
+    TEST_ARENA(arena);
+    Text text = {.arena = arena};
+    text_put(&text, "func.func @f(%a0: index) {\n");
+    for (int k = 1; k <= 2000; k++)
+      text_format(&text,
+                  "%%n%d = t.next : index\n"
+                  "%%a%d = affine.apply affine_map<(d)[s] -> %s>(%%a%d)[%%n%d]\nt.use %%a%d\n",
+                  k, k, links[i], k - 1, k, k);
+    text_put(&text, "return\n}");
+    cr_expect(strstr(after_pass(arena, text_str(&text).at, canonicalize), "affine.apply"));
+    cr_expect_lt(arena->held, 200 << 20, "%zu bytes", arena->held);
+  }
+}

@@ -49,6 +49,45 @@ Test(lower, a_fir_local_with_a_result_is_no_recipe_and_stays) {
   cr_expect(strstr(text, "%0 = fir.local @a") && !strstr(text, "@b"), "%s", text);
 }
 
+Test(lower, a_local_that_is_no_reference_gets_no_slot) {
+  TEST_ARENA(arena);
+  const char *text = "fir.local {type = local} @c : !fir.boxchar<1> init {\n"
+                     "^bb0(%outer: !fir.boxchar<1>, %unused: !fir.boxchar<1>):\n"
+                     "  %new = t.like %outer\n  fir.yield(%new : !fir.boxchar<1>)\n}\n"
+                     "func.func @f(%n: index, %c: !fir.boxchar<1>) { fir.do_concurrent {\n"
+                     "  fir.do_concurrent.loop (%i) = (%n) to (%n) step (%n) local(@c %c -> %own : "
+                     "!fir.boxchar<1>) { t.use %own }\n} return }";
+  text = rewritten(arena, text, standard_fir);
+  cr_expect(strstr(text, "t.like %arg1") && !strstr(text, "fir.alloca") && !strstr(text, "fir.do"),
+            "%s", text);
+}
+
+static void all_lowerings(Ir *ir, Op *module, Arena *scratch) {
+  lower_affine(ir, module, scratch);
+  lower_scf(ir, module, scratch);
+  standard_fir(ir, module, scratch);
+}
+
+Test(lower, new_operations_have_the_location_of_their_origin) {
+  TEST_ARENA(arena);
+  const char *text =
+      "func.func @f(%n: index, %m: memref<?xindex>) {\n"
+      "  %s = affine.parallel (%i) = (0) to (%n) reduce (\"addi\") -> i32 {\n"
+      "    affine.for %j = 0 to %n {\n"
+      "      affine.store %n, %m[%j floordiv 3] : memref<?xindex> loc(\"store\")\n"
+      "    } loc(\"for\")\n"
+      "    %x = t.make : i32 loc(\"make\")\n    affine.yield %x : i32 loc(\"yield\")\n"
+      "  } loc(\"parallel\")\n"
+      "  fir.do_loop %k = %n to %n step %n { } loc(\"do\")\n"
+      "  return loc(\"return\")\n} loc(\"f\")";
+  text = rewritten(arena, text, all_lowerings);
+  for (const char *line = text; (line = strstr(line + 1, "\n    "));)
+    cr_expect(strchr(line + 1, '\n')[-2] == '"', "%s", line);
+  cr_expect(strstr(text, "memref<?xindex> loc(\"store\")") && strstr(text, "index loc(\"do\")") &&
+                strstr(text, "  } loc(\"f\")\n}\n"),
+            "%s", text);
+}
+
 Test(lower, fir_options) {
   TEST_ARENA(arena);
   const char *text = "func.func private @at(index)\n"

@@ -109,6 +109,16 @@ Test(scev_opt, reads_an_empty_file_as_an_empty_module) {
              "warning: the input is empty");
 }
 
+Test(scev_opt, replaces_no_file_by_an_empty_input) {
+  static const char *const inputs[] = {"", " \r\n", "\xEF\xBB\xBF// nothing\n// -----\n"};
+  for (size_t i = 0; i < countof(inputs); i++)
+    expect_run("cat > in; echo old > out; scev-opt -o out < in || scev-opt in -o out ||"
+               "scev-opt --split-input-file in -o out || cat out",
+               inputs[i], 0, "old\n", "out: error: not replaced, as the input is empty");
+  expect_run("echo old > out; scev-opt -o out; cat out", "// one\nmodule {}", 0, "module {\n}\n",
+             "");
+}
+
 Test(scev_opt, reports_output_that_cannot_be_written) {
   expect_run("scev-opt > /dev/full", sum, 1, "", "cannot write: No space left");
   expect_run("scev-opt -o /dev/full", sum, 1, "", "/dev/full: error: cannot write");

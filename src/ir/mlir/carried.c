@@ -117,9 +117,10 @@ static bool is_at_end(Reader *r, Carrier *c) {
   }
 }
 
+// No name may hide another, so one in scope is a use even ahead of `=`, as in `linear(%i = %step)`.
 static bool is_unbound(Reader *r, const Mention *mention) {
   return !memchr(mention->spelling.at, '#', mention->spelling.length) &&
-         (mention->is_assigned || !mlir_is_visible(r, mention->spelling));
+         !mlir_is_visible(r, mention->spelling);
 }
 
 static bool awaits_region(Reader *r, Carrier *c) {
@@ -170,8 +171,8 @@ static void match_label(Reader *r, const Region *region, const ParameterVec *ass
       refuse_mention(r, assigned->at[i].name);
 }
 
-// A name that is assigned to ahead of a region is a parameter of it. So is one that is not yet
-// defined, unless the region has a label.
+// A name ahead of a region that is not yet defined is a parameter of it. If the region has a label,
+// that is so only for a name that is assigned to.
 static void read_region(Reader *r, Op *op, Carrier *c) {
   bool has_label = char_after(r, r->at + 1) == '^';
   ParameterVec parameters = {0};

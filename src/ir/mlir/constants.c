@@ -61,7 +61,9 @@ static Int literal_bits(Reader *r, Literal literal, const Type *type) {
   if (!int_parse(r->arena, literal.numeral, &number) || (literal.is_boolean && type->width != 1))
     mlir_refuse(r, literal.position, "expected an integer of type %.*s", STR_ARG(type->text));
   number = literal.is_negative ? int_neg(r->arena, number) : number;
-  return mlir_fit_integer(r, literal.position, number, type->width);
+  // MLIR keeps 64 bits of an index, and truncates them when it lowers.
+  uint32_t kept = type->kind == TYPE_INDEX ? DEFAULT_INDEX_WIDTH : type->width;
+  return machine_wrap(r->arena, mlir_fit_integer(r, literal.position, number, kept), type->width);
 }
 
 // A longer list is read only for as long as it looks like a splat.

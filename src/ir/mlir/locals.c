@@ -3,6 +3,7 @@
 
 #include "ir/edit.h"
 #include "ir/mlir/syntax.h"
+#include "ir/regions.h"
 
 // Without an `@` or quotes.
 static Str bare_symbol(Str spelling) {
@@ -63,5 +64,8 @@ bool mlir_local_recipe(const StrMap *locals, const Op *loop, uint32_t index, Loc
     return false;
   *recipe = (LocalRecipe){block_named(local, 0, "init"), block_named(local, 1, "copy"),
                           block_named(local, 2, "dealloc")};
-  return is_usable(recipe->init, 2) && is_usable(recipe->copy, 2) && is_usable(recipe->dealloc, 1);
+  if (!is_usable(recipe->init, 2) || !is_usable(recipe->copy, 2) || !is_usable(recipe->dealloc, 1))
+    return false;
+  bool is_reference = loop->operands[3 * loop_dimensions(loop) + index]->type->element;
+  return is_reference || (recipe->init && !recipe->init->parameters.at[1]->use_count);
 }

@@ -15,5 +15,7 @@ StrMap mlir_index_locals(Arena *arena, const Op *root);
 // They follow the induction variables among the parameters, and the reduction variables follow
 // them.
 uint32_t mlir_local_count(const Op *loop);
-// False if the fir.local is missing, or has a region of several blocks.
+// False if the fir.local is missing, or has a region of several blocks. A variable that is no
+// reference, such as a `!fir.boxchar`, has no slot, so its `init` must make it from the outer
+// alone.
 bool mlir_local_recipe(const StrMap *locals, const Op *loop, uint32_t index, LocalRecipe *recipe);

@@ -3,7 +3,8 @@
 // What the passes need of an operation is decoded into `Op.flags` and `Op.data`; the rest stays as
 // text in `Op.syntax` and is written back. An operation without `syntax` is written from its code,
 // flags and data alone. A replacement that shares the `syntax` of the operation that it replaces,
-// whatever its own code, keeps that one's discardable attributes and location.
+// whatever its own code, keeps that one's discardable attributes. An operation without a location
+// of its own is written with that of the one that was read at its `position`.
 #pragma once
 
 #include "ir/ir.h"
@@ -53,7 +54,7 @@ IntVec mlir_constant_lanes(const Op *op);
 // Gives a new CONST one value for each lane of its type, or one for all.
 void mlir_set_constant_lanes(Ir *ir, Op *op, IntVec lanes);
 
-// Gives `branch`, a JUMP or BRANCH that `from` is lowered to, the location of `from` and what it
+// Gives `branch`, a JUMP or BRANCH that `from` is lowered to, what `from`
 // says of the loop (for a backedge) or of the weights of its arms (for the test of an `if`).
 void mlir_carry_loop_annotation(Ir *ir, Op *branch, const Op *from);
 void mlir_carry_branch_weights(Ir *ir, Op *branch, const Op *from);

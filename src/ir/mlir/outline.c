@@ -82,5 +82,6 @@ Op *mlir_read_unread(Ir *ir, const Op *function) {
   scope.functions = unread->functions;
   mlir_read_operation(&r, body);
   mlir_finish_reading(&r, module);
+  mlir_index_width(&r, module, ir_index_type(ir)->width);
   return module;
 }

@@ -160,8 +160,10 @@ static void read_after_name(Reader *r, Op *op, bool is_generic) {
     read_generic(r, op);
   else
     (op->syntax && op->syntax->form ? op->syntax->form : form)->read(r, op);
-  if (mlir_sees(r, "loc"))
+  if (mlir_sees(r, "loc")) {
     mlir_kept(r)->location = mlir_read_location(r);
+    *map_slot(r->file->arena, &r->file->locations, op->position) = &op->syntax->location;
+  }
   take_operands(r, op);
   if (form->finish)
     form->finish(r, op);
@@ -299,7 +301,7 @@ void mlir_read_body(Reader *r, Op *op, const ParameterVec *parameters, OpCode te
   if (block->last && op_traits(block->last) & TRAIT_TERMINATOR)
     return;
   Op *end = op_new(r->ir, terminator, NULL, 0);
-  end->position = (uint32_t)r->end - 1;
+  end->position = op->position;
   op_insert(end, block, NULL);
   if (terminator == OP_IN_PARALLEL)
     mlir_add_block(r, op_add_region(r->ir, end));
@@ -356,6 +358,7 @@ Op *mlir_read_file(Reader *r) {
   if (!ir->pool)
     ir->pool = expr_pool_new(ir->arena);
   r->file->text = r->text;
+  r->file->has_data_layout = strstr(r->text.at, "dl_spec");
   mlir_index_names(r->arena, &r->file->codes);
   Op *module = op_new(ir, OP_MODULE, NULL, 0);
   Block *body = mlir_add_block(r, op_add_region(ir, module));
@@ -367,7 +370,17 @@ Op *mlir_read_file(Reader *r) {
     op_unlink(module);
   }
   mlir_finish_reading(r, module);
-  return module;
+  // The generic form states the layout after the body, so a file that has one is read twice.
+  uint32_t width = mlir_index_width(r, module, DEFAULT_INDEX_WIDTH);
+  if (width == ir_index_type(ir)->width)
+    return module;
+  Type index = *ir->index_type;
+  index.width = width;
+  ir->index_type = arena_copy(r->arena, &index, sizeof index);
+  ir->mlir = NULL;
+  Reader again = mlir_reader(ir, r->text, 0);
+  again.is_outlining = r->is_outlining;
+  return mlir_read_file(&again);
 }
 
 Op *mlir_read(Ir *ir, Str text) {

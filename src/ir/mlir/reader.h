@@ -289,6 +289,10 @@ void mlir_read_operation(Reader *r, Block *block);
 Op *mlir_read_file(Reader *r);
 // Closes the scope of `module`, and makes the checks that have waited for its end.
 void mlir_finish_reading(Reader *r, Op *module);
+// layout.c. The width of an index in `module`; `outer_width` unless a data layout in it says
+// otherwise. Fails if its parts differ in that.
+enum { DEFAULT_INDEX_WIDTH = 64 };
+uint32_t mlir_index_width(Reader *r, const Op *module, uint32_t outer_width);
 // outline.c. False if the body that comes next is to be read now.
 bool mlir_pass_over_body(Reader *r, Op *function);
 

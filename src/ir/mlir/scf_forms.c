@@ -176,7 +176,8 @@ static void write_index_switch(Writer *w, const Op *op) {
   mlir_emit(w, op->result_count ? " $v$A -> $T" : " $v$A", op->operands[0], op, results_of(op));
   for (uint32_t i = 0; i < op->data.cases.count; i++) {
     mlir_new_line(w);
-    mlir_emit(w, "case $d", (int64_t)op->data.cases.at[i].low);
+    text_put(w->out, "case ");
+    mlir_write_signed(w, op->data.cases.at[i], op->operands[0]->width);
     mlir_write_region(w, op->regions[i + 1], REGION_WHOLE);
   }
   mlir_new_line(w);

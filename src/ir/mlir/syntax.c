@@ -59,11 +59,10 @@ bool mlir_has_discardable_attributes(const Op *op) {
   return any_syntax(op)->attributes.count;
 }
 
-// A syntax that `branch` shares with no other operation, with the location of `from`.
-static OpSyntax *private_syntax(Ir *ir, Op *branch, const Op *from) {
+// A syntax that `branch` shares with no other operation.
+static OpSyntax *private_syntax(Ir *ir, Op *branch) {
   OpSyntax *syntax = arena_copy(ir->arena, mlir_own_syntax(branch), sizeof(OpSyntax));
   syntax->code = branch->code;
-  syntax->location = from->syntax->location;
   syntax->attributes = any_syntax(branch)->attributes;
   syntax->attributes.capacity = syntax->attributes.count;
   return branch->syntax = syntax;
@@ -73,7 +72,7 @@ static OpSyntax *private_syntax(Ir *ir, Op *branch, const Op *from) {
 void mlir_carry_loop_annotation(Ir *ir, Op *branch, const Op *from) {
   if (!from->syntax)
     return;
-  OpSyntax *syntax = private_syntax(ir, branch, from);
+  OpSyntax *syntax = private_syntax(ir, branch);
   vec_each (property, &mlir_own_syntax(from)->properties) {
     if (str_is(property->name, "loopAnnotation"))
       vec_push(ir->arena, &syntax->attributes,
@@ -88,7 +87,7 @@ void mlir_carry_loop_annotation(Ir *ir, Op *branch, const Op *from) {
 
 void mlir_carry_branch_weights(Ir *ir, Op *branch, const Op *from) {
   if (from->syntax)
-    private_syntax(ir, branch, from)->weights = mlir_own_syntax(from)->weights;
+    private_syntax(ir, branch)->weights = mlir_own_syntax(from)->weights;
 }
 
 static Str unescaped(Arena *arena, Str string) {

@@ -73,8 +73,10 @@ typedef struct MlirFile {
   StrMap aliases;
   Vec(Alias *) alias_list;
   Map parameter_locations; // Str *, by the address of the name
-  bool has_affine;         // no pass brings in the dialect
-  StrVec resources;        // the `{-# ... #-}` sections
+  Map locations;           // Str *, by the position of the operation; valid while its function is
+  bool has_data_layout;
+  bool has_affine;  // no pass brings in the dialect
+  StrVec resources; // the `{-# ... #-}` sections
 } MlirFile;
 
 // The attributes that are decoded, one bit each. properties.c has a row for each.

@@ -198,14 +198,20 @@ void mlir_write_mixed(Writer *w, const int64_t *items, uint32_t count, Value *co
   text_char(w->out, ')');
 }
 
+// What a pass has made takes the location of the operation that it was made from.
+static const Str *location_at(Writer *w, uint32_t position) {
+  return map_get(&mlir_file(w->ir)->locations, position);
+}
+
 void mlir_write_parameter(Writer *w, const Value *parameter, Str attributes) {
   write_value(w, parameter);
   text_add(w->out, STR(": "));
   text_add(w->out, parameter->type->text);
   if (attributes.length)
     mlir_emit(w, " $s", attributes);
-  const Str *location =
-      map_get(&mlir_file(w->ir)->parameter_locations, (uintptr_t)parameter->name.at);
+  const Str *location = parameter->name.length ? map_get(&mlir_file(w->ir)->parameter_locations,
+                                                         (uintptr_t)parameter->name.at)
+                                               : location_at(w, parameter->owner->position);
   if (location)
     mlir_emit(w, " $s", *location);
 }
@@ -311,8 +317,12 @@ static void write_operation(Writer *w, const Op *op) {
   } else {
     write_generic(w, op);
   }
-  if (op->syntax && op->syntax->location.length)
-    mlir_emit(w, " $s", op->syntax->location);
+  // The module that is put around a file has no position of its own.
+  const Str *location = op->syntax && op->syntax->location.length ? &op->syntax->location
+                        : op->code != OP_MODULE                   ? location_at(w, op->position)
+                                                                  : NULL;
+  if (location)
+    mlir_emit(w, " $s", *location);
 }
 
 // ---- Blocks and regions ----

@@ -243,25 +243,44 @@ static Status run_parts(scev_context *context, const Command *command, Bytes res
   return status;
 }
 
-static bool can_be_mapped(const char *path) {
+static bool is_file_with_content(const char *path) {
   struct stat file;
-  return strcmp(path, "-") != 0 && !stat(path, &file) && S_ISREG(file.st_mode) && file.st_size;
+  return path && strcmp(path, "-") != 0 && !stat(path, &file) && S_ISREG(file.st_mode) &&
+         file.st_size;
+}
+
+// Whether it has nothing but blanks, comments and markers.
+static bool is_blank(Bytes input, const char *marker) {
+  const char *at = input.at + (strncmp(input.at, "\xEF\xBB\xBF", 3) ? 0 : 3);
+  for (;; at += strcspn(at, "\r\n")) {
+    at += strspn(at, " \t\r\n");
+    if (!*at || (strncmp(at, "//", 2) != 0 && !(marker && is_marker(at, marker))))
+      return at == input.at + input.length;
+  }
+}
+
+// An empty input is a module to MLIR, but more often what a failed command has left.
+static Status run_text(scev_context *context, const Command *command, Bytes input) {
+  if (is_file_with_content(command->output) && is_blank(input, command->marker))
+    return cli_error(command->output, "not replaced, as the input is empty");
+  if (!input.length)
+    fputs("scev-opt: warning: the input is empty\n", stderr);
+  return command->marker ? run_parts(context, command, input)
+                         : run_whole(context, command, read_part(context, command, input));
 }
 
 static Status run(scev_context *context, const Command *command) {
   Status status = context ? try_pipeline(context, &command->pipeline) : cli_library_error(NULL);
   if (status)
     return status;
-  if (!command->marker && can_be_mapped(command->input))
+  if (!command->marker && is_file_with_content(command->input) &&
+      !is_file_with_content(command->output))
     return run_whole(context, command,
                      scev_module_open(context, SCEV_MLIR_STREAMED, command->input));
   Bytes input;
   if (!cli_read_file(command->input, &input))
     return STATUS_FAILED;
-  if (!input.length) // it is a module to MLIR, but more often what a failed command has left
-    fputs("scev-opt: warning: the input is empty\n", stderr);
-  status = command->marker ? run_parts(context, command, input)
-                           : run_whole(context, command, read_part(context, command, input));
+  status = run_text(context, command, input);
   free(input.at);
   return status;
 }

@@ -132,7 +132,7 @@ Test(mlir_refusal, invalid_operations) {
        "cannot work on 'i32'"},
       {"$affine.delinearize_index %n into (2, 3) : index", "1 indices for a basis of 2"},
       {"$memref.load %m[] : memref<?xf32>", "needs 1 subscript"},
-      {"fir.do_loop %i = %n to %n step %n -> index {$}", "needs 1 value"},
+      {"$fir.do_loop %i = %n to %n step %n -> index {}", "needs 1 value"},
       {"$call @g() : () -> ()", "no function @g"},
       {"$call @f() : () -> ()", "the type of @f needs 5"},
   };
