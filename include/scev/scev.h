@@ -153,6 +153,9 @@ enum { SCEV_WRITE_GENERIC = 1 << 0 }; // every operation in generic form
 // The text of an MLIR module.
 SCEV_API const char *scev_module_write(scev_module *module, unsigned flags);
 
+// Reports will treat the code in this folder, given by its full path, as that of system headers.
+SCEV_API bool scev_module_add_system_folder(scev_module *module, const char *path);
+
 // The name of each function with a body in turn, as it is linked; NULL after the last.
 SCEV_API const char *scev_module_function_name(scev_module *module, size_t index);
 SCEV_API scev_function *scev_module_function(scev_module *module, const char *name);

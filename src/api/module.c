@@ -100,6 +100,18 @@ Unit *module_to_analyze(scev_module *module) {
   return &module->unit;
 }
 
+bool scev_module_add_system_folder(scev_module *module, const char *path) {
+  if (!module || !path)
+    return false;
+  MODULE_GUARD(module, false);
+  if (*path != '/')
+    context_refuse(module->context, "a system folder is given by its full path");
+  Text folder = {.arena = &module->arena};
+  text_format(&folder, "%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/");
+  vec_push(&module->arena, &module->unit.system_folders, text_str(&folder));
+  return true;
+}
+
 const char *scev_module_function_name(scev_module *module, size_t index) {
   if (!module)
     return NULL;

@@ -25,6 +25,7 @@ typedef struct {
   Source source;
   Str generated_name;    // `a.c(IR)` if a compiler made the text from a.c; else empty
   Str working_directory; // when it was read; empty if that is not known
+  StrVec system_folders; // besides the usual ones; each ends in a slash
   File listed_file;      // the source file that a report read last
   double read_seconds;
   const struct LlvmModule *llvm; // NULL for MLIR, which has the next two

@@ -19,7 +19,9 @@ static Str shown_path(const Unit *unit, const SourcePlace *source, Str path) {
   Str here = unit->working_directory;
   if (here.length && str_starts_with(path, here.at) && path.at[here.length] == '/')
     return (Str){path.at + here.length + 1, path.length - here.length - 1};
-  return str_starts_with(llvm_source_filename(unit->llvm), "/") ? path : source->file;
+  bool was_named_in_full = str_starts_with(llvm_source_filename(unit->llvm), "/") ||
+                           str_starts_with(unit->generated_name, "/");
+  return was_named_in_full ? path : source->file;
 }
 
 void place_print(Text *out, Place place) {
@@ -38,6 +40,8 @@ static Place from_debug(Subject *subject, const SourcePlace *source) {
                  .checksum = source->checksum};
   for (size_t i = 0; i < countof(system_folders); i++)
     place.is_system |= str_starts_with(path, system_folders[i]);
+  vec_each (folder, &unit->system_folders)
+    place.is_system |= str_starts_with(path, folder->at);
   place.is_system |= strstr(path.at, "/lib/rustlib/") != NULL;
   place.is_system &= !str_equal(path, llvm_source_filename(unit->llvm));
   return place;

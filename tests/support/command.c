@@ -16,7 +16,8 @@ static const char *contents(Arena *arena, FILE *file) {
   return text_str(&text).at;
 }
 
-static const char runner[] = "export PATH=\"$1:$PATH\" SOURCE=\"$2\"; folder=$(mktemp -d) || exit;"
+static const char runner[] = "export PATH=\"$1:$PATH\" SOURCE=\"$2\" CCACHE_DISABLE=1;"
+                             "folder=$(mktemp -d) || exit;"
                              "trap 'rm -rf \"$folder\"' EXIT; cd \"$folder\" && sh -c \"$3\"";
 
 CommandResult run_command(Arena *arena, const char *script, const char *input) {

@@ -59,10 +59,9 @@ void inputs_add_recipe(Inputs *inputs, const Recipe *recipe) {
   words_add_all(&input->recipe.system_folders, &recipe->system_folders);
 }
 
-void inputs_add(Inputs *inputs, const char *path, const char *directory, const Words *flags) {
+void inputs_add(Inputs *inputs, const char *path) {
   const Language *given = inputs->options->language;
-  inputs_add_recipe(inputs, &(Recipe){path, given ? given : language_of_path(path),
-                                      .command = {*flags, .directory = directory}});
+  inputs_add_recipe(inputs, &(Recipe){path, .language = given ? given : language_of_path(path)});
   inputs->at[inputs->count - 1].is_named = true;
 }
 
@@ -120,6 +119,10 @@ static bool add_compiler(Inputs *inputs, Input *input, Words *command) {
     words_add(command, "%s", language->scratch_flag);
     words_add(command, "%s", process_scratch());
   }
+  if (input->cached) {
+    words_split(command, "-MD -MT ir -MF");
+    words_add(command, "%s.d", input->cached);
+  }
   if (language->is_clang) {
     words_add(command, "-o");
     words_add(command, "%s", input->cached ? input->cached : "-");
@@ -135,10 +138,33 @@ static bool add_compiler(Inputs *inputs, Input *input, Words *command) {
   return true;
 }
 
-static void spawn(Inputs *inputs, Input *input) {
+// ccache takes only a file, and gives only a file. In its depend mode it compares the texts of the
+// source and the headers, where otherwise it might give the columns and the checksum of a text that
+// preprocesses alike. The other settings undo any of the user's that allow a near match.
+static const char ccache_settings[] =
+    "CCACHE_DEPEND=1 CCACHE_NODEPEND CCACHE_DIRECT=1 CCACHE_NODIRECT CCACHE_HASHDIR=1 "
+    "CCACHE_NOHASHDIR CCACHE_BASEDIR= CCACHE_SLOPPINESS= CCACHE_IGNOREOPTIONS= "
+    "CCACHE_IGNOREHEADERS= CCACHE_COMPILER= CCACHE_CC CCACHE_PREFIX=";
+
+static bool may_cache(Inputs *inputs, const Input *input) {
+  struct stat kind;
+  return input->recipe.language->is_clang && !input->text.at && !stat(input->recipe.path, &kind) &&
+         S_ISREG(kind.st_mode) && program_called(inputs, "ccache") && process_scratch();
+}
+
+static void add_ccache(Inputs *inputs, Input *input, Command *command) {
+  input->cached = words_add(&inputs->strings, "%s/%td.ll", process_scratch(), input - inputs->at);
+  words_split(&command->environment, ccache_settings);
+  words_add(&command->words, "%s", program_called(inputs, "ccache"));
+}
+
+static void spawn(Inputs *inputs, Input *input, bool caches) {
   const Recipe *recipe = &input->recipe;
   Command command = {.directory = recipe->command.directory};
   words_add_all(&command.environment, &recipe->command.environment);
+  input->cached = NULL;
+  if (caches)
+    add_ccache(inputs, input, &command);
   if (recipe->is_whole)
     words_add_all(&command.words, &recipe->command.words);
   if (recipe->is_whole || add_compiler(inputs, input, &command.words)) {
@@ -188,7 +214,7 @@ static void start(Inputs *inputs, Input *input) {
   if (input->problem || ((!recipe->language || !strcmp(recipe->path, "-")) && !read_unnamed(input)))
     return;
   if (recipe->language->compiler && is_readable(inputs, input) && find_compiler(inputs, input))
-    spawn(inputs, input);
+    spawn(inputs, input, may_cache(inputs, input));
 }
 
 static bool is_compiled(const Input *input) {
@@ -210,17 +236,32 @@ static void start_from(Inputs *inputs, size_t index) {
 
 // ---- Taking its output ----
 
+// A cache that cannot be written, or a compiler that only prints its output, is no reason to fail.
+static bool has_ccache_failed(const Input *input) {
+  if (!input->process.status)
+    return access(input->cached, R_OK);
+  char start[sizeof "ccache: "] = "";
+  rewind(input->process.errors);
+  return fgets(start, sizeof start, input->process.errors) && !strcmp(start, "ccache: ");
+}
+
+static void note_end(Inputs *inputs, Input *input, int status) {
+  input->process.id = 0;
+  input->process.status = status;
+  inputs->running--;
+  if (input->cached && has_ccache_failed(input)) {
+    process_close(&input->process);
+    spawn(inputs, input, false);
+  }
+}
+
 static void wait_for(Inputs *inputs, size_t index) {
   for (start_from(inputs, index); inputs->at[index].process.id; start_from(inputs, index)) {
     int status = -1;
     pid_t ended = wait(&status);
-    for (Input *input = &inputs->at[index]; input < &inputs->at[inputs->started]; input++) {
-      if (input->process.id && (input->process.id == ended || ended < 0)) {
-        input->process.id = 0;
-        input->process.status = status;
-        inputs->running--;
-      }
-    }
+    for (Input *input = &inputs->at[index]; input < &inputs->at[inputs->started]; input++)
+      if (input->process.id && (input->process.id == ended || ended < 0))
+        note_end(inputs, input, status);
   }
 }
 
@@ -231,6 +272,11 @@ static bool read_back(Input *input, FILE *stream) {
 }
 
 static bool collect_output(Input *input) {
+  if (!input->process.status && input->cached) {
+    bool is_read = cli_read_file(input->cached, &input->text);
+    unlink(input->cached);
+    return is_read;
+  }
   if (!input->process.status)
     return read_back(input, input->process.output);
   if (read_back(input, input->process.errors))
@@ -259,6 +305,8 @@ static scev_module *read_module(Input *input, scev_context *context) {
                             ? scev_module_read(context, language->output, name_of(input),
                                                input->text.at, input->text.length)
                             : scev_module_open(context, language->output, input->recipe.path);
+  for (char **folder = input->recipe.system_folders.at; module && folder && *folder; folder++)
+    scev_module_add_system_folder(module, *folder); // if not, more loops are shown
   if (!module)
     report_failure(input, context);
   else if (language->for_unused && input->is_named && !scev_module_function_name(module, 0))

@@ -23,8 +23,8 @@ typedef struct {
 
 void recipe_free(Recipe *recipe);
 
-// The compiler runs in `directory` if that is not NULL, and gets `flags` ahead of the user's.
-void inputs_add(Inputs *inputs, const char *path, const char *directory, const Words *flags);
+// A file that the user named, or "-".
+void inputs_add(Inputs *inputs, const char *path);
 // Keeps a copy.
 void inputs_add_recipe(Inputs *inputs, const Recipe *recipe);
 size_t inputs_count(const Inputs *inputs);

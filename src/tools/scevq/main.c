@@ -105,7 +105,7 @@ static Status count_loops(scev_context *context, const Options *options) {
   if (options->project)
     status = project_add(inputs, options->project, &options->files);
   for (size_t i = 0; !options->project && i < options->files.count; i++)
-    inputs_add(inputs, options->files.at[i], NULL, &(Words){0});
+    inputs_add(inputs, options->files.at[i]);
   status |= report_on(inputs, context, report);
   inputs_free(inputs);
   return status;

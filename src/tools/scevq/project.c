@@ -1,12 +1,13 @@
 #include "tools/scevq/project.h"
 
+#include "tools/scevq/cargo.h"
 #include "tools/scevq/modules.h"
 #include "tools/scevq/toolchain.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
   Inputs *inputs;
@@ -20,17 +21,10 @@ typedef struct {
   size_t count;
 } Database;
 
-// The one name of a file, as far as it exists.
-static const char *real_path(Words *strings, const char *directory, const char *file) {
-  char real[PATH_MAX];
-  const char *path = words_add_path(strings, directory, file);
-  return realpath(path, real) ? words_add(strings, "%s", real) : path;
-}
-
 // A source that is a link keeps its place, beside which its "headers" are looked for.
 static const char *source_path(Words *strings, const char *directory, const char *file) {
-  const char *folder = words_add(strings, "%.*s.", (int)(file_name(file) - file), file);
-  return words_add_path(strings, real_path(strings, directory, folder), file_name(file));
+  const char *folder = words_add_folder(strings, file);
+  return words_add_path(strings, words_add_real_path(strings, directory, folder), file_name(file));
 }
 
 // A text that is the same for two lists of lists only if they are.
@@ -128,9 +122,8 @@ static void add_recipe(Database *database, Entry *entry, const Language *languag
 
 // A relative directory is taken from where the database is.
 static const char *directory_of(Database *database, const char *directory) {
-  const char *name = database->name;
-  const char *home = words_add(&database->strings, "%.*s.", (int)(file_name(name) - name), name);
-  return real_path(&database->strings, home, directory);
+  const char *home = words_add_folder(&database->strings, database->name);
+  return words_add_real_path(&database->strings, home, directory);
 }
 
 static Status add_entry(Database *database, const json_t *object, size_t index) {
@@ -139,7 +132,7 @@ static Status add_entry(Database *database, const json_t *object, size_t index) 
   if (!file || !directory)
     return cli_error(database->name, "entry %zu needs a \"file\" and a \"directory\"", index + 1);
   Entry entry = {directory_of(database, directory), .file = file};
-  const char *real = real_path(&database->strings, entry.directory, file);
+  const char *real = words_add_real_path(&database->strings, entry.directory, file);
   bool is_named = json_object_get(database->wanted, real);
   if (is_named)
     json_object_set_new_nocheck(database->wanted, real, json_true());
@@ -162,13 +155,13 @@ static Status add_entries(Database *database, const json_t *entries, const Words
   database->recipes = cli_checked(calloc(count + 1, sizeof *database->recipes));
   database->toolchains = cli_checked(calloc(count + 1, sizeof *database->toolchains));
   for (size_t i = 0; i < files->count; i++)
-    json_object_set_new_nocheck(database->wanted, real_path(&database->strings, ".", files->at[i]),
-                                json_false());
+    json_object_set_new_nocheck(
+        database->wanted, words_add_real_path(&database->strings, ".", files->at[i]), json_false());
   Status status = STATUS_DONE;
   for (size_t i = 0; i < count; i++)
     status |= add_entry(database, json_array_get(entries, i), i);
   for (size_t i = 0; i < files->count; i++) {
-    const char *real = real_path(&database->strings, ".", files->at[i]);
+    const char *real = words_add_real_path(&database->strings, ".", files->at[i]);
     if (!json_is_true(json_object_get(database->wanted, real)))
       status = cli_error(files->at[i], "%s has no command for it", database->name);
   }
@@ -205,16 +198,30 @@ static void database_free(Database *database) {
   words_free(&database->strings);
 }
 
-Status project_add(Inputs *inputs, const char *path, const Words *files) {
-  Database database = {inputs, .wanted = cli_checked(json_object()),
+static Status add_database(Inputs *inputs, const char *name, const Words *files) {
+  Database database = {inputs, name, .wanted = cli_checked(json_object()),
                        .added = cli_checked(json_object()), .asked = cli_checked(json_object())};
-  struct stat kind;
-  bool is_folder = !stat(path, &kind) && S_ISDIR(kind.st_mode);
-  database.name =
-      words_add(&database.strings, "%s%s", path, is_folder ? "/compile_commands.json" : "");
   json_t *entries = load(&database);
   Status status = entries ? add_entries(&database, entries, files) : STATUS_FAILED;
   json_decref(entries);
   database_free(&database);
+  return status;
+}
+
+static const char *description_in(Words *strings, const char *path) {
+  struct stat kind;
+  if (stat(path, &kind) || !S_ISDIR(kind.st_mode))
+    return path;
+  const char *database = words_add_path(strings, path, "compile_commands.json");
+  const char *manifest = words_add_path(strings, path, "Cargo.toml");
+  return access(database, F_OK) && !access(manifest, F_OK) ? manifest : database;
+}
+
+Status project_add(Inputs *inputs, const char *path, const Words *files) {
+  Words strings = {0};
+  const char *name = description_in(&strings, path);
+  Status status =
+      (strcmp(file_name(name), "Cargo.toml") ? add_database : cargo_add)(inputs, name, files);
+  words_free(&strings);
   return status;
 }

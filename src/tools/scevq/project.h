@@ -3,6 +3,6 @@
 
 #include "tools/scevq/inputs.h"
 
-// `path` is a compile_commands.json, or its directory. Takes the entries for `files`, or all those
+// `path` is a compile_commands.json or a Cargo.toml, or a directory with one. Takes `files`, or all
 // in a known language if there are none. A file that is built in several ways is added for each.
 Status project_add(Inputs *inputs, const char *path, const Words *files);

@@ -26,6 +26,13 @@ void words_add_all(Words *words, const Words *more) {
     words_add(words, "%s", more->at[i]);
 }
 
+bool words_contain(const Words *words, const char *word) {
+  for (size_t i = 0; i < words->count; i++)
+    if (!strcmp(words->at[i], word))
+      return true;
+  return false;
+}
+
 void words_free(Words *words) {
   for (size_t i = 0; i < words->count; i++)
     free(words->at[i]);
@@ -93,6 +100,20 @@ const char *file_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
+char *words_add_folder(Words *words, const char *path) {
+  return words_add(words, "%.*s.", (int)(file_name(path) - path), path);
+}
+
 char *words_add_path(Words *words, const char *directory, const char *path) {
   return *path == '/' ? words_add(words, "%s", path) : words_add(words, "%s/%s", directory, path);
+}
+
+char *words_add_real_path(Words *words, const char *directory, const char *path) {
+  char *real = realpath(words_add_path(words, directory, path), NULL);
+  char **last = &words->at[words->count - 1];
+  if (real) {
+    free(*last);
+    *last = real;
+  }
+  return *last;
 }

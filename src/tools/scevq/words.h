@@ -13,6 +13,7 @@ typedef struct {
 // Returns the list's own copy.
 char *words_add(Words *words, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void words_add_all(Words *words, const Words *more);
+bool words_contain(const Words *words, const char *word);
 void words_free(Words *words);
 
 // Adds the words of `line` as a POSIX shell reads its quotes and backslashes. Nothing is expanded.
@@ -26,5 +27,9 @@ bool words_match(const Words *words, const char *patterns);
 
 // What follows the last slash.
 const char *file_name(const char *path);
+// Adds the folder in which `path` is.
+char *words_add_folder(Words *words, const char *path);
 // Adds `path` as seen from `directory`.
 char *words_add_path(Words *words, const char *directory, const char *path);
+// The same without links, `.` and `..`, if it exists: the one name of that file.
+char *words_add_real_path(Words *words, const char *directory, const char *path);

@@ -108,6 +108,17 @@ Test(scevq_project, gfortran_with_its_modules_in_the_way) {
        "~could change the program: ~'-finteger-4-integer-8'\n"});
 }
 
+Test(scevq_project, a_module_that_is_built_in_two_ways) {
+  skip_without("flang");
+  expect_runs(
+      {"printf 'subroutine s\\nuse m\\ndo i = 1, k\\ncall f\\nend do\\nend\\n' >u.F90;"
+       "printf 'module m\\ninteger, parameter :: k = N\\nend\\n' >m.F90; s='[';"
+       "for e in u:3 m:3 u:5 m:5 u:7; do printf '%s{\"directory\": \".\", \"file\": \"%s.F90\", "
+       "\"command\": \"gfortran -DN=%s\"}' $s ${e%:*} ${e#*:}; s=,; done >compile_commands.json;"
+       "echo ] >>compile_commands.json; scevq -p . 2>&1 | grep -o '. trips\\|several ways'",
+       0, "3 trips\n5 trips\nseveral ways\n"});
+}
+
 // The counts are gcc's: it checks them itself, in the build.
 Test(scevq_project, a_cmake_firmware_for_arm) {
   skip_without("clang");
@@ -119,6 +130,33 @@ Test(scevq_project, a_cmake_firmware_for_arm) {
                "clear\n  ring.c:~  for  12 trips\nwrap\n  ring.c:~  for  32 trips\n"
                "drain\n  ring.c:~  for  200 trips\n"
                "sum(~)\n  filter.cpp:~  for  16 trips\n"});
+}
+
+Test(scevq_project, a_toolchains_headers_are_the_systems_wherever_they_are) {
+  skip_without("clang");
+  expect_runs({SHELL
+               "mkdir -p sdk/usr/include; echo '#include <w.h>\nvoid f(void) { w(); }' >a.c;"
+               "echo 'static void w(void) { for (int i = 0; i < 3; i++); }' >sdk/usr/include/w.h;"
+               "database a.c 'cc --sysroot=sdk -c a.c'; scevq -p .",
+               0, "~a.c: 1 loop of system headers not shown\n"});
+}
+
+#define CACHING "unset CCACHE_DISABLE; export CCACHE_DIR=$PWD/cache;"
+
+Test(scevq_project, ccache_saves_compiling_and_changes_no_answer) {
+  skip_without("clang");
+  skip_without("ccache");
+  expect_runs(
+      {SHELL CACHING "echo '#define N 7' >n.h; touch -t 200001010000 n.h flags.c;"
+                     "c='cc -include n.h -c flags.c'; count macro \"$c\"; count macro \"$c\";"
+                     "echo '#define N 8' >n.h; count macro \"$c\";"
+                     "ccache --print-stats | grep ^direct_cache_hit",
+       0, "7\n7\n8\ndirect_cache_hit\t1\n"},
+      // The two texts preprocess alike.
+      {CACHING "for s in ' ' '   '; do echo \"void f(void) {${s}for (;;); }\" >a.c;"
+               "touch -t 200001010000 a.c; scevq a.c --json | grep -o '\"column\":[0-9]*'; done",
+       0, "\"column\":16\n\"column\":18\n"},
+      {CACHING ": >cache; scevq flags.c --function macro", 0, "macro\n~10 trips\n"});
 }
 
 // The compiler has a child of its own, and both ignore SIGTERM. Each holds a pipe open, so that
