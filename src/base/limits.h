@@ -32,3 +32,14 @@ enum { STEPS_PER_INPUT = 200 };
 
 // A product of sums, or a binomial of a sum, that would have more terms is not multiplied out.
 enum { MAX_EXPANDED_TERMS = 256 };
+
+// ---- Orders of growth ----
+//
+// Beyond these an order is coarser, and still an upper bound. They keep it short enough to read.
+
+enum {
+  MAX_ORDER_MONOMIALS = 16,       // more are replaced by one that bounds them all
+  MAX_ORDER_MINIMUM_LENGTH = 120, // a longer minimum gives way to its better operand
+  MAX_ORDER_SPLITS = 32,          // of minima in one comparison, each of which doubles its work
+  MAX_ORDER_THRESHOLDS = 3,       // names that are taken once large and once small, likewise
+};

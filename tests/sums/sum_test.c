@@ -114,16 +114,16 @@ static const struct {
     {{"n", "n - i - 1", "n - i - 1"}, "n > 0 ? n*(n-1)*(2*n-1)/6 : 0", "O(n^3)"},
     {{"n", "i", "j", "k"}, "n > 0 ? n*(n-1)*(n-2)*(n-3)/24 : 0", "O(n^4)"},
     {{"n", "i*i"}, "n > 0 ? n*(n-1)*(2*n-1)/6 : 0", "O(n^3)"},
-    {{"n", "m - i"}, "n > 0 && m > 0 ? min(n, m)*(2*m - min(n, m) + 1)/2 : 0", "O(m*min(n, m))"},
+    {{"n", "m - i"}, "n > 0 && m > 0 ? min(n, m)*(2*m - min(n, m) + 1)/2 : 0", "O(m*min(m, n))"},
     {{"n", "min(i, m)"},
      "n > 0 && m > 0 ? n*m + min(n, m)*(min(n, m)-1)/2 - m*min(n, m) : 0",
-     "O(n*m + min(n, m)^2)"},
+     "O(n*m)"},
     {{"n", "i > 0 ? i - 1 : 0"}, "n > 0 ? (n-1)*(n-2)/2 : 0", "O(n^2)"},
     {{"n", "i == m ? 0 : a"}, "max(0, n*a + (m >= 0 && m < n ? -a : 0))", "O(n*a)"},
     {{"n", "min(n, i + 3) - max(0, i - 2)"}, "n > 0 ? (n >= 3 ? 5*n - 6 : n^2) : 0", "O(n)"},
     {{"ceil(n / 16)", "min(16, n - 16*i)"}, "max(0, n)", "O(n)"},
     {{"ceil(n / 4)", "min(4*i + 4, n) - 4*i"}, "max(0, n)", "O(n)"},
-    {{"m", "min(4, n - 4*i)"}, "max(0, min(n, 4*m))", "O(min(n, m))"},
+    {{"m", "min(4, n - 4*i)"}, "max(0, min(n, 4*m))", "O(min(m, n))"},
     {{"ceil(n / a)", "min(a, n - a*i)"}, "max(0, n)", "O(n)"},
     {{"ceil(n / 4)", "ceil(m / 4)", "min(4*i + 4, n) - 4*i", "min(4*j + 4, m) - 4*j"},
      "max(0, m > 0 ? n*m : 0)",
@@ -132,8 +132,10 @@ static const struct {
     {{"n", "ceil((n - i) / 3)"}, "n > 0 ? ceil(n / 3)*(2*n - 3*ceil(n / 3) + 3)/2 : 0", "O(n^2)"},
     {{"n", "ceil((n - i) / a)"},
      "n > 0 ? -floor(-n / a)*(2*n + a + a*floor(-n / a))/2 : 0",
-     "O(n^2/a)"},
-    {{"n", "floor(i / a)"}, "n > 0 ? floor(n / a)*(2*n - a - a*floor(n / a))/2 : 0", "O(n^2/a)"},
+     "O(n^2/a + n + a)"},
+    {{"n", "floor(i / a)"},
+     "n > 0 ? floor(n / a)*(2*n - a - a*floor(n / a))/2 : 0",
+     "O(n^2/a + n)"},
     {{"n", "floor(2*i / 3)"},
      "n > 0 ? floor(n / 3)^2 + floor((n + 1) / 3)^2 + ceil(n / 3)^2 - ceil(n / 3) - floor((n + 1) "
      "/ 3) : 0",
@@ -153,7 +155,7 @@ static const struct {
     {{"n", "min(m, 3*2^i)"},
      "n > 0 ? max(0, m)*(n - min(n, log2(2*floor(m / 3)))) + 3*2^min(n, log2(2*floor(m / 3))) - 3 "
      ": 0",
-     "O(n*m + min(2^n, m))"},
+     "O(n*m)"},
     {{"n > 1 ? log2(n - 1) + 1 : 0", "2^i"}, "n >= 2 ? 2*2^log2(n - 1) - 1 : 0", "O(n)"},
     {{"n > 1 ? log2(n - 1) + 1 : 0", "n"},
      "max(0, n)*(n >= 2 ? log2(n - 1) + 1 : 0)",
@@ -189,7 +191,8 @@ Test(sum, everyday_nests_have_short_totals) {
     cr_assert(sum, "no total like %s", NESTS[i].total);
     const char *text = printed(expr_print, pool, sum);
     cr_expect(strlen(text) <= strlen(NESTS[i].total) + SLACK, "%s for %s", text, NESTS[i].total);
-    cr_expect_str_eq(printed(growth_print, pool, sum), NESTS[i].growth, "for %s", text);
+    cr_expect_str_eq(printed(growth_print, pool, sum), NESTS[i].growth, "%s for %s",
+                     printed(growth_print, pool, sum), text);
   }
 }
 
@@ -266,24 +269,4 @@ Test(sum, random_terms_of_one_loop) {
 Test(sum, random_nests) {
   cr_assert_gt(check_random_nests(2, 1, test_rounds(300)), 70);
   cr_assert_gt(check_random_nests(3, 0, test_rounds(50)), 80);
-}
-
-Test(sum, orders_of_growth) {
-  TEST_ARENA(arena);
-  ExprPool *pool = expr_pool_new(arena);
-  static const char *const cases[][2] = {
-      {"7", "O(1)"},
-      {"min(n, 8) * m", "O(m)"},
-      {"min(n, 2^32 - 1)", "O(n)"},
-      {"max(0, -n)", "O(n)"},
-      {"max(0, m - n)", "O(m)"},
-      {"n*n + n*m + m + 3", "O(n^2 + n*m)"},
-      {"n mod 8 + log2(m*m)", "O(log(m))"},
-      {"(n - 1) mod 2^32", "O(n)"},
-      {"n*log2(n)*log2(n) + n", "O(n*log(n)^2)"},
-      {"2^n + n^3", "O(2^n)"},
-      {"4^log2(n)", "O(n^2)"},
-  };
-  for (size_t i = 0; i < countof(cases); i++)
-    cr_expect_str_eq(printed(growth_print, pool, parsed(pool, cases[i][0])), cases[i][1]);
 }

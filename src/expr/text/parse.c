@@ -71,19 +71,26 @@ static void expect(Parser *parser, const char *token) {
     refuse(parser, parser->at, "expected '%s'", token);
 }
 
-// The place just after the quotation or the subscript that opens at `start`.
+// The place just after the quotation or the brackets that open at `start`.
 static size_t after_enclosed(const Parser *parser, size_t start) {
-  int close = char_at(parser, start) == '"' ? '"' : ']';
+  int open = char_at(parser, start), close = open == '"' ? '"' : open == '[' ? ']' : ')';
   size_t at = start + 1;
   for (size_t depth = 1; depth; at++) {
     if (at >= parser->text.length)
       refuse(parser, start, "the closing %c is missing", close);
     if (char_at(parser, at) == close)
       depth--;
-    else if (close == ']' && char_at(parser, at) == '[')
+    else if (char_at(parser, at) == open)
       depth++;
   }
   return at;
+}
+
+// Whether a name goes on with the bracket at `at`: `strlen(s)`, `length(list)` and `v.size()`.
+static bool is_measure(const Parser *parser, size_t start, size_t at) {
+  Str word = {parser->text.at + start, at - start};
+  return str_is(word, "strlen") || str_is(word, "length") ||
+         (stands_at(parser, at, "()") && (str_contains(word, ".") || str_contains(word, "->")));
 }
 
 // The end of the name that starts at `start`; `start` if none does.
@@ -95,9 +102,9 @@ static size_t name_end(const Parser *parser, size_t start) {
     at = after_enclosed(parser, at);
   for (;;) {
     int c = char_at(parser, at);
-    if (is_letter(c) || is_one_of(c, ".#"))
+    if (is_letter(c) || is_one_of(c, ".#'"))
       at++;
-    else if (c == '[')
+    else if (c == '[' || (c == '(' && is_measure(parser, start, at)))
       at = after_enclosed(parser, at);
     else if ((stands_at(parser, at, "->") || stands_at(parser, at, "::")) &&
              is_letter(char_at(parser, at + 2)))
@@ -297,11 +304,14 @@ static Expr finish_call(Parser *parser, Str name, Operand first) {
       {"ceildiv", expr_ceildiv, false, 0},
       {"mod", expr_mod, false, 0},
       {"isqrt", NULL, false, EXPR_ISQRT},
+      {"sqrt", NULL, false, EXPR_ISQRT},
       {"popcount", NULL, false, EXPR_POPCOUNT},
       {"cttz", NULL, false, EXPR_CTTZ},
   };
   ExprPool *pool = parser->pool;
   Expr x = as_number(pool, first.value);
+  if (str_is(name, "log2") || (str_is(name, "log") && !looks_at(parser, ",")))
+    return logarithm(pool, x, expr_int(pool, 2));
   for (size_t i = 0; i < countof(functions); i++) {
     if (!str_is(name, functions[i].name))
       continue;
@@ -327,8 +337,6 @@ static Expr finish_call(Parser *parser, Str name, Operand first) {
     return finish_rounding(parser, name, first);
   if (str_is(name, "abs"))
     return expr_max(pool, x, expr_neg(pool, x));
-  if (str_is(name, "log2"))
-    return logarithm(pool, x, expr_int(pool, 2));
   return str_is(name, "binomial") ? finish_binomial(parser, x) : NULL;
 }
 
