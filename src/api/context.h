@@ -13,6 +13,7 @@ struct scev_context {
   scev_error error;
   char *error_text; // from malloc: what `error` points into
   scev_module *modules;
+  uint64_t broken_links; // how often a module that a report had linked was freed or rewritten
 
   ExprPool *pool;
   Given given; // its leaves are those of the pool

@@ -84,6 +84,7 @@ void scev_module_free(scev_module *module) {
   *(module->previous ? &module->previous->next : &module->context->modules) = module->next;
   if (module->next)
     module->next->previous = module->previous;
+  module->context->broken_links += module->is_linked;
   arena_free(&module->arena);
   arena_free(&module->scratch);
   arena_free(&module->function_arena);

@@ -10,7 +10,8 @@ struct scev_module {
   Arena arena;
   File file;
   Unit unit;
-  Arena scratch; // for the passes
+  Arena scratch;  // for the passes
+  bool is_linked; // by some report
   bool is_streamed;
   Arena function_arena;   // of a streamed module: for the function that is being written,
   Vec(struct Step) steps; // and what is to be done to it

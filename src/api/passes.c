@@ -122,6 +122,8 @@ static void run_pass(scev_module *module, Step step) {
   Op *root = module->unit.root;
   module->unit.root = NULL; // for as long as it may be half rewritten
   module->unit.definitions = (DefinitionVec){0};
+  module->context->broken_links += module->is_linked;
+  module->is_linked = false;
   module->definitions_by_name = (StrMap){0};
   take_step(module, step, module->unit.ir, root);
   vec_push(&module->arena, &module->steps, step);

@@ -1,11 +1,13 @@
 // The public interface to reports.
-#include "report/report.h"
-
 #include "api/module.h"
+#include "report/linked.h"
 
 struct scev_report {
   scev_context *context;
   Report report;
+  const Linked *linked;                   // or NULL
+  uint64_t broken_links;                  // of the context, when that was made
+  Vec(const scev_violation *) violations; // those that have been asked for, and all before them
 };
 
 scev_report *scev_report_new(scev_context *context, scev_report_format format, unsigned flags,
@@ -20,24 +22,44 @@ scev_report *scev_report_new(scev_context *context, scev_report_format format, u
   if ((size_t)format >= countof(formats))
     context_refuse(context, "there is no format %d", (int)format);
   scev_report *report = arena_new(&context->arena, scev_report);
-  *report = (scev_report){
-      context, {&context->arena, &context->given, formats[format], flags, jobs, .violations = ""}};
+  *report = (scev_report){context, .report = {&context->arena, &context->given, formats[format],
+                                              flags, jobs, .violations = ""}};
   return report;
 }
 
-bool scev_report_select_function(scev_report *report, const char *name) {
-  if (!report || !name)
+// What a link covers is decided when it is made.
+static void check_not_linked(scev_report *report) {
+  if (report->linked)
+    context_refuse(report->context, "a report must be set up before its modules are linked");
+}
+
+static bool add_name(scev_report *report, StrVec *names, const char *name) {
+  if (!name)
     return false;
   API_GUARD(report->context, false);
+  check_not_linked(report);
   Arena *arena = &report->context->arena;
-  vec_push(arena, &report->report.selection.functions, str_copy(arena, str_from(name)));
+  vec_push(arena, names, str_copy(arena, str_from(name)));
   return true;
+}
+
+bool scev_report_select_function(scev_report *report, const char *name) {
+  return report && add_name(report, &report->report.selection.functions, name);
+}
+
+bool scev_report_add_entry(scev_report *report, const char *name) {
+  return report && add_name(report, &report->report.entries, name);
+}
+
+bool scev_report_waive(scev_report *report, const char *pattern) {
+  return report && add_name(report, &report->report.gate.waivers, pattern);
 }
 
 bool scev_report_select_loop(scev_report *report, const char *file, unsigned line) {
   if (!report || !file)
     return false;
   API_GUARD(report->context, false);
+  check_not_linked(report);
   Text text = {.arena = &report->context->arena};
   text_format(&text, "%s:%u", file, line);
   vec_push(text.arena, &report->report.selection.loops,
@@ -51,13 +73,36 @@ bool scev_report_require_bound(scev_report *report, const scev_expr *limit) {
   API_GUARD(report->context, false);
   if (limit && !expr_is_const(expr_from_public(limit)))
     context_refuse(report->context, "the limit on trips must be a constant");
-  report->report.requires_bound = true;
-  report->report.limit = limit ? expr_from_public(limit)->value : INT_INFINITY;
+  check_not_linked(report);
+  report->report.gate.is_required = true;
+  report->report.gate.limit = limit ? expr_from_public(limit)->value : INT_INFINITY;
   return true;
 }
 
 const char *scev_report_violations(const scev_report *report) {
   return report ? report->report.violations : NULL;
+}
+
+const scev_violation *scev_report_violation(scev_report *report, size_t index) {
+  if (!report || index >= report->report.gate.findings.violations.count)
+    return NULL;
+  API_GUARD(report->context, NULL);
+  Arena *arena = &report->context->arena;
+  while (report->violations.count <= index) {
+    const Violation *v = &report->report.gate.findings.violations.at[report->violations.count];
+    scev_violation made = {gate_rule_name(v->rule), v->path.at,   v->line, v->column,
+                           v->function.at,          v->message.at};
+    vec_push(arena, &report->violations, arena_copy(arena, &made, sizeof made));
+  }
+  return report->violations.at[index];
+}
+
+const char *scev_report_gate_summary(scev_report *report) {
+  if (!report)
+    return NULL;
+  API_GUARD(report->context, NULL);
+  const Gate *gate = &report->report.gate;
+  return gate->is_required ? gate_summary(gate, &report->context->arena).at : "";
 }
 
 bool scev_report_check_names(scev_report *report) {
@@ -69,11 +114,55 @@ bool scev_report_check_names(scev_report *report) {
   return !complaint.at || context_set_error(report->context, complaint);
 }
 
+// It fails through `context`, which is that of the call under way.
+static Unit *unit_for(const scev_report *report, scev_context *context, scev_module *module) {
+  context->source = module->unit.source;
+  if (report->context != module->context)
+    context_refuse(context, "the report and the module belong to different contexts");
+  return module_to_analyze(module);
+}
+
+bool scev_report_link(scev_report *report, scev_module *const *modules, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!modules || !modules[i])
+      return false;
+  if (!report)
+    return false;
+  scev_context *context = report->context;
+  API_GUARD(context, false);
+  if (!count || count > UINT32_MAX)
+    context_refuse(context, "there is no input to link");
+  Unit **units = arena_array(&context->arena, Unit *, count);
+  for (size_t i = 0; i < count; i++) {
+    units[i] = unit_for(report, context, modules[i]);
+    modules[i]->is_linked = true;
+  }
+  Linked *linked =
+      report_link(&report->report, &context->scratch, &context->source, units, (uint32_t)count);
+  linked->is_of_all_inputs = true;
+  report->linked = linked;
+  report->broken_links = context->broken_links;
+  return true;
+}
+
+// A module that is written without a link stands alone.
+static const Linked *link_around(scev_report *report, Unit *unit) {
+  scev_context *context = report->context;
+  const Linked *linked = report->linked;
+  if (linked && report->broken_links != context->broken_links)
+    context_refuse(context, "a linked module has been freed or rewritten");
+  if (linked && !link_unit(linked->graph->link, unit))
+    context_refuse(context, "this module is not one of those that the report has linked");
+  if (!linked && (report->report.gate.is_required || report_is_of_program(&report->report)))
+    linked = report_link(&report->report, &context->scratch, &context->source, &unit, 1);
+  context->source = unit->source;
+  return linked;
+}
+
 static const char *try_to_write(scev_report *report, scev_module *module, Pool *pool) {
   MODULE_GUARD(module, NULL);
-  if (report->context != module->context)
-    context_refuse(module->context, "the report and the module belong to different contexts");
-  return report_write(&report->report, module_to_analyze(module), pool);
+  Unit *unit = unit_for(report, module->context, module);
+  return report_write(&report->report, link_around(report, unit), unit, pool);
 }
 
 const char *scev_report_write(scev_report *report, scev_module *module) {

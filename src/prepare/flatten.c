@@ -2,12 +2,14 @@
 // others.
 #include "prepare/flatten.h"
 
+#include "ir/mlir/globals.h"
 #include "prepare/unnest.h"
 
 typedef struct {
   Unnester u; // first, so that its callbacks find the rest
   Flat *flat;
   Arena *arena;
+  const Op *definition;
   const Locator *locator;
   const Focus *focus; // or NULL
   StrMap header_names;
@@ -395,8 +397,10 @@ static void body_hook(Unnester *u, Block *block) {
   const Op *parent = block->region->parent, *end = terminator_of(block);
   if (parent->code == OP_FORALL || parent->code == OP_FIR_DO_CONCURRENT_LOOP)
     bind_uncounted(f, parent, block);
+  bool has_members = parent == f->definition && mlir_is_symbol_table(parent);
   for (Op *op = block->first; op != end; op = op->next)
-    copy_op(f, op);
+    if (!has_members || !mlir_is_member(op))
+      copy_op(f, op);
 }
 
 // The copy of a block that an edge leads to. A new one joins `pending`.
@@ -474,7 +478,7 @@ static Flat *copy_function(Arena *arena, const Op *func, const Locator *locator,
   ir->index_type = ir_integer_type(ir, index_width_within(func));
   Flat *flat = arena_new(arena, Flat);
   flat->function =
-      (Function){.ir = ir, .name = func->data.callee, .body = arena_new(arena, Region)};
+      (Function){.ir = ir, .name = mlir_definition_name(func), .body = arena_new(arena, Region)};
   Flattener f = {.u = {{.ir = ir, .position = func->position},
                        operands_hook,
                        type_hook,
@@ -483,16 +487,24 @@ static Flat *copy_function(Arena *arena, const Op *func, const Locator *locator,
                        course_hook},
                  .flat = flat,
                  .arena = arena,
+                 .definition = func,
                  .locator = locator,
                  .focus = focus};
 
-  const ValueVec *parameters = &op_body(func, 0)->parameters;
+  // What has several regions, as a recipe of OpenACC has, is no plain function.
+  bool is_plain = func->region_count == 1;
+  const ValueVec *parameters = is_plain ? &op_body(func, 0)->parameters : &(ValueVec){0};
   Block *entry = unnest_block(&f.u, parameters->at, parameters->count);
   block_insert(entry, flat->function.body, NULL);
   builder_at_end(&f.u.b, entry);
   for (uint32_t i = 0; i < parameters->count; i++)
     link_values(flat, parameters->at[i], entry->parameters.at[i]);
-  copy_region(&f, func->regions[0], NULL);
+  if (is_plain) {
+    copy_region(&f, func->regions[0], NULL);
+  } else {
+    copy_unknown_regions(&f, func);
+    copy_leaving(&f, NULL, NULL);
+  }
   return flat;
 }
 

@@ -19,9 +19,9 @@ typedef struct {
   Map value_origins, loop_origins; // by the id of a value or block of the copy
 } Flat;
 
-// Copies `func`, which has a body, into `arena`; the original is only read. With a locator, each
-// header gets a name of its own: that of its induction variable or block, `line:column` if it has
-// none, and both, as in `%i@7:3`, if an earlier one has taken the name.
+// Copies `func`, one of `mlir_definitions`, into `arena`; the original is only read. With a
+// locator, each header gets a name of its own: that of its induction variable or block,
+// `line:column` if it has none, and both, as in `%i@7:3`, if an earlier one has taken the name.
 Flat *flatten(Arena *arena, const Op *func, const Locator *locator);
 
 // The part of a function without loads or branches between blocks that some questions concern.

@@ -15,7 +15,7 @@ typedef struct {
   Str name;
   size_t bytes; // of its text, if that is known
   bool may_loop;
-  const Op *func; // of MLIR
+  const Op *func; // of MLIR: see `mlir_definitions`
 } Definition;
 
 typedef Vec(Definition) DefinitionVec;

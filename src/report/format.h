@@ -4,7 +4,7 @@
 // the sections of a module into a document.
 #pragma once
 
-#include "report/place.h"
+#include "report/annotations.h"
 #include "report/summary.h"
 
 #include <scev/scev.h>
@@ -29,8 +29,9 @@ typedef struct {
 typedef struct {
   Subject *subject;
   unsigned flags;
-  LoopVec loops;  // those to be shown, in the order of the graph,
-  Loop **parents; // and for each the nearest of them around it, or NULL
+  LoopVec loops;                  // those to be shown, in the order of the graph,
+  Loop **parents;                 // and for each the nearest of them around it, or NULL
+  const Annotation **annotations; // by the index of a loop; NULL where it has none
   Text text;
   Section section;
 } Page;

@@ -11,6 +11,7 @@ typedef struct {
   Text *out;
   const Loop *scope; // on whose entry the values of the current claims are named
   JsonNodes nodes;
+  const Annotation **annotations;
 } Writer;
 
 static LeafName name_in_input(void *context, Expr leaf) {
@@ -115,6 +116,10 @@ static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
                         (answer->total.count && expr_is_const(answer->total.count));
   is_known = loop->parent && may_have_total && subject_total_trips(subject, loop, &value);
   put_number(w->out, ",\"total\":", is_known, value);
+  const Annotation *annotation = w->annotations[loop->index];
+  if (annotation && annotation->kind != ANNOTATION_MALFORMED)
+    put_number(w->out, ",\"annotated\":", true,
+               annotation->kind == ANNOTATION_ENDLESS ? INT_INFINITY : annotation->most);
   text_char(w->out, '}');
 }
 
@@ -160,7 +165,7 @@ static void put_loop(Writer *w, const Loop *loop) {
 static void write_page(Page *page) {
   Subject *subject = page->subject;
   Text *out = &page->text;
-  Writer w = {.subject = subject, .out = out};
+  Writer w = {.subject = subject, .out = out, .annotations = page->annotations};
   w.nodes = (JsonNodes){analysis_pool(subject->analysis), name_in_input, &w,
                         .text.arena = subject->arena};
   text_reserve(out, (size_t)page->loops.count * USUAL_LOOP_BYTES);

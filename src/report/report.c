@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-#include "base/escape.h"
+#include "report/linked.h"
 
 #include <unistd.h>
 
@@ -11,56 +11,28 @@ enum { BYTES_FOR_A_THREAD = 1 << 17, BYTES_FOR_A_THREAD_UNASKED = 1 << 22 };
 // All that comes of one function.
 typedef struct {
   uint32_t definition;
-  Section *section; // NULL if there is nothing to show
-  Str violations;
-  Findings *findings; // or NULL
+  bool is_selected;
+  const CallNode *gated; // NULL unless the gate covers some of it
+  Section *section;      // NULL if there is nothing to show
+  GateFindings *gate;    // or NULL
+  Findings *findings;    // or NULL
   uint32_t hidden_loops;
   double read_seconds, analyze_seconds;
 } Outcome;
 
 typedef struct {
   Report *report;
+  const Linked *linked; // or NULL
   Unit *unit;
   Vec(Outcome) outcomes;
   bool has_selected_function;
 } Run;
 
-// ---- The bound that is required ----
-
-static void put_violation(Text *out, Place place, const char *what) {
-  place_print(out, place);
-  text_format(out, ":%u: error: %s", place.column ? place.column : 1, what);
-}
-
-static void check_bound(const Report *report, Subject *subject, const Loop *loop, Text *out) {
-  Int most;
-  if (subject_is_bounded(subject, loop, &most) && int_at_most(most, report->limit))
-    return;
-  Place place = place_to_show(subject, loop);
-  if (int_is_finite(most)) {
-    put_violation(out, place, "the bound on this loop is ");
-    int_print(out, most);
-    text_put(out, " trips, which is more than ");
-    int_print(out, report->limit);
-  } else {
-    Summary summary = summarize(subject, loop);
-    put_violation(out, place, "this loop has no proven bound (");
-    text_format(out, "%s)",
-                summary.verdict == VERDICT_WARNING ? "it never ends" : summary.lines.at[0].at);
-  }
-  text_char(out, '\n');
-}
-
-static Str find_violations(const Report *report, const Page *page, Arena *arena) {
-  Subject *subject = page->subject;
-  Text text = {.arena = arena};
-  vec_each (loop, &page->loops)
-    check_bound(report, subject, *loop, &text);
-  for (uint32_t i = 0; !report->selection.loops.count && i < subject->cfg->irreducible.count; i++)
-    put_violation(&text, place_of_block(subject, subject->cfg->irreducible.at[i]),
-                  "this cycle has several entries, and so no proven bound\n");
-  return text_str(&text);
-}
+// What the functions of one thread share.
+typedef struct {
+  Loader loader;
+  SourceNotes notes;
+} ThreadState;
 
 // ---- One function ----
 
@@ -128,31 +100,42 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
   Outcome *outcome = &run->outcomes.at[index];
   Arena *arena = &worker->arena;
   if (!worker->state)
-    worker->state = arena_copy(arena, &(Loader){run->unit, .arena = arena}, sizeof(Loader));
+    worker->state = arena_copy(arena, &(ThreadState){{run->unit, .arena = arena}, {.arena = arena}},
+                               sizeof(ThreadState));
+  ThreadState *state = worker->state;
   if (has_names_to_find(report))
     outcome->findings = arena_new(arena, Findings);
 
   double clock = 0;
   lap(report, &clock);
-  Subject *subject = subject_load(worker->state, &worker->scratch, outcome->definition);
+  Subject *subject = subject_load(&state->loader, &worker->scratch, outcome->definition);
   outcome->read_seconds = lap(report, &clock);
   subject_prepare(subject);
   outcome->analyze_seconds = lap(report, &clock);
   Page page = {.subject = subject, .flags = report->flags, .text.arena = subject->arena};
-  choose_loops(report, &page, outcome, arena);
-  if (!page.loops.count && (!subject->cfg->irreducible.count || report->selection.loops.count))
-    return;
-  outcome->read_seconds += lap(report, &clock);
-  subject_analyze(subject, report->given);
-  outcome->analyze_seconds += lap(report, &clock);
-
-  find_parents(&page);
-  report->format->write_page(&page);
-  outcome->section = kept_section(&page, arena);
+  if (outcome->is_selected)
+    choose_loops(report, &page, outcome, arena);
+  bool is_shown = page.loops.count || (outcome->is_selected && subject->cfg->irreducible.count &&
+                                       !report->selection.loops.count);
+  if (is_shown ||
+      (outcome->gated && gate_needs_analysis(run->linked->coverage, outcome->gated, subject))) {
+    page.annotations = annotations_find(&state->notes, subject);
+    outcome->read_seconds += lap(report, &clock);
+    subject_analyze(subject, report->given);
+    outcome->analyze_seconds += lap(report, &clock);
+  }
+  if (is_shown) {
+    find_parents(&page);
+    report->format->write_page(&page);
+    outcome->section = kept_section(&page, arena);
+  }
   if (outcome->findings)
     findings_add_values(outcome->findings, arena, subject);
-  if (report->requires_bound)
-    outcome->violations = find_violations(report, &page, arena);
+  if (outcome->gated) {
+    GateTask task = {run->linked->coverage, outcome->gated, subject, &page.loops, page.annotations};
+    GateFindings findings = gate_check_function(&report->gate, &task, arena);
+    outcome->gate = arena_copy(arena, &findings, sizeof findings);
+  }
 }
 
 // ---- One unit ----
@@ -164,21 +147,33 @@ static const char *join_outcomes(const Run *run) {
                        .is_limited =
                            report->selection.functions.count || report->selection.loops.count,
                        .has_selected_function = run->has_selected_function,
-                       .read_seconds = run->unit->read_seconds};
-  Text text = {.arena = run->unit->arena}, violations = {.arena = report->arena};
+                       .read_seconds = run->unit->read_seconds + report->link_seconds};
+  report->link_seconds = 0;
+  Text text = {.arena = run->unit->arena};
   vec_each (outcome, &run->outcomes) {
     if (outcome->section)
       vec_push(text.arena, &document.sections, outcome->section);
     if (outcome->findings)
       findings_merge(&report->findings, report->arena, outcome->findings);
-    text_add(&violations, outcome->violations);
     document.hidden_loops += outcome->hidden_loops;
     document.read_seconds += outcome->read_seconds;
     document.analyze_seconds += outcome->analyze_seconds;
   }
   report->format->join(&text, &document);
-  report->violations = text_str(&violations).at;
   return text_str(&text).at;
+}
+
+static void gather_gate(const Run *run) {
+  Report *report = run->report;
+  Gate *gate = &report->gate;
+  const CallGraph *graph = run->linked->graph;
+  uint32_t first = gate->findings.violations.count;
+  gate_check_not_empty(gate, report->arena, link_unit(graph->link, run->unit),
+                       run->linked->is_of_all_inputs && !graph->nodes.count);
+  vec_each (outcome, &run->outcomes)
+    if (outcome->gate)
+      gate_add_findings(gate, report->arena, outcome->gate);
+  report->violations = gate_violations_text(gate, report->arena, first).at;
 }
 
 static uint32_t thread_count(const Report *report, size_t bytes, uint32_t functions) {
@@ -190,8 +185,9 @@ static uint32_t thread_count(const Report *report, size_t bytes, uint32_t functi
   return allowed < 1 ? 1 : (uint32_t)((size_t)allowed < useful ? (size_t)allowed : useful);
 }
 
-const char *report_write(Report *report, Unit *unit, Pool *pool) {
-  Run run = {.report = report, .unit = unit};
+const char *report_write(Report *report, const Linked *linked, Unit *unit, Pool *pool) {
+  Run run = {.report = report, .linked = linked, .unit = unit};
+  const Coverage *coverage = linked ? linked->coverage : NULL;
   const DefinitionVec *definitions = unit_definitions(unit);
   size_t bytes = 0;
   for (uint32_t i = 0; i < definitions->count; i++) {
@@ -199,12 +195,18 @@ const char *report_write(Report *report, Unit *unit, Pool *pool) {
     bool is_selected = selection_has_function(&report->selection, definition->name, report->arena,
                                               &report->findings);
     run.has_selected_function |= is_selected && !report->selection.loops.count;
-    if (is_selected && definition->may_loop) {
-      vec_push(unit->arena, &run.outcomes, (Outcome){.definition = i});
+    const CallNode *node = coverage ? call_graph_node(linked->graph, unit, i) : NULL;
+    Outcome outcome = {i, is_selected && definition->may_loop,
+                       .gated = node && gate_covers(coverage, node) ? node : NULL};
+    if (outcome.is_selected || outcome.gated) {
+      vec_push(unit->arena, &run.outcomes, outcome);
       bytes += definition->bytes;
     }
   }
   Jobs jobs = {&run, run.outcomes.count, report_function};
   pool_run(pool, unit->arena, &jobs, thread_count(report, bytes, jobs.count));
-  return join_outcomes(&run);
+  const char *text = join_outcomes(&run);
+  if (coverage)
+    gather_gate(&run);
+  return text;
 }

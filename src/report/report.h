@@ -3,7 +3,7 @@
 
 #include "base/jobs.h"
 #include "report/format.h"
-#include "report/selection.h"
+#include "report/gate.h"
 
 typedef struct {
   Arena *arena; // for what outlives a unit
@@ -12,10 +12,13 @@ typedef struct {
   unsigned flags, jobs;
   Selection selection;
   Findings findings;
-  bool requires_bound;
-  Int limit;
-  const char *violations;
+  StrVec entries;
+  Gate gate;
+  const char *violations; // of the unit that was written last
+  double link_seconds;    // that no document has shown yet
 } Report;
 
-// The text lives as long as the unit. The caller frees `pool`, also after a failure.
-const char *report_write(Report *report, Unit *unit, Pool *pool);
+// The text lives as long as the unit. The caller frees `pool`, also after a failure. `linked`
+// holds the unit, and may be NULL if there is neither a gate nor a program.
+struct Linked;
+const char *report_write(Report *report, const struct Linked *linked, Unit *unit, Pool *pool);

@@ -68,6 +68,14 @@ static void put_loop(Page *page, const Loop *loop, const Label *label, size_t co
   put_lines(page, is_lined_up ? column : label->indent + 4, STYLE_PLAIN, summary.lines.at + 1,
             summary.lines.count - 1);
 
+  const Annotation *annotation = page->annotations[loop->index];
+  if (annotation) {
+    Str text = annotation_text(page->subject, loop, annotation);
+    bool is_wrong = annotation_refutation(page->subject, loop, annotation).at;
+    put_lines(page, is_lined_up ? column : label->indent + 4, is_wrong ? STYLE_BAD : STYLE_PLAIN,
+              &text, 1);
+  }
+
   StrVec details = {0};
   if (page->flags & SCEV_REPORT_EXPLAIN)
     explain_loop(page->subject, loop, &details);

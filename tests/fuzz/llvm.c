@@ -11,7 +11,7 @@ static void report_on(const char *text, size_t size) {
     scev_bind(context, "n", scev_expr_int(context, (int64_t)(size % 23)));
     scev_assume(context, scev_expr_parse(context, "m > 0"));
   }
-  // The last format is left out, since it opens the files that the input names.
+  // The last format is left out, since it opens any file that the input names, even a pipe.
   scev_report *report = scev_report_new(context, (scev_report_format)(size % SCEV_REPORT_ANNOTATE),
                                         SCEV_REPORT_EXPLAIN | SCEV_REPORT_VALUES, 1);
   scev_report_require_bound(report, NULL);

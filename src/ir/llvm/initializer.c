@@ -1,5 +1,36 @@
-// The bytes of constant globals. An initializer is read once, into a list of its known pieces.
+// For its bytes, an initializer is read once, into a list of its known pieces.
+#include "ir/llvm/initializer.h"
+
 #include "ir/llvm/body.h"
+
+static void walk_parts(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
+  Lexer *in = &walk->in;
+  bool is_struct = type->form == FORM_STRUCT;
+  if (type->is_packed)
+    expect(in, '<');
+  expect(in, is_struct ? '{' : '[');
+  llvm_descend(in);
+  for (uint64_t i = 0; i < type->count; i++) {
+    if (i)
+      expect(in, ',');
+    LlvmType *part = llvm_type_part(walk->reader, in, type, i);
+    uint32_t position = here(in);
+    if (llvm_read_type(walk->reader, in) != part)
+      reject(in, position, "expected type %.*s", STR_ARG(part->type.text));
+    llvm_walk_constant(walk, part, offset + (is_struct ? type->offsets[i] : i * part->size));
+  }
+  in->depth--;
+  expect(in, is_struct ? '}' : ']');
+  if (type->is_packed)
+    expect(in, '>');
+}
+
+void llvm_walk_constant(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
+  const Lexer *in = &walk->in;
+  bool is_aggregate = type->form == FORM_ARRAY || type->form == FORM_STRUCT;
+  bool has_parts = is_aggregate && (sees(in, '[') || sees(in, '{') || sees(in, '<'));
+  (has_parts ? walk_parts : walk->visit)(walk, type, offset);
+}
 
 typedef struct {
   uint64_t offset, size;
@@ -10,18 +41,17 @@ typedef struct {
 typedef Vec(Piece) Image;
 
 typedef struct {
-  LlvmReader *reader;
-  Lexer in;
+  ConstantWalk walk; // first, so that its callback finds the rest
   Image image;
 } Painter;
 
 static void add_piece(Painter *painter, Piece piece) {
   if (piece.size)
-    vec_push(painter->reader->arena, &painter->image, piece);
+    vec_push(painter->walk.reader->arena, &painter->image, piece);
 }
 
 static void paint_bits(Painter *painter, const LlvmType *type, uint64_t offset, Int bits) {
-  Arena *arena = painter->reader->arena;
+  Arena *arena = painter->walk.reader->arena;
   uint32_t size = type->type.width / 8;
   if (type->type.width % 8)
     return;
@@ -29,7 +59,7 @@ static void paint_bits(Painter *painter, const LlvmType *type, uint64_t offset, 
   char *bytes = arena_zeroed(arena, size);
   IntView view;
   mpz_export(bytes, NULL, -1, 1, 0, 0, int_view(&view, bits));
-  for (uint32_t i = 0; painter->reader->module->layout.is_big_endian && i < size / 2; i++) {
+  for (uint32_t i = 0; painter->walk.reader->module->layout.is_big_endian && i < size / 2; i++) {
     char swapped = bytes[i];
     bytes[i] = bytes[size - 1 - i];
     bytes[size - 1 - i] = swapped;
@@ -37,32 +67,8 @@ static void paint_bits(Painter *painter, const LlvmType *type, uint64_t offset, 
   add_piece(painter, (Piece){offset, size, bytes});
 }
 
-static void paint(Painter *painter, LlvmType *type, uint64_t offset);
-
-static void paint_parts(Painter *painter, LlvmType *type, uint64_t offset) {
-  Lexer *in = &painter->in;
-  bool is_struct = type->form == FORM_STRUCT;
-  if (type->is_packed)
-    expect(in, '<');
-  expect(in, is_struct ? '{' : '[');
-  llvm_descend(in);
-  for (uint64_t i = 0; i < type->count; i++) {
-    if (i)
-      expect(in, ',');
-    LlvmType *part = llvm_type_part(painter->reader, in, type, i);
-    uint32_t position = here(in);
-    if (llvm_read_type(painter->reader, in) != part)
-      reject(in, position, "expected type %.*s", STR_ARG(part->type.text));
-    paint(painter, part, offset + (is_struct ? type->offsets[i] : i * part->size));
-  }
-  in->depth--;
-  expect(in, is_struct ? '}' : ']');
-  if (type->is_packed)
-    expect(in, '>');
-}
-
 static void paint_string(Painter *painter, const LlvmType *type, uint64_t offset) {
-  Lexer *in = &painter->in;
+  Lexer *in = &painter->walk.in;
   uint32_t position = here(in);
   Token token = expect(in, TOKEN_STRING);
   Str bytes = llvm_decoded(in->arena, &token);
@@ -71,31 +77,29 @@ static void paint_string(Painter *painter, const LlvmType *type, uint64_t offset
   add_piece(painter, (Piece){offset, bytes.length, bytes.at});
 }
 
-static void paint(Painter *painter, LlvmType *type, uint64_t offset) {
-  Lexer *in = &painter->in;
-  bool is_aggregate = type->form == FORM_ARRAY || type->form == FORM_STRUCT;
+static void paint(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
+  Painter *painter = (Painter *)walk;
+  Lexer *in = &walk->in;
   if (take(in, K_zeroinitializer) || take(in, K_null))
-    add_piece(painter, (Piece){offset, llvm_type_store_size(painter->reader, in, type), NULL});
+    add_piece(painter, (Piece){offset, llvm_type_store_size(painter->walk.reader, in, type), NULL});
   else if (sees(in, TOKEN_INTEGER) && type->type.kind == TYPE_INTEGER)
     paint_bits(painter, type, offset, llvm_take_integer(in));
   else if (sees(in, TOKEN_FLOAT) && type->type.format)
     paint_bits(painter, type, offset, llvm_take_float(in, &type->type));
   else if (take(in, K_c))
     paint_string(painter, type, offset);
-  else if (is_aggregate && (sees(in, '[') || sees(in, '{') || sees(in, '<')))
-    paint_parts(painter, type, offset);
   else
     llvm_skip_constant(in);
 }
 
-static const Image *image_of(LlvmReader *reader, const Symbol *symbol) {
-  Image *image = map_get(&reader->images, (uintptr_t)symbol);
+static const Image *image_of(LlvmReader *reader, Constant constant) {
+  Image *image = map_get(&reader->images, constant.position);
   if (image)
     return image;
-  Painter painter = {reader, reader_lexer(reader, symbol->initializer), {0}};
-  paint(&painter, symbol->type, 0);
+  Painter painter = {{reader, reader_lexer(reader, constant.position), paint}, {0}};
+  llvm_walk_constant(&painter.walk, constant.type, 0);
   image = arena_copy(reader->arena, &painter.image, sizeof *image);
-  *map_slot(reader->arena, &reader->images, (uintptr_t)symbol) = image;
+  *map_slot(reader->arena, &reader->images, constant.position) = image;
   return image;
 }
 
@@ -115,13 +119,12 @@ static int byte_at(const Image *image, uint64_t offset) {
   return -1;
 }
 
-bool llvm_read_initializer(LlvmReader *reader, Arena *arena, const Symbol *symbol, uint64_t offset,
-                           uint32_t bytes, Int *value) {
-  uint64_t size = symbol->global.bytes;
-  if (!symbol->global.is_constant || !symbol->initializer || offset >= size ||
-      bytes > size - offset || bytes > MAX_INTEGER_WIDTH / 8)
+bool llvm_read_bytes(LlvmReader *reader, Arena *arena, Constant constant, uint64_t offset,
+                     uint32_t bytes, Int *value) {
+  uint64_t size = constant.type->size;
+  if (offset >= size || bytes > size - offset || bytes > MAX_INTEGER_WIDTH / 8)
     return false;
-  const Image *image = image_of(reader, symbol);
+  const Image *image = image_of(reader, constant);
   Int sum = INT_ZERO;
   for (uint32_t i = 0; i < bytes; i++) {
     int byte = byte_at(image, offset + (reader->module->layout.is_big_endian ? i : bytes - 1 - i));
@@ -131,4 +134,11 @@ bool llvm_read_initializer(LlvmReader *reader, Arena *arena, const Symbol *symbo
   }
   *value = sum;
   return true;
+}
+
+bool llvm_read_initializer(LlvmReader *reader, Arena *arena, const Symbol *symbol, uint64_t offset,
+                           uint32_t bytes, Int *value) {
+  return symbol->global.is_constant && symbol->initializer &&
+         llvm_read_bytes(reader, arena, (Constant){symbol->type, symbol->initializer}, offset,
+                         bytes, value);
 }

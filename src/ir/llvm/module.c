@@ -74,6 +74,7 @@ static Str add_name(Indexer *x, StrMap *names, const Token *name, void *entry) {
 static Str add_symbol(Indexer *x, const Token *name, uint32_t position, uint32_t definition) {
   SymbolEntry *entry = arena_new(x->in.arena, SymbolEntry);
   *entry = (SymbolEntry){.number = x->module->symbols.count, position, definition};
+  vec_push(x->in.arena, &x->module->entries, entry);
   return entry->name = add_name(x, &x->module->symbols, name, entry);
 }
 
@@ -244,6 +245,13 @@ static void index_source_filename(Indexer *x) {
   x->module->source_filename = llvm_decoded(x->in.arena, &name);
 }
 
+static void index_assembly(Indexer *x) {
+  llvm_next(&x->in);
+  expect(&x->in, K_asm);
+  Token line = expect(&x->in, TOKEN_STRING);
+  vec_push(x->in.arena, &x->module->assembly, llvm_decoded(x->in.arena, &line));
+}
+
 static void index_other(Indexer *x) {
   if (!starts_entity(&x->in))
     llvm_fail_expected(&x->in, "a definition or a declaration of LLVM IR");
@@ -261,6 +269,7 @@ static void (*const indexers[TOKEN_KIND_COUNT])(Indexer *) = {
     [TOKEN_LOCAL] = index_type,
     [K_attributes] = index_group,
     [K_target] = index_target,
+    [K_module] = index_assembly,
     [TOKEN_METADATA] = index_metadata,
     [TOKEN_METADATA_NAME] = index_metadata,
     [K_source_filename] = index_source_filename,

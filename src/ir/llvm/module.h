@@ -1,11 +1,10 @@
 // The index of a module, and what one thread has parsed of it.
 #pragma once
 
+#include "ir/linkage.h"
 #include "ir/llvm/layout.h"
 #include "ir/llvm/numbered.h"
 #include "ir/llvm/reader.h"
-
-#define NO_DEFINITION UINT32_MAX
 
 // Where a global name is introduced.
 typedef struct {
@@ -22,10 +21,12 @@ struct LlvmModule {
   bool sets_float_mode; // some function may change the floating-point environment
   uint32_t flags;       // the position of the node `!llvm.module.flags`, or 0
   Vec(LlvmDefinition) definitions;
-  StrMap symbols;    // of SymbolEntry
-  StrMap types;      // the text after `type`
-  Numbered groups;   // positions after the opening brace
-  Numbered metadata; // positions of nodes
+  Vec(const SymbolEntry *) entries; // by number
+  StrVec assembly;                  // the lines of `module asm`
+  StrMap symbols;                   // of SymbolEntry
+  StrMap types;                     // the text after `type`
+  Numbered groups;                  // positions after the opening brace
+  Numbered metadata;                // positions of nodes
 };
 
 typedef struct LlvmType LlvmType;
@@ -68,7 +69,7 @@ struct LlvmReader {
   StrMap tag_nodes_by_text;
   Map debug_nodes; // of DebugNode, by position
   Map callees;     // for `Program`
-  Map images;      // of Image, by Symbol
+  Map images;      // of Image, by the position of an initializer
 };
 
 // A lexer whose decoded names live as long as the reader.

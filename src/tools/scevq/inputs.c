@@ -1,5 +1,7 @@
 #include "tools/scevq/inputs.h"
 
+#include "tools/scevq/inline_bodies.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +14,9 @@ enum { FURTHEST_AHEAD = 128 };
 
 typedef struct {
   Recipe recipe;
-  bool is_named; // on the command line, not by a project
-  Bytes text;    // of standard input, or of a file whose name tells no language
+  bool is_named;  // on the command line, not by a project
+  Bytes text;     // of standard input, or of a file whose name tells no language
+  Bytes first_ir; // if it may be compiled a second time: see inline_bodies.h
   const char *compiler;
   Process process;
   const char *cached;  // the file that ccache is to write, if that runs the compiler
@@ -127,8 +130,12 @@ static bool add_compiler(Inputs *inputs, Input *input, Words *command) {
     words_add(command, "-o");
     words_add(command, "%s", input->cached ? input->cached : "-");
   }
-  words_add_all(command, projects);
-  words_add_all(command, users);
+  if (input->first_ir.at) {
+    add_inline_flags(command, projects, users);
+  } else {
+    words_add_all(command, projects);
+    words_add_all(command, users);
+  }
   // A name must not be taken for an option, or for a file of options.
   const char *path = input->recipe.path;
   if (input->text.at)
@@ -245,6 +252,25 @@ static bool has_ccache_failed(const Input *input) {
   return fgets(start, sizeof start, input->process.errors) && !strcmp(start, "ccache: ");
 }
 
+static bool read_back(const Input *input, FILE *stream, Bytes *bytes) {
+  rewind(stream);
+  return cli_read_stream(stream, name_of(input), bytes);
+}
+
+static bool read_output(const Input *input, Bytes *bytes) {
+  if (!input->cached)
+    return read_back(input, input->process.output, bytes);
+  bool is_read = cli_read_file(input->cached, bytes);
+  unlink(input->cached);
+  return is_read;
+}
+
+static bool needs_second_compilation(const Inputs *inputs, Input *input) {
+  return inputs->options->requires_bound && input->recipe.language == language_named("c") &&
+         !input->process.status && !input->first_ir.at && read_output(input, &input->first_ir) &&
+         may_lack_inline_body(input->first_ir.at);
+}
+
 static void note_end(Inputs *inputs, Input *input, int status) {
   input->process.id = 0;
   input->process.status = status;
@@ -252,6 +278,9 @@ static void note_end(Inputs *inputs, Input *input, int status) {
   if (input->cached && has_ccache_failed(input)) {
     process_close(&input->process);
     spawn(inputs, input, false);
+  } else if (needs_second_compilation(inputs, input)) {
+    process_close(&input->process);
+    spawn(inputs, input, input->cached);
   }
 }
 
@@ -265,21 +294,20 @@ static void wait_for(Inputs *inputs, size_t index) {
   }
 }
 
-static bool read_back(Input *input, FILE *stream) {
-  free(input->text.at);
-  rewind(stream);
-  return cli_read_stream(stream, name_of(input), &input->text);
-}
-
 static bool collect_output(Input *input) {
-  if (!input->process.status && input->cached) {
-    bool is_read = cli_read_file(input->cached, &input->text);
-    unlink(input->cached);
-    return is_read;
+  free(input->text.at);
+  input->text = (Bytes){0};
+  bool has_output = !input->first_ir.at || may_lack_inline_body(input->first_ir.at);
+  bool is_read = has_output && !input->process.status && read_output(input, &input->text);
+  if (input->first_ir.at && !(is_read && adds_inline_body(input->first_ir.at, input->text.at))) {
+    free(input->text.at);
+    input->text = input->first_ir;
+    input->first_ir = (Bytes){0};
+    return true;
   }
   if (!input->process.status)
-    return read_back(input, input->process.output);
-  if (read_back(input, input->process.errors))
+    return is_read;
+  if (read_back(input, input->process.errors, &input->text))
     cli_pass_on(input->text.at);
   cli_error(name_of(input), "%s could not compile it", input->compiler);
   return false;
@@ -320,6 +348,7 @@ static scev_module *read_module(Input *input, scev_context *context) {
 static void release(Input *input) {
   process_close(&input->process);
   free(input->text.at);
+  free(input->first_ir.at);
   recipe_free(&input->recipe);
   *input = (Input){0};
 }

@@ -1,6 +1,7 @@
 // scevq: says how often the loops of a program run.
 #include "tools/scevq/project.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool print(const char *text) {
@@ -58,6 +59,10 @@ static Status set_up_report(scev_context *context, const Options *options, scev_
   bool is_ready = report;
   for (size_t i = 0; i < options->functions.count; i++)
     is_ready &= scev_report_select_function(report, options->functions.at[i]);
+  for (size_t i = 0; i < options->entries.count; i++)
+    is_ready &= scev_report_add_entry(report, options->entries.at[i]);
+  for (size_t i = 0; i < options->waivers.count; i++)
+    is_ready &= scev_report_waive(report, options->waivers.at[i]);
   for (size_t i = 0; i < options->loops.count; i++) {
     char *file = options->loops.at[i], *line = strrchr(file, ':');
     *line++ = '\0';
@@ -73,27 +78,57 @@ static Status set_up_report(scev_context *context, const Options *options, scev_
   return is_ready ? STATUS_DONE : cli_library_error(context);
 }
 
-// One input that fails does not stop the rest, but output that fails does.
-static Status report_on(Inputs *inputs, scev_context *context, scev_report *report) {
-  Status status = STATUS_DONE;
-  bool has_read_all = true;
-  for (size_t i = 0, count = inputs_count(inputs); i < count; i++) {
-    scev_module *module = inputs_take(inputs, i, context);
-    const char *text = scev_report_write(report, module);
-    if (text && i + 1 == count && has_read_all && !scev_report_check_names(report))
-      return cli_library_error(context);
-    if (module && !text)
-      cli_library_error(context);
-    if (text && !print(text))
-      return STATUS_FAILED;
-    if (text)
-      fputs(scev_report_violations(report), stderr);
-    if (!text || *scev_report_violations(report))
-      status = STATUS_FAILED;
-    has_read_all &= text != NULL;
+typedef struct {
+  scev_context *context;
+  scev_report *report;
+  bool has_read_all;
+  Status status;
+} Reporting;
+
+// One input that fails does not stop the rest, but output that fails does: then this gives false.
+static bool report_on(Reporting *r, scev_module *module, bool is_last) {
+  const char *text = scev_report_write(r->report, module);
+  bool lacks_name = text && is_last && r->has_read_all && !scev_report_check_names(r->report);
+  if (lacks_name || (module && !text))
+    cli_library_error(r->context);
+  bool goes_on = !lacks_name && (!text || print(text));
+  if (text && goes_on)
+    fputs(scev_report_violations(r->report), stderr);
+  if (!goes_on || !text || *scev_report_violations(r->report))
+    r->status = STATUS_FAILED;
+  r->has_read_all &= text != NULL;
+  return goes_on;
+}
+
+static void report_one_by_one(Reporting *r, Inputs *inputs) {
+  bool goes_on = true;
+  for (size_t i = 0, count = inputs_count(inputs); goes_on && i < count; i++) {
+    scev_module *module = inputs_take(inputs, i, r->context);
+    goes_on = report_on(r, module, i + 1 == count);
     scev_module_free(module);
   }
-  return status;
+}
+
+// What is said of a part of a program would be wrong, but the gate can still find faults in a part.
+static void report_together(Reporting *r, Inputs *inputs, bool is_program) {
+  size_t count = 0;
+  scev_module **modules = cli_checked(calloc(inputs_count(inputs) + 1, sizeof *modules));
+  for (size_t i = 0; i < inputs_count(inputs); i++)
+    count += (modules[count] = inputs_take(inputs, i, r->context)) != NULL;
+  r->has_read_all &= count == inputs_count(inputs);
+  bool goes_on = r->has_read_all || (count && !is_program);
+  if (goes_on && !scev_report_link(r->report, modules, count)) {
+    cli_library_error(r->context);
+    goes_on = false;
+  }
+  for (size_t i = 0; goes_on && i < count; i++)
+    goes_on = report_on(r, modules[i], i + 1 == count);
+  free(modules);
+  const char *summary = goes_on && r->has_read_all ? scev_report_gate_summary(r->report) : NULL;
+  if (!summary)
+    r->status = STATUS_FAILED;
+  for (const char *end; summary && (end = strchr(summary, '\n')); summary = end + 1)
+    fprintf(stderr, "scevq: %.*s\n", (int)(end - summary), summary);
 }
 
 static Status count_loops(scev_context *context, const Options *options) {
@@ -106,9 +141,13 @@ static Status count_loops(scev_context *context, const Options *options) {
     status = project_add(inputs, options->project, &options->files);
   for (size_t i = 0; !options->project && i < options->files.count; i++)
     inputs_add(inputs, options->files.at[i]);
-  status |= report_on(inputs, context, report);
+  Reporting reporting = {context, report, .has_read_all = !status, status};
+  if (options->requires_bound || options->flags & SCEV_REPORT_PROGRAM)
+    report_together(&reporting, inputs, options->flags & SCEV_REPORT_PROGRAM);
+  else
+    report_one_by_one(&reporting, inputs);
   inputs_free(inputs);
-  return status;
+  return reporting.status;
 }
 
 static Status run(const Options *options) {

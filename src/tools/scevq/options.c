@@ -24,6 +24,11 @@ static const char help[] =
     "What is known:\n"
     "  --set NAME=VALUE     give a value to a parameter, or to a read such as s->len\n"
     "  --assume CONDITION   take a condition on such names to hold\n"
+    "  --program            the inputs are one program, which other code may still call\n"
+    "  --entry NAME         likewise, but control enters only at this function\n"
+    "The gate:\n"
+    "  --require-bound[=N]  fail if a cycle has no proven bound, or one above N trips\n"
+    "  --waive PATTERN      exempt the functions that a glob matches, such as 'std::*'\n"
     "Which loops:\n"
     "  --function NAME      those of one function\n"
     "  --loop FILE:LINE     one loop, and those inside it\n"
@@ -34,7 +39,6 @@ static const char help[] =
     "  --annotate           print the source, with trips in the margin\n"
     "  --json, --dot, --smt print JSON, a graph for Graphviz, or SMT-LIB\n"
     "  --format FORMAT      tree, annotate, json, dot, smt, or llvm for the lines of LLVM's opt\n"
-    "  --require-bound[=N]  fail if a loop has no proven bound, or one above N trips\n"
     "  --color WHEN         auto, always or never\n"
     "  --time               add the time taken to read and to analyze\n"
     "  -j, --jobs N         threads, and compilers at once (default: one for each processor)\n"
@@ -50,7 +54,19 @@ static const char help[] =
 
 // An option that only picks a format or sets a flag carries that in its low bits.
 enum { PICKS_FORMAT = 1 << 10, SETS_FLAG = 1 << 11 };
-enum { COMPILER = 256, SET, ASSUME, FUNCTION, LOOP, FORMAT, REQUIRE_BOUND, COLOR, VERSION };
+enum {
+  COMPILER = 256,
+  SET,
+  ASSUME,
+  FUNCTION,
+  LOOP,
+  FORMAT,
+  REQUIRE_BOUND,
+  WAIVE,
+  ENTRY,
+  COLOR,
+  VERSION
+};
 
 static const struct option long_options[] = {
     {"compiler", required_argument, NULL, COMPILER},
@@ -60,6 +76,9 @@ static const struct option long_options[] = {
     {"loop", required_argument, NULL, LOOP},
     {"format", required_argument, NULL, FORMAT},
     {"require-bound", optional_argument, NULL, REQUIRE_BOUND},
+    {"waive", required_argument, NULL, WAIVE},
+    {"entry", required_argument, NULL, ENTRY},
+    {"program", no_argument, NULL, SETS_FLAG | SCEV_REPORT_PROGRAM},
     {"color", required_argument, NULL, COLOR},
     {"jobs", required_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
@@ -163,6 +182,11 @@ static Status take_option(Options *options, int option, const char *value) {
     return add(&options->assumptions, value);
   case FUNCTION:
     return add(&options->functions, value);
+  case WAIVE:
+    return add(&options->waivers, value);
+  case ENTRY:
+    options->flags |= SCEV_REPORT_PROGRAM;
+    return add(&options->entries, value);
   case FORMAT:
     return pick_format_by_name(options, value);
   case COLOR:
@@ -188,9 +212,11 @@ static Status check_together(Options *options) {
   if (options->flags & (SCEV_REPORT_EXPLAIN | SCEV_REPORT_VALUES) &&
       (format != SCEV_REPORT_TREE || options->expression))
     return cli_usage_error("--explain and --values add to the tree of loops, and to nothing else");
+  if (options->waivers.count && !options->requires_bound)
+    return cli_usage_error("--waive exempts functions from --require-bound, which is not given");
   if (options->expression) {
     if (options->files.count || options->project || options->functions.count ||
-        options->loops.count || options->requires_bound)
+        options->loops.count || options->requires_bound || options->flags & SCEV_REPORT_PROGRAM)
       return cli_usage_error("-e takes no files, and no options about loops");
     bool is_known =
         format == SCEV_REPORT_TREE || format == SCEV_REPORT_DOT || format == SCEV_REPORT_SMT;
@@ -230,7 +256,8 @@ Status options_read(Options *options, int argc, char **argv) {
 
 void options_free(Options *options) {
   Words *lists[] = {&options->settings, &options->assumptions, &options->functions,
-                    &options->loops,    &options->files,       &options->compiler_flags};
+                    &options->loops,    &options->files,       &options->compiler_flags,
+                    &options->entries,  &options->waivers};
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
     words_free(lists[i]);
 }

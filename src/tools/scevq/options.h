@@ -10,7 +10,7 @@ typedef struct {
   bool requires_bound;
   const char *limit, *expression, *project, *compiler;
   const Language *language; // of every input, if it is given
-  Words settings, assumptions, functions, loops;
+  Words settings, assumptions, functions, loops, entries, waivers;
   Words files, compiler_flags;
   bool is_answered; // by --help or --version
 } Options;

@@ -1,0 +1,65 @@
+// The first half of building a call graph: reads each live function and initializer once, for its
+// calls, the symbols that it names, and the constraints on its pointers.
+#pragma once
+
+#include "program/call_graph.h"
+#include "program/points_to.h"
+
+// A call whose targets or callbacks are known only once all has been read.
+typedef struct {
+  CallSite *site;
+  Pointee callee;         // of an indirect call
+  Vec(Pointee) arguments; // those that are pointers
+  uint32_t argument_count;
+  uint64_t signature;
+} PendingCall;
+
+typedef struct {
+  Pointee address; // null until it is needed
+  Callees *alone;  // likewise: the targets of a direct call
+  const LinkedSymbol *last_user;
+  uint32_t parameter_count; // of a function that has been read
+  uint64_t signature;       // a hash of its type
+} SymbolState;
+
+typedef struct {
+  CallGraph *graph;
+  Arena *arena, *scratch;
+  PointsTo points;
+  SymbolState *states; // by the index of a symbol
+  SymbolVec unread;
+  Vec(PendingCall) calls;
+  Callees *nobody;
+  bool runs_unseen_code;
+} Scan;
+
+// Makes a symbol live.
+void scan_add(Scan *scan, LinkedSymbol *symbol);
+// Likewise, and tells that unseen code uses it: by name, or by its address.
+void scan_add_shared(Scan *scan, LinkedSymbol *symbol);
+void scan_add_leaving(Scan *scan, LinkedSymbol *symbol);
+// Reads all that is live and unread.
+void scan_run(Scan *scan);
+// The symbols whose names are words of the text.
+SymbolVec scan_assembly(Scan *scan, const LinkedUnit *unit, Str text);
+
+Callees *callees_new(CallGraph *graph);
+void callees_add(CallGraph *graph, Callees *callees, LinkedSymbol *function);
+
+static inline uint64_t key_in_unit(const LinkedUnit *unit, uint32_t number) {
+  return (uint64_t)unit->index << 32 | number;
+}
+
+// ---- For the readers of the two languages ----
+
+void scan_llvm_function(Scan *scan, CallNode *node);
+
+Pointee scan_address(Scan *scan, LinkedSymbol *symbol);
+// `user` names `symbol` other than as a direct callee.
+void scan_mention(Scan *scan, const LinkedSymbol *user, LinkedSymbol *symbol);
+// It names these in a way that is not followed.
+void scan_mention_opaquely(Scan *scan, const LinkedSymbol *user, const RelocationVec *relocations);
+CallSite *scan_new_site(Scan *scan, CallNode *caller, const Op *op, CallKind kind);
+CallSite *scan_new_direct_site(Scan *scan, CallNode *caller, const Op *op, LinkedSymbol *callee);
+// Where a function's result (0) and its arguments (from 1) are passed.
+Pointee scan_frame_slot(Scan *scan, Pointee function, uint32_t index);

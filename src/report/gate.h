@@ -1,0 +1,71 @@
+// The gate: requires a bound of every cycle that the covered code can run, and keeps what it finds.
+#pragma once
+
+#include "report/annotations.h"
+#include "report/coverage.h"
+
+typedef enum {
+  RULE_UNBOUNDED_LOOP,
+  RULE_BOUND_TOO_LARGE,
+  RULE_REFUTED_ANNOTATION,
+  RULE_IRREDUCIBLE_CYCLE,
+  RULE_RECURSION,
+  RULE_NONLOCAL_JUMP,
+  RULE_COROUTINE,
+  RULE_UNKNOWN_REGION,
+  RULE_EMPTY_INPUT,
+} GateRule;
+
+// As in "unbounded-loop".
+const char *gate_rule_name(GateRule rule);
+
+// Each text has a NUL after it.
+typedef struct {
+  GateRule rule;
+  Str file, path;        // to show, and to open
+  uint32_t line, column; // from 1
+  Str function;          // as linked; empty if it is about the whole input
+  Str message;           // fit for a terminal
+} Violation;
+
+// What has been found in one function, or in all so far.
+typedef struct {
+  Vec(Violation) violations;
+  uint64_t proved, trusted, waived;
+  StrVec unknown_calls, assembly; // their places
+  bool wants_entry;               // a bound that is missing depends on parameters or globals
+} GateFindings;
+
+typedef struct {
+  bool is_required;
+  Int limit; // infinite if any bound will do
+  StrVec waivers;
+  GateFindings findings;
+  StrVec unseen;
+} Gate;
+
+// A function to check. It is prepared, and analyzed if it has selected loops or the gate needs
+// that.
+typedef struct {
+  const Coverage *coverage;
+  const CallNode *node;
+  Subject *subject;
+  const LoopVec *selected_loops;
+  const Annotation **annotations;
+} GateTask;
+
+bool gate_covers(const Coverage *coverage, const CallNode *node);
+bool gate_needs_analysis(const Coverage *coverage, const CallNode *node, const Subject *subject);
+// On any thread. The findings are in `arena`.
+GateFindings gate_check_function(const Gate *gate, const GateTask *task, Arena *arena);
+
+// These add to the gate's findings, with copies in `arena`.
+void gate_add_findings(Gate *gate, Arena *arena, const GateFindings *more);
+void gate_add_coverage(Gate *gate, Arena *arena, const Coverage *coverage);
+// An input fails if it defines nothing, or with `needs_function` no function.
+void gate_check_not_empty(Gate *gate, Arena *arena, const LinkedUnit *unit, bool needs_function);
+
+// A `file:line:column: error: ...` line for each violation from `first` on.
+Str gate_violations_text(const Gate *gate, Arena *arena, uint32_t first);
+// Any advice, and then the closing line.
+Str gate_summary(const Gate *gate, Arena *arena);

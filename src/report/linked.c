@@ -1,0 +1,57 @@
+#include "report/linked.h"
+
+#include "report/names.h"
+
+// An alias of a function serves too, and a weak definition stands for the one that overrides it.
+static bool may_be_entry(const LinkedSymbol *symbol) {
+  return symbol_is_defined(symbol) && (symbol->declared.definition != NO_DEFINITION ||
+                                       symbol->resolved->declared.definition != NO_DEFINITION);
+}
+
+static void add_entry(const Link *link, LinkedSymbol *symbol, SymbolVec *entries) {
+  vec_push(link->arena, entries, symbol_is_defined(symbol->resolved) ? symbol->resolved : symbol);
+}
+
+// A name is first taken as linked, so that `main` is not also `server::main`.
+static void find_entry(const Link *link, Arena *scratch, Str name, SymbolVec *entries) {
+  uint32_t before = entries->count;
+  vec_each (unit, &link->units) {
+    LinkedSymbol *symbol = strmap_get(&(*unit)->by_name, name);
+    if (symbol && may_be_entry(symbol))
+      add_entry(link, symbol, entries);
+  }
+  if (entries->count > before)
+    return;
+  Selection wanted = {.functions = {&name, 1, 1}};
+  Findings findings = {0};
+  vec_each (symbol, &link->symbols)
+    if (may_be_entry(*symbol) &&
+        selection_has_function(&wanted, (*symbol)->declared.name, scratch, &findings))
+      add_entry(link, *symbol, entries);
+  if (entries->count == before)
+    fail(scratch->failure, FAILURE_INPUT, NO_POSITION, "%s",
+         missing_name_message(scratch, "the entry is missing: no function is called", name,
+                              &findings.offered[NAMES_OF_FUNCTIONS].list)
+             .at);
+}
+
+Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const *units,
+                    uint32_t count) {
+  double start = thread_seconds();
+  Link *link = link_new(units[0]->arena, scratch, blamed, units, count);
+  if (report_is_of_program(report))
+    link_check_targets(link);
+  SymbolVec entries = {0};
+  vec_each (name, &report->entries)
+    find_entry(link, scratch, *name, &entries);
+  Linked *linked = arena_new(link->arena, Linked);
+  linked->graph = call_graph_new(link, scratch, &entries);
+  if (report->gate.is_required) {
+    CoverageRules rules = {&report->selection, &report->gate.waivers,
+                           report->flags & SCEV_REPORT_SYSTEM};
+    linked->coverage = coverage_new(linked->graph, &rules, scratch);
+    gate_add_coverage(&report->gate, report->arena, linked->coverage);
+  }
+  report->link_seconds += thread_seconds() - start;
+  return linked;
+}

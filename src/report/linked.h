@@ -1,0 +1,18 @@
+// The units of a report, taken together: for the gate, or as one program.
+#pragma once
+
+#include "report/report.h"
+
+typedef struct Linked {
+  const CallGraph *graph;
+  const Coverage *coverage; // NULL without the gate
+  bool is_of_all_inputs;    // and not of one unit that was written without a link
+} Linked;
+
+// It lives in the arena of the first unit. `blamed` is as for `link_new`.
+Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const *units,
+                    uint32_t count);
+
+static inline bool report_is_of_program(const Report *report) {
+  return report->flags & SCEV_REPORT_PROGRAM || report->entries.count;
+}
