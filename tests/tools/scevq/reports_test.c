@@ -108,7 +108,7 @@ Test(scevq_reports, a_bound_can_be_required) {
       {"scevq triangle.ll --require-bound=10 --assume 'n <= 10' >/dev/null", 0, "~\n"},
       {"scevq triangle.ll --require-bound 9 --set n=10 >/dev/null", 1,
        "triangle.ll:8:1: error: the bound on this loop is 10 trips, which is more than 9\n~ 1 "
-       "failed\n"},
+       "failed~\n"},
       {"sed 's/slt i32 %i, %n/ne i32 0, %n/' triangle.ll | scevq --require-bound 2>&1 >/dev/null "
        "| head -1",
        0, "<stdin>:8:1: error: this loop has no proven bound (~)\n"});
