@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { LARGE_TEXT = 1 << 20 };
-
 // The text is that of the file called `name` if `text.at` is NULL.
 static bool load(scev_module *module, scev_language language, const char *name, Str text) {
   scev_context *context = module->context;
@@ -31,8 +29,6 @@ static bool load(scev_module *module, scev_language language, const char *name, 
     module->unit.generated_name = text_str(&generated);
   }
   module->unit.source = context->source;
-  module->arena.expects_much = module->scratch.expects_much = module->function_arena.expects_much =
-      module->unit.source.text.length > LARGE_TEXT;
   if (language == SCEV_LLVM || language == SCEV_LLVM_GENERATED) {
     module->unit.llvm = llvm_module_open(&module->arena, module->unit.source.text);
   } else {

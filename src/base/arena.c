@@ -2,10 +2,8 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-#ifndef MADV_POPULATE_WRITE // both are hints of Linux
-#define MADV_POPULATE_WRITE MADV_NORMAL
+#ifndef MADV_HUGEPAGE // a hint of Linux
 #define MADV_HUGEPAGE MADV_NORMAL
 #endif
 
@@ -15,7 +13,7 @@ struct ArenaChunk {
   char bytes[];
 };
 
-enum { SMALL_CHUNK = 1 << 16, LARGE_CHUNK = 1 << 18, HUGE_PAGE = 1 << 21 };
+enum { SMALL_CHUNK = 1 << 16, HUGE_PAGE = 1 << 21 };
 
 static ArenaChunk *take_spare(Arena *arena, size_t size) {
   for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
@@ -28,31 +26,23 @@ static ArenaChunk *take_spare(Arena *arena, size_t size) {
   return NULL;
 }
 
-// A large chunk gets all its pages in one call, unless it is for a single allocation, which may
-// stay untouched.
-static void *from_system(size_t bytes, size_t unit) {
-  void *memory = aligned_alloc(unit == HUGE_PAGE ? HUGE_PAGE : (size_t)getpagesize(), bytes);
-  if (memory && (unit == HUGE_PAGE || bytes == LARGE_CHUNK))
-    madvise(memory, bytes, unit == HUGE_PAGE ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+static void *huge_pages(size_t bytes) {
+  void *memory = aligned_alloc(HUGE_PAGE, bytes);
+  if (memory)
+    madvise(memory, bytes, MADV_HUGEPAGE);
   return memory;
 }
 
-// A huge page costs less than two large chunks do, if it was in use a moment ago. A virtual machine
-// gives the other free ones back to its host, which makes their first use dear, so few are taken.
-static size_t unit_of_growth(const Arena *arena) {
-  enum { MOST_IN_HUGE_PAGES = 6 * HUGE_PAGE };
-  if (!arena->held || arena->parent)
-    return SMALL_CHUNK;
-  bool is_large = arena->expects_much || arena->held > 2 * LARGE_CHUNK;
-  return is_large && arena->held < MOST_IN_HUGE_PAGES ? HUGE_PAGE : LARGE_CHUNK;
-}
-
+// A huge page takes one fault in place of 512, which saves scevq 8% of its time. Only the first few
+// pay: a virtual machine has given the others back to its host, and is slow to get them again.
 static ArenaChunk *new_chunk(Arena *arena, size_t size) {
-  size_t unit = unit_of_growth(arena);
+  bool is_large = !arena->parent && arena->held >= 4 * SMALL_CHUNK && arena->held < 6 * HUGE_PAGE;
+  size_t unit = is_large ? HUGE_PAGE : SMALL_CHUNK;
   size_t bytes = ((sizeof(ArenaChunk) + size) / unit + 1) * unit;
   ArenaChunk *chunk = NULL;
   if (size < PTRDIFF_MAX)
-    chunk = arena->parent ? arena_take(arena->parent, bytes) : from_system(bytes, unit);
+    chunk =
+        arena->parent ? arena_take(arena->parent, bytes) : (is_large ? huge_pages : malloc)(bytes);
   if (!chunk)
     fail(arena->failure, FAILURE_MEMORY, NO_POSITION, "out of memory");
   arena->held += bytes;

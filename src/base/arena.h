@@ -17,15 +17,9 @@ typedef struct Arena {
   size_t held; // bytes in both
   Failure *failure;
   struct Arena *parent; // if not NULL, it lends the memory, and this arena is never freed
-  bool expects_much;    // it serves a large input
 } Arena;
 
-enum { ARENA_ALIGNMENT = 8, CACHE_LINE = 64 };
-
-// The address may be outside any object.
-static inline void prefetch_beyond(const void *at, size_t distance) {
-  __builtin_prefetch((const void *)((uintptr_t)at + distance));
-}
+enum { ARENA_ALIGNMENT = 8 };
 
 __attribute__((cold)) void arena_grow(Arena *arena, size_t size);
 // Forgets every allocation, and keeps the memory for the next ones.
@@ -40,26 +34,13 @@ static inline void *arena_take(Arena *arena, size_t size) {
   if (size >= arena->room)
     arena_grow(arena, size);
   void *memory = arena->cursor;
-  prefetch_beyond(memory, 8 * CACHE_LINE);
   arena->cursor += size;
   arena->room -= size;
   return memory;
 }
 
-// GCC clears more than 80 bytes with a string instruction that is slow to start, so a small struct
-// is cleared in pieces.
-static inline void *clear_in_pieces(void *memory, size_t size) {
-  enum { PIECE = 64, MOST_PIECES = 4 };
-  if (!__builtin_constant_p(size) || size > PIECE * MOST_PIECES)
-    return memset(memory, 0, size);
-#pragma GCC unroll 4
-  for (size_t done = 0; done < size; done += PIECE)
-    memset((char *)memory + done, 0, size - done < PIECE ? size - done : PIECE);
-  return memory;
-}
-
 static inline void *arena_zeroed(Arena *arena, size_t size) {
-  return clear_in_pieces(arena_take(arena, size), size);
+  return memset(arena_take(arena, size), 0, size);
 }
 
 static inline void *arena_copy(Arena *arena, const void *source, size_t size) {

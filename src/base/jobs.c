@@ -65,7 +65,6 @@ void pool_run(Pool *pool, Arena *arena, const Jobs *jobs, uint32_t threads) {
   Member *members = arena_array(arena, Member, threads);
   for (Member *member = members; member < members + threads; member++) {
     member->worker.arena.failure = member->worker.scratch.failure = &member->worker.failure;
-    member->worker.arena.expects_much = member->worker.scratch.expects_much = arena->expects_much;
     member->queue = &queue;
     member->failed_job = NO_JOB;
   }

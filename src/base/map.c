@@ -16,12 +16,6 @@ static uint32_t capacity_for(uint32_t count) {
   return capacity;
 }
 
-// A small table grows fourfold, since moving its entries costs more than the room does.
-static uint32_t room_after(uint32_t count) {
-  enum { SMALL = 256 };
-  return (count < SMALL ? 2 * count : count) + 1;
-}
-
 void map_reserve(Arena *arena, Map *map, uint32_t count) {
   if (count <= map->capacity / 2)
     return;
@@ -35,7 +29,7 @@ void map_reserve(Arena *arena, Map *map, uint32_t count) {
 
 void **map_slot(Arena *arena, Map *map, uint64_t key) {
   if (2 * map->count >= map->capacity)
-    map_reserve(arena, map, room_after(map->count));
+    map_reserve(arena, map, map->count + 1);
   struct MapEntry *entry = map_find(map, key + 1);
   map->count += !entry->tag;
   entry->tag = key + 1;
@@ -72,7 +66,7 @@ static void strmap_reserve(Arena *arena, StrMap *map, uint32_t count) {
 
 void **strmap_slot(Arena *arena, StrMap *map, Str key) {
   if (2 * map->count >= map->capacity)
-    strmap_reserve(arena, map, room_after(map->count));
+    strmap_reserve(arena, map, map->count + 1);
   uint64_t tag = tag_of(key);
   struct StrMapEntry *entry = find_text(map, tag, key.at);
   if (!entry->tag) {

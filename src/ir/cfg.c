@@ -153,7 +153,6 @@ Cfg *cfg_new(Ir *ir, Region *region) {
     return cfg;
   uint32_t block_count = 0, last_id = cfg->first_id = region->first->id;
   region_each_block (block, region) {
-    __builtin_prefetch(block->last ? &block->last->edge_count : NULL);
     block_count++;
     cfg->first_id = block->id < cfg->first_id ? block->id : cfg->first_id;
     last_id = block->id > last_id ? block->id : last_id;

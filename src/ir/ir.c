@@ -1,4 +1,4 @@
-#include "ir/allocate.h"
+#include "ir/ir.h"
 
 // Short names for the table.
 enum {
@@ -78,7 +78,13 @@ const Type *ir_index_type(Ir *ir) {
 }
 
 static Value *value_new(Ir *ir, const Type *type, uint32_t index) {
-  return value_init(ir, arena_new(ir->arena, Value), type, index);
+  Value *value = arena_new(ir->arena, Value);
+  bool is_integer = type_is_integer_or_index(type) || type->kind == TYPE_POINTER;
+  value->id = ir->value_count++;
+  value->width = is_integer ? type->width : 0;
+  value->type = type;
+  value->index = index;
+  return value;
 }
 
 void value_add_use(Ir *ir, Value *value, Op *user) {
@@ -88,19 +94,25 @@ void value_add_use(Ir *ir, Value *value, Op *user) {
   vec_push(ir->arena, &value->users, user);
 }
 
-static Op *with_uses(Ir *ir, Op *op) {
-  for (uint32_t i = 0; i < op->operand_count; i++)
-    value_add_use(ir, op->operands[i], op);
-  return op;
-}
-
 Op *op_new(Ir *ir, OpCode code, Value *const *operands, uint32_t operand_count) {
-  return with_uses(ir, op_allocate(ir, code, operands, operand_count, NULL));
+  Op *op = arena_new(ir->arena, Op);
+  op->code = code;
+  op->id = ir->op_count++;
+  op->operands = arena_take(ir->arena, operand_count * sizeof(Value *));
+  op->operand_count = operand_count;
+  for (uint32_t i = 0; i < operand_count; i++) {
+    op->operands[i] = operands[i];
+    value_add_use(ir, operands[i], op);
+  }
+  return op;
 }
 
 Op *op_new_with_result(Ir *ir, OpCode code, Value *const *operands, uint32_t operand_count,
                        const Type *type) {
-  return with_uses(ir, op_allocate(ir, code, operands, operand_count, type));
+  Op *op = op_new(ir, code, operands, operand_count);
+  if (type)
+    op_add_result(ir, op, type);
+  return op;
 }
 
 // Room for one more element. Such an array is full just when its count is 0 or a power of two.
@@ -154,15 +166,8 @@ void op_unlink(Op *op) {
   op->previous = op->next = NULL;
 }
 
-// Blocks lie together, apart from their operations, since many walks look at nothing else.
 Block *block_new(Ir *ir) {
-  enum { MOST_AT_ONCE = 256 };
-  if (!ir->spare_block_count) {
-    ir->spare_block_count = ir->block_count < MOST_AT_ONCE ? ir->block_count + 1 : MOST_AT_ONCE;
-    ir->spare_blocks = arena_take(ir->arena, ir->spare_block_count * sizeof(Block));
-  }
-  ir->spare_block_count--;
-  Block *block = clear_in_pieces(ir->spare_blocks++, sizeof *block);
+  Block *block = arena_new(ir->arena, Block);
   block->id = ir->block_count++;
   return block;
 }

@@ -151,8 +151,7 @@ struct Value {
   const Type *type;
   Op *def;                           // NULL for a parameter of a block,
   Block *owner;                      // which is then this one
-  uint32_t index : 31;               // among the results or the parameters
-  uint32_t is_replaced : 1;          // see prepare/preparation.h
+  uint32_t index;                    // among the results or the parameters
   uint32_t use_count;                // see ir/edit.h
   OpVec users;                       // likewise
   Str name;                          // as spelled, with its `%` or `@`; empty if the input has none
@@ -202,8 +201,6 @@ typedef union {
   uint32_t reductions; // how many operands follow the step before the initial values
 } OpData;
 
-// What every walk looks at comes last, next to the result and the operands that follow it in
-// memory.
 struct Op {
   struct OpSyntax *syntax; // what only MLIR's reader and writer understand; NULL on new operations
   Region **regions;
@@ -242,8 +239,6 @@ typedef struct Ir {
   struct Ir *outer; // of the file that this is one function of, which has the types; or NULL
   ExprPool *pool;   // of its affine maps; NULL if there are none
   uint32_t value_count, op_count, block_count;
-  Block *spare_blocks;
-  uint32_t spare_block_count;
   bool tracks_uses;
   Map integer_types;
   const Type *index_type;
@@ -375,14 +370,7 @@ static inline Signedness predicate_signedness(Predicate predicate) {
   return predicate >= CMP_SLT && predicate <= CMP_SGE ? SIGNED : UNSIGNED;
 }
 
-// Operations mostly lie in memory in their order, so a walk can fetch ahead.
-static inline Op *op_next(const Op *op) {
-  for (size_t line = 0; line < 3; line++)
-    prefetch_beyond(op, 1024 + line * CACHE_LINE);
-  return op->next;
-}
-
 // Neither allows the current item to be unlinked.
-#define block_each_op(op, block) for (Op *op = (block)->first; op; op = op_next(op))
+#define block_each_op(op, block) for (Op *op = (block)->first; op; op = op->next)
 #define region_each_block(block, region)                                                           \
   for (Block *block = (region)->first; block; block = block->next)

@@ -1,8 +1,8 @@
 // What the steps of `function_prepare` share.
 //
 // There are no lists of uses here. A value is replaced by making its definition an erased COPY of
-// the new one, and operands follow such copies when they are next looked at. Its `is_replaced` says
-// so without a look at the definition. Erased operations stay in their blocks until the last step.
+// the new one, and operands follow such copies when they are next looked at. Erased operations stay
+// in their blocks until the last step.
 #pragma once
 
 #include "memory/pointers.h"
@@ -22,7 +22,7 @@ typedef struct {
 // Brings a use up to date, and shortens the way for the next one.
 static inline Value *use_update(Value **use) {
   Value *current = *use;
-  while (current->is_replaced)
+  while (value_def_if(current, OP_COPY) && op_is_erased(current->def))
     current = current->def->operands[0];
   for (Value *old; (old = *use) != current; use = &old->def->operands[0])
     *use = current;
@@ -41,7 +41,6 @@ static inline void op_forward(Op *op, Value *by) {
   op->flags = FLAG_ERASED;
   op->operands[0] = by;
   op->operand_count = 1;
-  op_result(op)->is_replaced = true;
 }
 
 // prepare/parameters.c: the parameters that preparation adds.

@@ -148,8 +148,6 @@ static void fill_parameters(Variable *variable) {
 static void rewrite_loads(Variable *variable, Op *const *accesses, uint32_t count) {
   Value *current = NULL;
   for (uint32_t i = 0; i < count; i++) {
-    enum { AHEAD = 8 };
-    __builtin_prefetch(&accesses[i + AHEAD < count ? i + AHEAD : i]->code);
     Op *op = accesses[i];
     if (op->code == OP_STORE) {
       current = op->operands[0];

@@ -1,7 +1,6 @@
 // The state of reading one function, shared by the files that read its parts.
 #pragma once
 
-#include "ir/allocate.h"
 #include "ir/llvm/metadata.h"
 #include "ir/llvm/symbol.h"
 
@@ -126,8 +125,6 @@ LlvmType *llvm_read_value_type(Body *body);
 Value *llvm_read_value_of_kind(Body *body, TypeKind kind);
 Value *llvm_use_global(Body *body, const Token *name, LlvmType *type);
 Value *llvm_constant(Body *body, LlvmType *type, Int bits);
-// The same, but quick to find one that has been made.
-Value *llvm_small_constant(Body *body, LlvmType *type, int64_t number);
 void llvm_check_type(const Body *body, uint32_t position, const LlvmType *found,
                      const LlvmType *expected);
 // literal.c
@@ -183,13 +180,13 @@ void llvm_read_edge(Body *body, Op *op);
 void llvm_read_edges(Body *body, Op *op);
 
 // Appends an operation to the current block. `type` is that of its result, or NULL.
-ALWAYS_INLINE Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type,
+static inline Op *llvm_emit(Body *body, OpCode code, uint32_t flags, LlvmType *type,
                             Value *const *operands, uint32_t count) {
-  Op *op = op_allocate(body->ir, code, operands, count, type ? &type->type : NULL);
+  Op *op = op_new_with_result(body->ir, code, operands, count, type ? &type->type : NULL);
   op->flags = flags;
   op->position = body->position;
   if (body->block)
-    op_append(op, body->block);
+    op_insert(op, body->block, NULL);
   return op;
 }
 
@@ -241,11 +238,8 @@ static inline void open_operands(Body *body) {
     expect(&body->in, '(');
 }
 
-// Takes a comma, and gives whether another operand follows it. One that plainly leads to metadata
-// stays.
+// Takes a comma, and gives whether another operand follows it.
 static inline bool take_operand_comma(Lexer *in) {
-  if (can_look_ahead(in) && !memcmp(in->cursor, " !", 2))
-    return false;
   return take(in, ',') && !sees(in, TOKEN_METADATA_NAME);
 }
 

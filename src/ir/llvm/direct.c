@@ -11,7 +11,7 @@ enum { MAX_OPERANDS = 32 };
 NEVER_INLINE Value *make_value(Body *body, const Operand *operand) {
   const Token *token = &operand->token;
   if (token->kind == TOKEN_INTEGER)
-    return llvm_small_constant(body, operand->type, (int64_t)token->number);
+    return llvm_constant(body, operand->type, int_of((int64_t)token->number));
   if (token->kind == TOKEN_LOCAL)
     return llvm_use_value(body, token, operand->type);
   if (token->kind == TOKEN_GLOBAL)
@@ -449,8 +449,8 @@ void llvm_read_directly(Body *body) {
   if (first >= line.roomy_end)
     return;
   const char *start = first;
-  for (; read_line(&line); start = line.at = line.next)
-    prefetch_text(line.next);
+  while (read_line(&line))
+    start = line.at = line.next;
   if (start != first)
     resume_at(&body->in, start);
 }

@@ -192,8 +192,8 @@ static const char *skip_block_comment(const Lexer *in, const char *start) {
   reject(in, position_of(in, start), "this comment never ends");
 }
 
-__attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
-  for (; at < in->end; at++) {
+void llvm_next(Lexer *in) {
+  for (const char *at = in->cursor; at < in->end; at++) {
     // clang-format off
     switch (*at) {
     case ' ': case '\n': case '\r': case '\t':
@@ -243,49 +243,6 @@ __attribute__((noinline)) static void lex_anything(Lexer *in, const char *at) {
     // clang-format on
   }
   set_token(in, TOKEN_END, in->end, in->end);
-}
-
-// What follows is a short cut for the tokens that most of a file is made of: it gives what
-// `lex_anything` would, or false.
-
-static inline bool lex_short_number(Lexer *in, int kind, const char *start, const char *digits) {
-  const uint64_t enders = 1ULL << '\n' | 1ULL << ' ' | 1ULL << ')' | 1ULL << ',';
-  int count = scan_digits(digits, &in->token.number);
-  unsigned char after = (unsigned char)digits[count];
-  set_token(in, kind, start, digits + count);
-  return count && after < 64 && enders >> after & 1;
-}
-
-static inline bool lex_short_keyword(Lexer *in, const char *start) {
-  const char *end;
-  const KeywordSlot *slot = keyword_at(in->source, start, &end);
-  if (!slot)
-    return false;
-  in->token.number = slot->width;
-  set_token(in, slot->kind, start, end);
-  return true;
-}
-
-static inline bool lex_short(Lexer *in, const char *at) {
-  if (*at >= 'a' && *at <= 'z')
-    return lex_short_keyword(in, at);
-  if (is_digit(*at))
-    return lex_short_number(in, TOKEN_INTEGER, at, at);
-  if (*at == '%' || *at == '!')
-    return lex_short_number(in, *at == '%' ? TOKEN_LOCAL : TOKEN_METADATA, at, at + 1);
-  set_token(in, *at, at, at + 1);
-  return *at == ',' || *at == '=' || *at == '(' || *at == ')' || *at == '[' || *at == ']' ||
-         *at == '{' || *at == '}';
-}
-
-void llvm_next(Lexer *in) {
-  const char *at = in->cursor;
-  if (can_look_ahead(in)) {
-    at += *at == ' ';
-    if (lex_short(in, at))
-      return;
-  }
-  lex_anything(in, at);
 }
 
 Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {

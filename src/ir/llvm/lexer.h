@@ -161,10 +161,6 @@ static inline Lexer lexer_at(const Lexer *in, uint32_t position) {
   return other;
 }
 
-static inline bool can_look_ahead(const Lexer *in) {
-  return in->end - in->cursor >= LOOKAHEAD;
-}
-
 // Makes the token at `at`, or the first one after it, the current one.
 static inline void resume_at(Lexer *in, const char *at) {
   in->cursor = at;

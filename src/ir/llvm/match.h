@@ -75,18 +75,6 @@ static inline bool match_string(const char **at) {
   return match(at, "\"");
 }
 
-// All that comes before the next `byte`, which holds no string and no comment.
-static inline bool match_until(const char **at, char byte) {
-  for (;; *at += CHUNK_SIZE) {
-    Chunk c = chunk_at(*at);
-    uint32_t stops = chunk_find(c, "\n\";/") | chunk_bits(c == (signed char)byte);
-    if (stops) {
-      *at += __builtin_ctz(stops);
-      return **at == byte;
-    }
-  }
-}
-
 // What follows a sigil, or comes before the colon of a label.
 ALWAYS_INLINE bool match_bare_name(const char **at, uint64_t *number) {
   if (is_digit(**at))

@@ -2,7 +2,6 @@
 #include "ir/llvm/module.h"
 
 #include "ir/float_environment.h"
-#include "ir/llvm/match.h"
 #include "ir/llvm/outline.h"
 
 typedef struct {
@@ -105,32 +104,11 @@ static void skip_to_body(Indexer *x) {
   }
 }
 
-// The same two steps without tokens, for a header that is one plain line.
-static bool skip_plain_header(Indexer *x, Token *name) {
-  const char *at = x->in.cursor, *roomy_end = x->in.source->roomy_end;
-  if (at >= roomy_end || !match_until(&at, '@') || !match_global(&at, name) || *at != '(' ||
-      !match_brackets(&at))
-    return false;
-  if (!match_until(&at, '{') || !starts_with(at - 1, " {\n"))
-    return false;
-  const char *last_word = at - 2;
-  while (is_digit(*last_word))
-    last_word--;
-  Token node;
-  if (match_name(&last_word, "!", TOKEN_METADATA, &node))
-    note_metadata(x, &node);
-  resume_at(&x->in, at);
-  return true;
-}
-
 static void index_definition(Indexer *x) {
   Lexer *in = &x->in;
   LlvmDefinition definition = {.position = here(in), .symbol = x->module->symbols.count};
-  Token name;
-  if (!skip_plain_header(x, &name)) {
-    name = skip_signature(in);
-    skip_to_body(x);
-  }
+  Token name = skip_signature(in);
+  skip_to_body(x);
   definition.name = add_symbol(x, &name, definition.position, x->module->definitions.count);
   llvm_outline(&x->outliner, in, &definition);
   vec_push(in->arena, &x->module->definitions, definition);

@@ -15,32 +15,18 @@ static Op *emit_unplaced(Body *body, OpCode code, LlvmType *type) {
   return op;
 }
 
-static inline Value **cached_constant(Body *body, uint32_t width, Int bits) {
-  return &body->constants[hash_mix(width, bits.high ? 0 : bits.low) % CONSTANT_CACHE_SIZE];
-}
-
 // Equal constants are mostly one value, which saves time and memory, but nothing relies on that.
-__attribute__((noinline)) Value *llvm_constant(Body *body, LlvmType *type, Int bits) {
+Value *llvm_constant(Body *body, LlvmType *type, Int bits) {
   uint32_t width = scalar_of(type)->type.width;
   bits = int_wrap(body->arena, bits, width, UNSIGNED);
-  Value **cached = cached_constant(body, width, bits);
+  Value **cached =
+      &body->constants[hash_mix(width, bits.high ? 0 : bits.low) % CONSTANT_CACHE_SIZE];
   if (!*cached || type_of(*cached) != type || !int_equal((*cached)->def->data.constant, bits)) {
     Op *op = emit_unplaced(body, OP_CONST, type);
     op->data.constant = bits;
     *cached = op_result(op);
   }
   return *cached;
-}
-
-Value *llvm_small_constant(Body *body, LlvmType *type, int64_t number) {
-  uint32_t width = type->type.width;
-  if (width && width <= 64) {
-    uint64_t bits = (uint64_t)number & UINT64_MAX >> (64 - width);
-    Value *cached = *cached_constant(body, width, int_of_unsigned(bits));
-    if (cached && type_of(cached) == type && cached->def->data.constant.low == bits)
-      return cached;
-  }
-  return llvm_constant(body, type, int_of(number));
 }
 
 static void require(const Body *body, bool is_fit, const LlvmType *type) {

@@ -67,7 +67,6 @@ ALWAYS_INLINE uint32_t stops_in(Chunk c, Chunk after, bool wants_labels) {
 
 ALWAYS_INLINE const char *next_stop(const char *at, const char *end, bool wants_labels) {
   for (; end - at >= 3 * CHUNK_SIZE; at += 2 * CHUNK_SIZE) {
-    prefetch_text(at);
     const char *second = at + CHUNK_SIZE;
     uint32_t bits = stops_in(chunk_at(at), chunk_at(at + 2), wants_labels) |
                     stops_in(chunk_at(second), chunk_at(second + 2), wants_labels) << CHUNK_SIZE;

@@ -8,8 +8,6 @@ static bool has_at_most_lines(Str text, uint32_t max_lines) {
   enum { LONGEST_USUAL_LINE = 400 };
   if (text.length / LONGEST_USUAL_LINE > max_lines)
     return false;
-  for (size_t ahead = 0; ahead < text.length && ahead < PREFETCHED_TEXT; ahead += CACHE_LINE)
-    prefetch_beyond(at, ahead);
   for (uint32_t lines = 0; lines < max_lines;) {
     at = memchr(at, '\n', (size_t)(end - at));
     if (!at)

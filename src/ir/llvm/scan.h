@@ -10,7 +10,7 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
 
-enum { CHUNK_SIZE = 16, WORD_SIZE = 8, PREFETCHED_TEXT = 2048 };
+enum { CHUNK_SIZE = 16, WORD_SIZE = 8 };
 
 // Comparing a chunk with a byte gives a chunk whose lanes are -1 or 0.
 typedef signed char Chunk __attribute__((vector_size(CHUNK_SIZE)));
@@ -29,11 +29,6 @@ static inline Chunk chunk_at(const char *at) {
   return chunk;
 }
 
-// The processor's own prefetching stops at the end of each page.
-static inline void prefetch_text(const char *at) {
-  prefetch_beyond(at, PREFETCHED_TEXT);
-}
-
 // What lies at or beyond `end` reads as 0.
 static inline Chunk chunk_load(const char *at, const char *end) {
   return end - at >= CHUNK_SIZE ? chunk_at(at) : chunk_load_last(at, end);
@@ -50,19 +45,16 @@ static inline uint64_t word_at(const char *at) {
   return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
-// Reads up to seven digits without a branch, and gives how many there are: 0 if there are more.
-// Eight bytes must be there.
-ALWAYS_INLINE int scan_digits(const char *at, uint64_t *number) {
-  const uint64_t ones = 0x0101010101010101;
-  uint64_t digits = word_at(at) ^ ones * '0';
-  uint64_t others = ((digits + ones * (0x80 - 10)) | digits) & ones * 0x80;
-  int count = others ? __builtin_ctzll(others) / 8 : 0;
-  // Neighbours are joined into numbers of two digits, then four, then eight.
-  digits = digits << 8 << (56 - 8 * count);
-  digits = (digits * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
-  digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
-  *number = (digits * (UINT64_C(10000) << 32 | 1)) >> 32;
-  return count;
+// Reads up to seven digits, and gives how many there are: 0 if there are more. Eight bytes must be
+// there.
+static inline int scan_digits(const char *at, uint64_t *number) {
+  *number = 0;
+  for (int count = 0; count < WORD_SIZE; count++) {
+    if (at[count] < '0' || at[count] > '9')
+      return count;
+    *number = *number * 10 + (uint64_t)(at[count] - '0');
+  }
+  return 0;
 }
 
 // Shifting the range to the lowest signed bytes makes it one comparison.
@@ -97,7 +89,6 @@ static inline uint32_t chunk_pair_find(const char *at, const char bytes[4]) {
 // The first of these four bytes at or after `at`, or `end`.
 static inline const char *scan_for(const char *at, const char *end, const char bytes[4]) {
   for (; end - at >= 2 * CHUNK_SIZE; at += 2 * CHUNK_SIZE) {
-    prefetch_text(at);
     uint32_t bits = chunk_pair_find(at, bytes);
     if (bits)
       return at + __builtin_ctz(bits);
