@@ -88,8 +88,10 @@ void context_catch(scev_context *context) {
                                           [FAILURE_LIMIT] = SCEV_ERROR_LIMIT,
                                           [FAILURE_MEMORY] = SCEV_ERROR_MEMORY};
   const Failure *failure = &context->failure;
-  keep_error(context, kinds[failure->kind], context->source.name, str_from(failure->message));
-  if (failure->position != NO_POSITION && context->source.text.at) {
+  bool has_position = failure->position != NO_POSITION && context->source.text.at;
+  Str file = has_position ? source_position_name(&context->source) : context->source.name;
+  keep_error(context, kinds[failure->kind], file, str_from(failure->message));
+  if (has_position) {
     LineColumn place = str_locate(context->source.text, failure->position);
     context->error.line = place.line;
     context->error.column = place.column;

@@ -63,7 +63,7 @@ static Expr named_loop(void *context, Str name, size_t position) {
 }
 
 Expr context_parse(scev_context *context, ExprPool *pool, Str text) {
-  context->source = (Source){STR("<expression>"), text};
+  context->source = (Source){STR("<expression>"), .text = text};
   return expr_parse(pool, text, &(ParseScope){&(Reader){context, pool}, named_symbol, named_loop});
 }
 

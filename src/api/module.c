@@ -26,7 +26,7 @@ static bool load(scev_module *module, scev_language language, const char *name, 
   if (language == SCEV_LLVM_GENERATED) {
     Text generated = {.arena = &module->arena};
     text_format(&generated, "%s(IR)", name);
-    module->unit.generated_name = text_str(&generated);
+    context->source.generated_name = text_str(&generated);
   }
   module->unit.source = context->source;
   if (language == SCEV_LLVM || language == SCEV_LLVM_GENERATED) {

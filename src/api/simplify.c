@@ -130,7 +130,7 @@ static Facts *bind_inputs(scev_context *context, ExprPool *pool, AffineMap *map,
 
 static Str calculate_map(scev_context *context, ExprPool *pool, Str text, size_t position,
                          bool is_set) {
-  context->source = (Source){STR("<expression>"), text};
+  context->source = (Source){STR("<expression>"), .text = text};
   expr_pool_allow_input(pool, text.length);
   InputNames names = {0};
   AffineMap map = affine_read_named(pool, text, &position, is_set, &names);

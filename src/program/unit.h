@@ -8,7 +8,13 @@
 typedef struct {
   Str name; // ends in a NUL
   Str text;
+  Str generated_name; // `a.c(IR)` if a compiler made the text from a.c; else empty
 } Source;
+
+// The name to put before the number of a line of the text.
+static inline Str source_position_name(const Source *source) {
+  return source->generated_name.length ? source->generated_name : source->name;
+}
 
 // A function with a body.
 typedef struct {
@@ -23,7 +29,6 @@ typedef Vec(Definition) DefinitionVec;
 typedef struct {
   Arena *arena;
   Source source;
-  Str generated_name;    // `a.c(IR)` if a compiler made the text from a.c; else empty
   Str working_directory; // when it was read; empty if that is not known
   StrVec system_folders; // besides the usual ones; each ends in a slash
   File listed_file;      // the source file that a report read last

@@ -94,7 +94,9 @@ static void put_listing(Text *out, const Document *document, const Listing *list
     line.length -= line.length && line.at[line.length - 1] == '\r';
     put_source_line(out, document->flags, listing, number, line);
   }
-  if (listing->last_line >= number)
+  // In a file that is known to be current, only `#line` puts a loop there.
+  bool is_current = listing->checksum.length || document->unit->source.generated_name.length;
+  if (listing->last_line >= number && !is_current)
     refuse_changed(out->arena, listing, "a loop lies beyond its last line");
 }
 

@@ -108,7 +108,7 @@ const Annotation **annotations_find(SourceNotes *notes, Subject *subject) {
       arena_array(subject->arena, const Annotation *, subject->cfg->loops.count);
   vec_each (loop, &subject->cfg->loops) {
     Place place = place_of_loop(subject, *loop);
-    if (!place.line && !subject->loader->unit->generated_name.length)
+    if (!place.line && !subject->loader->unit->source.generated_name.length)
       place = place_to_show(subject, *loop);
     if (!place.line || place.is_system)
       continue;

@@ -20,7 +20,7 @@ static Str shown_path(const Unit *unit, const SourcePlace *source, Str path) {
   if (here.length && str_starts_with(path, here.at) && path.at[here.length] == '/')
     return (Str){path.at + here.length + 1, path.length - here.length - 1};
   bool was_named_in_full = str_starts_with(llvm_source_filename(unit->llvm), "/") ||
-                           str_starts_with(unit->generated_name, "/");
+                           str_starts_with(unit->source.generated_name, "/");
   return was_named_in_full ? path : source->file;
 }
 
@@ -63,15 +63,14 @@ static Place place_in_input(Subject *subject, uint32_t position) {
   if (!subject->loader)
     return (Place){0};
   LineColumn at = loader_locate(subject->loader, position);
-  const Unit *unit = subject->loader->unit;
-  Str name = unit->generated_name.length ? unit->generated_name : unit->source.name;
+  Str name = source_position_name(&subject->loader->unit->source);
   return (Place){name, name, .line = at.line, .column = at.column, .is_in_input = true};
 }
 
 // For code that has no line of source.
 static Place nearest_place(Subject *subject, uint32_t position) {
   const SourcePlace *function =
-      subject->debug && subject->loader && subject->loader->unit->generated_name.length
+      subject->debug && subject->loader && subject->loader->unit->source.generated_name.length
           ? llvm_debug_function(subject->debug)
           : NULL;
   return function ? from_debug(subject, function) : place_in_input(subject, position);

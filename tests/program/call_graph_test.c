@@ -22,7 +22,7 @@ static Built *build(Arena *arena, const char *entry, const char *a, const char *
   uint32_t count = c ? 3 : b ? 2 : 1;
   for (uint32_t i = 0; i < count; i++) {
     Str text = str_from(texts[i]);
-    Unit unit = {arena, {str_from(names[i]), text}, .llvm = llvm_module_open(arena, text)};
+    Unit unit = {arena, {str_from(names[i]), .text = text}, .llvm = llvm_module_open(arena, text)};
     built->units[i] = arena_copy(arena, &unit, sizeof unit);
   }
   built->link = link_new(arena, &built->scratch, &built->blamed, built->units, count);

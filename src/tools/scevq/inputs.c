@@ -313,16 +313,6 @@ static bool collect_output(Input *input) {
   return false;
 }
 
-// A position in a compiler's output is none in the source, which the message must not suggest.
-static void report_failure(const Input *input, const scev_context *context) {
-  const scev_error *error = scev_context_error(context);
-  if (input->compiler && error->line)
-    cli_error(name_of(input), "in line %u of the output of %s: %s", error->line, input->compiler,
-              error->message);
-  else
-    cli_library_error(context);
-}
-
 static scev_module *read_module(Input *input, scev_context *context) {
   if (input->problem && *input->problem)
     cli_error(name_of(input), "%s", input->problem);
@@ -336,7 +326,7 @@ static scev_module *read_module(Input *input, scev_context *context) {
   for (char **folder = input->recipe.system_folders.at; module && folder && *folder; folder++)
     scev_module_add_system_folder(module, *folder); // if not, more loops are shown
   if (!module)
-    report_failure(input, context);
+    cli_library_error(context);
   else if (language->for_unused && input->is_named && !scev_module_function_name(module, 0))
     fprintf(stderr,
             "scevq: note: a function that is static or inline, and unused, is compiled only with "
