@@ -35,7 +35,7 @@ typedef struct {
   bool is_kept; // for use from outside the program's code: it has a section, or handles interrupts
 
   uint32_t definition; // of a function: its index among those with a body, or NO_DEFINITION
-  bool is_variadic;
+  bool is_variadic, has_result;
 
   bool is_constant;     // of a variable
   uint64_t bytes;       // 0 if its size is not fixed

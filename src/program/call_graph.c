@@ -103,15 +103,32 @@ static void scan_program(Scan *scan, const SymbolVec *entries) {
 
 typedef struct {
   Scan *scan;
-  Map by_class;     // of SymbolVec: the functions whose address is taken
-  Map by_signature; // of Callees: those whose address leaves
-  Map targets;      // of Callees, by class and number of arguments
+  Map by_class; // of SymbolVec: the functions whose address is taken
+  // Of Callees: those whose address leaves, by signature and slot. One that only vtables hold, and
+  // always in one slot, is under that and under ANY_SLOT. Any other is under 0.
+  Map leaving;
+  Map targets; // of Callees, by class and number of arguments
 } Functions;
+
+static uint64_t group_key(uint64_t signature, Slot slot) {
+  return hash_mix(signature, slot) >> 1;
+}
+
+static void add_to_group(Functions *functions, LinkedSymbol *function, Slot slot) {
+  Scan *scan = functions->scan;
+  void **group = map_slot(scan->scratch, &functions->leaving,
+                          group_key(scan->states[function->index].signature, slot));
+  if (!*group)
+    *group = callees_new(scan->graph);
+  callees_add(scan->graph, *group, function);
+}
 
 static void index_symbol(Functions *functions, LinkedSymbol *symbol) {
   Scan *scan = functions->scan;
   SymbolUses *uses = call_graph_uses(scan->graph, symbol);
   const SymbolState *state = &scan->states[symbol->index];
+  bool has_one_slot = !uses->is_address_taken && state->slot != ANY_SLOT;
+  uses->is_address_taken |= state->slot != 0;
   if (!uses->is_address_taken)
     return;
   uses->address_leaves = pointee_escape(state->address);
@@ -124,10 +141,9 @@ static void index_symbol(Functions *functions, LinkedSymbol *symbol) {
   if (!uses->address_leaves || !uses->node)
     return;
   uses->node->ways_in |= WAY_ADDRESS;
-  slot = map_slot(scan->scratch, &functions->by_signature, state->signature >> 1);
-  if (!*slot)
-    *slot = callees_new(scan->graph);
-  callees_add(scan->graph, *slot, symbol);
+  add_to_group(functions, symbol, has_one_slot ? state->slot : 0);
+  if (has_one_slot)
+    add_to_group(functions, symbol, ANY_SLOT);
 }
 
 // Programs do cast functions to other types and call them, but not with too few arguments.
@@ -157,8 +173,13 @@ static void settle_call(Functions *functions, const PendingCall *call) {
   CallSite *site = call->site;
   if (site->kind == CALL_INDIRECT)
     site->targets = functions_at(functions, call->callee, call->argument_count);
-  if (pointee_escape(call->callee) == ESCAPE_UNTRACED)
-    add_callbacks(functions->scan, site, map_get(&functions->by_signature, call->signature >> 1));
+  if (pointee_escape(call->callee) == ESCAPE_UNTRACED) {
+    add_callbacks(functions->scan, site,
+                  map_get(&functions->leaving, group_key(call->signature, 0)));
+    if (call->slot)
+      add_callbacks(functions->scan, site,
+                    map_get(&functions->leaving, group_key(call->signature, call->slot)));
+  }
   if (site->kind == CALL_INDIRECT && !site->is_open && !site->targets->unseen.count)
     return;
   vec_each (argument, &call->arguments)

@@ -116,9 +116,25 @@ SymbolVec scan_assembly(Scan *scan, const LinkedUnit *unit, Str text) {
   return named;
 }
 
+// In the Itanium ABI, the address point of each part of a vtable follows its pointer to type_info.
+static void note_holder(Scan *scan, const LinkedSymbol *variable, const Relocation *relocation,
+                        LinkedSymbol *target, uint64_t *address_point) {
+  if (!str_starts_with(variable->declared.name, "_ZTV") ||
+      target->declared.kind != SYMBOL_FUNCTION) {
+    call_graph_uses(scan->graph, target)->is_address_taken = true;
+    if (str_starts_with(relocation->name, "_ZTI"))
+      *address_point = relocation->offset + variable->home->pointer_bytes;
+    return;
+  }
+  Slot *known = &scan->states[target->index].slot;
+  Slot slot = *address_point ? slot_at(relocation->offset - *address_point) : ANY_SLOT;
+  *known = !*known || *known == slot ? slot : ANY_SLOT;
+}
+
 static void scan_variable(Scan *scan, LinkedSymbol *variable) {
   PointsTo *points = &scan->points;
   Pointee start = scan_address(scan, variable);
+  uint64_t address_point = 0;
   vec_each (relocation, &variable->declared.relocations) {
     LinkedSymbol *target = link_name(variable->home, relocation->name);
     if (!target || !relocation->is_exact) {
@@ -127,7 +143,7 @@ static void scan_variable(Scan *scan, LinkedSymbol *variable) {
       continue;
     }
     scan_mention(scan, variable, target);
-    call_graph_uses(scan->graph, target)->is_address_taken = true;
+    note_holder(scan, variable, relocation, target, &address_point);
     Pointee place = points_to_add(points, start, (int64_t)relocation->offset, 0);
     Pointee address = points_to_add(points, scan_address(scan, target), relocation->addend, 0);
     points_to_unify(points, points_to_field(points, place, variable->home->pointer_bytes), address);

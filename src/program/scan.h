@@ -5,6 +5,15 @@
 #include "program/call_graph.h"
 #include "program/points_to.h"
 
+// A slot of a C++ vtable is known by its distance from the address point, counted so that 0 is
+// none.
+typedef uint64_t Slot;
+#define ANY_SLOT UINT64_MAX
+
+static inline Slot slot_at(uint64_t offset) {
+  return offset + 1;
+}
+
 // A call whose targets or callbacks are known only once all has been read.
 typedef struct {
   CallSite *site;
@@ -12,6 +21,7 @@ typedef struct {
   Vec(Pointee) arguments; // those that are pointers
   uint32_t argument_count;
   uint64_t signature;
+  Slot slot; // that it would call, if it were a virtual call
 } PendingCall;
 
 typedef struct {
@@ -20,6 +30,7 @@ typedef struct {
   const LinkedSymbol *last_user;
   uint32_t parameter_count; // of a function that has been read
   uint64_t signature;       // a hash of its type
+  Slot slot; // that vtables hold it in. They leave `is_address_taken` to be set later.
 } SymbolState;
 
 typedef struct {

@@ -127,8 +127,8 @@ static Pointee added(Scanner *s, const Op *op) {
 
 // ---- Calls ----
 
-static uint64_t signature_of(Value *const *parameters, uint32_t count) {
-  uint64_t hash = count + 1;
+static uint64_t signature_of(Value *const *parameters, uint32_t count, bool has_result) {
+  uint64_t hash = 2 * (uint64_t)count + has_result + 1;
   for (uint32_t i = 0; i < count; i++)
     hash = hash_mix(hash, (uint64_t)parameters[i]->type->kind << 32 | parameters[i]->type->width);
   return hash;
@@ -142,7 +142,8 @@ static void pass_arguments(Scanner *s, const Op *call, Pointee callee, uint32_t 
 }
 
 static PendingCall *postpone(Scanner *s, CallSite *site, const Op *op, uint32_t count) {
-  PendingCall call = {site, .argument_count = count, signature_of(op->operands, count)};
+  PendingCall call = {site, .argument_count = count,
+                      signature_of(op->operands, count, op->result_count), .slot = ANY_SLOT};
   for (uint32_t i = 0; i < count; i++)
     if (is_pointer(op->operands[i]))
       vec_push(s->scan->arena, &call.arguments, pointee_of(s, op->operands[i]));
@@ -190,9 +191,28 @@ static void scan_intrinsic(Scanner *s, const Op *op) {
     scan_unknown_op(s, op, ESCAPE_UNTRACED);
 }
 
-static void scan_indirect_call(Scanner *s, const Op *op, Pointee callee, uint32_t count) {
+static const Value *without_casts(const Value *pointer) {
+  const Op *cast = value_def_if(pointer, OP_COPY);
+  return cast && is_pointer(cast->operands[0]) ? cast->operands[0] : pointer;
+}
+
+// A virtual call loads its callee from a constant distance to the pointer in its object.
+static Slot slot_of(const Value *callee) {
+  const Op *load = value_def_if(without_casts(callee), OP_LOAD);
+  const Value *address = load ? without_casts(load->operands[0]) : NULL;
+  const Op *step = address ? value_def_if(address, OP_PTR_ADD) : NULL;
+  const Int *offset = step ? value_constant(step->operands[1]) : &INT_ZERO;
+  if (!address || !offset ||
+      !value_def_if(without_casts(step ? step->operands[0] : address), OP_LOAD))
+    return ANY_SLOT;
+  return slot_at(offset->low);
+}
+
+static PendingCall *scan_indirect_call(Scanner *s, const Op *op, Pointee callee, uint32_t count) {
   pass_arguments(s, op, callee, count);
-  postpone(s, scan_new_site(s->scan, s->node, op, CALL_INDIRECT), op, count)->callee = callee;
+  PendingCall *call = postpone(s, scan_new_site(s->scan, s->node, op, CALL_INDIRECT), op, count);
+  call->callee = callee;
+  return call;
 }
 
 static void scan_direct_call(Scanner *s, const Op *op, LinkedSymbol *callee, uint32_t count) {
@@ -246,7 +266,7 @@ static void scan_call(Scanner *s, const Op *op) {
     scan_direct_call(s, op, callee, count);
   } else if (pointer) {
     note_taken(s, pointer);
-    scan_indirect_call(s, op, pointee_of(s, pointer), call.argument_count);
+    scan_indirect_call(s, op, pointee_of(s, pointer), call.argument_count)->slot = slot_of(pointer);
   } else {
     scan_assembly_call(s, op, call.assembly);
   }
@@ -363,7 +383,8 @@ void scan_llvm_function(Scan *scan, CallNode *node) {
                .is_scanned = arena_array(scan->scratch, bool, function->ir->op_count)};
   const ValueVec *parameters = &function->body->first->parameters;
   scan->states[symbol->index].parameter_count = parameters->count;
-  scan->states[symbol->index].signature = signature_of(parameters->at, parameters->count);
+  scan->states[symbol->index].signature =
+      signature_of(parameters->at, parameters->count, symbol->declared.has_result);
   for (uint32_t i = 0; i < parameters->count; i++)
     load(&s, parameters->at[i], scan_frame_slot(scan, s.own, i + 1), 1);
   // Further arguments are read through a va_list, which is not followed.

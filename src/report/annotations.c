@@ -68,7 +68,9 @@ static uint32_t first_on_line(const AnnotationVec *all, uint32_t line) {
 // All loops of a macro have the place of its use, and only the outermost is just after a comment.
 static bool applies(const Annotation *annotation, Place place, Place parent) {
   bool shares_line = parent.line == place.line && str_equal(parent.path, place.path);
-  if (annotation->target == TARGET_STATEMENT && place.column)
+  // Rust gives a loop the place of its test, and not that of its keyword.
+  bool is_rust = place.path.length > 3 && !memcmp(place.path.at + place.path.length - 3, ".rs", 3);
+  if (annotation->target == TARGET_STATEMENT && place.column && !is_rust)
     return annotation->column == place.column && !(shares_line && parent.column == place.column);
   return annotation->target == TARGET_LINE || !shares_line;
 }

@@ -234,10 +234,12 @@ static void find_cycle(Walk *walk, CallNode *start) {
   }
   FunctionCoverage *function = &walk->coverage->functions[start->index];
   NodeVec backwards = {0};
+  function->is_cycle_direct = true;
   for (CallNode *node = start; node != start || !backwards.count;
        node = function->recursive_call->caller) {
     vec_push(walk->scratch, &backwards, node);
-    function->recursive_call = map_get(&arrivals, node->index);
+    const CallSite *site = function->recursive_call = map_get(&arrivals, node->index);
+    function->is_cycle_direct &= site->kind == CALL_DIRECT && !site->callbacks.count;
   }
   while (backwards.count)
     vec_push(walk->arena, &function->cycle, vec_pop(&backwards));

@@ -13,6 +13,7 @@ typedef struct {
   // back to this one. It is a waived function only if all are.
   const CallSite *recursive_call;
   NodeVec cycle;
+  bool is_cycle_direct; // no pointer or callback is part of it
 } FunctionCoverage;
 
 typedef struct {

@@ -15,6 +15,7 @@ typedef struct {
   Arena *arena;
   CommentSyntax syntax;
   const char *at, *end, *line_start;
+  const char *directive_end; // of the last one that is no pragma; a `_Pragma` there is only text
   uint32_t line, last_code_line;
   AnnotationVec found;
   Vec(Waiting) waiting; // for the code after them
@@ -130,13 +131,16 @@ static bool take_comment(Scanner *s) {
 
 // A comment may follow on the line, and is then left to be read as one.
 static bool take_pragma(Scanner *s) {
-  if (s->syntax != SYNTAX_C)
+  if (s->syntax != SYNTAX_C || s->at < s->directive_end)
     return false;
   Str rest = {s->at, (size_t)(s->end - s->at)};
   bool is_directive = s->last_code_line != s->line && take_word(&rest, "#");
-  if (is_directive
-          ? !take_word(&rest, "pragma")
-          : !take_word(&rest, "_Pragma") || !take_word(&rest, "(") || !take_word(&rest, "\""))
+  if (is_directive && !take_word(&rest, "pragma")) {
+    s->directive_end = end_of_line(s);
+    return false;
+  }
+  if (!is_directive &&
+      !(take_word(&rest, "_Pragma") && take_word(&rest, "(") && take_word(&rest, "\"")))
     return false;
   rest.length = strcspn(rest.at, is_directive ? "\r\n" : "\"\r\n");
   for (size_t i = 0; is_directive && i < rest.length; i++)
@@ -190,8 +194,13 @@ static int by_line(const void *left, const void *right) {
 AnnotationVec directives_read(Arena *arena, Str text, CommentSyntax syntax) {
   if (!strstr(text.at, "scevq:") && !strstr(text.at, "loopbound"))
     return (AnnotationVec){0};
-  Scanner s = {arena,   syntax,   str_without_byte_order_mark(text).at, text.at + text.length,
-               text.at, .line = 1};
+  Scanner s = {arena,
+               syntax,
+               str_without_byte_order_mark(text).at,
+               text.at + text.length,
+               text.at,
+               .directive_end = text.at,
+               .line = 1};
   while (s.at < s.end) {
     if (!*s.at || isspace((unsigned char)*s.at)) {
       advance_to(&s, s.at + 1);

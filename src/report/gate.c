@@ -25,8 +25,7 @@ static Str name_of(const CallNode *node) {
 }
 
 static void put_function(Text *out, const CallNode *node) {
-  Arena *arena = out->arena;
-  text_visible(out, without_template_arguments(arena, demangled(arena, name_of(node), false)));
+  text_add(out, gate_function_name(out->arena, name_of(node)));
 }
 
 static Text message_of(const Check *check, const char *start) {
@@ -181,9 +180,9 @@ static void check_recursion(Check *check) {
   enum { MOST_NAMED = 8 };
   const NodeVec *cycle = &check->covered->cycle;
   const CallSite *site = check->covered->recursive_call;
-  Text message = message_of(check, site->kind == CALL_DIRECT && !site->callbacks.count
-                                       ? "this call is recursive ("
-                                       : "this call may be recursive (");
+  Text message =
+      message_of(check, check->covered->is_cycle_direct ? "this call is recursive ("
+                                                        : "this call may be recursive (");
   put_function(&message, check->task->node);
   for (uint32_t i = 0; i < cycle->count; i++) {
     if (i >= MOST_NAMED && i + 1 < cycle->count)

@@ -65,6 +65,8 @@ void gate_add_coverage(Gate *gate, Arena *arena, const Coverage *coverage);
 // An input fails if it defines nothing, or with `needs_function` no function.
 void gate_check_not_empty(Gate *gate, Arena *arena, const LinkedUnit *unit, bool needs_function);
 
+// A function as messages name it: short, and fit for a terminal.
+Str gate_function_name(Arena *arena, Str linked_name);
 // A `file:line:column: error: ...` line for each violation from `first` on.
 Str gate_violations_text(const Gate *gate, Arena *arena, uint32_t first);
 // Any advice, and then the closing line.

@@ -39,12 +39,17 @@ void gate_add_findings(Gate *gate, Arena *arena, const GateFindings *more) {
   all->wants_entry |= more->wants_entry;
 }
 
+// In Rust's `<T as Trait>::method`, the brackets hold no arguments.
+Str gate_function_name(Arena *arena, Str linked_name) {
+  Str name = demangled(arena, linked_name, false);
+  return str_visible(arena,
+                     str_starts_with(name, "<") ? name : without_template_arguments(arena, name));
+}
+
 void gate_add_coverage(Gate *gate, Arena *arena, const Coverage *coverage) {
   Arena *scratch = coverage->graph->link->arena;
-  vec_each (name, &coverage->unseen) {
-    Str plain = without_template_arguments(scratch, demangled(scratch, *name, false));
-    vec_push(arena, &gate->unseen, str_copy(arena, str_visible(scratch, plain)));
-  }
+  vec_each (name, &coverage->unseen)
+    vec_push(arena, &gate->unseen, str_copy(arena, gate_function_name(scratch, *name)));
 }
 
 Str gate_violations_text(const Gate *gate, Arena *arena, uint32_t first) {

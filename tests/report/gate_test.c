@@ -16,7 +16,14 @@ Test(gate, sees_each_kind_of_cycle_in_c) {
       {"cp " DATA
        "cycles.c .; clang -w -g -S -emit-llvm -fno-discard-value-names cycles.c;" EACH_FUNCTION(
            "cycles.c", "cycles.ll"),
-       0, "40\n"});
+       0, "41\n"});
+}
+
+Test(gate, sees_each_kind_of_call_in_cxx) {
+  skip_without("clang");
+  expect_runs({"cp " DATA "cycles.cpp .; clang++ -g -S -emit-llvm cycles.cpp;" EACH_FUNCTION(
+                   "cycles.cpp", "cycles.ll"),
+               0, "6\n"});
 }
 
 Test(gate, sees_each_kind_of_cycle_in_mlir) {

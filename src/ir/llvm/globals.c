@@ -125,9 +125,11 @@ static bool group_marks_interrupt(Lister *lister, uint64_t number) {
 static void read_function(Lister *lister, Declaration *function) {
   Lexer *in = &lister->walk.in;
   uint32_t body = llvm_definition(lister->walk.reader->module, function->definition)->body;
-  for (; !sees(in, TOKEN_GLOBAL) && here(in) < body; llvm_skip(in))
+  for (; !sees(in, TOKEN_GLOBAL) && here(in) < body; llvm_skip(in)) {
     if (!read_linkage_word(in->token.text, &function->linkage))
       function->is_kept |= marks_interrupt(in->token.text);
+    function->has_result = !sees(in, K_void);
+  }
   llvm_next(in);
   expect(in, '(');
   for (; !sees(in, ')'); llvm_skip(in))
@@ -253,6 +255,8 @@ LlvmNamelessCall llvm_nameless_call(LlvmReader *reader, const Op *call) {
       llvm_skip(&in);
     return (LlvmNamelessCall){true, llvm_decoded(reader->arena, &in.token), call->operand_count};
   }
+  if (sees(&in, TOKEN_GLOBAL))
+    reject(&in, here(&in), "a function needs a name");
   llvm_skip_constant(&in);
   expect(&in, '(');
   uint32_t count = !sees(&in, ')');

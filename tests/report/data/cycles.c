@@ -115,4 +115,8 @@ void fail_disabled(void) {
 #endif
   while (!port) {}
 }
+void fail_macro(void) {
+#define UNUSED _Pragma("loopbound min 0 max 3")
+  while (!port) {}
+}
 void fail_string(const char **s) { while (!port) *s = "// scevq: max 3"; }
