@@ -132,12 +132,13 @@ static void index_symbol(Functions *functions, LinkedSymbol *symbol) {
   if (!uses->is_address_taken)
     return;
   uses->address_leaves = pointee_escape(state->address);
-  if (symbol->declared.kind != SYMBOL_FUNCTION)
-    return;
-  void **slot = map_slot(scan->scratch, &functions->by_class, pointee_number(state->address));
-  if (!*slot)
-    *slot = arena_new(scan->scratch, SymbolVec);
-  vec_push(scan->scratch, (SymbolVec *)*slot, symbol);
+  vec_each (pointer, &state->pointers) {
+    uses->address_leaves |= pointee_escape(*pointer) != ESCAPE_NONE;
+    void **slot = map_slot(scan->scratch, &functions->by_class, pointee_number(*pointer));
+    SymbolVec *members = *slot = *slot ? *slot : arena_new(scan->scratch, SymbolVec);
+    if (!members->count || vec_last(members) != symbol)
+      vec_push(scan->scratch, members, symbol);
+  }
   if (!uses->address_leaves || !uses->node)
     return;
   uses->node->ways_in |= WAY_ADDRESS;

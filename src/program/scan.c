@@ -57,6 +57,8 @@ Pointee scan_address(Scan *scan, LinkedSymbol *symbol) {
   bool is_fixed =
       declared->kind == SYMBOL_FUNCTION || (declared->is_constant && declared->initializer);
   *address = is_fixed ? points_to_new(&scan->points) : points_to_new_memory(&scan->points);
+  if (declared->kind == SYMBOL_FUNCTION)
+    vec_push(scan->arena, &scan->states[symbol->index].pointers, *address);
   if (declared->kind == SYMBOL_ALIAS)
     points_to_escape(*address, ESCAPE_UNTRACED);
   if (!symbol_is_defined(symbol)) {
@@ -64,6 +66,17 @@ Pointee scan_address(Scan *scan, LinkedSymbol *symbol) {
     scan_add_shared(scan, symbol);
   }
   return *address;
+}
+
+Pointee scan_take_address(Scan *scan, LinkedSymbol *symbol) {
+  PointsTo *points = &scan->points;
+  Pointee address = scan_address(scan, symbol);
+  if (symbol->declared.kind != SYMBOL_FUNCTION)
+    return address;
+  Pointee pointer = points_to_new(points);
+  points_to_unify(points, points_to_frame(points, pointer), points_to_frame(points, address));
+  vec_push(scan->arena, &scan->states[symbol->index].pointers, pointer);
+  return pointer;
 }
 
 // To call a function by its name is to share its frame.
@@ -145,7 +158,7 @@ static void scan_variable(Scan *scan, LinkedSymbol *variable) {
     scan_mention(scan, variable, target);
     note_holder(scan, variable, relocation, target, &address_point);
     Pointee place = points_to_add(points, start, (int64_t)relocation->offset, 0);
-    Pointee address = points_to_add(points, scan_address(scan, target), relocation->addend, 0);
+    Pointee address = points_to_add(points, scan_take_address(scan, target), relocation->addend, 0);
     points_to_unify(points, points_to_field(points, place, variable->home->pointer_bytes), address);
   }
 }

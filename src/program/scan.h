@@ -25,8 +25,9 @@ typedef struct {
 } PendingCall;
 
 typedef struct {
-  Pointee address; // null until it is needed
-  Callees *alone;  // likewise: the targets of a direct call
+  Pointee address;       // null until it is needed
+  Vec(Pointee) pointers; // of a function: `address`, and each from `scan_take_address`
+  Callees *alone;        // likewise: the targets of a direct call
   const LinkedSymbol *last_user;
   uint32_t parameter_count; // of a function that has been read
   uint64_t signature;       // a hash of its type
@@ -66,6 +67,9 @@ static inline uint64_t key_in_unit(const LinkedUnit *unit, uint32_t number) {
 void scan_llvm_function(Scan *scan, CallNode *node);
 
 Pointee scan_address(Scan *scan, LinkedSymbol *symbol);
+// The same as a value. Each use of a function gets a class of its own, so that one function in two
+// tables does not merge them.
+Pointee scan_take_address(Scan *scan, LinkedSymbol *symbol);
 // `user` names `symbol` other than as a direct callee.
 void scan_mention(Scan *scan, const LinkedSymbol *user, LinkedSymbol *symbol);
 // It names these in a way that is not followed.

@@ -309,7 +309,7 @@ static void scan_effect(Scanner *s, const Op *op) {
     LinkedSymbol *symbol = link_global(s->unit, op->data.global);
     if (symbol) {
       scan_mention(s->scan, s->node->symbol, symbol);
-      flow(s, op_result(op), scan_address(s->scan, symbol));
+      flow(s, op_result(op), scan_take_address(s->scan, symbol));
     }
     return;
   }

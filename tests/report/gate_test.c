@@ -16,7 +16,7 @@ Test(gate, sees_each_kind_of_cycle_in_c) {
       {"cp " DATA
        "cycles.c .; clang -w -g -S -emit-llvm -fno-discard-value-names cycles.c;" EACH_FUNCTION(
            "cycles.c", "cycles.ll"),
-       0, "41\n"});
+       0, "42\n"});
 }
 
 Test(gate, sees_each_kind_of_call_in_cxx) {

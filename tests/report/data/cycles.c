@@ -63,6 +63,10 @@ struct driver { void (*open)(struct driver *), (*reset)(struct driver *); };
 static void reset(struct driver *d) {}
 static void open_driver(struct driver *d) { d->reset(d); }
 void pass_fields(void) { struct driver d = {open_driver, reset}; d.open(&d); }
+static void nothing(struct driver *d) {}
+static void open_other(struct driver *d) { d->reset(d); }
+static struct driver drivers[] = {{nothing, nothing}, {open_other, nothing}};
+void pass_shared_function(int i) { drivers[i].open(&drivers[i]); }
 void pass_unknown_pointer(Action *f) { f(); }
 
 // ---- Jumps ----
