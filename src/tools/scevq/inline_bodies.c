@@ -27,6 +27,14 @@ bool adds_inline_body(const char *first, const char *second) {
   return is_found;
 }
 
+void mark_unoptimized(char *second) {
+  static const char said[] = "isOptimized: true", meant[] = "isOptimized:false";
+  char *unit = strstr(second, "= distinct !DICompileUnit(");
+  char *field = unit ? strstr(unit, said) : NULL;
+  if (field)
+    memcpy(field, meant, sizeof meant - 1);
+}
+
 // The source is to be preprocessed as it was the first time, and to give much the same code.
 void add_inline_flags(Words *command, const Words *projects, const Words *users) {
   bool optimizes = false;

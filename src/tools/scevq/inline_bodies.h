@@ -9,6 +9,8 @@
 bool may_lack_inline_body(const char *ir);
 // Whether `second` has an inline body of a function that `first` only declares.
 bool adds_inline_body(const char *first, const char *second);
+// Its debug information says that the second IR is optimized, which would make less of its loops.
+void mark_unoptimized(char *second);
 
 // Adds a project's flags and the user's, and those for the second compilation.
 void add_inline_flags(Words *command, const Words *projects, const Words *users);

@@ -305,6 +305,8 @@ static bool collect_output(Input *input) {
     input->first_ir = (Bytes){0};
     return true;
   }
+  if (input->first_ir.at)
+    mark_unoptimized(input->text.at);
   if (!input->process.status)
     return is_read;
   if (read_back(input, input->process.errors, &input->text))
