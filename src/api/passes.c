@@ -20,13 +20,16 @@ typedef struct {
   void (*simplify)(Ir *ir, Op *root); // a pass has one of these three
   void (*lower)(Ir *ir, Op *root, Arena *scratch);
   void (*lower_with)(Ir *ir, Op *root, Arena *scratch, FirOptions options);
-  Option options[5]; // ends in one without a name
+  Option options[6]; // ends in one without a name
 } Pass;
 
 static const Pass passes[] = {
     {"canonicalize", .simplify = canonicalize,
-     .options =
-         {{"top-down", 0}, {"max-iterations", 0}, {"region-simplify", 0}, {"test-convergence", 0}}},
+     .options = {{"top-down", 0},
+                 {"max-iterations", 0},
+                 {"max-num-rewrites", 0},
+                 {"region-simplify", 0},
+                 {"test-convergence", 0}}},
     {"cse", .simplify = eliminate_common_subexpressions},
     {"affine-simplify-structures", .simplify = simplify_affine_structures},
     {"lower-affine", .lower = lower_affine},
@@ -99,9 +102,10 @@ static void require_mlir(const scev_module *module) {
 typedef struct Step {
   const Pass *pass;
   unsigned settings;
+  StrVec anchors; // it runs on the operations with the last name, within those with the others
 } Step;
 
-static void take_step(scev_module *module, Step step, Ir *ir, Op *root) {
+static void apply_pass(scev_module *module, Step step, Ir *ir, Op *root) {
   if (step.pass->simplify)
     step.pass->simplify(ir, root);
   else if (step.pass->lower)
@@ -110,6 +114,22 @@ static void take_step(scev_module *module, Step step, Ir *ir, Op *root) {
     step.pass->lower_with(ir, root, &module->scratch,
                           (FirOptions){.always_execute_loop_body = step.settings & ALWAYS_EXECUTE,
                                        .without_nsw = !(step.settings & SET_NSW)});
+}
+
+static void take_step(scev_module *module, Step step, Ir *ir, Op *root) {
+  if (!step.anchors.count) {
+    apply_pass(module, step, ir, root);
+    return;
+  }
+  ir_track_uses(ir, root);
+  Step inner = step;
+  inner.anchors.at++, inner.anchors.count--;
+  for (Op *op = op_walk_next(root, root); op;) {
+    bool matches = op->region_count && str_equal(mlir_op_name(op), step.anchors.at[0]);
+    if (matches)
+      take_step(module, inner, ir, op);
+    op = matches ? op_walk_past(op, root) : op_walk_next(op, root);
+  }
 }
 
 static void take_all_steps(void *context, Ir *ir, Op *root) {
@@ -130,22 +150,52 @@ static void run_pass(scev_module *module, Step step) {
   module->unit.root = root;
 }
 
+static void check_anchor(scev_context *context, Str name) {
+  bool is_valid = memchr(name.at, '.', name.length);
+  for (OpCode code = OP_CONST; (int)code < OP_CODE_COUNT; code++)
+    if (op_code_name(code) && str_is(name, op_code_name(code)))
+      is_valid = op_code_traits[code] & TRAIT_ISOLATED;
+  if (!is_valid)
+    context_refuse(context, "'%.*s' cannot anchor a pass", STR_ARG(name));
+}
+
+// `builtin.module(gpu.module(`, of which it counts the brackets in `*depth`. Every pass works on
+// each function, so the anchors that lead to all of those are left out.
+static StrVec read_anchors(scev_module *module, const char **at, size_t *depth) {
+  StrVec anchors = {0};
+  for (const char *next = *at;; *at = next += 1 + strspn(next + 1, BLANKS), ++*depth) {
+    Str name = take_until(&next, "(){" BLANKS);
+    if (*(next += strspn(next, BLANKS)) != '(')
+      return anchors;
+    if (str_is(name, "any") ||
+        (!anchors.count && (str_is(name, "builtin.module") || str_is(name, "func.func"))))
+      continue;
+    check_anchor(module->context, name);
+    vec_push(&module->arena, &anchors, str_copy(&module->arena, name));
+  }
+}
+
 bool scev_module_run_pass(scev_module *module, const char *pass) {
   if (!module || !pass)
     return false;
   MODULE_GUARD(module, false);
   require_mlir(module);
   const char *at = pass + strspn(pass, BLANKS);
-  const Pass *found = find_pass(module, take_until(&at, "{" BLANKS));
+  size_t depth = 0;
+  StrVec anchors = read_anchors(module, &at, &depth);
+  const Pass *found = find_pass(module, take_until(&at, "{)" BLANKS));
   at += strspn(at, BLANKS);
   unsigned settings = SET_NSW;
   if (*at == '{') {
     at++;
     settings = read_options(module->context, found, &at, settings);
   }
+  for (; depth; depth--, at++)
+    if (*(at += strspn(at, BLANKS)) != ')')
+      context_refuse(module->context, "expected ')' after '%s'", found->name);
   if (at[strspn(at, BLANKS)])
     context_refuse(module->context, "expected one pass, but '%s' follows '%s'", at, found->name);
-  run_pass(module, (Step){found, settings});
+  run_pass(module, (Step){found, settings, anchors});
   return true;
 }
 

@@ -104,6 +104,10 @@ static Op *induction_loop(const Value *value) {
 
 static void describe(Surroundings *s, Expr symbol, const Value *value) {
   const Op *def = value->def, *loop = induction_loop(value);
+  if (value->attributes)
+    facts_assume(s->facts,
+                 expr_within(s->pool, symbol,
+                             (Interval){value->attributes->first, value->attributes->last}));
   if (loop && (loop->code == OP_AFFINE_FOR || loop->code == OP_AFFINE_PARALLEL)) {
     describe_affine_variable(s, symbol, loop, value->index);
   } else if (loop && !(loop->flags & FLAG_UNSIGNED_LOOP)) {

@@ -89,7 +89,7 @@ static bool rewrite_loop(Round *r, Op *op) {
   builder_before(r->b, op);
   if (op->code == OP_WHILE)
     return count_while(r, op);
-  return pin_short_loop(r, op) || close_loop(r, op);
+  return pin_short_loop(r, op) || close_loop(r, op) || keep_last_iteration(r, op);
 }
 
 // Loops come last, the inner ones first, so that a closed form is built from what is left.

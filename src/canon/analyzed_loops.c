@@ -1,4 +1,5 @@
 // What the analysis does to loops: those of no trip or one, closed forms, and counted scf.while.
+#include "canon/affine.h"
 #include "canon/round.h"
 #include "canon/unit.h"
 #include "ir/unfold.h"
@@ -132,6 +133,10 @@ static Value *closed_form(Round *r, const Op *loop, uint32_t index, Expr count) 
   return value;
 }
 
+static bool is_long(Round *r, const Op *loop) {
+  return int_less(int_of(LONG_LOOP_TRIPS), structured_answer(r->s, loop)->max);
+}
+
 bool close_loop(Round *r, Op *loop) {
   bool is_sequential =
       loop->code == OP_FOR || loop->code == OP_AFFINE_FOR || loop->code == OP_FIR_DO_LOOP;
@@ -139,7 +144,7 @@ bool close_loop(Round *r, Op *loop) {
   uint32_t allowed = count ? removable_cost(loop) : 0;
   if (!allowed)
     return false;
-  if (int_less(int_of(LONG_LOOP_TRIPS), structured_answer(r->s, loop)->max))
+  if (is_long(r, loop))
     allowed += LONG_LOOP_ALLOWANCE * OP_COST;
   const Op *mark = expansion_mark(r->b);
   Value **values = arena_array(r->scratch, Value *, loop->result_count);
@@ -153,6 +158,62 @@ bool close_loop(Round *r, Op *loop) {
     }
   }
   op_replace(r->b, loop, values);
+  return true;
+}
+
+// ---- The last iteration alone ----
+
+bool needs_only_last_iteration(const Op *loop) {
+  if ((loop->code != OP_FOR && loop->code != OP_AFFINE_FOR) || op_is_unused(loop))
+    return false;
+  for (uint32_t i = 0; i < loop->result_count; i++)
+    if (parameter_for(loop, i)->use_count)
+      return false;
+  // The last value of the variable is no valid dimension for affine loops and subscripts.
+  if (loop->code == OP_AFFINE_FOR)
+    op_each_nested(op, loop) if (op_is(op, TRAIT_HAS_MAP) && !op_is(op, TRAIT_PURE)) return false;
+  return removable_cost(loop);
+}
+
+static Dimension bounds_as_values(Builder *b, const Op *loop) {
+  if (loop->code == OP_FOR)
+    return (Dimension){loop->operands[0], loop->operands[1], loop->operands[2]};
+  const AffineData *data = loop->data.affine;
+  Value *lower = build_map(b, OP_AFFINE_MAX, data->map, loop->operands);
+  Value *upper =
+      build_map(b, OP_AFFINE_MIN, data->upper, loop->operands + affine_map_inputs(&data->map));
+  return (Dimension){lower, upper, build_index(b, data->step)};
+}
+
+// With top = upper - 1 >= lower, the last value is top - (top - lower) mod step. The difference is
+// exact as an unsigned number.
+static Value *last_value(Builder *b, Dimension d) {
+  Value *top = build_binary(b, OP_ADD, d.upper, build_integer(b, d.upper->type, -1), 0);
+  Value *excess = build_binary(b, OP_UREM, build_binary(b, OP_SUB, top, d.lower, 0), d.step, 0);
+  return build_binary(b, OP_SUB, top, excess, 0);
+}
+
+bool keep_last_iteration(Round *r, Op *loop) {
+  Builder *b = r->b;
+  Expr count = exact_count(r, loop);
+  bool is_constant = count && expr_is_const(count);
+  if (!needs_only_last_iteration(loop) || !(is_constant || is_long(r, loop)))
+    return false;
+  Dimension d = bounds_as_values(b, loop);
+  Value *runs = is_constant ? build_bool(b, !expr_is(count, 0))
+                            : build_compare(b, loop_signedness(loop) == SIGNED ? CMP_SLT : CMP_ULT,
+                                            d.lower, d.upper);
+  Op *choice = build_if(b, runs, NULL, 0, true);
+  for (uint32_t i = 0; i < loop->result_count; i++)
+    op_add_result(b->ir, choice, loop->results[i]->type);
+  builder_at_end(b, op_body(choice, 1));
+  build_op(b, OP_YIELD, loop->operands + loop->operand_count - loop->result_count,
+           loop->result_count);
+  builder_at_end(b, op_body(choice, 0));
+  Block *body = op_body(loop, 0);
+  value_replace(b, body->parameters.at[0], last_value(b, d));
+  build_op(b, OP_YIELD, block_inline(b, body, body->parameters.at)->operands, loop->result_count);
+  op_replace(b, loop, choice->results);
   return true;
 }
 
@@ -172,6 +233,37 @@ static uint32_t test_cost(const Block *before) {
   return cost;
 }
 
+// Comparisons that are all joined by `andi`, or all by `ori`.
+enum { MAX_TESTS = 8 };
+
+typedef struct {
+  OpCode connective;
+  const Op *at[MAX_TESTS];
+  uint32_t count;
+} Tests;
+
+static bool add_tests(Tests *tests, const Value *condition, uint32_t depth) {
+  const Op *op = condition->def;
+  if (op && op->code == tests->connective)
+    return depth < MAX_TESTS && add_tests(tests, op->operands[0], depth + 1) &&
+           add_tests(tests, op->operands[1], depth + 1);
+  if (!op || op->code != OP_ICMP || op->operands[0]->width <= 1 || tests->count == MAX_TESTS)
+    return false;
+  tests->at[tests->count++] = op;
+  return true;
+}
+
+// None if the condition of the scf.while is of another form.
+static Tests tests_of(const Op *loop) {
+  const Value *condition = op_body(loop, 0)->last->operands[0];
+  Tests tests = {.connective = value_def_if(condition, OP_OR) ? OP_OR : OP_AND};
+  return add_tests(&tests, condition, 0) ? tests : (Tests){0};
+}
+
+bool while_may_be_counted(const Op *loop) {
+  return tests_of(loop).count && test_cost(op_body(loop, 0));
+}
+
 typedef struct {
   Dimension bounds;
   Signedness signedness;
@@ -187,42 +279,81 @@ static const Op *increment_of(const Op *loop, const Value *counter) {
   return op_body(loop, 0)->last->operands[add->operands[0]->index + 1] == counter ? add : NULL;
 }
 
-// Whether a loop from the start of `counter` up to `limit` has `count` trips, and no overflow.
-static bool counts_up(Round *r, const Op *loop, Expr count, Counting *c, Value *limit) {
+// What `test` compares `counter` with; NULL unless it does so with a value from outside of the
+// loop.
+static Value *limit_of(const Op *loop, const Op *test, const Value *counter) {
+  Value *limit = test->operands[test->operands[0] == counter];
+  bool has_counter = test->operands[0] == counter || test->operands[1] == counter;
+  return has_counter && !value_is_inside(limit, loop) ? limit : NULL;
+}
+
+// Whether each test is `counter < limit`.
+static bool are_upper_limits(const Op *loop, const Tests *tests, const Counting *c) {
+  for (uint32_t i = 0; i < tests->count; i++) {
+    const Op *test = tests->at[i];
+    Predicate predicate = test->data.predicate;
+    predicate = test->operands[0] == c->counter ? predicate : predicate_swapped(predicate);
+    if (!limit_of(loop, test, c->counter) ||
+        predicate != (c->signedness == SIGNED ? CMP_SLT : CMP_ULT))
+      return false;
+  }
+  return true;
+}
+
+// The least of the limits, or with `ori` the greatest.
+static Value *build_joint_limit(Builder *b, const Op *loop, const Tests *tests, const Counting *c) {
+  OpCode code = tests->connective == OP_AND ? (c->signedness == SIGNED ? OP_SMIN : OP_UMIN)
+                                            : (c->signedness == SIGNED ? OP_SMAX : OP_UMAX);
+  Value *joint = limit_of(loop, tests->at[0], c->counter);
+  for (uint32_t i = 1; i < tests->count; i++)
+    joint = build_binary(b, code, joint, limit_of(loop, tests->at[i], c->counter), 0);
+  return joint;
+}
+
+// Whether an scf.for from the start of `counter` up to the limit runs as the loop does, with no
+// overflow. A step of 1 below a limit cannot overflow. `count` may be NULL.
+static bool counts_up(Round *r, const Op *loop, Expr count, Counting *c, const Tests *tests) {
   ExprPool *pool = r->s->pool;
   const Op *add = c->counter->owner == op_body(loop, 0) ? increment_of(loop, c->counter) : NULL;
-  if (!add || value_is_inside(limit, loop))
+  Value *limit = limit_of(loop, tests->at[0], c->counter);
+  if (!add || !limit || value_is_inside(add->operands[1], loop))
     return false;
   c->bounds = (Dimension){loop->operands[c->counter->index], limit, add->operands[1]};
+  Int step = int_wrap(r->scratch, *value_constant(c->bounds.step), limit->width, c->signedness);
+  bool never_wraps = add->flags & (c->signedness == SIGNED ? FLAG_NSW : FLAG_NUW);
+  if (int_sign(step) <= 0)
+    return false;
+  if ((never_wraps || int_is(step, 1)) && are_upper_limits(loop, tests, c))
+    return true;
   Expr lower = structured_value(r->s, c->bounds.lower, c->signedness, loop);
   Expr upper = structured_value(r->s, limit, c->signedness, loop);
-  Int step = int_wrap(r->scratch, *value_constant(c->bounds.step), limit->width, c->signedness);
-  if (!lower || !upper || int_sign(step) <= 0 || value_is_inside(c->bounds.step, loop))
+  if (!count || tests->count > 1 || !lower || !upper)
     return false;
   Facts *facts = structured_facts(r->s, loop);
   Expr trips = expr_ceildiv(pool, expr_sub(pool, upper, lower), expr_const(pool, step));
   trips = facts_simplify(facts, expr_max(pool, pool->zero, trips));
   Interval room = interval_of_type(r->scratch, limit->width, c->signedness);
   return facts_prove(facts, expr_eq(pool, trips, facts_simplify(facts, count))) &&
-         (add->flags & (c->signedness == SIGNED ? FLAG_NSW : FLAG_NUW) ||
+         (never_wraps ||
           facts_prove(facts, expr_within(pool, expr_add_scaled(pool, lower, step, trips), room)));
 }
 
-static bool counts_by_own_variable(Round *r, const Op *loop, Expr count, Counting *c) {
-  const Op *test = op_body(loop, 0)->last->operands[0]->def;
-  c->signedness = test->data.predicate >= CMP_ULT ? UNSIGNED : SIGNED;
+static bool counts_by_own_variable(Round *r, const Op *loop, Expr count, Counting *c,
+                                   const Tests *tests) {
+  c->signedness = tests->at[0]->data.predicate >= CMP_ULT ? UNSIGNED : SIGNED;
   for (uint32_t side = 0; side < 2; side++) {
-    c->counter = test->operands[side];
-    if (counts_up(r, loop, count, c, test->operands[1 - side]))
+    c->counter = tests->at[0]->operands[side];
+    if (counts_up(r, loop, count, c, tests)) {
+      c->bounds.upper = build_joint_limit(r->b, loop, tests, c);
       return true;
+    }
   }
   return false;
 }
 
 // The first test always runs, so neither it nor the initial values that it reads are poison.
-static bool counts_from_zero(Round *r, const Op *loop, Expr count, Counting *c) {
+static bool counts_from_zero(Round *r, const Op *loop, Expr count, Counting *c, const Type *type) {
   const Block *before = op_body(loop, 0);
-  const Type *type = before->last->operands[0]->def->operands[0]->type;
   Sources sources = {.count = 0};
   sources_add(&sources, before->last->operands[0], false);
   for (uint32_t i = 0; i < loop->operand_count; i++)
@@ -267,14 +398,13 @@ static void replace_by_for(Builder *b, Op *loop, Counting c) {
 }
 
 bool count_while(Round *r, Op *loop) {
-  const Block *before = op_body(loop, 0);
-  const Op *test = value_def_if(before->last->operands[0], OP_ICMP);
-  Expr count =
-      test && test->operands[0]->width > 1 && test_cost(before) ? exact_count(r, loop) : NULL;
+  Tests tests = tests_of(loop);
+  if (!tests.count || !test_cost(op_body(loop, 0)))
+    return false;
+  Expr count = int_is_finite(structured_answer(r->s, loop)->max) ? exact_count(r, loop) : NULL;
   Counting counting;
-  if (!count || !int_is_finite(structured_answer(r->s, loop)->max) ||
-      !(counts_by_own_variable(r, loop, count, &counting) ||
-        counts_from_zero(r, loop, count, &counting)))
+  if (!counts_by_own_variable(r, loop, count, &counting, &tests) &&
+      !(count && counts_from_zero(r, loop, count, &counting, tests.at[0]->operands[0]->type)))
     return false;
   replace_by_for(r->b, loop, counting);
   return true;

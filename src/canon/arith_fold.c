@@ -86,7 +86,8 @@ static const Op *select_of_constants(const Value *value) {
              : NULL;
 }
 
-// f(select(c, k, l)) is select(c, f(k), f(l)), for constants k and l.
+// f(select(c, k, l)) is select(c, f(k), f(l)), for constants k and l; likewise for several on one
+// c.
 static bool fold_through_select(Builder *b, Op *op) {
   const Op *select = NULL;
   Int if_true[MAX_OPERANDS], if_false[MAX_OPERANDS], true_result, false_result;
@@ -95,8 +96,9 @@ static bool fold_through_select(Builder *b, Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++) {
     const Int *constant = value_constant(op->operands[i]);
     if (!constant) {
-      select = select ? NULL : select_of_constants(op->operands[i]);
-      if (!select)
+      const Op *earlier = select;
+      select = select_of_constants(op->operands[i]);
+      if (!select || (earlier && earlier->operands[0] != select->operands[0]))
         return false;
     }
     if_true[i] = constant ? *constant : *value_constant(select->operands[1]);

@@ -30,12 +30,21 @@ static Op *holder_in(const Block *block, const Op *op) {
   return holder;
 }
 
+// The operation ahead of which `op` is worth computing for `copy` too, or NULL: an `if` that has
+// one in each arm, or an operation that holds `copy` and precedes `op`.
+static Op *common_place(const Op *op, const Op *copy) {
+  Op *parent = op_parent(op);
+  bool is_other_arm = copy->block != op->block && op_parent(copy) == parent &&
+                      op_is_choice(parent) && parent->region_count == 2 && !op_is_wrapped(parent);
+  return is_other_arm ? parent : holder_in(op->block, copy);
+}
+
 // What an earlier region computes, and `op` then computes again, is computed once ahead of both.
 static void absorb_nested_copies(Walk *w, Op *op, uint64_t key) {
   ScopedTable *seen = &w->unit->seen;
   const ScopedEntry *entry = scoped_find(seen, key);
   for (int i = 0; entry && i < MAX_CANDIDATES; i++, entry = scoped_find_older(seen, entry)) {
-    Op *copy = entry->item, *holder = op_is_erased(copy) ? NULL : holder_in(op->block, copy);
+    Op *copy = entry->item, *holder = op_is_erased(copy) ? NULL : common_place(op, copy);
     if (!holder || !op_may_run_early(op) || !ops_equivalent(w->b->ir, copy, op))
       continue;
     builder_before(w->b, holder);

@@ -123,6 +123,8 @@ static Prospect look_at_value(Round *r, Op *op) {
 
 // Each result that is used must be carried round by sums, or not at all.
 static bool may_close(const Op *loop) {
+  if (needs_only_last_iteration(loop))
+    return true;
   const Op *yield = op_body(loop, 0)->last;
   for (uint32_t i = 1; i <= loop->result_count && i <= yield->operand_count; i++) {
     const Value *next = yield->operands[yield->operand_count - i];
@@ -160,9 +162,8 @@ static Prospect look_at_bounds(Round *r, Op *loop) {
 static Prospect look_at_loop(Round *r, Op *op) {
   if (op->code == OP_FOR || op->code == OP_FIR_DO_LOOP || op->code == OP_PARALLEL)
     return look_at_bounds(r, op);
-  bool is_open = op->code == OP_WHILE
-                     ? value_def_if(op_body(op, 0)->last->operands[0], OP_ICMP) != NULL
-                     : op->code == OP_AFFINE_FOR && may_close(op);
+  bool is_open =
+      op->code == OP_WHILE ? while_may_be_counted(op) : op->code == OP_AFFINE_FOR && may_close(op);
   return is_open ? OPEN : HOPELESS;
 }
 

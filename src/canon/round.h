@@ -46,6 +46,11 @@ enum { LONG_LOOP_TRIPS = 64, LONG_LOOP_ALLOWANCE = 12 };
 // The cost of a loop that does nothing but give its results, and surely ends; 0 for any other.
 uint32_t removable_cost(const Op *loop);
 
+// Whether the loop is removable, and no iteration reads what an earlier one yielded.
+bool needs_only_last_iteration(const Op *loop);
+// Whether the first region of an scf.while only compares.
+bool while_may_be_counted(const Op *loop);
+
 // The scalar condition that `op` branches or selects on, or NULL.
 const Value *op_condition(const Op *op);
 
@@ -58,4 +63,5 @@ bool settle_at_a_glance(Round *r, Op *func, OpVec *open);
 bool pin_bounds(Builder *b, Op *loop, bool runs);
 bool pin_short_loop(Round *r, Op *loop);
 bool close_loop(Round *r, Op *loop);
+bool keep_last_iteration(Round *r, Op *loop);
 bool count_while(Round *r, Op *loop);

@@ -2,7 +2,8 @@
 #include "canon/affine.h"
 #include "canon/arith.h"
 
-extern const Pattern channel_patterns[], choice_patterns[], loop_patterns[], branch_patterns[];
+extern const Pattern channel_patterns[], choice_patterns[], loop_patterns[], branch_patterns[],
+    shape_patterns[];
 
 const Pattern *const pattern_tables[] = {
     arith_fold_patterns,     // arith_fold.c
@@ -18,5 +19,6 @@ const Pattern *const pattern_tables[] = {
     affine_map_patterns,     // affine_maps.c
     affine_control_patterns, // affine_control.c
     affine_index_patterns,   // affine_index.c
+    shape_patterns,          // shapes.c
     NULL,
 };

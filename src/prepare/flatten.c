@@ -3,6 +3,7 @@
 #include "prepare/flatten.h"
 
 #include "ir/mlir/globals.h"
+#include "ir/mlir/shapes.h"
 #include "prepare/unnest.h"
 
 typedef struct {
@@ -52,6 +53,7 @@ static const Type *type_hook(Unnester *u, const Type *type) {
 static void link_values(Flat *flat, Value *original, Value *copy) {
   Arena *arena = flat->function.ir->arena;
   copy->name = original->name;
+  copy->attributes = original->attributes;
   *map_slot(arena, &flat->values, original->id) = copy;
   if (copy->width)
     *map_slot(arena, &flat->value_origins, copy->id) = original;
@@ -282,6 +284,16 @@ static Op *build_access(Flattener *f, const Op *op, Value *const *operands) {
   return access;
 }
 
+static Op *build_dim(Flattener *f, const Op *op, Value *const *operands) {
+  Builder *b = &f->u.b;
+  DimSize known = mlir_dim_size(op);
+  Value *size = known.value ? value_or_constant(f->flat, known.value) : NULL;
+  if (known.literal != DYNAMIC)
+    size = build_index(b, known.literal);
+  return size && size->width == op_result(op)->width ? build_op(b, OP_COPY, &size, 1)
+                                                     : build_opaque(b, op, operands);
+}
+
 static Op *build_counterpart(Flattener *f, const Op *op, Value *const *operands) {
   Builder *b = &f->u.b;
   switch (op->code) {
@@ -302,6 +314,9 @@ static Op *build_counterpart(Flattener *f, const Op *op, Value *const *operands)
   case OP_AFFINE_LOAD:
   case OP_AFFINE_STORE:
     return build_access(f, op, operands);
+  case OP_MEMREF_DIM:
+  case OP_TENSOR_DIM:
+    return build_dim(f, op, operands);
   case OP_ASSERT:
     return build_op(b, OP_GUARD, operands, 1);
   default:

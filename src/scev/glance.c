@@ -47,9 +47,21 @@ static void merge(Glance *g, Glance x, Glance y) {
   narrow(g, least(x.low, y.low), most(x.high, y.high), false);
 }
 
+// The quotient of a division or right shift by k > 0, which rises with the dividend.
+static Int128 quotient(const Op *op, Int128 x, int64_t k) {
+  if (op->code == OP_ASHR || op->code == OP_LSHR)
+    return x >> least(k, 64);
+  bool rounds_up = op->code == OP_CEIL_SDIV || op->code == OP_CEIL_UDIV;
+  return x / k + (rounds_up && x % k > 0) - (op->code == OP_FLOOR_SDIV && x % k < 0);
+}
+
+static bool is_quotient(const Op *op) {
+  return op_is(op, TRAIT_MAY_TRAP) || op->code == OP_LSHR || op->code == OP_ASHR;
+}
+
 // The range of an operation whose second operand is the constant `k`, which is not negative.
 static void narrow_by_constant(Glance *g, const Op *op, Glance x, int64_t k) {
-  bool is_natural = x.low >= 0;
+  bool is_unsigned = op->code == OP_UDIV || op->code == OP_CEIL_UDIV || op->code == OP_LSHR;
   if (op->code == OP_MUL)
     narrow(g, (Int128)x.low * k, (Int128)x.high * k, op->flags & FLAG_NSW);
   else if (op->code == OP_AND || op->code == OP_UMIN)
@@ -57,25 +69,25 @@ static void narrow_by_constant(Glance *g, const Op *op, Glance x, int64_t k) {
   else if (op->code == OP_UREM || op->code == OP_FLOOR_SMOD)
     narrow(g, 0, k - 1, false);
   else if (op->code == OP_SREM)
-    narrow(g, is_natural ? 0 : 1 - k, k - 1, false);
-  else if (k && (op->code == OP_SDIV || (op->code == OP_UDIV && is_natural)))
-    narrow(g, x.low / k, x.high / k, false);
-  else if (k < op_result(op)->width && (op->code == OP_ASHR || (op->code == OP_LSHR && is_natural)))
-    narrow(g, x.low >> k, x.high >> k, false);
-  else if (k && op->code == OP_LSHR)
-    narrow(g, 0, k < op_result(op)->width ? g->high >> (k - 1) : 0, false);
+    narrow(g, x.low >= 0 ? 0 : 1 - k, k - 1, false);
+  else if (k && is_unsigned && x.low < 0)
+    narrow(g, 0, quotient(op, (Int128)g->high - g->low, k), false);
+  else if (k && is_quotient(op))
+    narrow(g, quotient(op, x.low, k), quotient(op, x.high, k), false);
 }
 
 static void look_at_binary(Glance *g, const Op *op, Glance x, Glance y) {
-  bool is_nsw = op->flags & FLAG_NSW;
+  bool is_nsw = op->flags & FLAG_NSW, are_natural = x.low >= 0 && y.low >= 0;
   if (op->code == OP_ADD)
     narrow(g, (Int128)x.low + y.low, (Int128)x.high + y.high, is_nsw);
   else if (op->code == OP_SUB)
     narrow(g, (Int128)x.low - y.high, (Int128)x.high - y.low, is_nsw);
-  else if (op->code == OP_SMIN)
+  else if (op->code == OP_SMIN || (op->code == OP_UMIN && are_natural))
     narrow(g, least(x.low, y.low), least(x.high, y.high), false);
-  else if (op->code == OP_SMAX)
+  else if (op->code == OP_SMAX || (op->code == OP_UMAX && are_natural))
     narrow(g, most(x.low, y.low), most(x.high, y.high), false);
+  else if (op->code == OP_OR && y.high < 0)
+    narrow(g, y.low, -1, false);
   else if (y.low == y.high && y.low >= 0)
     narrow_by_constant(g, op, x, y.low);
   else if (x.low == x.high && x.low >= 0 && op_traits(op) & TRAIT_COMMUTATIVE)
@@ -86,12 +98,11 @@ static void look_at_binary(Glance *g, const Op *op, Glance x, Glance y) {
 static void trace_binary(Glance *g, const Op *op, Glance x, Glance y) {
   bool is_sum = op->code == OP_ADD || op->code == OP_SUB;
   bool is_product = op->code == OP_MUL || op->code == OP_SHL;
-  bool is_quotient = op_traits(op) & TRAIT_MAY_TRAP || op->code == OP_LSHR || op->code == OP_ASHR;
   bool is_digit =
       op->code == OP_AND || op->code == OP_SREM || op->code == OP_UREM || op->code == OP_FLOOR_SMOD;
   bool is_exact = op->flags & (FLAG_NSW | FLAG_NUW) || op_result(op)->type->kind == TYPE_INDEX ||
                   !is_unbounded(*g, op_result(op));
-  if (is_quotient || is_digit) {
+  if (is_quotient(op) || is_digit) {
     g->wholes = x.roots | x.wholes;
     g->roots |= y.roots | (is_digit || x.low < 0 ? 0 : x.roots);
     g->is_scaled = !is_digit;
@@ -207,6 +218,9 @@ static Glance look(const Viewpoint *view, const Value *value, uint32_t depth) {
     return g;
   }
   (value->def ? look_at_result : look_at_parameter)(view, &g, value, depth - 1);
+  if (value->attributes) // MLIR's are ranges of indices that are not negative
+    narrow(&g, int_to_int64(value->attributes->first), int_to_int64(value->attributes->last),
+           false);
   for (const struct Guard *guard = view->guards; guard < view->guards + view->count; guard++) {
     if (guard->x == value)
       narrow_by_guard(&g, guard->predicate, look(view, guard->y, depth / 2));

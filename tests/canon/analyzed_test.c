@@ -75,8 +75,12 @@ static void add_do_loop(Text *text, Random *r, const char *lower, const char *up
 
 static void add_while(Text *text, Random *r, const char *lower, const char *upper) {
   text_format(text, "%%r:3 = scf.while (%%j = %s, %%y = %%x, %%z = %%c1)", lower);
-  text_format(text, " : (i8, i8, i8) -> (i8, i8, i8) {\n%%go = arith.cmpi %s, %%j, %s : i8\n",
+  text_format(text, " : (i8, i8, i8) -> (i8, i8, i8) {\n%%one = arith.cmpi %s, %%j, %s : i8\n",
               PICK(r, "slt", "ult", "sle", "ne", "sgt", "uge"), upper);
+  text_format(text, "%%two = arith.cmpi %s : i8\n",
+              PICK(r, "slt, %j, %x", "sgt, %x, %j", "ult, %j, %x", "ne, %j, %x", "slt, %z, %x"));
+  text_format(text, "%%go = arith.%s : i1\n",
+              PICK(r, "andi %one, %one", "andi %one, %one", "andi %one, %two", "ori %one, %two"));
   text_put(text,
            "scf.condition(%go) %y, %j, %z : i8, i8, i8\n} do {\n^body(%s: i8, %i: i8, %t: i8):\n");
   add_sums(text, r);

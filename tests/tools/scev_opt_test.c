@@ -2,6 +2,8 @@
 #include "support/command.h"
 #include "support/support.h"
 
+#include <stdio.h>
+
 static const char sum[] = "func.func @f(%a: i32) -> i32 {\n"
                           "  %zero = arith.constant 0 : i32\n"
                           "  %b = arith.addi %a, %zero : i32\n"
@@ -47,6 +49,38 @@ Test(scev_opt, runs_passes_in_the_order_given) {
   expect_run("scev-opt --convert-scf-to-cf --lower-affine | grep -c scf.for", loop, 0, "1\n", "");
 }
 
+Test(scev_opt, runs_a_pass_only_within_its_anchor) {
+  const char *loops =
+      "func.func @host() { affine.for %i = 0 to 7 { t.use %i } return }\n"
+      "gpu.module @k { gpu.func @a() { affine.for %i = 0 to 8 { t.use %i } gpu.return }\n"
+      "  func.func @b() { affine.for %i = 0 to 9 { t.use %i } return } }";
+  expect_run(
+      "scev-opt -p 'builtin.module(gpu.module(lower-affine, canonicalize{max-num-rewrites=-1}))'"
+      "| grep -o 'affine.for.*[0-9] {' | cut -d= -f2",
+      loops, 0, " 0 to 7 {\n", "");
+  expect_run("scev-opt -p 'any(gpu.module(gpu.func(lower-affine), cse))' | grep -c affine.for",
+             loops, 0, "2\n", "");
+}
+
+Test(scev_opt, shows_the_module_between_passes) {
+  static const char *const cases[][2] = {
+      {"--mlir-print-ir-after-all", "After cse\naddi\nAfter canonicalize\n"},
+      {"--mlir-print-ir-before-all", "Before cse\naddi\nBefore canonicalize\naddi\n"},
+      {"--mlir-print-ir-after=cse --mlir-print-ir-module-scope", "After cse\naddi\n"},
+      {"--mlir-print-ir-before=canonicalize --verify-each=false", "Before canonicalize\naddi\n"},
+      {"--mlir-print-ir-after-change", "After canonicalize\n"},
+      {"--mlir-timing", "s  cse\ns  canonicalize\n"},
+  };
+  for (size_t i = 0; i < countof(cases); i++) {
+    char script[200];
+    snprintf(
+        script, sizeof script,
+        "scev-opt --cse --canonicalize %s 2>&1 >out | grep -Eo '(After|Before|s ) [a-z]+|addi'",
+        cases[i][0]);
+    expect_run(script, sum, 0, cases[i][1], "");
+  }
+}
+
 Test(scev_opt, hands_options_to_their_pass) {
   const char *loop =
       "func.func @f(%n: index) { %one = arith.constant 1 : index\n"
@@ -73,7 +107,9 @@ Test(scev_opt, refuses_bad_usage) {
       {"scev-opt -p 'builtin.module(cse,'", "expected a pass or ')' at its end"},
       {"scev-opt -p 'cse)'", "expected ',' at ')'"},
       {"scev-opt -p 'cse{a'", "options that end in '}'"},
-      {"scev-opt -p 'gpu.module(cse)'", "expected builtin.module, func.func or any"},
+      {"scev-opt -p 'scf.for(cse)'", "'scf.for' cannot anchor a pass"},
+      {"scev-opt -p 'inline(cse)'", "'inline' cannot anchor a pass"},
+      {"scev-opt --mlir-print-ir-after=cse,inline", "unknown pass 'inline'"},
   };
   for (size_t i = 0; i < countof(cases); i++)
     expect_run(cases[i][0], sum, 2, "", cases[i][1]);

@@ -394,7 +394,7 @@ static void write_one_operand(Writer *w, const Op *op) {
 
 const CustomForm mlir_one_operand_form = {read_one_operand, write_one_operand, NULL};
 
-// memref.dim %m, %i : memref<?xf32>
+// memref.dim %m, %i : memref<?xf32>, and tensor.dim
 static void read_dim(Reader *r, Op *op) {
   mlir_read_attributes(r);
   mlir_read_operand(r, NULL);
@@ -408,4 +408,4 @@ static void write_dim(Writer *w, const Op *op) {
   mlir_emit(w, "$A $V : $t", op, operands_from(op, 0), op->operands[0]->type);
 }
 
-const CustomForm mlir_dim_form = {read_dim, write_dim, NULL};
+const CustomForm mlir_dim_form = {read_dim, write_dim, mlir_note_ranges};

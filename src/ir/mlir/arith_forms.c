@@ -1,4 +1,4 @@
-// The custom forms of arith and ub.
+// The custom forms of arith, ub and index.
 #include "ir/mlir/reader.h"
 #include "ir/mlir/writer.h"
 
@@ -41,13 +41,18 @@ static bool is_no_number(const Type *type) {
          (type_scalar(type)->kind == TYPE_OTHER && str_is(type_scalar(type)->text, "i0"));
 }
 
-// What arith does to memrefs and to integers without bits is left to MLIR: the passes get an OTHER.
+// What arith does to memrefs and to integers without bits, and index to an si32, is left to MLIR:
+// the passes get an OTHER.
 static void finish_arithmetic(Reader *r, Op *op) {
   if (op->code == OP_FTRUNC && mlir_own_syntax(op)->text.length)
     op->flags |= FLAG_ROUNDING;
   if (!op->operand_count || !op->result_count || op->region_count || op->edge_count ||
-      op->code == OP_FCMP ||
-      (!is_no_number(op->operands[0]->type) && !is_no_number(op_result(op)->type)))
+      op->code == OP_FCMP)
+    return;
+  const Type *from = op->operands[0]->type, *to = op_result(op)->type;
+  bool casts_signed =
+      (from->kind == TYPE_OTHER || to->kind == TYPE_OTHER) && mlir_is_of_index_dialect(op);
+  if (!casts_signed && !is_no_number(from) && !is_no_number(to))
     return;
   OpSyntax *syntax = mlir_kept(r);
   if (op->code == OP_ICMP) {
@@ -55,7 +60,8 @@ static void finish_arithmetic(Reader *r, Op *op) {
     text_format(&predicate, "%d : i64", (int)op->data.predicate);
     vec_push(r->arena, &syntax->properties, (Attribute){STR("predicate"), text_str(&predicate)});
   }
-  syntax->name = str_from(op_code_name(op->code));
+  syntax->name = mlir_op_name(op);
+  syntax->form = NULL;
   op->code = syntax->code = OP_OTHER;
   op->flags = FLAGS_PURE;
 }
@@ -186,3 +192,60 @@ static void write_cast(Writer *w, const Op *op) {
 }
 
 const CustomForm mlir_cast_form = {read_cast, write_cast, finish_arithmetic};
+
+// index.constant 3, index.bool.constant true, index.add %a, %b, index.cmp slt(%a, %b), and casts
+static void read_index_op(Reader *r, Op *op) {
+  const Type *index = ir_index_type(r->ir);
+  if (op_is(op, TRAIT_RESIZES)) {
+    read_cast(r, op);
+  } else if (op->code == OP_CONST && !str_is(op->syntax->name, "index.constant")) {
+    read_constant(r, op);
+  } else if (op->code == OP_CONST) {
+    mlir_read_attributes(r);
+    Int bits = mlir_fit_integer(r, op->position, mlir_read_integer(r), DEFAULT_INDEX_WIDTH);
+    op->data.constant = int_wrap(r->arena, bits, index->width, UNSIGNED);
+    op_add_result(r->ir, op, index);
+  } else if (op->code == OP_ICMP) {
+    op->data.predicate = (Predicate)mlir_read_choice(r, predicates, "a predicate such as 'slt'");
+    mlir_read_operand_list(r, "()", index);
+    mlir_read_attributes(r);
+    op_add_result(r->ir, op, ir_integer_type(r->ir, 1));
+  } else {
+    mlir_read_operands(r, index);
+    mlir_read_attributes(r);
+    op_add_result(r->ir, op, index);
+  }
+}
+
+static void write_index_op(Writer *w, const Op *op) {
+  if (op_is(op, TRAIT_RESIZES)) {
+    write_cast(w, op);
+  } else if (op->code == OP_CONST && op_result(op)->type->kind != TYPE_INDEX) {
+    write_constant(w, op);
+  } else if (op->code == OP_CONST) {
+    mlir_emit(w, "$A ", op);
+    mlir_write_signed(w, op->data.constant, op_result(op)->width);
+  } else if (op->code == OP_ICMP) {
+    mlir_emit(w, " $z($V)$A", predicates[op->data.predicate], operands_from(op, 0), op);
+  } else {
+    mlir_emit(w, " $V$A", operands_from(op, 0), op);
+  }
+}
+
+const CustomForm mlir_index_dialect_form = {read_index_op, write_index_op, NULL};
+
+// pred = #index<cmp_predicate slt>
+void mlir_read_index_predicate(Reader *r, Op *op) {
+  size_t resume = mlir_enter_alias(r);
+  mlir_expect(r, "#index");
+  mlir_expect(r, "<");
+  mlir_expect(r, "cmp_predicate");
+  op->data.predicate = (Predicate)mlir_read_choice(r, predicates, "a predicate such as 'slt'");
+  mlir_expect(r, ">");
+  mlir_leave_alias(r, resume);
+  r->draft->seen |= HAS(PREDICATE);
+}
+
+void mlir_write_index_predicate(Writer *w, const Op *op) {
+  mlir_emit(w, "pred = #index<cmp_predicate $z>", predicates[op->data.predicate]);
+}

@@ -1,6 +1,7 @@
 // Operations in a custom form that we do not know. Their text is carried, with holes where it names
 // values, blocks and regions. Without the grammar, such an operation ends where, outside of all
 // brackets, something follows that can only start another one.
+#include "ir/edit.h"
 #include "ir/mlir/reader.h"
 #include "ir/mlir/writer.h"
 
@@ -276,10 +277,47 @@ static void read_carried(Reader *r, Op *op) {
   mlir_kept(r)->text = text_str(&c.text);
 }
 
+static bool takes_memref(const Op *op) {
+  for (uint32_t i = 0; i < op->operand_count; i++)
+    if (op->operands[i]->type->shape && op->operands[i]->type->shape->kind == SHAPE_MEMREF)
+      return true;
+  return mlir_find_in_carried(op, NULL, "memref<");
+}
+
+static bool is_element_yield(const Op *op) {
+  return op->code == OP_OTHER && mlir_is_among(op->syntax->name, "linalg.yield tensor.yield");
+}
+
+static bool has_pure_regions(const Op *op) {
+  op_each_nested(inner, op) if (op_traits(inner) & (TRAIT_READS | TRAIT_WRITES | TRAIT_ALLOCATES |
+                                                    TRAIT_ISOLATED) &&
+                                !is_element_yield(inner)) return false;
+  return true;
+}
+
+// `: from to to`, which a question about the result's shape needs.
+static void type_shape_cast(Reader *r, Op *op) {
+  Reader back = *r;
+  back.at = r->draft->last_colon;
+  mlir_type_operand(&back, 0, mlir_read_colon_type(&back));
+  mlir_expect(&back, "to");
+  mlir_retype(op_result(op), mlir_read_type(&back));
+}
+
 static void finish_carried(Reader *r, Op *op) {
-  if (op->region_count || op->edge_count || !op->result_count || !mlir_is_pure(mlir_kept(r)->name))
+  Str name = mlir_kept(r)->name;
+  if (str_starts_with(name, "gpu."))
+    mlir_note_ranges(r, op);
+  if (op->edge_count || !op->result_count || !mlir_is_pure(name) ||
+      (str_starts_with(name, "linalg.") && takes_memref(op)) || !has_pure_regions(op))
     return;
   op->flags |= FLAGS_PURE;
+  for (uint32_t i = 0; i < op->region_count; i++)
+    region_each_block (block, op->regions[i])
+      if (block->last && is_element_yield(block->last))
+        block->last->flags |= FLAGS_PURE;
+  if (r->draft->last_colon && op->operand_count && mlir_is_among(name, "memref.cast tensor.cast"))
+    type_shape_cast(r, op);
   if (mlir_kept(r)->is_carried)
     vec_push(r->arena, &r->pure_carried, op);
 }

@@ -445,7 +445,15 @@ static void decode(Reader *r, Property property, bool has_value) {
   mlir_leave_alias(r, resume);
 }
 
+static bool is_index_comparison(const Op *op) {
+  return op->code == OP_ICMP && mlir_is_of_index_dialect(op);
+}
+
 bool mlir_decode_property(Reader *r, Str name, bool has_value) {
+  if (has_value && is_index_comparison(r->draft->op) && str_is(name, "pred")) {
+    mlir_read_index_predicate(r, r->draft->op);
+    return true;
+  }
   for (PropertySet set = mlir_syntax[r->draft->op->code].decoded; set; set &= set - 1) {
     Property property = first_of(set);
     if (str_is(name, properties[property].name) ||
@@ -466,6 +474,10 @@ void mlir_require_properties(Reader *r, const Op *op) {
 }
 
 uint32_t mlir_write_properties(Writer *w, const Op *op) {
+  if (is_index_comparison(op)) {
+    mlir_write_index_predicate(w, op);
+    return 1;
+  }
   uint32_t count = 0;
   for (PropertySet set = mlir_syntax[op->code].decoded; set; set &= set - 1) {
     Property property = first_of(set);

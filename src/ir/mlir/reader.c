@@ -120,6 +120,9 @@ static void prepare_data(Reader *r, Op *op, Str name, bool is_generic) {
   } else if (op->code == OP_OTHER) {
     mlir_kept(r)->name = name;
     op->syntax->form = is_generic ? NULL : mlir_form_named(name);
+  } else if (str_starts_with(name, "index.")) {
+    mlir_kept(r)->name = name;
+    op->syntax->form = &mlir_index_dialect_form;
   }
 }
 

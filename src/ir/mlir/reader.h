@@ -211,6 +211,7 @@ bool mlir_decode_property(Reader *r, Str name, bool has_value);
 void mlir_require_properties(Reader *r, const Op *op);
 // The flags that follow the operands of an arith operation, such as `overflow<nsw>`.
 void mlir_read_flags(Reader *r, Op *op);
+void mlir_read_index_predicate(Reader *r, Op *op);
 AffineMap mlir_read_map(Reader *r);
 AffineMap mlir_read_set(Reader *r);
 
@@ -322,6 +323,8 @@ void mlir_read_weights(Reader *r);
 
 // Gives pure carried operations with the same text the same result types.
 void mlir_share_types(Reader *r);
+// ranges.c. Gives the results and parameters of an operation that has just been read their ranges.
+void mlir_note_ranges(Reader *r, Op *op);
 // Each checks an operation that has just been read. A call may have to wait for the last.
 void mlir_check_function(Reader *r, Op *function);
 void mlir_check_call(Reader *r, Op *call);

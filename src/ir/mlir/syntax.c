@@ -1,6 +1,8 @@
 // What passes and reports may ask of the text that an operation keeps.
 #include "ir/mlir/reader.h"
 
+#include <stdlib.h>
+
 static const OpSyntax no_syntax;
 
 MlirFile *mlir_file(Ir *ir) {
@@ -23,9 +25,64 @@ const Clauses *mlir_clauses(const Op *op) {
   return clauses ? clauses : &none;
 }
 
+bool mlir_is_of_index_dialect(const Op *op) {
+  return mlir_own_syntax(op)->form == &mlir_index_dialect_form && !op->flags &&
+         (!op->operand_count || op_is(op, TRAIT_RESIZES) ||
+          op->operands[0]->type->kind == TYPE_INDEX);
+}
+
 Str mlir_op_name(const Op *op) {
   const char *name = op_code_name(op->code);
-  return name ? str_from(name) : mlir_own_syntax(op)->name;
+  return name && !mlir_is_of_index_dialect(op) ? str_from(name) : mlir_own_syntax(op)->name;
+}
+
+const char *mlir_find_in_carried(const Op *op, const char *from, const char *word) {
+  Str text = mlir_own_syntax(op)->is_carried ? op->syntax->text : (Str){0};
+  for (const char *at = from ? from : text.at; at && at < text.at + text.length;
+       at += strlen(at) + 2)
+    if (strstr(at, word))
+      return strstr(at, word);
+  return NULL;
+}
+
+uint32_t mlir_count_holes(const Op *op, Hole kind, const char *end) {
+  uint32_t count = 0;
+  for (const char *at = op->syntax->text.at; (at += strlen(at)) < end; at += 2)
+    count += at[1] == (char)kind;
+  return count;
+}
+
+// The text from the value of an attribute on.
+static Str attribute_value(const Op *op, const char *name) {
+  const AttributeVec *lists[] = {&mlir_own_syntax(op)->properties, &any_syntax(op)->attributes};
+  for (size_t i = 0; i < countof(lists); i++)
+    vec_each (attribute, lists[i])
+      if (str_is(attribute->name, name))
+        return attribute->value;
+  for (const char *at = NULL; (at = mlir_find_in_carried(op, at, name)); at++) {
+    size_t gap = strspn(at + strlen(name), " =");
+    if (gap && at > op->syntax->text.at && strchr(" {,", at[-1]))
+      return str_from(at + strlen(name) + gap);
+  }
+  return (Str){0};
+}
+
+int64_t mlir_attribute_number(const Op *op, const char *name, uint32_t index) {
+  Str value = attribute_value(op, name);
+  bool is_array = str_starts_with(value, "array<i32:");
+  if (!value.length || (index && !is_array))
+    return -1;
+  const char *at = value.at + (is_array ? strlen("array<i32:") : 0);
+  for (char *end;; at = end + 1) {
+    at += strspn(at, " ");
+    if (!mlir_is_digit(*at))
+      return -1;
+    int64_t number = strtoll(at, &end, at[1] == 'x' ? 16 : 10);
+    if (!index--)
+      return number;
+    if (*end != ',')
+      return -1;
+  }
 }
 
 static bool same_attributes(const AttributeVec *a, const AttributeVec *b) {
@@ -45,7 +102,8 @@ static Str own_text(const Op *op) {
 
 bool mlir_same_syntax(const Op *a, const Op *b) {
   const OpSyntax *x = mlir_own_syntax(a), *y = mlir_own_syntax(b);
-  return x->is_carried == y->is_carried && str_equal(x->name, y->name) &&
+  bool has_name = a->code == OP_OTHER || a->code == OP_MODULE;
+  return x->is_carried == y->is_carried && (!has_name || str_equal(x->name, y->name)) &&
          str_equal(own_text(a), own_text(b)) && same_attributes(&x->properties, &y->properties) &&
          same_attributes(&any_syntax(a)->attributes, &any_syntax(b)->attributes);
 }

@@ -39,8 +39,8 @@ typedef struct OpSyntax {
 
   OpCode code;                   // the rest holds only for an operation that still has this code
   bool is_carried;               // `text` is its custom form, after the name
-  const struct CustomForm *form; // of an OTHER that was read in a custom form that we know
-  Str name;                      // of an OTHER; the symbol of a module
+  const struct CustomForm *form; // unless that of the table, or the carried one, applies
+  Str name;                      // of an OTHER, or in the index dialect; the symbol of a module
   Str text; // a carried form, an opaque constant, a message, a visibility or a rounding mode
   AttributeVec properties; // those that are not decoded
   Signature *signature;
@@ -155,7 +155,7 @@ extern const CustomForm mlir_constant_form, mlir_poison_form, mlir_unary_form, m
     mlir_alloc_form, mlir_one_operand_form, mlir_access_form, mlir_dim_form, mlir_do_loop_form,
     mlir_iterate_form, mlir_fir_result_form, mlir_convert_form, mlir_fir_access_form,
     mlir_alloca_form, mlir_declare_form, mlir_concurrent_loop_form, mlir_carried_form,
-    mlir_conversion_form, mlir_address_form, mlir_indirect_call_form;
+    mlir_conversion_form, mlir_address_form, mlir_indirect_call_form, mlir_index_dialect_form;
 
 MlirFile *mlir_file(Ir *ir);
 // A module that holds all of a function of the outline `ir->outer`, and nothing else.
@@ -167,10 +167,25 @@ const Clauses *mlir_clauses(const Op *op);
 void mlir_index_names(Arena *arena, StrMap *codes);
 // That of an operation without a row; NULL if its text is to be carried.
 const CustomForm *mlir_form_named(Str name);
+// Whether `op` was read as an operation of the index dialect, and can still be written as one.
+bool mlir_is_of_index_dialect(const Op *op);
 // Whether an operation without a row is known to have no effects.
 bool mlir_is_pure(Str name);
 // Whether `word` is one of `words`, which have spaces between them and may be NULL.
 bool mlir_is_among(Str word, const char *words);
+
+// The operations of gpu that tell a thread where it is, and how many others there are.
+#define GPU_IDS "thread_id block_id global_id cluster_id cluster_block_id lane_id subgroup_id"
+#define GPU_SIZES "block_dim grid_dim cluster_dim cluster_dim_blocks num_subgroups subgroup_size"
+
+// These three look into an operation that has no row, in either form.
+
+// Where `word` first occurs in the carried text from `from` on, or NULL.
+const char *mlir_find_in_carried(const Op *op, const char *from, const char *word);
+// How many holes of this kind the carried text has ahead of `end`.
+uint32_t mlir_count_holes(const Op *op, Hole kind, const char *end);
+// Element `index` of the attribute `name`, which is an array or one number; -1 if there is none.
+int64_t mlir_attribute_number(const Op *op, const char *name, uint32_t index);
 
 // The sizes of the groups of operands that the generic form states.
 MixedVec mlir_segments(Arena *arena, const Op *op);

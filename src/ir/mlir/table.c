@@ -144,7 +144,40 @@ static const struct {
     {"scf.foreach_thread.perform_concurrently", OP_IN_PARALLEL},
 };
 
-// A dialect without a list has only such operations.
+// The index dialect has arith's operations under other names.
+static const struct {
+  const char *name;
+  OpCode code;
+} index_names[] = {
+    {"index.constant", OP_CONST},
+    {"index.bool.constant", OP_CONST},
+    {"index.add", OP_ADD},
+    {"index.sub", OP_SUB},
+    {"index.mul", OP_MUL},
+    {"index.divs", OP_SDIV},
+    {"index.divu", OP_UDIV},
+    {"index.rems", OP_SREM},
+    {"index.remu", OP_UREM},
+    {"index.ceildivs", OP_CEIL_SDIV},
+    {"index.ceildivu", OP_CEIL_UDIV},
+    {"index.floordivs", OP_FLOOR_SDIV},
+    {"index.maxs", OP_SMAX},
+    {"index.maxu", OP_UMAX},
+    {"index.mins", OP_SMIN},
+    {"index.minu", OP_UMIN},
+    {"index.shl", OP_SHL},
+    {"index.shrs", OP_ASHR},
+    {"index.shru", OP_LSHR},
+    {"index.and", OP_AND},
+    {"index.or", OP_OR},
+    {"index.xor", OP_XOR},
+    {"index.cmp", OP_ICMP},
+    {"index.casts", OP_INDEX_CAST},
+    {"index.castu", OP_INDEX_CAST_UNSIGNED},
+};
+
+// Those without effects of their own. A dialect without a list has only such operations, though
+// those of linalg have effects on memrefs.
 static const struct {
   const char *dialect, *operations;
 } pure[] = {
@@ -155,7 +188,9 @@ static const struct {
     {"index.", NULL},
     {"complex.", NULL},
     {"tensor.", "bitcast cast collapse_shape concat empty expand_shape extract extract_slice "
-                "from_elements insert insert_slice rank reshape splat"},
+                "from_elements generate insert insert_slice pad rank reshape splat"},
+    {"linalg.", NULL},
+    {"gpu.", GPU_IDS " " GPU_SIZES},
     {"vector.", "bitcast broadcast constant_mask create_mask extract extract_strided_slice fma "
                 "from_elements insert insert_strided_slice reduction shape_cast shuffle splat step "
                 "transpose"},
@@ -180,6 +215,9 @@ void mlir_index_names(Arena *arena, StrMap *codes) {
   for (size_t i = 0; i < countof(other_names); i++)
     *strmap_slot(arena, codes, str_from(other_names[i].name)) =
         (void *)&mlir_syntax[other_names[i].code];
+  for (size_t i = 0; i < countof(index_names); i++)
+    *strmap_slot(arena, codes, str_from(index_names[i].name)) =
+        (void *)&mlir_syntax[index_names[i].code];
 }
 
 bool mlir_is_among(Str word, const char *words) {

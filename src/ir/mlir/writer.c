@@ -303,9 +303,10 @@ static void write_operation(Writer *w, const Op *op) {
     mlir_name_function(&w->names, op);
   write_results(w, op);
   bool is_carried = mlir_own_syntax(op)->is_carried;
-  const CustomForm *form = is_carried             ? &mlir_carried_form
-                           : op->code == OP_OTHER ? mlir_own_syntax(op)->form
-                                                  : mlir_syntax[op->code].form;
+  const CustomForm *form = is_carried ? &mlir_carried_form
+                           : op->code == OP_OTHER || mlir_is_of_index_dialect(op)
+                               ? mlir_own_syntax(op)->form
+                               : mlir_syntax[op->code].form;
   if (is_carried && w->form == MLIR_GENERIC)
     fail(w->ir->arena->failure, FAILURE_INPUT, op->position,
          "cannot write '%.*s' in generic form, as its custom form is only carried; give the input "

@@ -68,6 +68,7 @@ bool mlir_can_inline_maps(const Op *op);
 
 void mlir_write_constant(Writer *w, const Op *op);
 void mlir_write_flags(Writer *w, const Op *op);
+void mlir_write_index_predicate(Writer *w, const Op *op);
 // The decoded ones, with commas between. Returns how many.
 uint32_t mlir_write_properties(Writer *w, const Op *op);
 // That of its syntax, or else what its body shows.

@@ -30,6 +30,13 @@ static const char help[] =
     "  --allow-unregistered-dialect  always on: unknown operations are carried along\n"
     "  --help, --version\n"
     "\n"
+    "Debugging, on standard error:\n"
+    "  --mlir-print-ir-before-all, --mlir-print-ir-before=PASS,...\n"
+    "  --mlir-print-ir-after-all, --mlir-print-ir-after=PASS,...\n"
+    "                                show the module at these passes\n"
+    "  --mlir-print-ir-after-change  show it only after a pass that has changed it\n"
+    "  --mlir-timing                 show the CPU time of each pass\n"
+    "\n"
     "Examples:\n"
     "  scev-opt --canonicalize --cse kernel.mlir\n"
     "  scev-opt --lower-affine --convert-scf-to-cf kernel.mlir -o lowered.mlir\n"
@@ -41,8 +48,7 @@ static const char help[] =
 typedef struct {
   const char *input, *output;
   const char *marker; // NULL unless the input is split
-  unsigned write_flags;
-  bool is_answered; // by --help or --version
+  bool is_answered;   // by --help or --version
   Pipeline pipeline;
 } Command;
 
@@ -53,6 +59,12 @@ enum {
   OPTION_GENERIC,
   OPTION_SPLIT,
   OPTION_VERIFY,
+  OPTION_BEFORE_ALL,
+  OPTION_AFTER_ALL,
+  OPTION_BEFORE,
+  OPTION_AFTER,
+  OPTION_AFTER_CHANGE,
+  OPTION_TIMING,
   OPTION_ALWAYS_ON,
   OPTION_PASS
 };
@@ -68,7 +80,14 @@ static const struct option fixed_options[] = {
     {"allow-unregistered-dialect", no_argument, NULL, OPTION_ALWAYS_ON},
     {"mlir-print-debuginfo", no_argument, NULL, OPTION_ALWAYS_ON},
     {"mlir-disable-threading", no_argument, NULL, OPTION_ALWAYS_ON},
-    {"verify-each", no_argument, NULL, OPTION_VERIFY},
+    {"mlir-print-ir-module-scope", no_argument, NULL, OPTION_ALWAYS_ON},
+    {"verify-each", optional_argument, NULL, OPTION_VERIFY},
+    {"mlir-print-ir-before-all", no_argument, NULL, OPTION_BEFORE_ALL},
+    {"mlir-print-ir-after-all", no_argument, NULL, OPTION_AFTER_ALL},
+    {"mlir-print-ir-before", required_argument, NULL, OPTION_BEFORE},
+    {"mlir-print-ir-after", required_argument, NULL, OPTION_AFTER},
+    {"mlir-print-ir-after-change", no_argument, NULL, OPTION_AFTER_CHANGE},
+    {"mlir-timing", no_argument, NULL, OPTION_TIMING},
 };
 
 static struct option *all_options(void) {
@@ -106,13 +125,30 @@ static Status take_option(Command *command, int option, const char *spelling) {
     command->output = optarg;
     break;
   case OPTION_GENERIC:
-    command->write_flags |= SCEV_WRITE_GENERIC;
+    command->pipeline.write_flags |= SCEV_WRITE_GENERIC;
     break;
   case OPTION_SPLIT:
     command->marker = optarg && *optarg ? optarg : "// -----";
     break;
   case OPTION_VERIFY:
-    command->pipeline.verifies_each = true;
+    command->pipeline.verifies_each =
+        !optarg || (strcmp(optarg, "false") != 0 && strcmp(optarg, "0") != 0);
+    break;
+  case OPTION_BEFORE_ALL:
+    command->pipeline.before.all = true;
+    break;
+  case OPTION_AFTER_ALL:
+    command->pipeline.after.all = true;
+    break;
+  case OPTION_BEFORE:
+    return dumps_add(&command->pipeline.before, optarg);
+  case OPTION_AFTER:
+    return dumps_add(&command->pipeline.after, optarg);
+  case OPTION_AFTER_CHANGE:
+    command->pipeline.dumps_only_changes = true;
+    break;
+  case OPTION_TIMING:
+    command->pipeline.is_timed = true;
     break;
   case OPTION_ALWAYS_ON:
     break;
@@ -143,7 +179,8 @@ static Status read_command(Command *command, int count, char **words) {
 // A wrong pass or option shows on an empty module, before any input is read.
 static Status try_pipeline(scev_context *context, const Pipeline *pipeline) {
   scev_module *module = scev_module_read(context, SCEV_MLIR, "", "", 0);
-  bool is_valid = pipeline_run(pipeline, module);
+  bool is_valid =
+      pipeline_run(&(Pipeline){.passes = pipeline->passes, .count = pipeline->count}, module);
   scev_module_free(module);
   if (is_valid)
     return STATUS_DONE;
@@ -156,8 +193,9 @@ static Status try_pipeline(scev_context *context, const Pipeline *pipeline) {
 
 // The result, which lives as long as the module; NULL after an error.
 static const char *transform(const Command *command, scev_module *module) {
-  return pipeline_run(&command->pipeline, module) ? scev_module_write(module, command->write_flags)
-                                                  : NULL;
+  return pipeline_run(&command->pipeline, module)
+             ? scev_module_write(module, command->pipeline.write_flags)
+             : NULL;
 }
 
 static Status finish(const Command *command, const char *text) {
@@ -168,8 +206,14 @@ static const char *input_name(const Command *command) {
   return strcmp(command->input, "-") ? command->input : "<stdin>";
 }
 
+// A streamed module puts off its passes until it is written, so they could not be timed.
+static scev_language language_for(const Command *command) {
+  return command->pipeline.is_timed ? SCEV_MLIR : SCEV_MLIR_STREAMED;
+}
+
 static scev_module *read_part(scev_context *context, const Command *command, Bytes part) {
-  return scev_module_read(context, SCEV_MLIR_STREAMED, input_name(command), part.at, part.length);
+  return scev_module_read(context, language_for(command), input_name(command), part.at,
+                          part.length);
 }
 
 static Status run_whole(scev_context *context, const Command *command, scev_module *module) {
@@ -276,7 +320,7 @@ static Status run(scev_context *context, const Command *command) {
   if (!command->marker && is_file_with_content(command->input) &&
       !is_file_with_content(command->output))
     return run_whole(context, command,
-                     scev_module_open(context, SCEV_MLIR_STREAMED, command->input));
+                     scev_module_open(context, language_for(command), command->input));
   Bytes input;
   if (!cli_read_file(command->input, &input))
     return STATUS_FAILED;

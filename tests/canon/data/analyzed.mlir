@@ -293,3 +293,57 @@ func.func @f(%from: i8, %to: i8, %stride: i8, %term: f64) -> f64 {
   }
   return %sum : f64
 }
+// -----
+// Only the last iteration counts. It divides, and so must not run where the loop does not.
+// lacks: scf.for
+func.func @f(%from: i8, %to: i8, %stride: i8, %x: i8) -> (i8, i8) {
+  %r = scf.for %i = %from to %to step %stride iter_args(%last = %x) -> i8 : i8 {
+    %q = arith.divui %x, %i : i8
+    scf.yield %q : i8
+  }
+  %u = scf.for unsigned %i = %from to %to step %stride iter_args(%last = %x) -> i8 : i8 {
+    %q = arith.xori %x, %i : i8
+    scf.yield %q : i8
+  }
+  return %r, %u : i8, i8
+}
+// -----
+// lacks: affine.for
+func.func @f(%a: i8, %b: i8) -> index {
+  %from = arith.index_cast %a : i8 to index
+  %to = arith.index_cast %b : i8 to index
+  %r = affine.for %i = %from to min affine_map<()[n] -> (n, 99)>()[%to] step 3 iter_args(%last = %to) -> index {
+    %q = arith.muli %i, %i : index
+    affine.yield %q : index
+  }
+  return %r : index
+}
+// -----
+// Every iteration has an effect.
+// has: scf.for
+func.func @f(%from: i8, %to: i8, %stride: i8) -> i8 {
+  %r = scf.for %i = %from to %to step %stride iter_args(%last = %to) -> i8 : i8 {
+    func.call @use(%i) : (i8) -> ()
+    scf.yield %i : i8
+  }
+  return %r : i8
+}
+// -----
+// Two tests of one counter.
+// lacks: scf.while
+// has: minsi
+func.func @f(%from: i8, %n: i8, %m: i8) -> i8 {
+  %one = arith.constant 1 : i8
+  %r = scf.while (%i = %from) : (i8) -> i8 {
+    %a = arith.cmpi slt, %i, %n : i8
+    %b = arith.cmpi sgt, %m, %i : i8
+    %go = arith.andi %a, %b : i1
+    scf.condition(%go) %i : i8
+  } do {
+  ^bb0(%j: i8):
+    func.call @use(%j) : (i8) -> ()
+    %next = arith.addi %j, %one : i8
+    scf.yield %next : i8
+  }
+  return %r : i8
+}
