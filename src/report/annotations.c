@@ -1,6 +1,7 @@
 #include "report/annotations.h"
 
 #include "base/digest.h"
+#include "ir/llvm/origin.h"
 
 #include <scev/scev.h>
 
@@ -105,6 +106,19 @@ static const Annotation *annotation_of(Subject *subject, const Loop *loop, const
   return found;
 }
 
+static bool may_be_optimized(Subject *subject) {
+  return subject->debug && llvm_may_be_optimized(subject->debug);
+}
+
+// An optimizer may give two nested loops one header, and then joins their backedges in an empty
+// block, if at all. The annotation of one would stand for the trips of both.
+static bool may_be_merged(Subject *subject, const Loop *loop) {
+  const Block *latch = loop->backedges.at[0]->from;
+  bool is_join = latch->first->code == OP_JUMP && latch != loop->header &&
+                 cfg_info(subject->cfg, latch)->predecessors.count > 1;
+  return (is_join || loop->backedges.count > 1) && may_be_optimized(subject);
+}
+
 const Annotation **annotations_find(SourceNotes *notes, Subject *subject) {
   const Annotation **found =
       arena_array(subject->arena, const Annotation *, subject->cfg->loops.count);
@@ -115,21 +129,13 @@ const Annotation **annotations_find(SourceNotes *notes, Subject *subject) {
     if (!place.line || place.is_system)
       continue;
     const AnnotationVec *all = annotations_of_file(notes, subject, place);
-    if (all->count)
+    if (all->count && (place.is_in_input || !may_be_merged(subject, *loop)))
       found[(*loop)->index] = annotation_of(subject, *loop, all, place);
   }
   return found;
 }
 
 // ---- Checking ----
-
-// An optimizer may have left the loop with fewer trips than the source has. It also makes phis.
-static bool is_as_written(const Subject *subject, const Loop *loop) {
-  vec_each (parameter, &loop->header->parameters)
-    if (subject->debug && !(*parameter)->slot)
-      return false;
-  return true;
-}
 
 static Str with_trips(Arena *arena, const char *before, Int trips) {
   Text text = {.arena = arena};
@@ -156,7 +162,8 @@ Str annotation_refutation(Subject *subject, const Loop *loop, const Annotation *
   if (claim_is_unconditional(least) && expr_is_const(least->count) &&
       int_less(annotation->most, least->count->value))
     return with_trips(subject->arena, "the loop makes at least ", least->count->value);
-  if (is_bounded && int_less(most, annotation->least) && is_as_written(subject, loop))
+  // An optimizer may have left the loop with fewer trips than the source has.
+  if (is_bounded && int_less(most, annotation->least) && !may_be_optimized(subject))
     return with_trips(subject->arena, "the loop makes at most ", most);
   return (Str){0};
 }

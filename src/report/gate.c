@@ -2,6 +2,7 @@
 #include "report/gate.h"
 
 #include "base/escape.h"
+#include "ir/llvm/origin.h"
 #include "ir/mlir/globals.h"
 #include "ir/mlir/mlir.h"
 #include "report/names.h"
@@ -69,12 +70,9 @@ static bool covers_block(const Check *check, const Block *block) {
 // A loop that an optimizer has inlined belongs to the function that it was written in.
 static bool is_loop_waived(const Check *check, const Loop *loop) {
   Subject *subject = check->subject;
-  const SourcePlace *place =
-      subject->debug && check->gate->waivers.count ? llvm_debug_loop(subject->debug, loop) : NULL;
-  if (!place || !place->inlined_at)
-    return check->is_waived;
-  Str name = place->function;
-  return waivers_match(&check->gate->waivers, subject->arena, name);
+  const StrVec *waivers = &check->gate->waivers;
+  Str origin = subject->debug && waivers->count ? llvm_loop_origin(subject->debug, loop) : (Str){0};
+  return origin.length ? waivers_match(waivers, subject->arena, origin) : check->is_waived;
 }
 
 static bool is_from_outside(const Subject *subject, const Value *value) {

@@ -110,6 +110,20 @@ Test(gate, reaches_the_loops_of_a_library) {
        0, "~: error: ~; it is in std::__mismatch, reached from f\n~\n~ 1 failed\n~ 1 waived\n"});
 }
 
+Test(gate, an_optimizer_moves_no_loop_under_the_wrong_exemption) {
+  skip_without("clang");
+  expect_runs(
+      {GATE("volatile int v; int more(void);\\nvoid f(void) {\\nwhile (more())\\nwhile (!v); // "
+            "scevq: max 3\\n}",
+            "--require-bound -- -O2"),
+       1, "~\n~ 1 failed~\n"},
+      {"printf 'namespace lib { inline void spin(volatile int *p) { while (*p); } }\\n"
+       "void f(volatile int *p) { lib::spin(p); }' >a.cpp; clang++ -g -O2 -S -emit-llvm a.cpp;"
+       "scevq a.ll --require-bound --waive 'lib::*' >/dev/null; scevq a.ll --require-bound --waive "
+       "f >/dev/null",
+       1, "~ 1 waived\na.cpp:1:~\n~ 1 failed\n"});
+}
+
 Test(gate, a_coroutine_fails_though_it_has_no_loop_left) {
   expect_runs({"printf 'define internal void @g.resume(ptr %%f) {\\n ret void\\n}\\n"
                "define void @g(ptr %%f) {\\n store ptr @g.resume, ptr %%f\\n ret void\\n}\\n' |"
