@@ -159,7 +159,7 @@ static const Linked *link_around(scev_report *report, Unit *unit) {
   return linked;
 }
 
-static const char *try_to_write(scev_report *report, scev_module *module, Pool *pool) {
+static const char *try_to_write(scev_report *report, scev_module *module, ThreadPool *pool) {
   MODULE_GUARD(module, NULL);
   Unit *unit = unit_for(report, module->context, module);
   return report_write(&report->report, link_around(report, unit), unit, pool);
@@ -169,8 +169,8 @@ const char *scev_report_write(scev_report *report, scev_module *module) {
   if (!report || !module)
     return NULL;
   report->report.violations = "";
-  Pool pool = {0};
+  ThreadPool pool = {0};
   const char *text = try_to_write(report, module, &pool);
-  pool_free(&pool);
+  thread_pool_free(&pool);
   return text;
 }

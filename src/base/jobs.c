@@ -60,7 +60,7 @@ static void work_together(Member *members, uint32_t count) {
     pthread_join(members[started].thread, NULL);
 }
 
-void pool_run(Pool *pool, Arena *arena, const Jobs *jobs, uint32_t threads) {
+void thread_pool_run(ThreadPool *pool, Arena *arena, const Jobs *jobs, uint32_t threads) {
   Queue queue = {.jobs = jobs};
   Member *members = arena_array(arena, Member, threads);
   for (Member *member = members; member < members + threads; member++) {
@@ -68,7 +68,7 @@ void pool_run(Pool *pool, Arena *arena, const Jobs *jobs, uint32_t threads) {
     member->queue = &queue;
     member->failed_job = NO_JOB;
   }
-  *pool = (Pool){members, threads};
+  *pool = (ThreadPool){members, threads};
   work_together(members, threads);
 
   const Member *first = members;
@@ -80,10 +80,10 @@ void pool_run(Pool *pool, Arena *arena, const Jobs *jobs, uint32_t threads) {
     fail(arena->failure, failure->kind, failure->position, "%s", failure->message);
 }
 
-void pool_free(Pool *pool) {
+void thread_pool_free(ThreadPool *pool) {
   for (uint32_t i = 0; i < pool->count; i++)
     arena_free(&pool->members[i].worker.arena);
-  *pool = (Pool){0};
+  *pool = (ThreadPool){0};
 }
 
 double thread_seconds(void) {

@@ -17,16 +17,16 @@ typedef struct {
   void (*run)(void *context, Worker *worker, uint32_t index);
 } Jobs;
 
-// `(Pool){0}` has no workers.
+// `(ThreadPool){0}` has no workers.
 typedef struct {
   struct Member *members;
   uint32_t count;
-} Pool;
+} ThreadPool;
 
 // The calling thread is one of the `threads`. Fails through `arena` as the first job that failed
-// did, by number and not by time. Either way, the workers' arenas live until `pool_free`.
-void pool_run(Pool *pool, Arena *arena, const Jobs *jobs, uint32_t threads);
-void pool_free(Pool *pool);
+// did, by number and not by time. Either way, the workers' arenas live until `thread_pool_free`.
+void thread_pool_run(ThreadPool *pool, Arena *arena, const Jobs *jobs, uint32_t threads);
+void thread_pool_free(ThreadPool *pool);
 
 // The processor time that the calling thread has used.
 double thread_seconds(void);

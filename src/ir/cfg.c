@@ -55,7 +55,7 @@ static void order_blocks(Search *search, Block *entry, uint32_t block_count) {
   cfg->blocks = (BlockVec){start, search->count, search->count};
 }
 
-// Returns the blocks that an edge goes back to in the order, in that order.
+// Returns the targets of retreating edges, in reverse postorder.
 static BlockVec list_predecessors(Cfg *cfg, uint32_t edge_count) {
   Arena *arena = cfg->ir->arena;
   Edge **room = arena_take(arena, edge_count * sizeof(Edge *));
@@ -67,7 +67,7 @@ static BlockVec list_predecessors(Cfg *cfg, uint32_t edge_count) {
   }
   BlockVec targets = {0};
   vec_each (block, &cfg->blocks) {
-    // Those from earlier blocks are there by now.
+    // The edges from earlier blocks have been added, so any that are missing are retreating.
     const EdgeVec *own = &cfg_info(cfg, *block)->predecessors;
     if (own->count < own->capacity)
       vec_push(arena, &targets, *block);
@@ -126,7 +126,8 @@ static void find_dominators(Search *search) {
   }
 }
 
-// `leave` first counts a block's descendants. Then it is the last number given out among them.
+// Numbers the tree in preorder. In the first pass, `leave` counts a block's descendants. In the
+// second, it is the highest number given to any of them so far.
 static void number_dominator_tree(Cfg *cfg) {
   for (uint32_t i = cfg->blocks.count - 1; i > 0; i--) {
     const BlockInfo *info = cfg_info(cfg, cfg->blocks.at[i]);

@@ -109,7 +109,7 @@ void op_set_operand(Builder *b, Op *op, uint32_t index, Value *value) {
   op_set_use(b, op, &op->operands[index], value);
 }
 
-// Trades the uses of `old` for those of `values`, and returns a copy of the latter.
+// Removes one use of each of `old`, adds one of each of `values`, and returns a copy of `values`.
 static Value **exchange_uses(Builder *b, Op *op, Value **old, uint32_t old_count,
                              Value *const *values, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
@@ -178,7 +178,7 @@ void op_erase(Builder *b, Op *op) {
     b->before = op->next;
   if (!op->block)
     return;
-  // Its neighbours meet, and its parent may be left with nothing to do.
+  // Patterns may now apply to the next operation, which gets a new predecessor, and to the parent.
   if (op->next && (op->next->region_count || !op->next->next))
     op_changed(b, op->next);
   op_unlink(op);

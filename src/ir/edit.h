@@ -7,7 +7,7 @@
 
 #include "ir/ir.h"
 
-// What every change goes through. `(Builder){.ir = ir}` serves for all but making operations.
+// Every change is made through a builder. `(Builder){.ir = ir}` can do all but create operations.
 typedef struct {
   Ir *ir;
   Block *block;      // new operations go here,
@@ -19,7 +19,7 @@ typedef struct {
 // Starts to track the uses within `root`, unless that has been done. All that looks for uses needs
 // it.
 void ir_track_uses(Ir *ir, Op *root);
-// Its share for one operation, without those nested in it.
+// Records the uses that one operation makes, but not those of the operations nested in it.
 void op_track_uses(Ir *ir, Op *op);
 // The operations that use `value`, some maybe more than once. Valid until a use is added.
 OpVec value_users(Value *value);

@@ -1,5 +1,5 @@
 // The meaning of each pure operation. Poison operands are dealt with first, so that the functions
-// for each family see numbers alone; they give POISON where a flag's promise is broken.
+// for each family see numbers alone; they give POISON where a flag such as nsw is violated.
 #include "ir/evaluate.h"
 
 #include "apint/machine.h"
@@ -61,7 +61,7 @@ static Int exact_result(Arena *arena, const Op *op, const Int *operands) {
                        kind.signedness);
 }
 
-// Division by zero, the least integer divided by -1, and whatever poison might make one of those.
+// Division by zero, and the least integer divided by -1. A poison operand may be any of these.
 static bool division_traps(Arena *arena, const Op *op, Int dividend, Int divisor) {
   uint32_t width = result_type(op)->width;
   if (is_poison(divisor) || int_is(divisor, 0))
@@ -71,7 +71,7 @@ static bool division_traps(Arena *arena, const Op *op, Int dividend, Int divisor
          (is_poison(dividend) || int_equal(dividend, int_pow2(arena, width - 1)));
 }
 
-static bool breaks_promise(Arena *arena, const Op *op, Int a, Int b, uint32_t width) {
+static bool violates_flags(Arena *arena, const Op *op, Int a, Int b, uint32_t width) {
   Arithmetic kind = arithmetic[op->code];
   if (op->flags & FLAG_NSW && machine_overflows(arena, kind.operation, a, b, width, SIGNED))
     return true;
@@ -89,7 +89,7 @@ static Int integer_binary(Arena *arena, const Op *op, const Int *operands) {
   uint32_t width = result_type(op)->width;
   bool is_shift = op->code == OP_SHL || op->code == OP_LSHR || op->code == OP_ASHR;
   if ((is_shift && !int_less(operands[1], int_of(width))) ||
-      (op->flags && breaks_promise(arena, op, operands[0], operands[1], width)))
+      (op->flags && violates_flags(arena, op, operands[0], operands[1], width)))
     return POISON;
   return machine_wrap(arena, exact_result(arena, op, operands), width);
 }

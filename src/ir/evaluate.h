@@ -35,5 +35,5 @@ bool op_right_identity(Arena *arena, OpCode code, const Type *type, Int *identit
 
 // The operation that one of arith's atomic kinds reduces with; OP_OTHER if it has none.
 OpCode reduction_code(int64_t kind);
-// What a reduction starts from. It is the identity, but that an empty sum of floats is +0.
+// What a reduction starts from. It is the identity, except that an empty sum of floats is +0.
 bool reduction_identity(Arena *arena, OpCode code, const Type *type, Int *identity);

@@ -115,7 +115,8 @@ Op *op_new_with_result(Ir *ir, OpCode code, Value *const *operands, uint32_t ope
   return op;
 }
 
-// Room for one more element. Such an array is full just when its count is 0 or a power of two.
+// Makes room for one more element. The capacity is not stored: it is the count, rounded up to a
+// power of two.
 static void *with_room(Ir *ir, void *elements, uint32_t count, size_t element_size) {
   if (count & (count - 1))
     return elements;

@@ -323,7 +323,7 @@ static inline bool op_is(const Op *op, uint32_t traits) {
   return (op_code_traits[op->code] & traits) == traits;
 }
 
-// If so, it writes nothing and comes back. Walks pass over most operations by this test.
+// A quick test that `op` writes no memory and returns. It is false for every call.
 static inline bool op_is_surely_inert(const Op *op) {
   return (op_code_traits[op->code] & (TRAIT_PURE | TRAIT_READS | TRAIT_TERMINATOR) ? 1 : 0) &
          (op->flags & FLAG_ORDERED ? 0 : 1);

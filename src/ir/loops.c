@@ -25,7 +25,8 @@ static void push_sources(Finder *finder, const EdgeVec *edges) {
     vec_push(finder->arena, &finder->pending, (*edge)->from);
 }
 
-// Walks back from the latches, stepping over each inner loop at once. `last_inner` counts those.
+// Walks back from the latches, and jumps from an inner loop's block to its header. For now,
+// `last_inner` is the number of inner loops.
 static void claim_blocks(Finder *finder, Loop *loop) {
   cfg_info(finder->cfg, loop->header)->loop = loop;
   push_sources(finder, &loop->backedges);
@@ -94,8 +95,8 @@ static void list_blocks_and_exits(Cfg *cfg) {
   }
 }
 
-// An edge that goes back in the order and is no backedge closes a cycle with several entries. That
-// cycle lies within every loop that holds both ends of the edge.
+// A retreating edge that is no backedge closes an irreducible cycle, which lies within every loop
+// that holds both ends of the edge.
 static void find_irreducible(Cfg *cfg, Block *block) {
   const BlockInfo *info = cfg_info(cfg, block);
   bool is_entry = false;

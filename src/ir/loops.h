@@ -4,5 +4,5 @@
 #include "ir/cfg.h"
 
 // Fills in the loops and the irreducible cycles of a graph whose dominators are known.
-// `targets` are the blocks that an edge goes back to in the order, in that order.
+// `targets` are the targets of retreating edges, in reverse postorder.
 void loops_find(Cfg *cfg, BlockVec targets);

@@ -38,8 +38,8 @@ bool types_agree(const Type *a, const Type *b) {
   return true;
 }
 
-// The operations of a module, and maybe those in a region of an OTHER, form a graph without an
-// order. Only an OTHER may go against the order of the text, so every cycle passes through one.
+// The body of a module is a graph region, in which a use may precede its definition, and a region
+// of an OTHER may be one too. That is allowed only for an OTHER, so every cycle of uses has one.
 static bool may_be_unordered(const Block *block, const Op *def, const Op *user) {
   const Region *region = block->region;
   return region->first == region->last && (def->code == OP_OTHER || user->code == OP_OTHER) &&

@@ -185,7 +185,7 @@ static uint32_t thread_count(const Report *report, size_t bytes, uint32_t functi
   return allowed < 1 ? 1 : (uint32_t)((size_t)allowed < useful ? (size_t)allowed : useful);
 }
 
-const char *report_write(Report *report, const Linked *linked, Unit *unit, Pool *pool) {
+const char *report_write(Report *report, const Linked *linked, Unit *unit, ThreadPool *pool) {
   Run run = {.report = report, .linked = linked, .unit = unit};
   const Coverage *coverage = linked ? linked->coverage : NULL;
   const DefinitionVec *definitions = unit_definitions(unit);
@@ -204,7 +204,7 @@ const char *report_write(Report *report, const Linked *linked, Unit *unit, Pool 
     }
   }
   Jobs jobs = {&run, run.outcomes.count, report_function};
-  pool_run(pool, unit->arena, &jobs, thread_count(report, bytes, jobs.count));
+  thread_pool_run(pool, unit->arena, &jobs, thread_count(report, bytes, jobs.count));
   const char *text = join_outcomes(&run);
   if (coverage)
     gather_gate(&run);

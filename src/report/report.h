@@ -21,4 +21,4 @@ typedef struct {
 // The text lives as long as the unit. The caller frees `pool`, also after a failure. `linked`
 // holds the unit, and may be NULL if there is neither a gate nor a program.
 struct Linked;
-const char *report_write(Report *report, const struct Linked *linked, Unit *unit, Pool *pool);
+const char *report_write(Report *report, const struct Linked *linked, Unit *unit, ThreadPool *pool);

@@ -21,24 +21,24 @@ static void square(void *context, Worker *worker, uint32_t index) {
 Test(jobs, each_runs_and_its_result_outlives_the_threads) {
   TEST_ARENA(arena);
   Work work = {.first_failing = JOB_COUNT};
-  Pool pool = {0};
-  pool_run(&pool, arena, &(Jobs){&work, JOB_COUNT, square}, 4);
+  ThreadPool pool = {0};
+  thread_pool_run(&pool, arena, &(Jobs){&work, JOB_COUNT, square}, 4);
   for (uint32_t i = 0; i < JOB_COUNT; i++)
     cr_assert(work.results[i] && *work.results[i] == i * i);
-  pool_free(&pool);
+  thread_pool_free(&pool);
 }
 
-static void expect_first_failure(Arena *arena, Pool *pool, uint32_t threads) {
+static void expect_first_failure(Arena *arena, ThreadPool *pool, uint32_t threads) {
   Work work = {.first_failing = 300};
-  expect_failure(arena, pool_run(pool, arena, &(Jobs){&work, JOB_COUNT, square}, threads));
+  expect_failure(arena, thread_pool_run(pool, arena, &(Jobs){&work, JOB_COUNT, square}, threads));
   cr_expect_str_eq(arena->failure->message, "job 300");
   cr_expect_eq(arena->failure->position, 300);
 }
 
 Test(jobs, the_failure_is_that_of_the_first_job_whatever_the_threads) {
   for (uint32_t threads = 1; threads <= 8; threads++) {
-    Pool pool = {0};
+    ThreadPool pool = {0};
     expect_first_failure(test_arena_unarmed(), &pool, threads);
-    pool_free(&pool);
+    thread_pool_free(&pool);
   }
 }

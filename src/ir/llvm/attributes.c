@@ -5,7 +5,7 @@ static const uint16_t behaviours[TOKEN_KIND_COUNT] = {
     [K_readnone] = NO_ACCESS,
     [K_readonly] = NO_WRITE,
     [K_writeonly] = NO_READ,
-    [K_argmemonly] = NO_HIDDEN_ACCESS | NO_OTHER_ACCESS,
+    [K_argmemonly] = NO_INACCESSIBLE_ACCESS | NO_OTHER_ACCESS,
     [K_inaccessiblememonly] = NO_ARGUMENT_ACCESS | NO_OTHER_ACCESS,
     [K_inaccessiblemem_or_argmemonly] = NO_OTHER_ACCESS,
     [K_nounwind] = NO_UNWIND,
@@ -50,7 +50,7 @@ static uint32_t read_memory(Lexer *in) {
     if (str_is(place, "argmem"))
       ruled_out = (ruled_out & ~NO_ARGUMENT_ACCESS) | (access & NO_ARGUMENT_ACCESS);
     else if (str_is(place, "inaccessiblemem") || str_starts_with(place, "target_mem"))
-      ruled_out &= access | ~NO_HIDDEN_ACCESS;
+      ruled_out &= access | ~NO_INACCESSIBLE_ACCESS;
     else
       ruled_out &= access | ~NO_OTHER_ACCESS;
   } while (take(in, ','));
@@ -220,14 +220,15 @@ uint32_t llvm_call_flags(uint32_t behaviour, bool has_unwind_edge) {
   // A convergent call depends on which threads run it together, and they change from one iteration
   // to the next. That is modelled as a write to inaccessible memory.
   if (behaviour & CONVERGENT)
-    behaviour &= ~(uint32_t)NO_HIDDEN_ACCESS;
+    behaviour &= ~(uint32_t)NO_INACCESSIBLE_ACCESS;
   if ((behaviour & NO_READ) == NO_READ)
     flags |= FLAG_NO_READ;
   if ((behaviour & NO_WRITE) == NO_WRITE)
     flags |= FLAG_NO_WRITE;
   if ((behaviour & NO_OTHER_ACCESS) == NO_OTHER_ACCESS)
-    flags |= (behaviour & NO_HIDDEN_ACCESS) == NO_HIDDEN_ACCESS ? FLAGS_ONLY_ARGUMENTS
-                                                                : FLAG_ARGUMENTS_OR_INACCESSIBLE;
+    flags |= (behaviour & NO_INACCESSIBLE_ACCESS) == NO_INACCESSIBLE_ACCESS
+                 ? FLAGS_ONLY_ARGUMENTS
+                 : FLAG_ARGUMENTS_OR_INACCESSIBLE;
   if (behaviour & NO_UNWIND)
     flags |= FLAG_NO_UNWIND;
   if (behaviour & WILL_RETURN && (behaviour & NO_UNWIND || has_unwind_edge))

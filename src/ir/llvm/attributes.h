@@ -3,12 +3,12 @@
 
 #include "ir/llvm/type.h"
 
-// What a function is known to do or not to do. What two sources say adds up by `|`.
+// The function attributes that matter here. Those of a call and of its callee combine by `|`.
 typedef enum {
   NO_ARGUMENT_READ = 1 << 0,
   NO_ARGUMENT_WRITE = 1 << 1,
-  NO_HIDDEN_READ = 1 << 2, // of memory that the module cannot reach
-  NO_HIDDEN_WRITE = 1 << 3,
+  NO_INACCESSIBLE_READ = 1 << 2, // of memory that the module cannot reach
+  NO_INACCESSIBLE_WRITE = 1 << 3,
   NO_OTHER_READ = 1 << 4,
   NO_OTHER_WRITE = 1 << 5,
   NO_UNWIND = 1 << 6,
@@ -24,10 +24,10 @@ typedef enum {
   CATCHES_FAULTS = 1 << 16, // its personality is one of SEH
 
   NO_ARGUMENT_ACCESS = NO_ARGUMENT_READ | NO_ARGUMENT_WRITE,
-  NO_HIDDEN_ACCESS = NO_HIDDEN_READ | NO_HIDDEN_WRITE,
+  NO_INACCESSIBLE_ACCESS = NO_INACCESSIBLE_READ | NO_INACCESSIBLE_WRITE,
   NO_OTHER_ACCESS = NO_OTHER_READ | NO_OTHER_WRITE,
-  NO_READ = NO_ARGUMENT_READ | NO_HIDDEN_READ | NO_OTHER_READ,
-  NO_WRITE = NO_ARGUMENT_WRITE | NO_HIDDEN_WRITE | NO_OTHER_WRITE,
+  NO_READ = NO_ARGUMENT_READ | NO_INACCESSIBLE_READ | NO_OTHER_READ,
+  NO_WRITE = NO_ARGUMENT_WRITE | NO_INACCESSIBLE_WRITE | NO_OTHER_WRITE,
   NO_ACCESS = NO_READ | NO_WRITE,
 } Behaviour;
 
@@ -51,7 +51,7 @@ void llvm_add_attribute_group(LlvmReader *reader, uint64_t number, Attributes *a
 // Adds an attribute of which only the first word matters. Gives false for any other token.
 bool llvm_add_parameter_attribute(int kind, ParameterAttributes *attributes);
 
-// No brackets belong to it.
+// Whether the attribute never has arguments in brackets.
 static inline bool is_bare_attribute(int kind) {
   return kind == K_noundef || kind == K_nonnull;
 }

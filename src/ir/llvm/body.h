@@ -11,7 +11,7 @@ typedef struct {
   LlvmReader *reader;
   Ir *ir;
   Map globals; // the value of each Symbol
-} Unit;
+} FunctionGroup;
 
 // What a local name stands for: a value or a block.
 typedef struct {
@@ -50,7 +50,7 @@ enum { CONSTANT_CACHE_SIZE = 64 };
 typedef struct Body {
   Lexer in;
   LlvmReader *reader;
-  Unit *unit;
+  FunctionGroup *group;
   Ir *ir;
   Arena *arena;
   const Symbol *symbol;
@@ -72,7 +72,7 @@ typedef struct Body {
   Vec(Incoming) incoming;
   OpVec extractions;
 
-  // What questions about the source start from. Slot promotion is going to remove the stores.
+  // Kept for debug.h. The stores are noted here because slot promotion removes them.
   Vec(DebugRecord) records;
   AttachmentVec locations, loops;
   bool allows_unrolling; // of at least one loop
@@ -82,13 +82,13 @@ typedef struct Body {
 } Body;
 
 // function.c
-Body *llvm_read_body(Unit *unit, uint32_t index);
+Body *llvm_read_body(FunctionGroup *group, uint32_t index);
 // `kind` is the keyword of the attachment's name.
 void llvm_attach(Body *body, Op *op, uint64_t kind, Node node);
 // direct.c: reads on from the current token, as long as the lines are as compilers print them.
 void llvm_read_directly(Body *body);
 // program.c
-Unit *llvm_unit_new(LlvmReader *reader, Ir *ir);
+FunctionGroup *llvm_group_new(LlvmReader *reader, Ir *ir);
 
 // local.c: `name` is a local name or a label; it has the kind TOKEN_END where the input has none.
 void llvm_start_locals(Body *body, uint32_t text_bytes);
@@ -142,7 +142,7 @@ uint32_t llvm_read_flags(Lexer *in);
 uint32_t llvm_flags_of(int kind);
 bool llvm_starts_instruction(int kind);
 
-// Those that emit are given what has been read of an instruction, and check the rest.
+// Both readers call the llvm_emit_ functions, which check the operands and build the operation.
 
 // arithmetic.c
 InstructionReader llvm_read_binary, llvm_read_unary, llvm_read_comparison, llvm_read_select,

@@ -11,7 +11,7 @@ typedef struct {
   Attributes attributes;
   const Symbol *callee; // NULL unless the call is direct
   Value *pointer;       // of an indirect call
-  uint32_t overridden;  // behaviour that attributes claim and this call lacks
+  uint32_t overridden;  // attributes that do not hold for this call, as with operand bundles
   uint32_t first, argument_count;
 } Call;
 

@@ -5,11 +5,11 @@
 enum { MAX_CHAIN = 1024 };
 
 LlvmDebug *llvm_debug_new(const Function *function) {
-  const Unit *unit = function->program->context;
+  const FunctionGroup *group = function->program->context;
   LlvmDebug *debug = arena_new(function->ir->arena, LlvmDebug);
-  debug->reader = unit->reader;
+  debug->reader = group->reader;
   debug->arena = function->ir->arena;
-  debug->body = unit->body;
+  debug->body = group->body;
   return debug;
 }
 

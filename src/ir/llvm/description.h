@@ -24,7 +24,7 @@ struct LlvmDebug {
   Arena *arena;
   Body *body;
   bool is_fortran; // whose arrays start elsewhere than at 0, and run by columns
-  bool has_claims;
-  Map claims, last_stores; // by value id: see variable.c
-  Map bindings;            // by twice the value id, and one more for the value as an address
+  bool has_candidates;
+  Map candidates, last_stores; // by value id: see variable.c
+  Map bindings;                // by twice the value id, and one more for the value as an address
 };

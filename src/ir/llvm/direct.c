@@ -444,9 +444,9 @@ void llvm_read_directly(Body *body) {
                .body = body,
                .reader = body->reader,
                .source = &module->source,
-               .roomy_end = module->source.roomy_end,
+               .lookahead_end = module->source.lookahead_end,
                .nodes = &module->metadata};
-  if (first >= line.roomy_end)
+  if (first >= line.lookahead_end)
     return;
   const char *start = first;
   while (read_line(&line))

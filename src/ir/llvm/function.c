@@ -6,7 +6,7 @@ static Token name_at(const Lexer *in, int kind) {
   return sees(in, kind) ? in->token : (Token){TOKEN_END, {in->token.text.at, 0}, NO_NUMBER};
 }
 
-// They are numbered ahead of the first block, so they wait in one that stands in for it.
+// Parameters take their numbers before the entry block does, so `entry` is a temporary block.
 static void read_parameters(Body *body, Block *entry) {
   Lexer *in = &body->in;
   expect(in, '(');
@@ -68,7 +68,8 @@ void llvm_attach(Body *body, Op *op, uint64_t kind, Node node) {
     add_metadata_attribute(body, op_result(op), kind, node);
 }
 
-// The comma before the first of them may have been taken in the search for another operand.
+// Reads the alignment and the attachments after an instruction. Its reader may already have taken
+// the first comma, while looking for another operand.
 static void read_trailers(Body *body, Op *op) {
   Lexer *in = &body->in;
   while (take(in, ',') || sees(in, TOKEN_METADATA_NAME)) {
@@ -151,23 +152,23 @@ static FloatEnvironment float_environment_of(const LlvmModule *module, uint32_t 
                             is_dynamic || behaviour & FLUSHES_SUBNORMALS};
 }
 
-Body *llvm_read_body(Unit *unit, uint32_t index) {
-  LlvmReader *reader = unit->reader;
-  Arena *arena = unit->ir->arena;
+Body *llvm_read_body(FunctionGroup *group, uint32_t index) {
+  LlvmReader *reader = group->reader;
+  Arena *arena = group->ir->arena;
   const LlvmDefinition *definition = llvm_definition(reader->module, index);
   const Symbol *symbol = llvm_symbol_defined(reader, index);
-  Function function = {unit->ir,
+  Function function = {group->ir,
                        definition->name,
                        arena_new(arena, Region),
                        symbol->attributes.behaviour & (MUST_PROGRESS | WILL_RETURN),
                        symbol->attributes.behaviour & WILL_RETURN,
-                       &unit->program,
+                       &group->program,
                        float_environment_of(reader->module, symbol->attributes.behaviour)};
   Body *body = arena_new(arena, Body);
   body->in = llvm_lexer(&reader->module->source, arena, symbol->parameters);
   body->reader = reader;
-  body->unit = unit;
-  body->ir = unit->ir;
+  body->group = group;
+  body->ir = group->ir;
   body->arena = arena;
   body->symbol = symbol;
   body->function = arena_copy(arena, &function, sizeof function);
@@ -189,7 +190,7 @@ Body *llvm_read_body(Unit *unit, uint32_t index) {
 }
 
 Function *llvm_read_function(LlvmReader *reader, Arena *arena, uint32_t index) {
-  Unit *unit = llvm_unit_new(reader, ir_new(arena));
-  unit->body = llvm_read_body(unit, index);
-  return unit->body->function;
+  FunctionGroup *group = llvm_group_new(reader, ir_new(arena));
+  group->body = llvm_read_body(group, index);
+  return group->body->function;
 }

@@ -27,8 +27,8 @@ Str llvm_global_name(const Global *global) {
 static bool read_address(Lister *lister, LlvmType *type, Relocation *relocation) {
   LlvmReader *reader = lister->walk.reader;
   Arena mark = *lister->scratch;
-  Unit *unit = llvm_unit_new(reader, ir_new(lister->scratch));
-  Body body = {lister->walk.in, reader, unit, unit->ir, .arena = lister->scratch};
+  FunctionGroup *group = llvm_group_new(reader, ir_new(lister->scratch));
+  Body body = {lister->walk.in, reader, group, group->ir, .arena = lister->scratch};
   body.position = here(&body.in);
   const Op *op = llvm_read_value(&body, type)->def;
   uint64_t addend = 0;

@@ -38,20 +38,20 @@ typedef struct {
 } Piece;
 
 // The pieces rise by offset. Addresses, undefined values and padding lie in the gaps.
-typedef Vec(Piece) Image;
+typedef Vec(Piece) PieceVec;
 
 typedef struct {
   ConstantWalk walk; // first, so that its callback finds the rest
-  Image image;
-} Painter;
+  PieceVec pieces;
+} Collector;
 
-static void add_piece(Painter *painter, Piece piece) {
+static void add_piece(Collector *collector, Piece piece) {
   if (piece.size)
-    vec_push(painter->walk.reader->arena, &painter->image, piece);
+    vec_push(collector->walk.reader->arena, &collector->pieces, piece);
 }
 
-static void paint_bits(Painter *painter, const LlvmType *type, uint64_t offset, Int bits) {
-  Arena *arena = painter->walk.reader->arena;
+static void collect_bits(Collector *collector, const LlvmType *type, uint64_t offset, Int bits) {
+  Arena *arena = collector->walk.reader->arena;
   uint32_t size = type->type.width / 8;
   if (type->type.width % 8)
     return;
@@ -59,56 +59,57 @@ static void paint_bits(Painter *painter, const LlvmType *type, uint64_t offset, 
   char *bytes = arena_zeroed(arena, size);
   IntView view;
   mpz_export(bytes, NULL, -1, 1, 0, 0, int_view(&view, bits));
-  for (uint32_t i = 0; painter->walk.reader->module->layout.is_big_endian && i < size / 2; i++) {
+  for (uint32_t i = 0; collector->walk.reader->module->layout.is_big_endian && i < size / 2; i++) {
     char swapped = bytes[i];
     bytes[i] = bytes[size - 1 - i];
     bytes[size - 1 - i] = swapped;
   }
-  add_piece(painter, (Piece){offset, size, bytes});
+  add_piece(collector, (Piece){offset, size, bytes});
 }
 
-static void paint_string(Painter *painter, const LlvmType *type, uint64_t offset) {
-  Lexer *in = &painter->walk.in;
+static void collect_string(Collector *collector, const LlvmType *type, uint64_t offset) {
+  Lexer *in = &collector->walk.in;
   uint32_t position = here(in);
   Token token = expect(in, TOKEN_STRING);
   Str bytes = llvm_decoded(in->arena, &token);
   if (bytes.length != type->size)
     reject(in, position, "this string is no value of type %.*s", STR_ARG(type->type.text));
-  add_piece(painter, (Piece){offset, bytes.length, bytes.at});
+  add_piece(collector, (Piece){offset, bytes.length, bytes.at});
 }
 
-static void paint(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
-  Painter *painter = (Painter *)walk;
+static void collect(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
+  Collector *collector = (Collector *)walk;
   Lexer *in = &walk->in;
   if (take(in, K_zeroinitializer) || take(in, K_null))
-    add_piece(painter, (Piece){offset, llvm_type_store_size(painter->walk.reader, in, type), NULL});
+    add_piece(collector,
+              (Piece){offset, llvm_type_store_size(collector->walk.reader, in, type), NULL});
   else if (sees(in, TOKEN_INTEGER) && type->type.kind == TYPE_INTEGER)
-    paint_bits(painter, type, offset, llvm_take_integer(in));
+    collect_bits(collector, type, offset, llvm_take_integer(in));
   else if (sees(in, TOKEN_FLOAT) && type->type.format)
-    paint_bits(painter, type, offset, llvm_take_float(in, &type->type));
+    collect_bits(collector, type, offset, llvm_take_float(in, &type->type));
   else if (take(in, K_c))
-    paint_string(painter, type, offset);
+    collect_string(collector, type, offset);
   else
     llvm_skip_constant(in);
 }
 
-static const Image *image_of(LlvmReader *reader, Constant constant) {
-  Image *image = map_get(&reader->images, constant.position);
-  if (image)
-    return image;
-  Painter painter = {{reader, reader_lexer(reader, constant.position), paint}, {0}};
-  llvm_walk_constant(&painter.walk, constant.type, 0);
-  image = arena_copy(reader->arena, &painter.image, sizeof *image);
-  *map_slot(reader->arena, &reader->images, constant.position) = image;
-  return image;
+static const PieceVec *pieces_of(LlvmReader *reader, Constant constant) {
+  PieceVec *pieces = map_get(&reader->initializers, constant.position);
+  if (pieces)
+    return pieces;
+  Collector collector = {{reader, reader_lexer(reader, constant.position), collect}, {0}};
+  llvm_walk_constant(&collector.walk, constant.type, 0);
+  pieces = arena_copy(reader->arena, &collector.pieces, sizeof *pieces);
+  *map_slot(reader->arena, &reader->initializers, constant.position) = pieces;
+  return pieces;
 }
 
 // -1 if the byte is not known.
-static int byte_at(const Image *image, uint64_t offset) {
-  uint32_t low = 0, high = image->count;
+static int byte_at(const PieceVec *pieces, uint64_t offset) {
+  uint32_t low = 0, high = pieces->count;
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
-    const Piece *piece = &image->at[middle];
+    const Piece *piece = &pieces->at[middle];
     if (offset < piece->offset)
       high = middle;
     else if (offset - piece->offset >= piece->size)
@@ -124,10 +125,10 @@ bool llvm_read_bytes(LlvmReader *reader, Arena *arena, Constant constant, uint64
   uint64_t size = constant.type->size;
   if (offset >= size || bytes > size - offset || bytes > MAX_INTEGER_WIDTH / 8)
     return false;
-  const Image *image = image_of(reader, constant);
+  const PieceVec *pieces = pieces_of(reader, constant);
   Int sum = INT_ZERO;
   for (uint32_t i = 0; i < bytes; i++) {
-    int byte = byte_at(image, offset + (reader->module->layout.is_big_endian ? i : bytes - 1 - i));
+    int byte = byte_at(pieces, offset + (reader->module->layout.is_big_endian ? i : bytes - 1 - i));
     if (byte < 0)
       return false;
     sum = int_plus(arena, int_mul(arena, sum, int_of(256)), byte);

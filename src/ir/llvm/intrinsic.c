@@ -6,8 +6,8 @@
 enum {
   ENDS = NO_UNWIND | WILL_RETURN,
   PURE = ENDS | NO_ACCESS,
-  ON_ARGUMENTS = ENDS | NO_HIDDEN_ACCESS | NO_OTHER_ACCESS,
-  HIDDEN = ENDS | NO_ARGUMENT_ACCESS | NO_OTHER_ACCESS,
+  ON_ARGUMENTS = ENDS | NO_INACCESSIBLE_ACCESS | NO_OTHER_ACCESS,
+  INACCESSIBLE = ENDS | NO_ARGUMENT_ACCESS | NO_OTHER_ACCESS,
 };
 
 #define CALL(name, behaviour)                                                                      \
@@ -24,11 +24,11 @@ enum {
 static const Intrinsic intrinsics[] = {
     SPECIAL("dbg", DEBUG, PURE, OP_CALL),
     SPECIAL("lifetime", LIFETIME, ON_ARGUMENTS, OP_LIFETIME),
-    SPECIAL("assume", CONDITION, HIDDEN, OP_ASSUME),
+    SPECIAL("assume", CONDITION, INACCESSIBLE, OP_ASSUME),
     SPECIAL("experimental.guard", CONDITION, 0, OP_GUARD),
-    SPECIAL("experimental.noalias.scope.decl", NOTHING, HIDDEN, OP_CALL),
+    SPECIAL("experimental.noalias.scope.decl", NOTHING, INACCESSIBLE, OP_CALL),
     SPECIAL("donothing", NOTHING, PURE, OP_CALL),
-    SPECIAL("pseudoprobe", NOTHING, HIDDEN, OP_CALL),
+    SPECIAL("pseudoprobe", NOTHING, INACCESSIBLE, OP_CALL),
     SPECIAL("memcpy", TRANSFER, ON_ARGUMENTS, OP_CALL),
     SPECIAL("memmove", TRANSFER, ON_ARGUMENTS, OP_CALL),
     SPECIAL("memset", TRANSFER, ON_ARGUMENTS | NO_READ, OP_CALL),
@@ -73,8 +73,8 @@ static const Intrinsic intrinsics[] = {
     CALL("vp.load", ON_ARGUMENTS | NO_WRITE), CALL("vp.store", ON_ARGUMENTS | NO_READ),
     CALL("masked.gather", ENDS | NO_WRITE), CALL("masked.scatter", ENDS | NO_READ),
     CALL("prefetch", ENDS | NO_OTHER_ACCESS | NO_ARGUMENT_WRITE),
-    CALL("stacksave", HIDDEN), CALL("stackrestore", ENDS), CALL("sideeffect", HIDDEN),
-    CALL("experimental.widenable.condition", HIDDEN),
+    CALL("stacksave", INACCESSIBLE), CALL("stackrestore", ENDS), CALL("sideeffect", INACCESSIBLE),
+    CALL("experimental.widenable.condition", INACCESSIBLE),
 
     // After a fault in the scope that one of the last two opens, it goes on by its unwind edge.
     CALL("eh.sjlj.setjmp", RETURNS_TWICE),

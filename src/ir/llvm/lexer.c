@@ -20,7 +20,7 @@ static inline uint64_t head_of(Str word, const char *end) {
   return word.length < WORD_SIZE ? head & ((UINT64_C(1) << 8 * word.length) - 1) : head;
 }
 
-static void add_keyword(Source *source, Str word, int kind, int width) {
+static void add_keyword(SourceBuffer *source, Str word, int kind, int width) {
   const char *end = word.at + word.length;
   uint64_t head = head_of(word, end), tail = word.length < WORD_SIZE ? 0 : word_at(end - WORD_SIZE);
   size_t i = first_keyword_slot(head);
@@ -31,12 +31,12 @@ static void add_keyword(Source *source, Str word, int kind, int width) {
 }
 
 // The commonest words go in first, so that they are found at the first try.
-void llvm_source_init(Source *source, Str text) {
-  size_t roomy = text.length > LOOKAHEAD ? text.length - LOOKAHEAD : 0;
-  while (roomy && text.at[roomy] != '\n')
-    roomy--;
+void llvm_source_init(SourceBuffer *source, Str text) {
+  size_t limit = text.length > LOOKAHEAD ? text.length - LOOKAHEAD : 0;
+  while (limit && text.at[limit] != '\n')
+    limit--;
   source->text = text;
-  source->roomy_end = text.at + roomy;
+  source->lookahead_end = text.at + limit;
   add_keyword(source, STR("i1"), TOKEN_INTEGER_TYPE, 1);
   add_keyword(source, STR("i8"), TOKEN_INTEGER_TYPE, 8);
   add_keyword(source, STR("i16"), TOKEN_INTEGER_TYPE, 16);
@@ -245,7 +245,7 @@ void llvm_next(Lexer *in) {
   set_token(in, TOKEN_END, in->end, in->end);
 }
 
-Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position) {
+Lexer llvm_lexer(const SourceBuffer *source, Arena *arena, uint32_t position) {
   Lexer in = {.cursor = source->text.at + position,
               .end = source->text.at + source->text.length,
               .source = source,

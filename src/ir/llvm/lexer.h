@@ -53,14 +53,14 @@ typedef struct {
 // The text of a module, and a hash table of the keywords.
 typedef struct {
   Str text;
-  const char *roomy_end; // the last line break with LOOKAHEAD bytes after it, or else the start
+  const char *lookahead_end; // the last line break with LOOKAHEAD bytes after it, or else the start
   KeywordSlot keywords[KEYWORD_SLOTS];
-} Source;
+} SourceBuffer;
 
 typedef struct {
   Token token; // the next one to be taken
   const char *cursor, *end;
-  const Source *source;
+  const SourceBuffer *source;
   Arena *arena;   // for decoded names and long numbers; errors leave through its failure
   uint32_t depth; // of the types and constants that are being read
 } Lexer;
@@ -69,8 +69,8 @@ static inline size_t first_keyword_slot(uint64_t head) {
   return (head * 0x9E3779B97F4A7C15U) >> (64 - KEYWORD_BITS);
 }
 
-// The slot of the first keyword that starts so, or else a free one.
-static inline const KeywordSlot *keyword_slot(const Source *source, uint64_t head) {
+// The slot of the first keyword with this `head`, or else a free one.
+static inline const KeywordSlot *keyword_slot(const SourceBuffer *source, uint64_t head) {
   size_t i = first_keyword_slot(head);
   while (source->keywords[i].head != head && source->keywords[i].kind)
     i = (i + 1) % KEYWORD_SLOTS;
@@ -79,7 +79,7 @@ static inline const KeywordSlot *keyword_slot(const Source *source, uint64_t hea
 
 // The slot of the keyword or the common integer type that plainly stands at `at`, or NULL. `*end`
 // is then where it ends. LOOKAHEAD bytes must be there.
-ALWAYS_INLINE const KeywordSlot *keyword_at(const Source *source, const char *at,
+ALWAYS_INLINE const KeywordSlot *keyword_at(const SourceBuffer *source, const char *at,
                                             const char **end) {
   // Of the bytes before `-`, only `$` belongs to names.
   const uint64_t ones = 0x0101010101010101;
@@ -112,8 +112,8 @@ ALWAYS_INLINE size_t name_length(Chunk c) {
   return (size_t)__builtin_ctz(~chunk_bits(is_name));
 }
 
-void llvm_source_init(Source *source, Str text);
-Lexer llvm_lexer(const Source *source, Arena *arena, uint32_t position);
+void llvm_source_init(SourceBuffer *source, Str text);
+Lexer llvm_lexer(const SourceBuffer *source, Arena *arena, uint32_t position);
 void llvm_next(Lexer *in);
 
 // The keyword that `word` is, or TOKEN_WORD.

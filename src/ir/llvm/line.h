@@ -16,8 +16,8 @@ typedef struct {
   const char *at; // how far it has matched
   Body *body;
   LlvmReader *reader;
-  const Source *source;
-  const char *roomy_end;
+  const SourceBuffer *source;
+  const char *lookahead_end;
   const Numbered *nodes;
 
   Token name; // of the result
@@ -223,7 +223,7 @@ NEVER_INLINE bool match_attachments(Line *line) {
 }
 
 static inline bool is_line_break(const Line *line, const char *at) {
-  return *at == '\n' && at < line->roomy_end;
+  return *at == '\n' && at < line->lookahead_end;
 }
 
 NEVER_INLINE bool match_odd_line_break(Line *line) {
@@ -241,7 +241,7 @@ NEVER_INLINE bool match_odd_line_break(Line *line) {
 // only ended if the next token is sound, and is neither a comma nor an attachment.
 ALWAYS_INLINE bool match_line_break(Line *line) {
   const char *at = line->at;
-  if (at >= line->roomy_end)
+  if (at >= line->lookahead_end)
     return false;
   char first = at[3 + (at[3] == '%')];
   if (!starts_with(at, "\n  ") || !(is_lowercase(first) || is_digit(first)))

@@ -1,7 +1,8 @@
 // The local names of a function. A name may be used before it is defined.
 #include "ir/llvm/body.h"
 
-// The length of the text sizes the tables. It also limits the names, so their table never grows.
+// The tables are sized by the length of the body. That bounds the number of names, so the hash
+// table never grows.
 enum { BYTES_PER_NUMBER = 48, BYTES_PER_LIST = 32, SPARE_NUMBERS = 16 };
 
 typedef struct NamedLocal {
@@ -45,7 +46,7 @@ NEVER_INLINE Local *any_hashed_local(Body *body, const Token *name) {
     body->named = arena_array(arena, NamedLocal *, (size_t)1 << body->name_bits);
   Str decoded = llvm_decoded(arena, name);
   if (decoded.at + decoded.length != name->text.at + name->text.length ||
-      name->text.at >= body->in.source->roomy_end)
+      name->text.at >= body->in.source->lookahead_end)
     decoded.at =
         memcpy(arena_zeroed(arena, decoded.length + CHUNK_SIZE), decoded.at, decoded.length);
   return named_local(body, decoded);
@@ -55,7 +56,7 @@ Local *llvm_hashed_local(Body *body, const Token *name) {
   size_t sigil = name->kind == TOKEN_LOCAL;
   Str bare = {name->text.at + sigil, name->text.length - sigil};
   bool is_plain = name->number == NO_NUMBER && bare.length <= CHUNK_SIZE && *bare.at != '"' &&
-                  bare.at < body->in.source->roomy_end;
+                  bare.at < body->in.source->lookahead_end;
   return is_plain && body->named ? named_local(body, bare) : any_hashed_local(body, name);
 }
 

@@ -1,8 +1,8 @@
 // Matches pieces of text as compilers print them, without a lexer.
 //
 // Each function moves `*at` past its piece, or gives false. None crosses a line break, so all are
-// safe on a line that starts before the source's `roomy_end`. A name or a number is only known to
-// be whole once what follows it has matched too.
+// safe on a line that starts before the source's `lookahead_end`. A name or a number is only known
+// to be whole once what follows it has matched too.
 #pragma once
 
 #include "ir/llvm/lexer.h"

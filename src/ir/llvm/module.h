@@ -15,7 +15,7 @@ typedef struct {
 } SymbolEntry;
 
 struct LlvmModule {
-  Source source;
+  SourceBuffer source;
   Layout layout;
   Str source_filename, triple;
   bool sets_float_mode; // some function may change the floating-point environment
@@ -67,9 +67,9 @@ struct LlvmReader {
   Map loop_items;          // likewise
   Map tag_nodes;           // of TagNode, likewise
   StrMap tag_nodes_by_text;
-  Map debug_nodes; // of DebugNode, by position
-  Map callees;     // for `Program`
-  Map images;      // of Image, by the position of an initializer
+  Map debug_nodes;  // of DebugNode, by position
+  Map callees;      // for `Program`
+  Map initializers; // of PieceVec, by the position of an initializer
 };
 
 // A lexer whose decoded names live as long as the reader.

@@ -36,7 +36,7 @@ static void require(const Body *body, bool is_fit, const LlvmType *type) {
 
 Value *llvm_use_global(Body *body, const Token *name, LlvmType *type) {
   const Symbol *symbol = llvm_symbol(body->reader, &body->in, name);
-  void **slot = map_slot(body->arena, &body->unit->globals, (uintptr_t)symbol);
+  void **slot = map_slot(body->arena, &body->group->globals, (uintptr_t)symbol);
   if (!*slot) {
     Op *op = emit_unplaced(body, OP_GLOBAL, type);
     op->data.global = &symbol->global;

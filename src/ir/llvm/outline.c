@@ -30,7 +30,7 @@ static bool is_separator(char c) {
   return c <= ' ' || c == ',' || c == '{' || c == '[' || c == '(' || c == ')' || c == ']';
 }
 
-// `colon` may also end a field's name, which no branch names.
+// `colon` may also end a field of metadata, as in `(line: 3, column: 1)`, which is no label.
 static void note_definition(Outliner *outliner, Arena *arena, const char *colon) {
   const char *start = colon;
   while (!is_separator(start[-1]) && start[-1] != ':')
@@ -42,7 +42,7 @@ static void note_definition(Outliner *outliner, Arena *arena, const char *colon)
 static Token name_after_label(const Lexer *in, const char *word) {
   const char *at = word;
   Token name;
-  if (at < in->source->roomy_end && match(&at, "label ") && match_local(&at, &name) &&
+  if (at < in->source->lookahead_end && match(&at, "label ") && match_local(&at, &name) &&
       !name_length(chunk_at(at)))
     return name;
   Str rest = text_between(word, in->end);
@@ -58,7 +58,9 @@ static void note_use(Outliner *outliner, const Lexer *in, const char *word) {
     note_label(outliner, in->arena, (Str){name.text.at + 1, name.text.length - 1}, false);
 }
 
-// `after` is the chunk two bytes further on. Both braces lie above `z`, and little else does.
+// The bytes that `pass_stop` must see: braces (found as bytes above `z`), strings and comments; and
+// for labels, `:` and the `l` of `label`. `after` is the chunk two bytes on, where its `b` would
+// be.
 ALWAYS_INLINE uint32_t stops_in(Chunk c, Chunk after, bool wants_labels) {
   Chunk stops = (c > 'z') | (c == '"') | (c == '/');
   return chunk_bits(wants_labels ? stops | ((c | 1) == ';') | ((c == 'l') & (after == 'b'))

@@ -4,7 +4,7 @@
 // Blank lines, comments and debug records do not count, so that -g changes no answer.
 static bool has_at_most_lines(Str text, uint32_t max_lines) {
   const char *at = text.at, *end = text.at + text.length;
-  // A text of one long line is no smaller for that.
+  // A large body may be written on few lines.
   enum { LONGEST_USUAL_LINE = 400 };
   if (text.length / LONGEST_USUAL_LINE > max_lines)
     return false;
@@ -21,30 +21,30 @@ static bool has_at_most_lines(Str text, uint32_t max_lines) {
 }
 
 static Function *read_callee(void *context, Ir *ir, Str name, uint32_t max_lines) {
-  Unit *unit = context;
-  const LlvmModule *module = unit->reader->module;
-  const Symbol *symbol = llvm_symbol_named(unit->reader, name);
+  FunctionGroup *group = context;
+  const LlvmModule *module = group->reader->module;
+  const Symbol *symbol = llvm_symbol_named(group->reader, name);
   if (!symbol || symbol->definition == NO_DEFINITION || symbol->is_replaceable)
     return NULL;
   const LlvmDefinition *definition = llvm_definition(module, symbol->definition);
   Str text = {module->source.text.at + definition->body, definition->end - definition->body};
   if (!has_at_most_lines(text, max_lines))
     return NULL;
-  Body *body =
-      llvm_read_body(ir == unit->ir ? unit : llvm_unit_new(unit->reader, ir), symbol->definition);
+  Body *body = llvm_read_body(ir == group->ir ? group : llvm_group_new(group->reader, ir),
+                              symbol->definition);
   return body->copies_arguments ? NULL : body->function;
 }
 
 static bool read_constant(void *context, Arena *arena, const Global *global, uint64_t offset,
                           uint32_t bytes, Int *value) {
-  const Unit *unit = context;
-  return llvm_read_initializer(unit->reader, arena, (const Symbol *)global, offset, bytes, value);
+  const FunctionGroup *group = context;
+  return llvm_read_initializer(group->reader, arena, (const Symbol *)global, offset, bytes, value);
 }
 
 static bool tags_may_alias(void *context, Arena *arena, uint32_t a, uint32_t b) {
   (void)arena;
-  const Unit *unit = context;
-  return llvm_tags_may_alias(unit->reader, a, b);
+  const FunctionGroup *group = context;
+  return llvm_tags_may_alias(group->reader, a, b);
 }
 
 // So that `ir_integer_type` gives the reader's own types.
@@ -58,16 +58,16 @@ static Ir *types_of(LlvmReader *reader) {
   return reader->types = ir;
 }
 
-Unit *llvm_unit_new(LlvmReader *reader, Ir *ir) {
-  Unit *unit = arena_new(ir->arena, Unit);
-  unit->program = (Program){.context = unit,
-                            .read_callee = read_callee,
-                            .read_constant = read_constant,
-                            .tags_may_alias = tags_may_alias,
-                            .arena = reader->arena,
-                            .callees = &reader->callees};
-  unit->reader = reader;
-  unit->ir = ir;
+FunctionGroup *llvm_group_new(LlvmReader *reader, Ir *ir) {
+  FunctionGroup *group = arena_new(ir->arena, FunctionGroup);
+  group->program = (Program){.context = group,
+                             .read_callee = read_callee,
+                             .read_constant = read_constant,
+                             .tags_may_alias = tags_may_alias,
+                             .arena = reader->arena,
+                             .callees = &reader->callees};
+  group->reader = reader;
+  group->ir = ir;
   ir->outer = types_of(reader);
-  return unit;
+  return group;
 }

@@ -13,7 +13,7 @@ typedef struct {
   uint64_t offset;
 } Field;
 
-// A type, or a tag: that has no name, and its two fields are the base and the access type.
+// A type node or a tag. A tag has no name, and its two fields are the base and the access type.
 typedef struct {
   bool is_named;
   Vec(Field) fields;

@@ -46,21 +46,21 @@ static bool is_own(LlvmDebug *debug, const DebugNode *variable) {
   return scope == subprogram;
 }
 
-// What may bind a value: a record that names it, or a store of it. It is read when it is asked for.
-typedef struct Claim {
+// A debug record or a store that may tie a value to a variable. It is parsed only on demand.
+typedef struct Candidate {
   uint32_t position; // of the record's variable, or else 0
   bool is_address;   // the record says so by its kind
   bool is_assigned;  // it is the address of an assignment
   const SlotStore *store;
-  struct Claim *earlier;
-} Claim;
+  struct Candidate *earlier;
+} Candidate;
 
-static void add_claim(LlvmDebug *debug, const Value *value, Claim claim) {
+static void add_candidate(LlvmDebug *debug, const Value *value, Candidate candidate) {
   if (!value)
     return;
-  void **slot = map_slot(debug->arena, &debug->claims, value->id);
-  claim.earlier = *slot;
-  *slot = arena_copy(debug->arena, &claim, sizeof claim);
+  void **slot = map_slot(debug->arena, &debug->candidates, value->id);
+  candidate.earlier = *slot;
+  *slot = arena_copy(debug->arena, &candidate, sizeof candidate);
 }
 
 static void index_record(LlvmDebug *debug, const DebugRecord *record) {
@@ -74,23 +74,23 @@ static void index_record(LlvmDebug *debug, const DebugRecord *record) {
   if (sees(&in, TOKEN_INTEGER_TYPE))
     return;
   uint32_t position = here(&in);
-  add_claim(debug, value, (Claim){position, .is_address = is_address});
+  add_candidate(debug, value, (Candidate){position, .is_address = is_address});
   if (!str_is(kind, "assign"))
     return;
   for (int i = 0; i < 3; i++)
     llvm_next_item(&in);
-  add_claim(debug, take_operand(debug, &in), (Claim){position, .is_assigned = true});
+  add_candidate(debug, take_operand(debug, &in), (Candidate){position, .is_assigned = true});
 }
 
-static void index_claims(LlvmDebug *debug) {
-  if (debug->has_claims)
+static void index_candidates(LlvmDebug *debug) {
+  if (debug->has_candidates)
     return;
-  debug->has_claims = true;
+  debug->has_candidates = true;
   LlvmReader *reader = debug->reader;
   Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit;
   debug->is_fortran = str_starts_with(llvm_debug_node(reader, unit)->language, "DW_LANG_Fortran");
   uint32_t stores = debug->body->slot_stores.count;
-  map_reserve(debug->arena, &debug->claims, debug->body->records.count + stores);
+  map_reserve(debug->arena, &debug->candidates, debug->body->records.count + stores);
   map_reserve(debug->arena, &debug->last_stores, stores);
   vec_each (record, &debug->body->records)
     if (str_starts_with(record->kind, "dbg") && record->kind.length > strlen("dbg_"))
@@ -98,20 +98,20 @@ static void index_claims(LlvmDebug *debug) {
   vec_each (store, &debug->body->slot_stores) {
     *map_slot(debug->arena, &debug->last_stores, store->slot->id) = store;
     if (store->value->owner || store->value->def->block)
-      add_claim(debug, store->value, (Claim){.store = store});
+      add_candidate(debug, store->value, (Candidate){.store = store});
   }
 }
 
-static bool read_record(LlvmDebug *debug, const Claim *claim, bool wants_address,
+static bool read_record(LlvmDebug *debug, const Candidate *candidate, bool wants_address,
                         Binding *binding) {
-  Lexer in = reader_lexer(debug->reader, claim->position);
-  bool is_address = claim->is_address;
+  Lexer in = reader_lexer(debug->reader, candidate->position);
+  bool is_address = candidate->is_address;
   *binding = (Binding){.variable = llvm_debug_node(debug->reader, take_node(debug, &in))};
   if (!binding->variable->name.length ||
       !read_expression(debug, take_node(debug, &in), &is_address, &binding->offset))
     return false;
   binding->is_second_choice = !is_own(debug, binding->variable);
-  return claim->is_assigned ? wants_address && !binding->offset : wants_address == is_address;
+  return candidate->is_assigned ? wants_address && !binding->offset : wants_address == is_address;
 }
 
 static const Binding *binding_of(LlvmDebug *debug, const Value *value, bool wants_address);
@@ -130,17 +130,18 @@ static bool read_store(LlvmDebug *debug, const SlotStore *store, Binding *bindin
   return true;
 }
 
-// The first variable to claim a value keeps it, unless a later one is a better choice.
+// Of the variables that hold a value, the first is taken, unless it is only a second choice.
 static const Binding *binding_of(LlvmDebug *debug, const Value *value, bool wants_address) {
-  index_claims(debug);
+  index_candidates(debug);
   uint64_t key = 2 * (uint64_t)value->id + wants_address;
   Binding *best = map_get(&debug->bindings, key), binding;
   if (best)
     return best->variable ? best : NULL;
   best = arena_new(debug->arena, Binding);
-  for (const Claim *claim = map_get(&debug->claims, value->id); claim; claim = claim->earlier) {
-    bool binds = claim->store ? !wants_address && read_store(debug, claim->store, &binding)
-                              : read_record(debug, claim, wants_address, &binding);
+  for (const Candidate *candidate = map_get(&debug->candidates, value->id); candidate;
+       candidate = candidate->earlier) {
+    bool binds = candidate->store ? !wants_address && read_store(debug, candidate->store, &binding)
+                                  : read_record(debug, candidate, wants_address, &binding);
     if (binds && (!best->variable || best->is_second_choice || !binding.is_second_choice))
       *best = binding;
   }
@@ -154,7 +155,7 @@ const Binding *llvm_holder(LlvmDebug *debug, const Value *value) {
 }
 
 const Binding *llvm_resident(LlvmDebug *debug, const Value *address) {
-  index_claims(debug);
+  index_candidates(debug);
   const Op *global = value_def_if(address, OP_GLOBAL);
   if (!global)
     return binding_of(debug, address, true);

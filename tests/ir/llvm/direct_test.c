@@ -32,7 +32,7 @@ static void describe_function(Text *out, const Function *function) {
     block_each_op (op, block)
       describe_op(out, op);
   }
-  const Body *body = ((const Unit *)function->program->context)->body;
+  const Body *body = ((const FunctionGroup *)function->program->context)->body;
   vec_each (record, &body->records)
     text_format(out, "%.*s at %u\n", STR_ARG(record->kind), record->position);
   vec_each (location, &body->locations)
