@@ -43,3 +43,26 @@ enum {
   MAX_ORDER_SPLITS = 32,          // of minima in one comparison, each of which doubles its work
   MAX_ORDER_THRESHOLDS = 3,       // names that are taken once large and once small, likewise
 };
+
+// ---- Ranking arguments and costs ----
+
+// A nest of a few paths takes some tens of thousands.
+LIMIT(MAX_RANKING_STEPS, 4000000, "steps for one bound");
+
+// A set of transitions is two machine words, and linking them takes a proof for each pair.
+LIMIT(MAX_TRANSITIONS, 128, "paths between loop headers");
+
+// Each branch may double the paths. Beyond this many at one block they are joined into one.
+LIMIT(MAX_PATHS, 12, "paths to one block");
+
+// Each guess at an invariant takes a proof for each transition, and weighs on all other proofs.
+LIMIT(MAX_GUESSES, 40, "guesses at the invariants of one loop");
+
+// An update such as x = x + y, y = x - y gives a new term each time that it is followed back.
+LIMIT(MAX_FOLLOWED_TERMS, 10, "terms that one value comes from");
+
+// The size of a value may rest on that of another, and each step tries several ways.
+LIMIT(MAX_SIZE_DEPTH, 10, "values whose sizes rest on each other");
+
+// Bounds are multiplied out, and nobody could read a larger one.
+LIMIT(MAX_BOUND_SIZE, 400, "operations in one bound");

@@ -1,0 +1,148 @@
+#include "cost/basis.h"
+
+#include "cost/changes.h"
+#include "cost/measures.h"
+#include "expr/rewrite.h"
+#include "scev/plain.h"
+
+// The analysis numbers its leaves from 1, and has fewer than this.
+enum { FIRST_DATUM = 1 << 30 };
+// No object has 2^62 bytes, and a sum of a measure and an offset then fits any pointer.
+enum { MEASURE_WIDTH = 62 };
+enum { MAX_INDIRECTIONS = 6 };
+
+Basis *basis_new(Analysis *analysis, const Function *function, const Cfg *cfg, const Loop *scope) {
+  Basis basis = {analysis, function, cfg, scope, .condition = analysis_pool(analysis)->always};
+  return arena_copy(function->ir->arena, &basis, sizeof basis);
+}
+
+const Datum *basis_datum(const Basis *basis, Expr leaf) {
+  return leaf->leaf >= FIRST_DATUM ? basis->data.at[leaf->leaf - FIRST_DATUM] : NULL;
+}
+
+const Value *basis_value(const Basis *basis, Expr leaf) {
+  const Datum *datum = basis_datum(basis, leaf);
+  return datum ? datum->value
+               : analysis_value_of(basis->analysis,
+                                   expr_is_lifted_symbol(leaf) ? leaf->args[0] : leaf);
+}
+
+const Block *basis_home(const Basis *basis, Expr leaf) {
+  if (leaf->kind == EXPR_ITERATION)
+    return analysis_loop_of(basis->analysis, leaf)->header;
+  const Datum *datum = basis_datum(basis, leaf);
+  if (datum && (datum->kind != DATUM_LENGTH || is_fixed_in(basis, datum->address, basis->scope)))
+    return NULL;
+  const Value *value = basis_value(basis, leaf);
+  return value->def || value->owner != basis->cfg->blocks.at[0] ? value_block(value) : NULL;
+}
+
+bool leaf_is_fixed(const Basis *basis, Expr leaf, const Loop *loop) {
+  const Block *home = basis_home(basis, leaf);
+  if (home)
+    return loop && !loop_contains(basis->cfg, loop, home);
+  const Value *value = basis_value(basis, leaf);
+  return !value_def_if(value, OP_UNDEF) && !value_def_if(value, OP_POISON);
+}
+
+typedef struct {
+  const Basis *basis;
+  const Loop *loop;
+} Within;
+
+static bool is_varying_leaf(void *context, Expr e) {
+  const Within *within = context;
+  return expr_is_leaf(e) && !leaf_is_fixed(within->basis, e, within->loop);
+}
+
+bool is_fixed_in(const Basis *basis, Expr e, const Loop *loop) {
+  return !expr_find(analysis_pool(basis->analysis), e, 1, is_varying_leaf, &(Within){basis, loop});
+}
+
+// ---- Data ----
+
+static Expr symbol_for(Basis *basis, Datum datum) {
+  ExprPool *pool = analysis_pool(basis->analysis);
+  uint32_t width = datum.kind == DATUM_READ ? datum.value->width : MEASURE_WIDTH;
+  vec_each (known, &basis->data)
+    if ((*known)->kind == datum.kind && (*known)->address == datum.address &&
+        (*known)->link == datum.link && (*known)->symbol->width == width)
+      return (*known)->symbol;
+  datum.symbol = expr_symbol(pool, FIRST_DATUM + basis->data.count, width);
+  vec_push(pool->arena, &basis->data, arena_copy(pool->arena, &datum, sizeof datum));
+  return datum.symbol;
+}
+
+Expr basis_add(Basis *basis, Datum datum) {
+  return expr_lift(analysis_pool(basis->analysis), symbol_for(basis, datum), UNSIGNED);
+}
+
+void basis_assume_stable(Basis *basis, Expr lifted) {
+  expr_collect_leaves(analysis_pool(basis->analysis), lifted, &basis->stable);
+}
+
+bool basis_sees_entry(Basis *basis, const Op *reader, const Value *address, bool *is_assumed) {
+  if (!basis->changes)
+    basis->changes = changes_new(basis->function, basis->cfg, basis->scope);
+  ReadStability stability = changes_before(basis->changes, reader, address);
+  *is_assumed = stability != READ_INVARIANT;
+  return stability == READ_INVARIANT ||
+         (stability == READ_UNSURE && basis->licence == LICENCE_ASSUMPTIONS);
+}
+
+// The symbol of the datum that a load gives; or NULL.
+static Expr resolved_load(Basis *basis, const Op *load) {
+  Expr address = basis_plain(basis, load->operands[0], UNSIGNED);
+  bool is_assumed;
+  if (!is_fixed_in(basis, address, basis->scope) ||
+      !basis_sees_entry(basis, load, NULL, &is_assumed))
+    return NULL;
+  Expr symbol = symbol_for(basis, (Datum){DATUM_READ, op_result(load), .address = address});
+  if (is_assumed)
+    basis_assume_stable(basis, symbol);
+  return symbol;
+}
+
+static Expr resolve_rule(Rewriter *rewriter, Expr e) {
+  Basis *basis = rewriter->context;
+  if (e->kind != EXPR_SYMBOL || basis_datum(basis, e))
+    return NULL;
+  const Op *op = basis_value(basis, e)->def;
+  if (!op || (op->code != OP_LOAD && op->code != OP_CALL) || basis->depth == MAX_INDIRECTIONS ||
+      leaf_is_fixed(basis, e, basis->scope))
+    return e;
+  basis->depth++;
+  Expr found = op->code == OP_LOAD ? resolved_load(basis, op) : result_of_strlen(basis, op);
+  basis->depth--;
+  return !found ? e : found->width ? found : expr_trunc(rewriter->pool, found, e->width);
+}
+
+// A measure is narrower than the result of strlen, so neither lift of that is a wrap.
+static Expr resolve_lifted_rule(Rewriter *rewriter, Expr e) {
+  if (!expr_is_lifted_symbol(e))
+    return resolve_rule(rewriter, e);
+  Expr found = resolve_rule(rewriter, e->args[0]);
+  if (!found || found == e->args[0])
+    return e;
+  return found->kind == EXPR_TRUNC && found->width > MEASURE_WIDTH
+             ? found->args[0]
+             : expr_lift(rewriter->pool, found, e->kind == EXPR_SEXT);
+}
+
+Expr basis_resolve(Basis *basis, Expr e) {
+  return rewrite(
+      &(Rewriter){analysis_pool(basis->analysis), resolve_lifted_rule, basis, .first_leaf = 1}, e);
+}
+
+Expr basis_plain(Basis *basis, const Value *value, Signedness signedness) {
+  return basis_resolve(basis, analysis_plain_value(basis->analysis, value, signedness));
+}
+
+static Interval bare_range(void *context, Expr atom) {
+  (void)context;
+  return atom->kind == EXPR_ITERATION ? (Interval){INT_ZERO, INT_INFINITY} : INTERVAL_ALL;
+}
+
+Facts *bare_facts(ExprPool *pool) {
+  return facts_new(pool, (LeafOracle){.range = bare_range});
+}

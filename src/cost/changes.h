@@ -1,0 +1,13 @@
+// Whether memory is still as it was on entry to a scope.
+#pragma once
+
+#include "memory/memory.h"
+
+typedef struct Changes Changes;
+
+// `scope` is a loop, or NULL for the whole function.
+Changes *changes_new(const Function *function, const Cfg *cfg, const Loop *scope);
+
+// Whether what runs in the scope before `reader` can change what that reads. If `object` is given,
+// the question is about all that `reader` may read in any run, from that pointer at any offset.
+ReadStability changes_before(Changes *changes, const Op *reader, const Value *object);

@@ -1,0 +1,112 @@
+#include "cost/library.h"
+
+#include "cost/estimate.h"
+#include "cost/measures.h"
+#include "memory/pointers.h"
+
+// A function goes through the bytes that its arguments name. In `arguments`, each character stands
+// for one: `s` for a string, `n` for a number, and `-` for neither.
+typedef struct {
+  const char *name, *arguments;
+  enum { SUM, LEAST, PRODUCT, SORTS, BISECTS } combination;
+} Model;
+
+static const Model models[] = {
+    {"strlen", "s", SUM},        {"strnlen", "sn", LEAST},  {"strchr", "s", SUM},
+    {"strrchr", "s", SUM},       {"strdup", "s", SUM},      {"strndup", "sn", LEAST},
+    {"strcpy", "-s", SUM},       {"stpcpy", "-s", SUM},     {"strncpy", "--n", SUM},
+    {"strcat", "ss", SUM},       {"strncat", "s-n", SUM},   {"strcmp", "ss", LEAST},
+    {"strcasecmp", "ss", LEAST}, {"strncmp", "ssn", LEAST}, {"strncasecmp", "ssn", LEAST},
+    {"strstr", "ss", PRODUCT},   {"strspn", "ss", PRODUCT}, {"strcspn", "ss", PRODUCT},
+    {"strpbrk", "ss", PRODUCT},  {"memcpy", "--n", SUM},    {"memmove", "--n", SUM},
+    {"memset", "--n", SUM},      {"memcmp", "--n", SUM},    {"bcmp", "--n", SUM},
+    {"memchr", "--n", SUM},      {"qsort", "-nn", SORTS},   {"bsearch", "--n", BISECTS},
+};
+
+// `llvm.memcpy.p0.p0.i64` is memcpy.
+static const Model *model_of(Str callee) {
+  if (str_starts_with(callee, "llvm.")) {
+    callee = (Str){callee.at + strlen("llvm."), callee.length - strlen("llvm.")};
+    const char *dot = memchr(callee.at, '.', callee.length);
+    callee.length = dot ? (size_t)(dot - callee.at) : callee.length;
+  }
+  for (size_t i = 0; i < countof(models); i++)
+    if (str_equal(callee, str_from(models[i].name)))
+      return &models[i];
+  return NULL;
+}
+
+static bool is_never_positive(Totals *totals, Expr e, const Block *block) {
+  Expr most = upper_at(totals, e, block);
+  return most && facts_prove_at_most(bare_facts(analysis_pool(totals_basis(totals)->analysis)),
+                                     most, INT_ZERO);
+}
+
+// A string ends within its object.
+static Expr by_object(ExprPool *pool, const Value *pointer) {
+  while (pointer->def && op_moves_address(pointer->def))
+    pointer = pointer->def->operands[0];
+  const Op *global = value_def_if(pointer, OP_GLOBAL), *slot = value_def_if(pointer, OP_SLOT);
+  uint64_t bytes = global ? global->data.global->bytes : slot ? slot->data.bytes : 0;
+  return bytes ? expr_const(pool, int_of_unsigned(bytes - 1)) : NULL;
+}
+
+Expr string_bound(Totals *totals, const Value *pointer, const Op *reader) {
+  Basis *basis = totals_basis(totals);
+  ExprPool *pool = analysis_pool(basis->analysis);
+  Expr size = by_object(pool, pointer);
+  const Value *start = size ? NULL : string_start(basis, pointer);
+  Expr length = string_length(basis, start, reader);
+  if (!length)
+    return size;
+  Expr offset =
+      expr_sub(pool, basis_plain(basis, pointer, UNSIGNED), basis_plain(basis, start, UNSIGNED));
+  bool is_within = is_never_positive(totals, expr_neg(pool, offset), reader->block) &&
+                   is_never_positive(totals, expr_sub(pool, offset, length), reader->block);
+  return is_within ? length : NULL;
+}
+
+static Expr amount_of(Totals *totals, const Op *call, uint32_t index, char kind) {
+  const Value *argument = call->operands[index];
+  if (kind == 'n')
+    return argument->width ? basis_plain(totals_basis(totals), argument, UNSIGNED) : NULL;
+  return argument->type->kind == TYPE_POINTER ? string_bound(totals, argument, call) : NULL;
+}
+
+static Expr halvings(ExprPool *pool, Expr count) {
+  return expr_plus(pool, expr_binary(pool, EXPR_ILOG, count, expr_int(pool, 2)), 1);
+}
+
+// `first` and `second` may be NULL.
+static Expr combined(ExprPool *pool, const Model *model, Expr first, Expr second) {
+  if (!first || !second)
+    return model->combination == LEAST ? lower_order(first, second) : NULL;
+  switch (model->combination) {
+  case LEAST:
+    return expr_min(pool, first, second);
+  case PRODUCT: // the terminator of the second is looked at too
+    return expr_mul(pool, first, expr_plus(pool, second, 1));
+  case SORTS:
+    return expr_mul(pool, expr_mul(pool, first, second), halvings(pool, first));
+  default:
+    return expr_add(pool, first, second);
+  }
+}
+
+CallCost library_cost(void *context, Totals *totals, const Op *call) {
+  (void)context;
+  ExprPool *pool = analysis_pool(totals_basis(totals)->analysis);
+  const Model *model = model_of(call->data.callee);
+  if (!model || call->operand_count < strlen(model->arguments))
+    return (CallCost){pool->zero, !str_starts_with(call->data.callee, "llvm.")};
+  Expr steps = NULL;
+  for (uint32_t i = 0, seen = 0; model->arguments[i]; i++) {
+    if (model->arguments[i] == '-')
+      continue;
+    Expr amount = amount_of(totals, call, i, model->arguments[i]);
+    steps = seen++ ? combined(pool, model, steps, amount) : amount;
+  }
+  if (steps && model->combination == BISECTS)
+    steps = halvings(pool, steps);
+  return (CallCost){steps, model->combination >= SORTS};
+}

@@ -1,0 +1,358 @@
+// A total is summed level by level, from the innermost loop outwards, with the counts of the
+// analysis. Where that fails, or has to bound a value that is no function of the iteration and so
+// may be loose, the transition system of that level is asked too.
+#include "cost/totals.h"
+
+#include "base/limits.h"
+#include "cost/estimate.h"
+#include "cost/iterations.h"
+#include "cost/ranking.h"
+#include "cost/transitions.h"
+#include "expr/rewrite.h"
+#include "scev/plain.h"
+
+typedef struct {
+  Model *model;
+  Ranking *ranking; // NULL if there is none
+  bool is_built;
+  Expr trips; // of one run, over values on entry; or NULL
+  bool has_trips;
+} Level;
+
+struct Totals {
+  Basis *basis;
+  Analysis *analysis;
+  ExprPool *pool;
+  const Cfg *cfg;
+  Facts *bare;
+  UseVec uses; // that the systems have to cover
+  Map levels;  // by loop and licence
+};
+
+Totals *totals_new(Basis *basis) {
+  ExprPool *pool = analysis_pool(basis->analysis);
+  Totals totals = {basis, basis->analysis, pool, basis->cfg, .bare = bare_facts(pool)};
+  return arena_copy(pool->arena, &totals, sizeof totals);
+}
+
+Basis *totals_basis(const Totals *totals) {
+  return totals->basis;
+}
+
+// `loop` is NULL for the function.
+static Level *level_of(Totals *t, const Loop *loop) {
+  void **slot = map_slot(t->pool->arena, &t->levels,
+                         (uint64_t)(loop ? loop->index + 1 : 0) << 2 | t->basis->licence);
+  return *slot = *slot ? *slot : arena_new(t->pool->arena, Level);
+}
+
+// ---- What the analysis has counted ----
+
+static bool reads_are_inputs(Totals *t, const Claim *claim) {
+  vec_each (read, &claim->stable)
+    if (!is_fixed_in(t->basis, basis_plain(t->basis, *read, UNSIGNED), t->basis->scope))
+      return false;
+  return true;
+}
+
+// The count of a claim whose provisos hold, or can be made those of the whole scope; or NULL.
+static Expr granted(Totals *t, const Claim *claim, bool takes_conditions) {
+  Basis *basis = t->basis;
+  if (!claim->count || (claim->condition && !takes_conditions) || !reads_are_inputs(t, claim))
+    return NULL;
+  if (claim->condition) {
+    Expr condition = basis_resolve(basis, claim->condition);
+    if (!is_fixed_in(basis, condition, basis->scope))
+      return NULL;
+    basis->condition = expr_and(t->pool, basis->condition, condition);
+  }
+  return basis_resolve(basis, claim->count);
+}
+
+static Expr counted_trips(Totals *t, const Loop *loop) {
+  const LoopAnswer *answer = analysis_answer(t->analysis, loop);
+  if (answer->is_unreachable)
+    return t->pool->zero;
+  Expr trips = granted(t, &answer->trips, false);
+  if (trips)
+    return trips;
+  trips = granted(t, &answer->max_trips, false);
+  return trips && !expr_is_const(trips) ? trips : NULL;
+}
+
+static Expr constant_trips(Totals *t, const Loop *loop) {
+  Int most = analysis_answer(t->analysis, loop)->constant_max_trips;
+  return is_telling(most) ? expr_const(t->pool, most) : NULL;
+}
+
+// ---- Transition systems ----
+
+static void build(Totals *t, Level *level, const Loop *scope) {
+  Expr *most = arena_array(t->pool->arena, Expr, t->cfg->loops.count);
+  vec_each (loop, &t->cfg->loops)
+    if (!scope || loop_encloses(scope, *loop))
+      most[(*loop)->index] = counted_trips(t, *loop);
+  level->model = model_new(t->basis, scope, &t->uses, most);
+  level->ranking = level->model ? ranking_new(model_system(level->model)) : NULL;
+  level->is_built = true;
+}
+
+// `use` may be NULL.
+static const Level *ranked(Totals *t, const Loop *scope, const Use *use) {
+  Level *level = level_of(t, scope);
+  bool lacks_use =
+      use && (!level->is_built || (level->ranking && !model_covers(level->model, *use)));
+  if (lacks_use)
+    vec_push(t->pool->arena, &t->uses, *use);
+  if ((lacks_use || !level->is_built) && !budget_is_spent(&t->pool->budget))
+    build(t, level, scope);
+  else if (lacks_use)
+    return NULL;
+  return level->ranking ? level : NULL;
+}
+
+static bool last_pass_may_be_a_trip(Totals *t, const Loop *loop) {
+  vec_each (exit, &loop->exits)
+    if (analysis_exit_ends_a_trip(t->analysis, loop, (*exit)->from))
+      return true;
+  return !loop->exits.count;
+}
+
+// The trips of `loop` in one run of `scope`.
+static Expr ranked_trips(Totals *t, const Loop *loop, const Loop *scope) {
+  const Level *level = ranked(t, scope, NULL);
+  Expr backedges =
+      level ? ranking_count(level->ranking, model_arrivals(level->model, loop, true)) : NULL;
+  if (!backedges || !last_pass_may_be_a_trip(t, loop))
+    return backedges;
+  Expr entries = ranking_count(level->ranking, model_arrivals(level->model, loop, false));
+  return entries ? expr_add(t->pool, backedges, entries) : NULL;
+}
+
+static Expr ranked_upper(Totals *t, Expr term, ProgramPoint point, const Loop *scope) {
+  const Level *level = ranked(t, scope, &(Use){term, point.block});
+  if (!level)
+    return NULL;
+  TransitionVec ways = model_ways_to(level->model, point);
+  Expr greatest = NULL;
+  vec_each (way, &ways) {
+    Expr most = ranking_upper(level->ranking, *way, updated(t->pool, &(*way)->update, term));
+    if (!most)
+      return NULL;
+    greatest = greatest ? expr_max(t->pool, greatest, most) : most;
+  }
+  return greatest ? greatest : t->pool->zero;
+}
+
+// ---- Values ----
+
+static Facts *facts_at(Totals *t, ProgramPoint point) {
+  const Loop *own = cfg_info(t->cfg, point.block)->loop;
+  return own != point.loop ? analysis_entry_facts(t->analysis, own)
+                           : analysis_facts_at(t->analysis, point.block);
+}
+
+// A value that is only known not to be negative is signed. Read as unsigned, it would make the
+// bound huge for the inputs that never get here.
+static Expr signed_rule(Rewriter *rewriter, Expr e) {
+  if (!expr_is_lifted_symbol(e) || e->kind != EXPR_ZEXT)
+    return NULL;
+  Expr twin = expr_lift(rewriter->pool, e->args[0], SIGNED);
+  Interval range = facts_range(rewriter->context, twin);
+  Interval type = interval_of_type(rewriter->pool->arena, e->args[0]->width, SIGNED);
+  return int_sign(range.low) >= 0 && int_equal(range.high, type.high) ? twin : e;
+}
+
+static Expr as_seen_at(Totals *t, Expr term, ProgramPoint point) {
+  if (expr_is_const(term))
+    return term;
+  Facts *facts = facts_at(t, point);
+  term = rewrite(&(Rewriter){t->pool, signed_rule, facts, .first_leaf = 1},
+                 facts_simplify(facts, term));
+  return basis_resolve(t->basis, term);
+}
+
+// A question about the values at a point, in one run of `scope`.
+typedef struct {
+  Totals *totals;
+  ProgramPoint point;
+  const Loop *scope;
+  Expr iteration; // may stay in the answer; or NULL
+} Question;
+
+static bool is_open_leaf(void *context, Expr e) {
+  const Question *q = context;
+  return expr_is_leaf(e) && e != q->iteration && !leaf_is_fixed(q->totals->basis, e, q->scope);
+}
+
+static bool is_closed(void *context, Expr e) {
+  return !expr_find(((const Question *)context)->totals->pool, e, 1, is_open_leaf, context);
+}
+
+static Int most_known(void *context, Expr e) {
+  const Question *q = context;
+  return facts_upper_bound(facts_at(q->totals, q->point), e);
+}
+
+static Expr upper_of_linear(void *context, Expr e) {
+  const Question *q = context;
+  ExprPool *pool = q->totals->pool;
+  Expr open = pool->zero;
+  for (uint32_t i = 0; i < expr_term_count(e); i++)
+    if (!is_closed(context, expr_term(e, i).atom))
+      open = expr_add_scaled(pool, open, expr_term(e, i).coefficient, expr_term(e, i).atom);
+  Int most = most_known(context, open);
+  bool is_small = int_is_finite(most) && is_plainly_small(open, most);
+  Expr bound = is_small ? NULL : ranked_upper(q->totals, open, q->point, q->scope);
+  if (!bound && int_is_finite(most) && is_telling(most))
+    bound = expr_const(pool, most);
+  return bound ? expr_add(pool, expr_sub(pool, e, open), bound) : NULL;
+}
+
+static Expr answer(const Question *q, Expr term) {
+  return estimate(&(Estimator){q->totals->pool, (void *)q, is_closed, upper_of_linear, most_known},
+                  term);
+}
+
+// ---- Sums ----
+
+// Of one run, over values on entry to the loop.
+static Expr trips_of(Totals *t, const Loop *loop) {
+  Level *level = level_of(t, loop);
+  if (level->has_trips)
+    return level->trips;
+  const LoopAnswer *known = analysis_answer(t->analysis, loop);
+  Expr trips = counted_trips(t, loop);
+  trips = trips ? trips : ranked_trips(t, loop, loop);
+  trips = trips ? trips : constant_trips(t, loop);
+  if (!trips && t->basis->licence == LICENCE_ASSUMPTIONS)
+    trips = granted(t, &known->trips, true);
+  level->has_trips = true;
+  return level->trips = trips;
+}
+
+// Whether each pass through the loop that gets to the point is a trip. An exit of an inner loop may
+// come after any block of that.
+static bool is_in_a_trip(Totals *t, ProgramPoint point) {
+  vec_each (exit, &point.loop->exits) {
+    const BlockInfo *info = cfg_info(t->cfg, (*exit)->from);
+    if (info->order >= cfg_info(t->cfg, point.block)->order &&
+        !analysis_exit_ends_a_trip(t->analysis, point.loop, (*exit)->from))
+      return false;
+  }
+  return true;
+}
+
+// A sum over the loops from a point outwards, so far.
+typedef struct {
+  ProgramPoint point;
+  Expr term; // NULL once a level has failed
+  bool is_loose;
+} Ascent;
+
+// The sum over one run of the loop around the point.
+static Expr sum_over_loop(Totals *t, Ascent *ascent) {
+  const Loop *loop = ascent->point.loop;
+  Expr trips = loop->has_irreducible ? NULL : trips_of(t, loop);
+  if (!trips)
+    return NULL;
+  Question question = {t, ascent->point, loop, analysis_iteration(t->analysis, loop)};
+  Expr term = as_seen_at(t, ascent->term, ascent->point);
+  ascent->is_loose |= !is_closed(&question, term);
+  term = answer(&question, term);
+  if (!term)
+    return NULL;
+  Expr passes = facts_simplify(t->bare, positive_part(t->pool, trips));
+  passes = expr_plus(t->pool, passes, !is_in_a_trip(t, ascent->point));
+  return bound_sum(&(Iterations){t->bare, facts_at(t, ascent->point), question.iteration, passes},
+                   term);
+}
+
+static Expr clamped(Totals *t, Expr e) {
+  return e ? facts_simplify(t->bare, positive_part(t->pool, e)) : NULL;
+}
+
+// The term of an ascent that has left all loops, over the inputs of the function.
+static Expr over_inputs(Totals *t, Ascent *ascent) {
+  Question question = {t, .point = ascent->point};
+  Expr term = as_seen_at(t, ascent->term, ascent->point);
+  ascent->is_loose |= !is_closed(&question, term);
+  return answer(&question, term);
+}
+
+// With `counted`, the term is the trips of that loop, for which each level may have a better bound.
+static Expr ascend(Totals *t, Ascent *ascent, const Loop *counted) {
+  const Loop *scope = t->basis->scope;
+  while (ascent->point.loop != (scope ? scope->parent : NULL)) {
+    const Loop *loop = ascent->point.loop;
+    Expr sum = ascent->term ? sum_over_loop(t, ascent) : NULL;
+    if (counted && (!sum || (ascent->is_loose && degree_of(sum) > DEGREE_LINEAR)))
+      sum = lower_order(sum, ranked_trips(t, counted, loop));
+    ascent->term = sum;
+    ascent->point = entry_of(loop);
+  }
+  if (scope)
+    return ascent->term && is_fixed_in(t->basis, ascent->term, scope) ? clamped(t, ascent->term)
+                                                                      : NULL;
+  return ascent->term ? clamped(t, over_inputs(t, ascent)) : NULL;
+}
+
+static Expr trips_in_scope(Totals *t, const Loop *loop) {
+  Expr trips = trips_of(t, loop), constant = constant_trips(t, loop);
+  Expr total = ascend(t, &(Ascent){entry_of(loop), trips, false}, loop);
+  if (!total && !t->basis->scope)
+    total = ranked_trips(t, loop, NULL);
+  if (!total && constant && constant != trips)
+    total = ascend(t, &(Ascent){entry_of(loop), constant, false}, NULL);
+  return total;
+}
+
+static Expr upper_in_scope(Totals *t, Expr term, ProgramPoint point) {
+  return answer(&(Question){t, point, .scope = t->basis->scope}, as_seen_at(t, term, point));
+}
+
+// The times that control is at the point, by the total trips of the loop around it.
+static Expr passes_in_scope(Totals *t, ProgramPoint point) {
+  const Loop *scope = t->basis->scope;
+  if (point.loop == (scope ? scope->parent : NULL))
+    return t->pool->one;
+  Expr trips = point.loop->has_irreducible ? NULL : trips_in_scope(t, point.loop);
+  if (!trips || is_in_a_trip(t, point))
+    return trips;
+  Expr entries = passes_in_scope(t, entry_of(point.loop));
+  return entries ? expr_add(t->pool, trips, entries) : NULL;
+}
+
+static Expr sum_in_scope(Totals *t, Expr term, ProgramPoint point) {
+  Ascent ascent = {point, term, false};
+  Expr total = ascend(t, &ascent, NULL);
+  if (!point.loop || (total && (!ascent.is_loose || degree_of(total) <= DEGREE_LINEAR)))
+    return total;
+  Expr passes = passes_in_scope(t, point),
+       most = passes ? clamped(t, upper_in_scope(t, term, point)) : NULL;
+  return lower_order(total, most ? expr_mul(t->pool, passes, most) : NULL);
+}
+
+// ---- Each question has an allowance of its own ----
+
+static Expr close_task(Totals *t, Allowance outer, Expr bound) {
+  budget_close(&t->pool->budget, outer);
+  return bound && !budget_exceeds(&t->pool->budget, bound->size, MAX_BOUND_SIZE) ? bound : NULL;
+}
+
+Expr total_trips(Totals *t, const Loop *loop) {
+  Allowance outer = budget_open(&t->pool->budget, MAX_RANKING_STEPS);
+  return close_task(t, outer, trips_in_scope(t, loop));
+}
+
+Expr total_at(Totals *t, Expr term, const Block *block) {
+  Allowance outer = budget_open(&t->pool->budget, MAX_RANKING_STEPS);
+  return close_task(t, outer,
+                    sum_in_scope(t, term, (ProgramPoint){block, cfg_info(t->cfg, block)->loop}));
+}
+
+Expr upper_at(Totals *t, Expr term, const Block *block) {
+  Allowance outer = budget_open(&t->pool->budget, MAX_RANKING_STEPS);
+  return close_task(t, outer,
+                    upper_in_scope(t, term, (ProgramPoint){block, cfg_info(t->cfg, block)->loop}));
+}

@@ -1,0 +1,21 @@
+// Upper bounds over one run of a scope, which is a loop or a whole function, in terms of its
+// inputs.
+//
+// A term is over the values of the analysis, plain or as recurrences, and the data of the basis.
+// Each function returns NULL if it finds no bound under the licence of the basis. What a bound
+// assumes is added to its `stable` and `condition`.
+#pragma once
+
+#include "cost/basis.h"
+
+typedef struct Totals Totals;
+
+Totals *totals_new(Basis *basis);
+Basis *totals_basis(const Totals *totals);
+
+// The trips of a loop of the scope, over all the times that it is entered. Never negative.
+Expr total_trips(Totals *totals, const Loop *loop);
+// The sum of max(0, term) over all the times that the block runs. Never negative.
+Expr total_at(Totals *totals, Expr term, const Block *block);
+// The greatest value that the term has in the block.
+Expr upper_at(Totals *totals, Expr term, const Block *block);

@@ -1,0 +1,26 @@
+#include "scev/plain.h"
+
+#include "scev/control.h"
+#include "scev/exits.h"
+#include "scev/place.h"
+#include "scev/translate.h"
+
+Expr analysis_plain_value(Analysis *a, const Value *value, Signedness signedness) {
+  return value_view(a, value, signedness);
+}
+
+Expr analysis_plain_edge(Analysis *a, const Edge *edge) {
+  return edge_is_undefined(edge) ? a->pool->never : edge_condition(a, edge);
+}
+
+Expr analysis_plain_entry(Analysis *a, const Block *block) {
+  return entry_condition(a, block);
+}
+
+ExprVec analysis_assumptions(const Analysis *a) {
+  return a->assumptions;
+}
+
+bool analysis_exit_ends_a_trip(Analysis *a, const Loop *loop, const Block *block) {
+  return !only_tests_until(a, loop_state(a, loop), block);
+}
