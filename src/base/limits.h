@@ -26,6 +26,17 @@ LIMIT(MAX_AFFINE_STEPS, 1000000, "steps to simplify an expression");
 LIMIT(MAX_CALL_STEPS, 3000000, "steps to build");
 enum { STEPS_PER_INPUT = 200 };
 
+// ---- Counting a loop ----
+
+// The solver splits a test at each choice in it, which may double the cases.
+LIMIT(MAX_SOLVER_CASES, 96, "cases of one exit test");
+
+// Combining exits that may not fire copies each count into the next.
+LIMIT(MAX_COUNT_SIZE, 600, "nodes in a count");
+
+// A loop on constants is run, for about a hundredth of a second.
+LIMIT(MAX_EVALUATED_STEPS, 1 << 17, "operations to run");
+
 // ---- The normal form ----
 //
 // It must depend on the operands alone, so these give way to no budget, and are not recorded.

@@ -7,7 +7,7 @@
 // The backedges of a loop if they rest on nothing, else NULL.
 static Expr exact_count(Round *r, const Op *loop) {
   const Claim *exact = &structured_answer(r->s, loop)->exact;
-  return claim_is_unconditional(exact) && !exact->invariant.count ? exact->count : NULL;
+  return claim_is_unconditional(exact) ? exact->count : NULL;
 }
 
 // What a loop starts with or yields for the result with this index: the last operands of `op`.

@@ -18,6 +18,9 @@ struct Loop {
   EdgeVec exits;        // every edge out of it, in the order of their source blocks
   BlockVec blocks;      // in order, the header first, those of inner loops left out
   bool has_irreducible; // a cycle that is no natural loop lies within it
+  // Where the body of the source's statement starts, after its own condition; NULL if the input
+  // does not show that.
+  const Block *body;
 };
 
 typedef struct {
@@ -27,6 +30,7 @@ typedef struct {
   uint32_t depth;        // in the dominator tree
   uint32_t enter, leave; // the first and last places in `Cfg.preorder` that it dominates
   Loop *loop;            // the innermost
+  bool does_work;        // as it was read, it stores or calls
 } BlockInfo;
 
 #define UNREACHABLE UINT32_MAX
@@ -39,8 +43,10 @@ typedef struct {
   BlockVec irreducible; // one entry block of each cycle that has several
   BlockInfo *info;      // by block id, counted from `first_id`
   uint32_t first_id;
-  OpVec *readings; // for `prepared_reading`: by value id, counted from `first_reading`
-  uint32_t first_reading, reading_count;
+
+  // What preparation leaves for the analysis; see prepare/prepare.h.
+  uint32_t first_made; // the first value id that is not the input's
+  Map readings, hoisted;
 } Cfg;
 
 Cfg *cfg_new(Ir *ir, Region *region);
@@ -63,6 +69,14 @@ static inline bool cfg_dominates(const Cfg *cfg, const Block *a, const Block *b)
   return above->enter <= below->enter && below->leave <= above->leave;
 }
 
+static inline bool cfg_dominates_latches(const Cfg *cfg, const Block *block, const Loop *loop) {
+  vec_each (edge, &loop->backedges) {
+    if (!cfg_dominates(cfg, block, (*edge)->from))
+      return false;
+  }
+  return true;
+}
+
 // A loop encloses itself. `inner` may be NULL.
 static inline bool loop_encloses(const Loop *outer, const Loop *inner) {
   return inner && outer->index <= inner->index && inner->index <= outer->last_inner;
@@ -71,6 +85,17 @@ static inline bool loop_encloses(const Loop *outer, const Loop *inner) {
 // `block` may be NULL, as that of a constant is.
 static inline bool loop_contains(const Cfg *cfg, const Loop *loop, const Block *block) {
   return block && loop_encloses(loop, cfg_info(cfg, block)->loop);
+}
+
+static inline const Loop *outermost_around(const Loop *loop) {
+  while (loop->parent)
+    loop = loop->parent;
+  return loop;
+}
+
+// In a loop as small as `while (a || b)`, even exits that some iterations go around may be solved.
+static inline bool loop_is_small(const Loop *loop) {
+  return loop->blocks.count <= 12;
 }
 
 static inline uint32_t block_edge_count(const Block *block) {

@@ -101,6 +101,12 @@ typedef enum {
   // state that only calls can reach.
   FLAG_ARGUMENTS_OR_INACCESSIBLE = 1 << 21,
   FLAG_INVOKE = 1 << 22, // a FORK that takes its second edge only if the CALL before it throws
+  FLAG_ATOMIC = 1 << 23, // an ORDERED LOAD or STORE that orders other accesses too
+
+  // These share their bits with flags of MLIR's loops.
+  FLAG_ONE_ELEMENT = FLAG_FINAL_VALUE,   // a PTR_ADD that steps to a neighbouring element
+  FLAG_SPECULATIVE = FLAG_UNSIGNED_LOOP, // a LOAD that preparation made: poison if it would trap
+  FLAG_STAND_IN = FLAG_UNORDERED,        // such a one that only `HoistedRead`s refer to
 
   FASTMATH_REASSOC = 1 << 24,
   FASTMATH_NNAN = 1 << 25,
@@ -156,7 +162,7 @@ struct Value {
   OpVec users;                       // likewise
   Str name;                          // as spelled, with its `%` or `@`; empty if the input has none
   const ValueAttributes *attributes; // or NULL
-  const Value *slot;                 // the promoted stack slot that it stands for, or NULL
+  const Value *slot;                 // a promoted slot, or a load of the place, that it stands for
 };
 
 typedef struct {
@@ -193,6 +199,7 @@ typedef union {
     uint32_t bytes; // 0 if not fixed
     uint32_t tag;   // its type for type-based alias analysis, or 0
   } access;
+  struct Value *read;
   uint32_t field;
   Str callee;
   IntVec cases; // unsigned

@@ -13,16 +13,18 @@ typedef struct {
   bool is_write;
   int64_t offset;
   uint32_t bytes; // 0 for all of the object
-} Touch;
+} PlainAccess;
 
-typedef Vec(Touch) TouchVec;
+typedef Vec(PlainAccess) PlainAccessVec;
 
 typedef struct {
   uint32_t flags;  // those of a call that the body justifies; with RETURNS, it does not unwind
   uint32_t height; // of the tree of calls that was looked at
-  TouchVec touches;
+  PlainAccessVec accesses;
   Function *straight; // the same function as one block, if it can be inlined; else NULL
 } Callee;
+
+enum { NO_EFFECTS = FLAGS_PURE | FLAGS_ONLY_ARGUMENTS };
 
 // How many calls deep the study of one goes.
 enum { MAX_CALL_DEPTH = 7 };
@@ -33,9 +35,9 @@ const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth);
 // False if neither the callee nor anything that it calls, to any depth, can throw.
 bool call_may_unwind(const Function *caller, const Op *call);
 
-// Adds what `op` plainly touches in terms of its own function. `callee` may be NULL.
-void touches_add(Arena *arena, TouchVec *touches, Pointers *pointers, const Op *op,
-                 const Callee *callee);
+// Adds what `op` plainly accesses in terms of its own function. `callee` may be NULL.
+void plain_accesses_add(Arena *arena, PlainAccessVec *accesses, Pointers *pointers, const Op *op,
+                        const Callee *callee);
 
 // Whether `call` is the first half of an invoke or a callbr, whose edges the next operation has.
 static inline bool call_has_edges(const Op *call) {

@@ -18,9 +18,6 @@ typedef enum {
 // given that its operands do.
 ReadStability memory_stability(Memory *memory, const Loop *loop, const Op *read);
 
-// A load shortly before `loop` that gives what `load` would on entry to it; or NULL.
-const Op *memory_earlier_load(Memory *memory, const Loop *loop, const Op *load);
-
 // Whether `op` may write or fail to return, for all that the body of a small callee tells.
 bool memory_has_effect(const Memory *memory, const Op *op);
 

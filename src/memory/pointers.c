@@ -7,9 +7,10 @@ enum { MAX_MERGED = 24 };
 
 struct Pointers {
   const Cfg *cfg;
+  bool has_objects;       // slots or noalias values, which may escape
   const Value **origins;  // by value id; NULL for a value that the pass has not met
   const Pointer **traced; // likewise; NULL until it is needed
-  bool *escapes;          // likewise; NULL as a whole until it is needed
+  const Op **escapes;     // likewise, see `pointers_escape`; NULL as a whole until it is needed
   Vec(const Value *) pending;
 };
 
@@ -121,6 +122,10 @@ const Value *pointer_first_source(const Cfg *cfg, const Value *value, bool *is_o
   return NULL;
 }
 
+static bool is_own_object(const Value *value) {
+  return value_def_if(value, OP_SLOT) || (value->attributes && value->attributes->is_noalias);
+}
+
 static inline void find_origin(Pointers *pointers, const Value *value) {
   const Value *origin = value;
   if (value->def && op_moves_address(value->def))
@@ -128,36 +133,49 @@ static inline void find_origin(Pointers *pointers, const Value *value) {
   else if (is_merge(value) && value_may_be_address(value))
     origin = merged_origin(pointers, value);
   pointers->origins[value->id] = origin;
+  pointers->has_objects |= is_own_object(value);
+}
+
+// Within a cycle, every operation may come after the escape.
+static void note_escape(Pointers *pointers, const Op *op, const Value *origin) {
+  const Cfg *cfg = pointers->cfg;
+  const Op **first = &pointers->escapes[origin->id];
+  const Loop *loop = cfg_info(cfg, op->block)->loop;
+  if (loop || cfg->irreducible.count)
+    op = (cfg->irreducible.count ? cfg->blocks.at[0] : outermost_around(loop)->header)->first;
+  if (!*first || cfg_info(cfg, op->block)->order < cfg_info(cfg, (*first)->block)->order)
+    *first = op;
 }
 
 // `into` is the value that takes the address on, if any. Nothing escapes while it keeps the origin.
-static inline void note_flow(Pointers *pointers, const Value *value, const Value *into) {
+static inline void note_flow(Pointers *pointers, const Op *op, const Value *value,
+                             const Value *into) {
   if (!value_block(value) || !value_may_be_address(value))
     return;
   const Value *origin = pointers->origins[value->id];
   if (!into || pointers->origins[into->id] != origin)
-    pointers->escapes[origin->id] = true;
+    note_escape(pointers, op, origin);
 }
 
 static void find_escapes(Pointers *pointers, const Op *op) {
   uint32_t bytes;
   if (op->code == OP_STORE)
-    note_flow(pointers, op->operands[0], NULL);
+    note_flow(pointers, op, op->operands[0], NULL);
   else if (op->code != OP_LOAD && op->code != OP_ICMP && op->code != OP_LIFETIME &&
            !op_fills_memory(op, &bytes))
     for (uint32_t i = 0; i < op->operand_count; i++)
-      note_flow(pointers, op->operands[i], op->result_count ? op_result(op) : NULL);
+      note_flow(pointers, op, op->operands[i], op->result_count ? op_result(op) : NULL);
 }
 
 static void find_all_escapes(Pointers *pointers) {
   const Cfg *cfg = pointers->cfg;
-  pointers->escapes = arena_array(cfg->ir->arena, bool, cfg->ir->value_count);
+  pointers->escapes = arena_array(cfg->ir->arena, const Op *, cfg->ir->value_count);
   vec_each (block, &cfg->blocks) {
     block_each_op (op, *block)
       find_escapes(pointers, op);
     block_each_edge (edge, *block)
       for (uint32_t i = 0; i < edge->arguments.count; i++)
-        note_flow(pointers, edge->arguments.at[i], edge->to->parameters.at[i]);
+        note_flow(pointers, (*block)->last, edge->arguments.at[i], edge->to->parameters.at[i]);
   }
 }
 
@@ -175,6 +193,11 @@ Pointers *pointers_new(const Cfg *cfg) {
         find_origin(pointers, op->results[i]);
   }
   return pointers;
+}
+
+void pointers_complete(Pointers *pointers) {
+  if (pointers->has_objects && !pointers->escapes)
+    find_all_escapes(pointers);
 }
 
 static Pointer own_base(const Pointers *pointers, const Value *value) {
@@ -248,9 +271,14 @@ OriginKind pointers_origin_kind(Pointers *pointers, const Value *origin) {
     return op->data.global->is_alias ? ORIGIN_UNKNOWN : ORIGIN_GLOBAL;
   if (!value_may_be_address(origin) || is_merge(origin))
     return ORIGIN_UNKNOWN;
-  if (!(op && op->code == OP_SLOT) && !(origin->attributes && origin->attributes->is_noalias))
+  if (!is_own_object(origin))
     return op || origin->type->kind != TYPE_POINTER ? ORIGIN_UNKNOWN : ORIGIN_ARGUMENT;
   if (!pointers->escapes)
     find_all_escapes(pointers);
   return pointers->escapes[origin->id] ? ORIGIN_ESCAPED : ORIGIN_PRIVATE;
+}
+
+const Op *pointers_escape(Pointers *pointers, const Value *origin) {
+  return pointers_origin_kind(pointers, origin) == ORIGIN_ESCAPED ? pointers->escapes[origin->id]
+                                                                  : NULL;
 }

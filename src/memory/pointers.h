@@ -22,9 +22,14 @@ typedef struct {
 typedef struct Pointers Pointers;
 
 Pointers *pointers_new(const Cfg *cfg);
+// After this the function may gain values, which must not be asked about.
+void pointers_complete(Pointers *pointers);
 const Value *pointers_origin(const Pointers *pointers, const Value *value);
 Pointer pointers_get(Pointers *pointers, const Value *value);
 OriginKind pointers_origin_kind(Pointers *pointers, const Value *origin);
+// Of an ESCAPED origin, an operation such that those before it in reverse postorder cannot reach
+// the object by another origin. NULL for any other.
+const Op *pointers_escape(Pointers *pointers, const Value *origin);
 
 // What the first way back from `value` leads to, without a pass over the function; NULL if that is
 // far. Its origin is that or a merge, and surely that if `*is_origin`.

@@ -7,8 +7,7 @@
 enum {
   MAX_CALLEE_LINES = 80,
   MAX_SEARCHED_LINES = 4000, // of a callee that is only searched for what may throw
-  MAX_TOUCHES = 32,
-  NO_EFFECTS = FLAGS_PURE | FLAGS_ONLY_ARGUMENTS,
+  MAX_PLAIN_ACCESSES = 32,
 };
 
 // A study that is cut short by its depth holds for that depth alone, so that no answer depends on
@@ -18,75 +17,6 @@ typedef struct {
   bool was_searched, cannot_unwind;
   const Callee *by_depth[MAX_CALL_DEPTH + 1];
 } Studies;
-
-uint32_t op_effect_flags(const Op *op, const Callee *callee) {
-  uint32_t bytes;
-  switch (op->code) {
-  case OP_LOAD:
-    return op->flags & FLAG_ORDERED ? FLAG_RETURNS : NO_EFFECTS & ~FLAG_NO_READ;
-  case OP_STORE:
-  case OP_LIFETIME:
-    return op->flags & FLAG_ORDERED ? 0 : NO_EFFECTS & ~FLAG_NO_WRITE;
-  case OP_ASSUME:
-    return NO_EFFECTS;
-  case OP_GUARD:
-  case OP_ASSERT:
-    return NO_EFFECTS & ~FLAG_RETURNS;
-  case OP_CALL:
-  case OP_OTHER:
-    if (op->flags & FLAG_ORDERED)
-      return op->flags & FLAG_RETURNS;
-    if (op_fills_memory(op, &bytes))
-      return FLAGS_ONLY_ARGUMENTS | FLAG_RETURNS;
-    return (op->flags & NO_EFFECTS) | (callee ? callee->flags : 0);
-  default:
-    return op_traits(op) & TRAIT_WRITES  ? FLAG_RETURNS
-           : op_traits(op) & TRAIT_READS ? FLAG_RETURNS | FLAG_NO_WRITE
-                                         : NO_EFFECTS;
-  }
-}
-
-static void add_touch(Arena *arena, TouchVec *touches, Pointer pointer, Touch touch) {
-  const Value *base = pointer.base;
-  touch.parameter = !base->def && !base->owner->previous ? base->index : NO_PARAMETER;
-  touch.is_global = value_def_if(base, OP_GLOBAL) != NULL;
-  touch.shape = pointer.shape;
-  touch.offset += pointer.offset;
-  vec_push(arena, touches, touch);
-}
-
-// The address of a variable is given to an unknown function to have it written, as for scanf.
-static void add_output_arguments(Arena *arena, TouchVec *touches, Pointers *pointers,
-                                 const Op *call) {
-  for (uint32_t i = 0; i < call->operand_count; i++) {
-    Pointer pointer = pointers_get(pointers, call->operands[i]);
-    const Op *slot = value_def_if(pointer.base, OP_SLOT),
-             *global = value_def_if(pointer.base, OP_GLOBAL);
-    uint64_t bytes = slot ? slot->data.bytes : global ? global->data.global->bytes : 0;
-    if (bytes && bytes <= sizeof(uint64_t))
-      add_touch(arena, touches, pointer, (Touch){.is_write = true});
-  }
-}
-
-void touches_add(Arena *arena, TouchVec *touches, Pointers *pointers, const Op *op,
-                 const Callee *callee) {
-  uint32_t bytes;
-  if (op->code == OP_LOAD || op->code == OP_STORE) {
-    Touch touch = {.bytes = op->data.access.bytes, .is_write = op->code == OP_STORE};
-    add_touch(arena, touches, pointers_get(pointers, *access_address(op)), touch);
-  } else if (op_fills_memory(op, &bytes)) {
-    Touch touch = {.bytes = bytes ? bytes : 1, .is_write = true};
-    add_touch(arena, touches, pointers_get(pointers, op->operands[0]), touch);
-  } else if (callee) {
-    vec_each (touch, &callee->touches)
-      if (touch->is_global)
-        vec_push(arena, touches, *touch);
-      else if (touch->parameter < op->operand_count)
-        add_touch(arena, touches, pointers_get(pointers, op->operands[touch->parameter]), *touch);
-  } else if (!(op_effect_flags(op, NULL) & FLAG_NO_WRITE)) {
-    add_output_arguments(arena, touches, pointers, op);
-  }
-}
 
 // The effects of `op` as a caller of its function sees them, to whom its slots are nothing.
 static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
@@ -107,26 +37,26 @@ static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
   return is_local ? flags | FLAG_NO_READ | FLAG_NO_WRITE : flags;
 }
 
-static void keep_touches(Arena *arena, Callee *callee, const TouchVec *touches) {
+static void keep_plain_accesses(Arena *arena, Callee *callee, const PlainAccessVec *accesses) {
   bool writes = !(callee->flags & FLAG_NO_WRITE);
-  vec_each (touch, touches)
-    if ((touch->is_global || touch->parameter != NO_PARAMETER) && touch->is_write == writes &&
-        callee->touches.count < MAX_TOUCHES)
-      vec_push(arena, &callee->touches, *touch);
+  vec_each (access, accesses)
+    if ((access->is_global || access->parameter != NO_PARAMETER) && access->is_write == writes &&
+        callee->accesses.count < MAX_PLAIN_ACCESSES)
+      vec_push(arena, &callee->accesses, *access);
 }
 
 static void summarize(Callee *callee, const Function *function, const Cfg *cfg, uint32_t depth) {
   Pointers *pointers = pointers_new(cfg);
-  TouchVec touches = {0};
+  PlainAccessVec accesses = {0};
   callee->flags = cfg_has_cycle(cfg) ? NO_EFFECTS & ~FLAG_RETURNS : NO_EFFECTS;
   vec_each (block, &cfg->blocks)
     block_each_op (op, *block) {
       if (op_code_traits[op->code] & TRAIT_PURE)
         continue;
       callee->flags &= op->code == OP_FORK ? ~(uint32_t)FLAG_RETURNS : visible_flags(pointers, op);
-      touches_add(cfg->ir->arena, &touches, pointers, op, callee_of(function, op, depth));
+      plain_accesses_add(cfg->ir->arena, &accesses, pointers, op, callee_of(function, op, depth));
     }
-  keep_touches(function->program->arena, callee, &touches);
+  keep_plain_accesses(function->program->arena, callee, &accesses);
 }
 
 // NULL if it cannot be inlined.

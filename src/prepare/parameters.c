@@ -6,7 +6,7 @@ static EdgeVec *edges_to(const Preparation *preparation, const Block *block) {
 }
 
 static bool is_made(const Preparation *preparation, const Value *value) {
-  return !value->def && value->id >= preparation->first_made;
+  return !value->def && value->id >= preparation->cfg->first_made;
 }
 
 Value *parameters_add(Preparation *preparation, Block *block, const Type *type, Str name) {
@@ -116,13 +116,12 @@ static Str numbered(Arena *arena, Str name, uint32_t number) {
 
 void parameters_finish(Preparation *preparation, bool *used) {
   mark_arguments(preparation, used);
-  uint32_t count = 0;
   vec_each (block, &preparation->cfg->blocks) {
     vec_each (parameter, &(*block)->parameters)
       if (!used[(*parameter)->id])
         retire(preparation, *parameter, NULL);
-      else if (is_made(preparation, *parameter))
-        (*parameter)->name = numbered(preparation->arena, (*parameter)->name, ++count);
+      else if ((*parameter)->id >= preparation->first_made)
+        (*parameter)->name = numbered(preparation->arena, (*parameter)->name, ++preparation->named);
     drop_retired(preparation, *block);
   }
 }

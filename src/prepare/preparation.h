@@ -12,11 +12,14 @@ typedef struct {
   Ir *ir;
   Arena *arena;
   Cfg *cfg;
-  uint32_t first_made; // the first value id that is not the input's
+  uint32_t first_made; // the first value id that was made since the last sweep
+  uint32_t named;      // parameters so far
   uint32_t call_depth; // how deep callees are studied
   bool is_callee;
-  bool needs_sweep;    // something was erased, or a parameter was added
-  BlockVec *frontiers; // by place in `Cfg.preorder`; NULL until they are needed
+  bool lacks_progress;     // see promote.c
+  bool follows_all_memory; // and not only what loops depend on
+  bool needs_sweep;        // something was erased, or a parameter was added
+  BlockVec *frontiers;     // by place in `Cfg.preorder`; NULL until they are needed
 } Preparation;
 
 // Brings a use up to date, and shortens the way for the next one.
@@ -66,6 +69,9 @@ void promote_find_stuck(Preparation *preparation, bool *is_stuck);
 // prepare/calls.c: gives calls the flags that their callees justify, and inlines those that it can.
 // Whether there may be more to promote.
 bool calls_see_through(Preparation *preparation);
+
+// prepare/forward.c. Operands must be up to date.
+void loads_forward(Preparation *preparation);
 
 // prepare/lanes.c.
 void lanes_make_scalar(Preparation *preparation);

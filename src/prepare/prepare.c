@@ -22,8 +22,13 @@ static inline void check_use(const Checker *checker, uint32_t place, const Op *u
          "the definition of %.*s does not dominate this use", STR_ARG(value->name));
 }
 
+// LLVM's own functions stand for operators or for nothing, unless they write.
+static bool op_is_intrinsic(const Op *call) {
+  return str_starts_with(call->data.callee, "llvm.");
+}
+
 static void check_block(Checker *checker, const Block *block) {
-  const BlockInfo *info = cfg_info(checker->cfg, block);
+  BlockInfo *info = cfg_info(checker->cfg, block);
   uint32_t place = info->enter, scope_end = info->leave + 1;
   vec_each (parameter, &block->parameters)
     checker->scope_ends[(*parameter)->id] = scope_end;
@@ -33,6 +38,7 @@ static void check_block(Checker *checker, const Block *block) {
     for (uint32_t i = 0; i < op->result_count; i++)
       checker->scope_ends[op->results[i]->id] = scope_end;
     checker->has[op->code] = true;
+    info->does_work |= op->code == OP_STORE || (op->code == OP_CALL && !op_is_intrinsic(op));
     checker->calls_setjmp |= (op->flags & FLAG_RETURNS_TWICE) != 0;
   }
   block_each_edge (edge, block)
@@ -59,10 +65,13 @@ static void promote_all(Preparation *preparation) {
 // subtrees.
 static void note_reading(const Preparation *preparation, Op *load) {
   const Value *read = use_update(&load->operands[0]);
-  if (read->def || read->id < preparation->first_made || !op_result(load)->name.length)
-    return;
   Cfg *cfg = preparation->cfg;
-  OpVec *loads = &cfg->readings[read->id - cfg->first_reading];
+  bool is_memory =
+      !read->def || (read->def->code == OP_LOAD && read->def->flags & FLAG_SPECULATIVE);
+  if (!is_memory || read->id < preparation->first_made || op_result(load)->id >= cfg->first_made)
+    return;
+  void **slot = map_slot(preparation->arena, &cfg->readings, read->id);
+  OpVec *loads = *slot = *slot ? *slot : arena_new(preparation->arena, OpVec);
   if (!loads->count || !cfg_dominates(cfg, vec_last(loads)->block, load->block))
     vec_push(preparation->arena, loads, load);
 }
@@ -87,17 +96,22 @@ static void sweep(Preparation *preparation) {
   Cfg *cfg = preparation->cfg;
   uint32_t value_count = preparation->ir->value_count;
   bool *used = arena_array(preparation->arena, bool, value_count);
-  cfg->first_reading = preparation->first_made;
-  cfg->reading_count = value_count - cfg->first_reading;
-  cfg->readings = arena_array(preparation->arena, OpVec, cfg->reading_count);
   vec_each (block, &cfg->preorder)
     sweep_block(preparation, *block, used);
+  for (uint32_t i = 0; i < cfg->hoisted.capacity; i++) {
+    HoistedRead *hoisted = cfg->hoisted.entries[i].value;
+    if (hoisted && hoisted->on_entry)
+      used[use_update(&hoisted->on_entry)->id] = true;
+  }
   parameters_finish(preparation, used);
+  preparation->first_made = value_count;
+  preparation->needs_sweep = false;
 }
 
 static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
   Ir *ir = function->ir;
   Cfg *cfg = cfg_new(ir, function->body);
+  cfg->first_made = ir->value_count;
   Checker checker = {.cfg = cfg, .scope_ends = arena_array(ir->arena, uint32_t, ir->value_count)};
   vec_each (block, &cfg->preorder)
     check_block(&checker, *block);
@@ -124,6 +138,12 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
     lanes_make_scalar(&preparation);
   if (preparation.needs_sweep)
     sweep(&preparation);
+  if (!is_callee)
+    loads_forward(&preparation);
+  if (preparation.needs_sweep) {
+    parameters_drop_trivial(&preparation);
+    sweep(&preparation);
+  }
   return cfg;
 }
 
@@ -135,17 +155,35 @@ Cfg *callee_prepare(Function *function, uint32_t call_depth) {
   return prepare(function, call_depth, true);
 }
 
-const Value *prepared_reading(const Cfg *cfg, const Value *parameter, const Block *block) {
-  uint32_t index = parameter->id - cfg->first_reading;
-  if (index >= cfg->reading_count || !cfg->readings[index].count)
-    return NULL;
-  Op *const *loads = cfg->readings[index].at;
-  uint32_t low = 0, high = cfg->readings[index].count;
-  while (high - low > 1) {
+// How many of the loads lie in blocks that come no later than `block` in the preorder.
+static uint32_t count_up_to(const Cfg *cfg, const OpVec *loads, const Block *block) {
+  uint32_t low = 0, high = loads ? loads->count : 0;
+  while (low < high) {
     uint32_t middle = (low + high) / 2;
-    bool is_before = cfg_info(cfg, loads[middle]->block)->enter <= cfg_info(cfg, block)->enter;
-    *(is_before ? &low : &high) = middle;
+    if (cfg_info(cfg, loads->at[middle]->block)->enter <= cfg_info(cfg, block)->enter)
+      low = middle + 1;
+    else
+      high = middle;
   }
-  const Op *load = loads[low];
-  return load->block != block && cfg_dominates(cfg, load->block, block) ? op_result(load) : NULL;
+  return low;
+}
+
+const Value *prepared_reading(const Cfg *cfg, const Value *value, const Block *block) {
+  const OpVec *loads = map_get(&cfg->readings, value->id);
+  uint32_t count = count_up_to(cfg, loads, block);
+  const Op *load = count ? loads->at[count - 1] : NULL;
+  return load && load->block != block && cfg_dominates(cfg, load->block, block) ? op_result(load)
+                                                                                : NULL;
+}
+
+const Value *prepared_reading_within(const Cfg *cfg, const Value *value, const Loop *loop) {
+  const OpVec *loads = map_get(&cfg->readings, value->id);
+  uint32_t count = count_up_to(cfg, loads, loop->header);
+  for (uint32_t i = count ? count - 1 : 0; loads && i < loads->count; i++) {
+    if (loop_contains(cfg, loop, loads->at[i]->block))
+      return op_result(loads->at[i]);
+    if (i >= count && !cfg_dominates(cfg, loop->header, loads->at[i]->block))
+      break;
+  }
+  return NULL;
 }

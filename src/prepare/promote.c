@@ -85,7 +85,8 @@ static bool note_use(Promoter *promoter, Op *op, uint32_t operand, const Address
   switch (op->code) {
   case OP_LOAD:
   case OP_STORE:
-    if (op->flags & FLAG_ORDERED || access_address(op) != &op->operands[operand])
+    if (access_address(op) != &op->operands[operand] ||
+        (op->flags & FLAG_ORDERED && promoter->preparation->is_callee))
       return false;
     add_access(promoter, op, address, op->data.access.bytes);
     return true;
@@ -214,11 +215,26 @@ static void expand_copies(Promoter *promoter, Slot *slot) {
   sort_accesses(slot);
 }
 
+// No other code has the address of a promoted slot, so it is ordinary memory even if it is
+// volatile. But such an access counts as progress, so a loop that seems to make none may now be
+// endless.
+static void forget_progress(Preparation *preparation) {
+  if (preparation->lacks_progress)
+    return;
+  preparation->lacks_progress = true;
+  preparation->function->must_progress = false;
+  vec_each (loop, &preparation->cfg->loops)
+    vec_each (edge, &(*loop)->backedges)
+      (*edge)->from->last->flags &= ~(uint32_t)FLAG_MUST_PROGRESS;
+}
+
 static void promote(Promoter *promoter, Slot *slot) {
   OpVec *field = &promoter->field;
   if (slot->copies.count)
     expand_copies(promoter, slot);
   vec_each (access, &slot->accesses) {
+    if (access->op->flags & FLAG_ORDERED)
+      forget_progress(promoter->preparation);
     vec_push(promoter->arena, field, access->op);
     if (access != &vec_last(&slot->accesses) && access[1].offset == access->offset)
       continue;

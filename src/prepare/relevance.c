@@ -1,17 +1,7 @@
-// A backward slice from the branches that matter.
+// Backward slices from the branches that matter.
 #include "prepare/relevance.h"
 
-enum { MAX_OFFSET_CHAIN = 16 };
-
-typedef struct {
-  const Cfg *cfg;
-  Arena *arena;
-  bool *has_op, *has_value; // by id
-  ValueVec pending;
-  bool *has_call; // by place in the preorder
-  bool has_writers;
-  Map writers; // of OpVec, by the value id of a slot
-} Slice;
+enum { MAX_OFFSET_CHAIN = 16, MAX_ADDRESS_SIZE = 24 };
 
 Value *slot_behind(Value **address) {
   for (int step = 0; step < MAX_OFFSET_CHAIN; step++) {
@@ -27,99 +17,120 @@ Value *slot_behind(Value **address) {
   return NULL;
 }
 
-static void add_value(Slice *slice, Value **use) {
-  Value *value = use_update(use);
-  if (!slice->has_value[value->id] && value_block(value))
-    vec_push(slice->arena, &slice->pending, value);
-  slice->has_value[value->id] = true;
+// Adds the branches of `block` and of those that dominate it, as far as they lie in `within`, if
+// that is given. `is_added` is by the order of a block.
+static void add_branches_above(Slice *slice, const Block *block, const Loop *within,
+                               bool *is_added) {
+  const Cfg *cfg = slice->cfg;
+  for (; block && !is_added[cfg_info(cfg, block)->order] &&
+         (!within || loop_contains(cfg, within, block));
+       block = cfg_info(cfg, block)->dominator) {
+    is_added[cfg_info(cfg, block)->order] = true;
+    slice_add_branch(slice, block);
+  }
 }
 
-static void add_op(Slice *slice, Op *op) {
-  if (slice->has_op[op->id])
-    return;
-  slice->has_op[op->id] = true;
-  if (op->code == OP_CALL)
-    slice->has_call[cfg_info(slice->cfg, op->block)->enter] = true;
-  for (uint32_t i = 0; i < op->operand_count; i++)
-    add_value(slice, &op->operands[i]);
-}
+// ---- Calls ----
 
-static void note_writer(Slice *slice, Op *op) {
+static void note_writer(Arena *arena, Map *writers, Op *op) {
   for (uint32_t i = op->code == OP_STORE; i < op->operand_count; i++) {
     const Value *slot = slot_behind(&op->operands[i]);
     if (!slot)
       continue;
-    void **writers = map_slot(slice->arena, &slice->writers, slot->id);
-    if (!*writers)
-      *writers = arena_new(slice->arena, OpVec);
-    vec_push(slice->arena, (OpVec *)*writers, op);
+    void **list = map_slot(arena, writers, slot->id);
+    if (!*list)
+      *list = arena_new(arena, OpVec);
+    vec_push(arena, (OpVec *)*list, op);
   }
 }
 
-// Most slices reach no slot, so writers are looked for only when one does.
-static const OpVec *writers_of(Slice *slice, const Value *slot) {
-  if (!slice->has_writers)
-    vec_each (block, &slice->cfg->preorder)
-      block_each_op (op, *block)
-        if (op->code == OP_CALL || (op->code == OP_STORE && !op_is_erased(op)))
-          note_writer(slice, op);
-  slice->has_writers = true;
-  return map_get(&slice->writers, slot->id);
+// Of OpVec, by the value id of a slot.
+static Map *writers_of_slots(const Cfg *cfg) {
+  Map *writers = arena_new(cfg->ir->arena, Map);
+  vec_each (block, &cfg->preorder)
+    block_each_op (op, *block)
+      if (op->code == OP_CALL || (op->code == OP_STORE && !op_is_erased(op)))
+        note_writer(cfg->ir->arena, writers, op);
+  return writers;
 }
 
-static void add_sources(Slice *slice, const Value *value) {
-  if (!value->def) {
-    vec_each (edge, &cfg_info(slice->cfg, value->owner)->predecessors)
-      add_value(slice, &(*edge)->arguments.at[value->index]);
-    return;
-  }
-  add_op(slice, value->def);
-  const OpVec *writers = value->def->code == OP_SLOT ? writers_of(slice, value) : NULL;
-  if (writers)
-    vec_each (writer, writers)
-      add_op(slice, *writer);
-}
-
-static void add_branches(Slice *slice) {
-  const Cfg *cfg = slice->cfg;
-  bool *is_above = arena_array(slice->arena, bool, cfg->blocks.count);
-  vec_each (loop, &cfg->loops) {
-    vec_each (exit, &(*loop)->exits)
-      add_op(slice, (*exit)->from->last);
-    for (Block *block = cfg_info(cfg, (*loop)->header)->dominator;
-         block && !is_above[cfg_info(cfg, block)->order]; block = cfg_info(cfg, block)->dominator) {
-      is_above[cfg_info(cfg, block)->order] = true;
-      add_op(slice, block->last);
+// Marks, by the id of an operation, the calls in the slice and the writers of its slots.
+static void follow_through_slots(Slice *slice, bool *is_relevant) {
+  Map *writers = NULL; // most slices reach no slot
+  for (Value *value; (value = slice_next(slice));) {
+    slice_add_sources(slice, value);
+    if (value->def)
+      is_relevant[value->def->id] = true;
+    if (!value_def_if(value, OP_SLOT))
+      continue;
+    writers = writers ? writers : writers_of_slots(slice->cfg);
+    const OpVec *list = map_get(writers, value->id);
+    for (uint32_t w = 0; list && w < list->count; w++) {
+      is_relevant[list->at[w]->id] = true;
+      for (uint32_t i = 0; i < list->at[w]->operand_count; i++)
+        slice_add(slice, list->at[w]->operands[i]);
     }
   }
 }
 
-static OpVec all_calls(const Cfg *cfg) {
+OpVec relevant_calls(const Preparation *preparation) {
+  const Cfg *cfg = preparation->cfg;
+  Arena *arena = preparation->arena;
+  bool takes_all = preparation->is_callee || preparation->follows_all_memory;
+  bool *is_relevant = arena_array(arena, bool, preparation->ir->op_count);
+  bool *is_added = arena_array(arena, bool, cfg->blocks.count);
+  Slice slice = slice_new(cfg);
+  for (uint32_t i = 0; !takes_all && i < cfg->loops.count; i++) {
+    vec_each (exit, &cfg->loops.at[i]->exits)
+      slice_add_branch(&slice, (*exit)->from);
+    add_branches_above(&slice, cfg_info(cfg, cfg->loops.at[i]->header)->dominator, NULL, is_added);
+  }
+  follow_through_slots(&slice, is_relevant);
   OpVec calls = {0};
   vec_each (block, &cfg->preorder)
     block_each_op (op, *block)
-      if (op->code == OP_CALL)
-        vec_push(cfg->ir->arena, &calls, op);
+      if (op->code == OP_CALL && (takes_all || is_relevant[op->id]))
+        vec_push(arena, &calls, op);
   return calls;
 }
 
-OpVec relevant_calls(const Preparation *preparation) {
-  if (preparation->is_callee)
-    return all_calls(preparation->cfg);
-  Arena *arena = preparation->arena;
-  Slice slice = {.cfg = preparation->cfg,
-                 .arena = arena,
-                 .has_op = arena_array(arena, bool, preparation->ir->op_count),
-                 .has_value = arena_array(arena, bool, preparation->ir->value_count),
-                 .has_call = arena_array(arena, bool, preparation->cfg->blocks.count)};
-  add_branches(&slice);
-  while (slice.pending.count)
-    add_sources(&slice, vec_pop(&slice.pending));
-  OpVec calls = {0};
-  for (uint32_t place = 0; place < slice.cfg->preorder.count; place++)
-    for (Op *op = slice.has_call[place] ? slice.cfg->preorder.at[place]->first : NULL; op;
-         op = op->next)
-      if (op->code == OP_CALL && slice.has_op[op->id])
-        vec_push(arena, &calls, op);
-  return calls;
+// ---- Memory ----
+
+static void add_all_reads(Slice *slice) {
+  vec_each (block, &slice->cfg->blocks)
+    block_each_op (op, *block)
+      if ((op->code == OP_LOAD || op->code == OP_CALL) && op->result_count == 1)
+        slice_add(slice, op_result(op));
+}
+
+void relevant_to_memory(const Preparation *preparation, Slice *slice) {
+  const Cfg *cfg = preparation->cfg;
+  bool *is_added = arena_array(preparation->arena, bool, cfg->blocks.count);
+  if (preparation->follows_all_memory)
+    add_all_reads(slice);
+  vec_each (loop, &cfg->loops) {
+    const Loop *outermost = outermost_around(*loop);
+    vec_each (exit, &(*loop)->exits)
+      if (loop_is_small(*loop) || cfg_dominates_latches(cfg, (*exit)->from, *loop))
+        add_branches_above(slice, (*exit)->from, outermost, is_added);
+    add_branches_above(slice, cfg_info(cfg, (*loop)->header)->dominator, outermost, is_added);
+  }
+}
+
+static bool follows_parameter(const Cfg *cfg, const Loop *loop, const Value *value,
+                              uint32_t *steps) {
+  if (!loop_contains(cfg, loop, value_block(value)) || ++*steps > MAX_ADDRESS_SIZE)
+    return false;
+  for (uint32_t i = 0; value->def && i < value->def->operand_count; i++)
+    if (follows_parameter(cfg, loop, value->def->operands[i], steps))
+      return true;
+  return !value->def;
+}
+
+bool may_be_fixed(const Cfg *cfg, const Op *read) {
+  const Loop *loop = cfg_info(cfg, read->block)->loop;
+  if (read->flags & FLAG_ORDERED || (read->code == OP_CALL && (!loop || read->result_count != 1)))
+    return false;
+  return !loop || loop->last_inner > loop->index ||
+         !follows_parameter(cfg, loop, op_result(read), &(uint32_t){0});
 }

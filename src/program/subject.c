@@ -43,6 +43,9 @@ Subject *subject_load(Loader *loader, Arena *arena, uint32_t index) {
 
 void subject_prepare(Subject *subject) {
   subject->cfg = function_prepare(subject->function);
+  if (subject->debug)
+    vec_each (loop, &subject->cfg->loops)
+      (*loop)->body = llvm_debug_loop_body(subject->debug, subject->cfg, *loop);
 }
 
 static bool bound_value(void *context, Expr leaf, Int *value) {

@@ -48,9 +48,3 @@ bool subject_total_trips(Subject *subject, const Loop *loop, Int *value);
 bool subject_is_bounded(Subject *subject, const Loop *loop, Int *most);
 // Whether the bindings alone make `claim`, of `subject->analysis`, hold and give it a value.
 bool subject_evaluate(Subject *subject, const Claim *claim, Int *value);
-
-static inline const Loop *outermost_around(const Loop *loop) {
-  while (loop->parent)
-    loop = loop->parent;
-  return loop;
-}

@@ -82,6 +82,22 @@ static void explain_backedges(Explanation *x, const LoopAnswer *answer) {
   add_line(x, &line);
 }
 
+static void explain_assumptions(const Explanation *x, const char *claim, uint32_t assumes) {
+  static const char *const meanings[] = {"the loop must make progress", "no variable overflows",
+                                         "no array is indexed out of bounds",
+                                         "the pointers that it compares meet"};
+  Text line = open_line(x, "assumes");
+  const char *joint = ": ";
+  text_format(&line, "for %s", claim);
+  for (size_t bit = 0; bit < countof(meanings); bit++)
+    if (assumes >> bit & 1) {
+      text_format(&line, "%s%s", joint, meanings[bit]);
+      joint = "; ";
+    }
+  if (assumes)
+    add_line(x, &line);
+}
+
 void explain_loop(Subject *subject, const Loop *loop, StrVec *lines) {
   Explanation x = {subject, loop, {.subject = subject, .analysis = subject->analysis}, lines};
   Text line = open_line(&x, "loop");
@@ -102,7 +118,11 @@ void explain_loop(Subject *subject, const Loop *loop, StrVec *lines) {
   ExitVec exits = analysis_exits(subject->analysis, loop);
   vec_each (exit, &exits)
     explain_exit(&x, exit);
-  explain_backedges(&x, analysis_answer(subject->analysis, loop));
+  const LoopAnswer *answer = analysis_answer(subject->analysis, loop);
+  explain_backedges(&x, answer);
+  explain_assumptions(&x, "the backedges", answer->exact.assumes | answer->predicated.assumes);
+  explain_assumptions(&x, "their bound", answer->max_assumes);
+  explain_assumptions(&x, "the trips", answer_trips_assume(answer));
   if (x.wording.iterations.count) {
     line = open_line(&x, "where");
     wording_legend(&x.wording, &line);

@@ -93,8 +93,6 @@ static bool depends_on_callers(Subject *subject, const Loop *loop) {
   ValueVec values = exit_inputs(subject, subject->bound, loop);
   vec_each (read, &answer->trips.stable)
     vec_push(subject->arena, &values, *read);
-  vec_each (read, &answer->trips.invariant)
-    vec_push(subject->arena, &values, *read);
   vec_each (value, &values)
     if (is_from_outside(subject, *value))
       return true;

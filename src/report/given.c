@@ -1,92 +1,146 @@
 // Analyzes a function under the user's assumptions and bindings, which speak of it by names.
 //
-// A name stands for a parameter if there is one of that name. Otherwise it stands for the values of
-// that name which some count depends on, so a plain analysis comes first.
+// A name stands for one value: the first of that name that a loop depends on. So a plain analysis
+// comes first.
 #include "report/given.h"
 
 #include "expr/rewrite.h"
+#include "prepare/prepare.h"
 #include "report/names.h"
+#include "report/selection.h"
+
+typedef struct {
+  const Value *first;
+  ValueVec values; // that one, and the reads in loops that give it unless they change
+} Named;
 
 typedef struct {
   Subject *subject;
   const Given *given;
-  StrMap values; // of ValueVec, by each of their spellings
-  Map seen;      // by the id of a value
+  StrMap names; // of Named, by each spelling
+  Map seen;     // by the id of a value
 } Inputs;
 
-static bool is_parameter(const Subject *subject, const Value *value) {
-  return !value->def && value->owner == subject->function->body->first;
+static uint32_t rank_of(const Inputs *inputs, const Value *value) {
+  return value_block(value) ? analysis_symbol(inputs->subject->analysis, value)->leaf : UINT32_MAX;
 }
 
 // Gives whether the spelling is new.
-static bool add_spelling(Inputs *inputs, Str spelling, const Value *value) {
+static bool add_spelling(Inputs *inputs, Str spelling, const Value *value, const Value *source) {
   Arena *arena = inputs->subject->arena;
-  void **slot = spelling.length ? strmap_slot(arena, &inputs->values, spelling) : NULL;
+  void **slot = spelling.length ? strmap_slot(arena, &inputs->names, spelling) : NULL;
   if (!slot)
     return false;
-  if (!*slot)
-    *slot = arena_new(arena, ValueVec);
-  ValueVec *values = *slot;
-  bool is_new = !values->count;
-  if (is_new || (vec_last(values) != value && !is_parameter(inputs->subject, values->at[0])))
-    vec_push(arena, values, (Value *)value);
+  bool is_new = !*slot;
+  Named *named = *slot = is_new ? arena_new(arena, Named) : *slot;
+  if (is_new || rank_of(inputs, source) < rank_of(inputs, named->first)) {
+    *named = (Named){.first = source};
+    vec_push(arena, &named->values, (Value *)source);
+  }
+  if (source == named->first && value != source && vec_last(&named->values) != value)
+    vec_push(arena, &named->values, (Value *)value);
   return is_new;
 }
 
-static void add_input(Inputs *inputs, const Value *value) {
-  Subject *subject = inputs->subject;
-  void **seen = map_slot(subject->arena, &inputs->seen, value->id);
-  if (*seen || !value->width)
-    return;
-  *seen = inputs;
-  Str name = value_display_name(subject, value).name;
-  if (add_spelling(inputs, name, value) && value->type->kind != TYPE_POINTER)
-    vec_push(subject->arena, &subject->inputs, name);
-  add_spelling(inputs, value->name, value);
-  if (subject->debug && value->def)
-    add_spelling(inputs, llvm_debug_name(subject->debug, value).alias, value);
-  const Op *load = value_def_if(value, OP_LOAD);
-  if (load && value_def_if(load->operands[0], OP_GLOBAL))
-    add_spelling(inputs, load->operands[0]->def->data.global->name, value);
+static const Op *load_behind(const Value *value) {
+  return value_def_if(!value->def && value->slot ? value->slot : prepared_original(value), OP_LOAD);
 }
 
-static void add_inputs_of(Inputs *inputs, const Loop *loop, Expr e) {
+static bool is_loop_variable(const Cfg *cfg, const Value *value) {
+  const Loop *loop = value->def ? NULL : cfg_info(cfg, value->owner)->loop;
+  return loop && loop->header == value->owner;
+}
+
+// What a read gives in all the loops around it, if it does not change. NULL if the program says
+// what it gives: it computes that before those loops, or stores there in one of them.
+static const Value *source_of(const Cfg *cfg, const Value *value) {
+  const Value *source = value;
+  const HoistedRead *read;
+  for (const Loop *loop = value_block(value) ? cfg_info(cfg, value_block(value))->loop : NULL;
+       loop && (read = prepared_hoisted(cfg, loop, value)); loop = loop->parent) {
+    if (!read->on_entry)
+      return read->has_fixed_address ? NULL : source;
+    source = read->on_entry;
+  }
+  bool is_computed =
+      source->def && !load_behind(source) && !value_def_if(prepared_original(source), OP_CALL);
+  return source == value || (!is_computed && !is_loop_variable(cfg, source)) ? source : NULL;
+}
+
+static void add_spellings(Inputs *inputs, const Value *spelled, const Value *value,
+                          const Value *source) {
+  add_spelling(inputs, spelled->name, value, source);
+  if (inputs->subject->debug && spelled->def)
+    add_spelling(inputs, llvm_debug_name(inputs->subject->debug, spelled).alias, value, source);
+}
+
+static void add_input(Inputs *inputs, const Loop *loop, const Value *value) {
+  Subject *subject = inputs->subject;
+  void **seen = map_slot(subject->arena, &inputs->seen, value->id);
+  const Value *source = *seen || !value->width ? NULL : source_of(subject->cfg, value);
+  *seen = inputs;
+  if (!source)
+    return;
+  Str name = value_display_name(subject, value).name;
+  if (add_spelling(inputs, name, value, source) && value->type->kind != TYPE_POINTER)
+    vec_push(subject->arena, &subject->inputs, name);
+  add_spellings(inputs, prepared_original(value), value, source);
+  const Value *reading = loop ? prepared_reading(subject->cfg, value, loop->header) : NULL;
+  reading = reading || !loop ? reading : prepared_reading_within(subject->cfg, value, loop);
+  if (reading)
+    add_spellings(inputs, reading, value, source);
+  const Op *load = load_behind(value);
+  if (load && value_def_if(load->operands[0], OP_GLOBAL))
+    add_spelling(inputs, load->operands[0]->def->data.global->name, value, source);
+}
+
+static void add_inputs_of(Inputs *inputs, const Loop *loop, const Claim *claim) {
   Subject *subject = inputs->subject;
   ValueVec values = {0};
-  collect_inputs(subject, subject->analysis, loop, e, &values);
+  collect_inputs(subject, subject->analysis, loop, claim->count, &values);
+  collect_inputs(subject, subject->analysis, loop, claim->condition, &values);
   vec_each (value, &values)
-    add_input(inputs, *value);
+    add_input(inputs, loop, *value);
+  vec_each (read, &claim->stable)
+    add_input(inputs, loop, *read);
 }
 
 static void find_inputs(Inputs *inputs) {
   Subject *subject = inputs->subject;
   vec_each (parameter, &subject->function->body->first->parameters)
-    add_input(inputs, *parameter);
+    add_input(inputs, NULL, *parameter);
   vec_each (loop, &subject->cfg->loops) {
     const LoopAnswer *answer = analysis_answer(subject->analysis, *loop);
-    const Claim *claims[] = {&answer->trips, &answer->max_trips, &answer->min_trips};
-    for (size_t i = 0; i < countof(claims); i++) {
-      add_inputs_of(inputs, *loop, claims[i]->count);
-      add_inputs_of(inputs, *loop, claims[i]->condition);
-      vec_each (read, &claims[i]->stable)
-        add_input(inputs, *read);
-      vec_each (read, &claims[i]->invariant)
-        add_input(inputs, *read);
-    }
+    add_inputs_of(inputs, *loop, &answer->trips);
+    add_inputs_of(inputs, *loop, &answer->max_trips);
+    add_inputs_of(inputs, *loop, &answer->min_trips);
     ValueVec others = exit_inputs(subject, subject->analysis, *loop);
     vec_each (value, &others)
-      add_input(inputs, *value);
+      add_input(inputs, *loop, *value);
   }
 }
 
-static const ValueVec *look_up(Inputs *inputs, Str name) {
-  const ValueVec *values = strmap_get(&inputs->values, name);
-  if (values)
-    vec_push(inputs->subject->arena, &inputs->subject->matched, name);
-  return values;
+// The length of the `FUNCTION:` that a name starts with; 0 if it has none.
+static size_t qualifier_length(Str name) {
+  for (size_t i = 1; i + 1 < name.length; i++)
+    if (name.at[i] == ':' && name.at[i - 1] != ':' && name.at[i + 1] != ':')
+      return i + 1;
+  return 0;
 }
 
-// Brings an assumption over to the analysis. A name with several values stands for each in turn.
+static const ValueVec *look_up(Inputs *inputs, Str name) {
+  Subject *subject = inputs->subject;
+  const Named *named = strmap_get(&inputs->names, name);
+  size_t skipped = qualifier_length(name);
+  if (!named && skipped &&
+      function_is_called(subject->arena, subject->function->name, (Str){name.at, skipped - 1}))
+    named = strmap_get(&inputs->names, (Str){name.at + skipped, name.length - skipped});
+  if (named)
+    vec_push(subject->arena, &subject->matched, name);
+  return named ? &named->values : NULL;
+}
+
+// Brings an assumption over to the analysis. It is said of each of a name's values in turn.
 typedef struct {
   Inputs *inputs;
   Analysis *analysis;
@@ -114,10 +168,10 @@ static Expr translate_leaf(Rewriter *rewriter, Expr e) {
 }
 
 // Each part of a conjunction applies by itself, to the functions that have all of its names.
-static void assume(Inputs *inputs, Analysis *analysis, Expr condition) {
+static void assume(Inputs *inputs, Analysis *analysis, Facts *types, Expr condition) {
   if (condition->kind == EXPR_ALL) {
     for (uint32_t i = 0; i < condition->count; i++)
-      assume(inputs, analysis, condition->args[i]);
+      assume(inputs, analysis, types, condition->args[i]);
     return;
   }
   Translation translation = {.inputs = inputs, .analysis = analysis};
@@ -131,32 +185,52 @@ static void assume(Inputs *inputs, Analysis *analysis, Expr condition) {
     if (translation.lacks_name)
       return;
     analysis_assume(analysis, translated);
+    facts_learn(types, translated);
     translation.turn++;
   } while (translation.has_more_turns);
 }
 
 static Analysis *new_assuming(Inputs *inputs) {
-  Analysis *analysis = analysis_new(inputs->subject->function, inputs->subject->cfg);
+  Subject *subject = inputs->subject;
+  Analysis *analysis = analysis_new(subject->function, subject->cfg);
+  Facts *types = facts_new(analysis_pool(analysis), (LeafOracle){0});
   vec_each (condition, &inputs->given->assumptions)
-    assume(inputs, analysis, *condition);
+    assume(inputs, analysis, types, *condition);
+  if (facts_are_contradictory(types))
+    fail(subject->arena->failure, FAILURE_INPUT, NO_POSITION,
+         "no values of the types that the names have in '%.*s' meet the assumptions",
+         STR_ARG(function_display_name(subject)));
   return analysis;
 }
 
 static void bind(Subject *subject, const Binding *binding, const Value *value) {
   Arena *arena = subject->arena;
-  // As in C, -1 may stand for the largest unsigned value.
-  Interval range = interval_of_type(arena, value->width, SIGNED);
-  bool is_signed = value_display_name(subject, value).reading == READING_SIGNED;
-  if (!is_signed)
-    range = interval_hull(range, interval_of_type(arena, value->width, UNSIGNED));
+  Reading reading = value_display_name(subject, value).reading;
+  Interval range = interval_hull(interval_of_type(arena, value->width, reading != READING_UNSIGNED),
+                                 interval_of_type(arena, value->width, reading == READING_SIGNED));
   if (!interval_contains(range, binding->value))
     fail(arena->failure, FAILURE_INPUT, NO_POSITION,
          "the value given to '%.*s' does not fit in the %u %sbits that it has in '%.*s'",
-         STR_ARG(binding->name), value->width, is_signed ? "signed " : "",
+         STR_ARG(binding->name), value->width,
+         reading == READING_SIGNED     ? "signed "
+         : reading == READING_UNSIGNED ? "unsigned "
+                                       : "",
          STR_ARG(function_display_name(subject)));
   Int bits = int_wrap(arena, binding->value, value->width, UNSIGNED);
   analysis_bind(subject->bound, value, bits);
   *map_slot(arena, &subject->bound_values, value->id) = arena_copy(arena, &bits, sizeof bits);
+}
+
+static void bind_all(Inputs *inputs, bool are_qualified) {
+  Subject *subject = inputs->subject;
+  vec_each (binding, &inputs->given->bindings) {
+    bool is_qualified = qualifier_length(binding->name);
+    const ValueVec *values = is_qualified == are_qualified ? look_up(inputs, binding->name) : NULL;
+    if (values && subject->bound == subject->analysis)
+      subject->bound = new_assuming(inputs);
+    for (uint32_t i = 0; values && i < values->count; i++)
+      bind(subject, binding, values->at[i]);
+  }
 }
 
 void subject_analyze(Subject *subject, const Given *given) {
@@ -172,13 +246,9 @@ void subject_analyze(Subject *subject, const Given *given) {
     subject->bound = subject->analysis = assuming;
     analysis_run(assuming);
   }
-  vec_each (binding, &given->bindings) {
-    const ValueVec *values = look_up(&inputs, binding->name);
-    if (values && subject->bound == subject->analysis)
-      subject->bound = new_assuming(&inputs);
-    for (uint32_t i = 0; values && i < values->count; i++)
-      bind(subject, binding, values->at[i]);
-  }
+  // A name that is limited to this function prevails, so it comes last.
+  bind_all(&inputs, false);
+  bind_all(&inputs, true);
   if (subject->bound != subject->analysis)
     analysis_run(subject->bound);
 }

@@ -3,13 +3,14 @@
 
 #include "base/escape.h"
 #include "expr/text/json.h"
+#include "report/input_names.h"
 
 enum { USUAL_LOOP_BYTES = 640 };
 
 typedef struct {
   Subject *subject;
   Text *out;
-  const Loop *scope; // on whose entry the values of the current claims are named
+  InputClaim claim; // that is being written
   JsonNodes nodes;
   const Annotation **annotations;
 } Writer;
@@ -19,12 +20,11 @@ static LeafName name_in_input(void *context, Expr leaf) {
   const Analysis *analysis = w->subject->analysis;
   if (leaf->kind == EXPR_ITERATION)
     return (LeafName){.name = analysis_loop_of(analysis, leaf)->header->name};
-  return (LeafName){.name =
-                        value_input_name(w->subject, analysis_value_of(analysis, leaf), w->scope)};
+  return (LeafName){.name = input_name(&w->claim, analysis_value_of(analysis, leaf))};
 }
 
 static void enter_scope(Writer *w, const Loop *scope) {
-  w->scope = scope;
+  w->claim.loop = scope;
   w->nodes.first_valid = w->nodes.count;
 }
 
@@ -55,18 +55,22 @@ static inline void put_number(Text *out, const char *member, bool is_known, Int 
 
 static inline void put_reads(Writer *w, const char *member, const ValueVec *reads) {
   for (uint32_t i = 0; i < reads->count; i++)
-    put_string(w->out, i ? "," : member, value_input_name(w->subject, reads->at[i], w->scope));
+    put_string(w->out, i ? "," : member, input_name(&w->claim, reads->at[i]));
   if (reads->count)
     text_char(w->out, ']');
 }
 
 static void put_known_claim(Writer *w, const Claim *claim) {
   Text *out = w->out;
+  const Loop *scope = w->claim.loop;
+  if (claim->stable.count || w->claim.stable.count) // a value may then go by another name
+    enter_scope(w, scope);
+  w->claim = input_claim(w->subject, scope, claim);
   put_count(out, "{\"node\":", json_nodes_add(&w->nodes, claim->count));
-  if (claim->condition)
-    put_count(out, ",\"if\":", json_nodes_add(&w->nodes, claim->condition));
-  put_reads(w, ",\"stable\":[", &claim->stable);
-  put_reads(w, ",\"invariant\":[", &claim->invariant);
+  if (w->claim.condition)
+    put_count(out, ",\"if\":", json_nodes_add(&w->nodes, w->claim.condition));
+  put_reads(w, ",\"stable\":[", &w->claim.stable);
+  put_reads(w, ",\"invariant\":[", &w->claim.invariant);
   text_char(out, '}');
 }
 
@@ -103,9 +107,18 @@ static Str formula_of_trips(Subject *subject, const Loop *loop, const Claim *tri
   return text_str(&text);
 }
 
+static void put_assumptions(Text *out, uint32_t assumes) {
+  text_put(out, ",\"assumes\":[");
+  text_put(out, assumes & ASSUMES_ARRAY_SIZE ? "\"array_size\"" : "");
+  if (assumes & ASSUMES_POINTERS_MEET)
+    text_put(out, assumes & ASSUMES_ARRAY_SIZE ? ",\"pointers_meet\"" : "\"pointers_meet\"");
+  text_char(out, ']');
+}
+
 static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
   Subject *subject = w->subject;
-  Int value = INT_ZERO, most = analysis_answer(subject->bound, loop)->constant_max_trips;
+  const LoopAnswer *bound = analysis_answer(subject->bound, loop);
+  Int value = INT_ZERO, most = int_min(bound->constant_max_trips, bound->trips_within_array);
   put_string(w->out, ",\"trips\":{\"text\":", formula_of_trips(subject, loop, &answer->trips));
   bool is_known = subject_trips(subject, loop, &value);
   put_number(w->out, ",\"value\":", is_known, value);
@@ -114,8 +127,11 @@ static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
   // Summing trips is work that only a number repays, and a number needs one for the backedges.
   bool may_have_total = subject->bound != subject->analysis ||
                         (answer->total.count && expr_is_const(answer->total.count));
-  is_known = loop->parent && may_have_total && subject_total_trips(subject, loop, &value);
-  put_number(w->out, ",\"total\":", is_known, value);
+  bool has_total = loop->parent && may_have_total && subject_total_trips(subject, loop, &value);
+  put_number(w->out, ",\"total\":", has_total, value);
+  put_assumptions(w->out, is_known ? bound->trips.assumes : answer_trips_assume(bound));
+  put_string(w->out, ",\"why\":",
+             is_known || bound->trips.count ? (Str){0} : summarize_reason(subject, loop));
   const Annotation *annotation = w->annotations[loop->index];
   if (annotation && annotation->kind != ANNOTATION_MALFORMED)
     put_number(w->out, ",\"annotated\":", true,

@@ -64,7 +64,7 @@ Str function_display_name(Subject *subject) {
   return is_decorated ? place->function : name;
 }
 
-static Str made_up_name(Subject *subject, const Value *value) {
+Str value_made_up_name(Subject *subject, const Value *value) {
   Text text = {.arena = subject->arena};
   text_format(&text, "%%#%u", value->id);
   return text_str(&text);
@@ -74,12 +74,7 @@ Str value_spelling(Subject *subject, const Value *value) {
   const Op *global = value_def_if(value, OP_GLOBAL);
   return global               ? global->data.global->name
          : value->name.length ? value->name
-                              : made_up_name(subject, value);
-}
-
-Str value_input_name(Subject *subject, const Value *value, const Loop *loop) {
-  const Value *reading = value->def ? NULL : prepared_reading(subject->cfg, value, loop->header);
-  return value_spelling(subject, reading ? reading : value);
+                              : value_made_up_name(subject, value);
 }
 
 // `%n`, `@n` and a value of the slot `%n.addr` are all `n`. A number keeps its sigil.
@@ -122,6 +117,7 @@ static Str call_name(Subject *subject, const Op *call) {
 }
 
 LeafName value_display_name(Subject *subject, const Value *value) {
+  value = prepared_original(value);
   SourceName source = source_name(subject, value);
   LeafName name = {source.text, READING_UNKNOWN};
   if (source.knows_signedness)
@@ -162,8 +158,15 @@ void collect_inputs(Subject *subject, Analysis *analysis, const Loop *loop, Expr
                     ValueVec *values) {
   ValueVec found = values_in(analysis, e);
   vec_each (value, &found) {
-    bool is_new = !loop_contains(subject->cfg, loop, value_block(*value)) &&
-                  !loop_of_variable(subject, *value);
+    const Loop *own = loop_of_variable(subject, *value);
+    if (own && own->entries.count == 1 && loop_encloses(own, loop)) {
+      const Edge *entry = own->entries.at[0];
+      collect_inputs(
+          subject, analysis, own,
+          analysis_value_at(analysis, entry->arguments.at[(*value)->index], SIGNED, entry->from),
+          values);
+    }
+    bool is_new = !loop_contains(subject->cfg, loop, value_block(*value)) && !own;
     vec_each (known, values)
       is_new &= *known != *value;
     if (is_new)
@@ -174,17 +177,7 @@ void collect_inputs(Subject *subject, Analysis *analysis, const Loop *loop, Expr
 ValueVec exit_inputs(Subject *subject, Analysis *analysis, const Loop *loop) {
   ValueVec inputs = {0};
   ExitVec exits = analysis_exits(analysis, loop);
-  vec_each (exit, &exits) {
+  vec_each (exit, &exits)
     collect_inputs(subject, analysis, loop, exit->leaves, &inputs);
-    ValueVec tested = values_in(analysis, exit->leaves);
-    vec_each (value, &tested) {
-      if (loop_of_variable(subject, *value) != loop || loop->entries.count != 1)
-        continue;
-      const Edge *entry = loop->entries.at[0];
-      Expr first =
-          analysis_value_at(analysis, entry->arguments.at[(*value)->index], SIGNED, entry->from);
-      collect_inputs(subject, analysis, loop, first, &inputs);
-    }
-  }
   return inputs;
 }

@@ -11,14 +11,13 @@ Str function_display_name(Subject *subject);
 
 // The source's name for a value if there is one, else the input's. Never empty.
 LeafName value_display_name(Subject *subject, const Value *value);
-// The input's name for a value, or one that it does not have; and the best such name for the value
-// as it is on entry to `loop`.
+// The input's name for a value, or else one that it does not have; and such a name in any case.
 Str value_spelling(Subject *subject, const Value *value);
-Str value_input_name(Subject *subject, const Value *value, const Loop *loop);
+Str value_made_up_name(Subject *subject, const Value *value);
 
 // Adds the values in `e`, which may be NULL, that are defined before `loop` and are no variable of
-// any loop: those that a user can give a value to.
+// any loop: those that a user can give a value to. A variable stands for those of its first value.
 void collect_inputs(Subject *subject, Analysis *analysis, const Loop *loop, Expr e,
                     ValueVec *values);
-// Those of a loop's exit tests, and of the first values of the variables in them.
+// Those of a loop's exit tests.
 ValueVec exit_inputs(Subject *subject, Analysis *analysis, const Loop *loop);

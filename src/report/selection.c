@@ -23,20 +23,24 @@ static bool ends_in_part(Str whole, Str tail, char separator) {
   return start[-1] == separator && str_equal((Str){start, tail.length}, tail);
 }
 
+bool function_is_called(Arena *arena, Str linked_name, Str wanted) {
+  Str scoped = demangled(arena, linked_name, false);
+  // Fortran's external procedures are linked with an underscore at the end.
+  Str external = {linked_name.at, linked_name.length - ends_in_part(linked_name, STR(""), '_')};
+  return str_equal(wanted, linked_name) || str_equal(wanted, external) ||
+         ends_in_part(demangled(arena, linked_name, true), wanted, ':') ||
+         ends_in_part(scoped, wanted, ':') ||
+         ends_in_part(without_template_arguments(arena, scoped), wanted, ':');
+}
+
 bool selection_has_function(const Selection *selection, Str linked_name, Arena *arena,
                             Findings *findings) {
   if (!selection->functions.count)
     return true;
-  Str full = demangled(arena, linked_name, true), scoped = demangled(arena, linked_name, false);
-  Str plain = without_template_arguments(arena, scoped);
-  // Fortran's external procedures are linked with an underscore at the end.
-  Str external = {linked_name.at, linked_name.length - ends_in_part(linked_name, STR(""), '_')};
-  names_add(&findings->offered[NAMES_OF_FUNCTIONS], arena, scoped);
+  names_add(&findings->offered[NAMES_OF_FUNCTIONS], arena, demangled(arena, linked_name, false));
   bool is_selected = false;
   vec_each (wanted, &selection->functions) {
-    if (str_equal(*wanted, linked_name) || str_equal(*wanted, external) ||
-        ends_in_part(full, *wanted, ':') || ends_in_part(scoped, *wanted, ':') ||
-        ends_in_part(plain, *wanted, ':')) {
+    if (function_is_called(arena, linked_name, *wanted)) {
       names_add(&findings->matched[NAMES_OF_FUNCTIONS], arena, *wanted);
       is_selected = true;
     }

@@ -28,6 +28,9 @@ typedef struct {
   Vec(LoopChoice) loops;
 } Selection;
 
+// Whether `wanted` is one of the ways to name the function.
+bool function_is_called(Arena *arena, Str linked_name, Str wanted);
+
 // Each notes what it sees in `findings`, which keeps its copies in `arena`.
 bool selection_has_function(const Selection *selection, Str linked_name, Arena *arena,
                             Findings *findings);

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "expr/rewrite.h"
 #include "memory/memory.h"
+#include "prepare/prepare.h"
 #include "report/place.h"
 
 // A larger constant bound mostly restates the type of a counter.
@@ -33,23 +34,8 @@ static void end_line(Writer *w) {
   w->line = (Text){.arena = w->subject->arena};
 }
 
-// To say that `s->n` does not change is to say that all its reads agree. NULL if nothing is left.
-static Expr spoken_condition(Wording *wording, const Claim *claim) {
-  ExprPool *pool = analysis_pool(wording->analysis);
-  Expr condition = claim->condition;
-  for (uint32_t i = 0; condition && i < claim->stable.count; i++)
-    for (uint32_t j = 0; j < i; j++) {
-      const Value *read = claim->stable.at[i], *first = claim->stable.at[j];
-      if (read->type == first->type && str_equal(value_display_name(wording->subject, read).name,
-                                                 value_display_name(wording->subject, first).name))
-        condition = expr_replace(pool, condition, analysis_symbol(wording->analysis, read),
-                                 analysis_symbol(wording->analysis, first));
-    }
-  return condition == pool->always ? NULL : condition;
-}
-
 void put_provisos(Wording *wording, Text *out, const Claim *claim) {
-  Expr condition = spoken_condition(wording, claim);
+  Expr condition = claim->condition;
   if (condition) {
     text_put(out, " if ");
     wording_formula(wording, out, condition);
@@ -98,7 +84,7 @@ static void put_culprit(Writer *w, const char *before, const char *nameless) {
 
 static void put_reason(Writer *w) {
   const LoopAnswer *answer = w->answer;
-  const Op *cause = answer->culprit ? answer->culprit->def : NULL;
+  const Op *cause = answer->culprit ? prepared_original(answer->culprit)->def : NULL;
   Text *out = &w->line;
   switch (answer->reason) {
   case REASON_LOAD:
@@ -134,9 +120,11 @@ static void put_reason(Writer *w) {
     cause = NULL;
     break;
   case REASON_BUDGET:
-    text_put(out, "the analysis reached its limit of work for one loop");
+    text_format(out, "the analysis ran out: it takes more than %llu %s",
+                (unsigned long long)answer->limit.most, answer->limit.unit);
     return;
   default:
+    text_put(out, "only undefined behaviour is known to end it");
     return;
   }
   put_line(w->subject, out, cause ? cause : answer->culprit_exit);
@@ -179,7 +167,7 @@ static void put_remedy(Writer *w) {
   text_put(&w->line, " may settle it");
 }
 
-static Str summarize_reason(Subject *subject, const Loop *loop) {
+Str summarize_reason(Subject *subject, const Loop *loop) {
   Writer w = writer_for(subject, loop);
   put_reason(&w);
   return text_str(&w.line);
@@ -234,6 +222,20 @@ static void put_number(Writer *w, const Claim *general, const Loop *scope, Int v
   int_print(&w->line, value);
 }
 
+// What becomes of a loop that takes no exit, after "it".
+static void put_ending(Writer *w, const LoopAnswer *answer, const char *joint) {
+  const Value *variable = answer->overflowing;
+  if (!variable) {
+    text_put(&w->line, "never ends");
+    return;
+  }
+  text_put(&w->line, joint ? joint : answer->may_not_overflow ? "never ends, or " : "");
+  bool is_pointer = variable->type->kind == TYPE_POINTER;
+  text_put(&w->line, is_pointer ? "moves " : "overflows ");
+  text_visible(&w->line, value_display_name(w->subject, variable).name);
+  text_put(&w->line, is_pointer ? " out of bounds" : "");
+}
+
 static void put_known_trips(Writer *w, Int trips) {
   Subject *subject = w->subject;
   const LoopAnswer *general = analysis_answer(subject->analysis, w->loop);
@@ -243,7 +245,8 @@ static void put_known_trips(Writer *w, Int trips) {
   if (never_runs) {
     text_put(&w->line, "warning: it never runs");
   } else if (!int_is_finite(trips)) {
-    text_put(&w->line, "warning: it never ends");
+    text_put(&w->line, "warning: it ");
+    put_ending(w, w->answer, w->answer->may_not_overflow ? NULL : "never ends before it ");
     if (memory_effects(memory_new(subject->function, subject->cfg), w->loop).may_leave)
       text_put(&w->line, ", unless a call leaves it");
   } else {
@@ -268,6 +271,27 @@ static void put_constant_bound(Writer *w, const char *before) {
   int_print(&w->line, w->answer->constant_max_trips);
 }
 
+static bool has_array_bound(const LoopAnswer *answer) {
+  return int_less(answer->trips_within_array, int_of(LARGEST_TELLING_BOUND));
+}
+
+static void put_array_bound(Writer *w, const char *before, bool has_unit) {
+  Subject *subject = w->subject;
+  const Op *access = w->answer->array_access;
+  Str spelling = subject->debug ? llvm_debug_access(subject->debug, access) : (Str){0};
+  text_put(&w->line, before);
+  int_print(&w->line, w->answer->trips_within_array);
+  text_put(&w->line, has_unit ? trips_unit(w->answer->trips_within_array) : "");
+  text_put(&w->line, ", or ");
+  if (spelling.length) {
+    text_visible(&w->line, spelling);
+  } else {
+    text_put(&w->line, access->code == OP_STORE ? "a store" : "a load");
+    put_line(subject, &w->line, access);
+  }
+  text_put(&w->line, " is out of bounds");
+}
+
 static void put_formula_of_trips(Writer *w) {
   const LoopAnswer *answer = w->answer;
   const Claim *trips = &answer->trips, *most = upper_formula(answer);
@@ -276,7 +300,8 @@ static void put_formula_of_trips(Writer *w) {
   put_amount(&w->wording, &w->line, trips->count, expr_is(trips->count, 1) ? " trip" : " trips");
   put_provisos(&w->wording, &w->line, trips);
   if (!is_exact && answer->otherwise_endless) {
-    text_put(&w->line, "; otherwise it never ends");
+    text_put(&w->line, "; otherwise it ");
+    put_ending(w, answer, NULL);
   } else if (has_telling_bound(answer)) {
     put_constant_bound(w, is_exact ? ", at most " : "; in any case at most ");
   } else if (!is_exact && most && claim_is_unconditional(most)) {
@@ -327,20 +352,28 @@ static void put_history(Writer *w) {
 static void write_trips(Writer *w) {
   const LoopAnswer *answer = w->answer;
   Int trips;
-  bool has_only_bounds = false;
+  bool has_only_bounds = false, is_array_said = false;
   if (subject_trips(w->subject, w->loop, &trips)) {
+    is_array_said = true;
     put_known_trips(w, trips);
   } else if (answer->trips.count) {
     put_formula_of_trips(w);
   } else if (upper_formula(answer) || has_telling_bound(answer)) {
     put_bounds(w);
     has_only_bounds = true;
+  } else if (has_array_bound(answer)) {
+    w->summary.verdict = VERDICT_PARTIAL;
+    put_array_bound(w, "at most ", true);
+    has_only_bounds = true;
+    is_array_said = true;
   } else {
     w->summary.verdict = VERDICT_UNKNOWN;
     Str reason = summarize_reason(w->subject, w->loop);
     text_format(&w->line, "unknown%s%s", reason.length ? ": " : "", reason.at);
     put_remedy(w);
   }
+  if (has_array_bound(answer) && !is_array_said)
+    put_array_bound(w, "; at most ", false);
   put_history(w);
   end_line(w);
   if (has_only_bounds) {
@@ -397,6 +430,8 @@ Str summarize_briefly(Subject *subject, const Loop *loop) {
     put_provisos(&w.wording, &w.line, shown);
   } else if (has_telling_bound(w.answer)) {
     put_constant_bound(&w, "at most ");
+  } else if (has_array_bound(w.answer)) {
+    put_array_bound(&w, "at most ", false);
   } else {
     return STR("unknown");
   }

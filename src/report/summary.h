@@ -11,6 +11,8 @@ typedef struct {
 } Summary;
 
 Summary summarize(Subject *subject, const Loop *loop);
+// Why the trips have no formula.
+Str summarize_reason(Subject *subject, const Loop *loop);
 // A few characters, for a margin.
 Str summarize_briefly(Subject *subject, const Loop *loop);
 

@@ -8,7 +8,6 @@
 #include "scev/translate.h"
 
 enum {
-  WORK_PER_LOOP = 30000,   // in steps of the facts
   NODES_PER_LOOP = 128,    // or fewer, mostly
   MAX_GUARD_DISTANCE = 32, // in dominators, of the guards that are listed for a loop
   MAX_PASSES = 3,          // over a nest whose outer counters are advanced by inner loops
@@ -45,25 +44,35 @@ void analysis_assume(Analysis *a, Expr condition) {
   vec_push(a->arena, &a->assumptions, condition);
 }
 
-static void start_work(Analysis *a, LoopState *state) {
+// Each loop has an allowance of its own, which the way there does not draw on.
+static Allowance start_work(Analysis *a, const LoopState *state) {
   place_at_entry(a, state->loop);
-  state->work_limit = facts_work(a->facts) + WORK_PER_LOOP;
+  return budget_open(budget_of(a), MAX_LOOP_STEPS);
+}
+
+static bool find_more_recurrences(Analysis *a, LoopState *state) {
+  Allowance outer = start_work(a, state);
+  bool found = find_recurrences(a, state);
+  budget_close(budget_of(a), outer);
+  return found;
 }
 
 static void analyze_loop(Analysis *a, LoopState *state) {
   *state = (LoopState){state->loop,
                        state->iteration,
-                       state->reads,
+                       INT_INFINITY,
                        state->sized_accesses,
                        .last_iteration = state->last_iteration,
                        .is_counted = state->is_counted};
-  state->answer.max = state->bounds.constant_trips = INT_INFINITY;
+  state->bounds.max = state->bounds.constant_trips = INT_INFINITY;
+  state->answer.max = state->answer.trips_within_array = INT_INFINITY;
   block_state(a, state->loop->header)->invariants.count = 0;
   facts_refresh_range(a->facts, state->iteration);
-  start_work(a, state);
+  Allowance outer = start_work(a, state);
   find_recurrences(a, state);
   count_loop(a, state);
   write_answer(a, state);
+  budget_close(budget_of(a), outer);
 }
 
 // Inner loops need the recurrences of outer ones. Where it is the other way round too, the inner
@@ -78,8 +87,7 @@ static void analyze_nest(Analysis *a, const Loop *outermost) {
       if (!state->waits_for_inner_loop)
         continue;
       uint32_t known = block_state(a, state->loop->header)->invariants.count;
-      start_work(a, state);
-      found |= find_recurrences(a, state);
+      found |= find_more_recurrences(a, state);
       found |= !has_exact_count(a, state) && !state->bounds.backedges && pass == 1 &&
                block_state(a, state->loop->header)->invariants.count > known;
     }
@@ -90,7 +98,7 @@ static void analyze_nest(Analysis *a, const Loop *outermost) {
     LoopState *state = &a->loops[i];
     const Loop *parent = state->loop->parent;
     if (!parent->parent || loop_state(a, parent)->answer.total.count)
-      state->answer.total = total_of(a, state, state->backedges);
+      state->answer.total = total_of(a, state, TOTAL_BACKEDGES);
   }
 }
 
@@ -115,8 +123,7 @@ static void track_everything(Analysis *a) {
   vec_each (block, &a->cfg->preorder) {
     if (is_header(a, *block)) {
       LoopState *state = loop_state(a, loop_of(a, *block));
-      start_work(a, state);
-      find_recurrences(a, state);
+      find_more_recurrences(a, state);
       name_large_recurrences(a, state);
       refresh_loop(a, state->loop);
     } else if ((*block)->parameters.count) {
@@ -136,7 +143,7 @@ Claim analysis_total_trips(Analysis *a, const Loop *loop) {
   // More facts could only make a formula shorter.
   if (!expr_is_const(state->answer.total.count))
     track_everything(a);
-  return total_of(a, state, count_of_trips(a, state));
+  return total_of(a, state, TOTAL_TRIPS);
 }
 
 Facts *analysis_entry_facts(Analysis *a, const Loop *loop) {

@@ -12,13 +12,20 @@
 
 typedef struct Analysis Analysis;
 
-// A number of backedges or trips, and what it rests on. Its symbols are values defined before the
-// loop, or the reads listed here.
+// What a claim may take for granted, besides that nothing undefined has happened so far.
+typedef enum {
+  ASSUMES_PROGRESS = 1 << 0,      // the loop ends, because its language says that it must
+  ASSUMES_NO_OVERFLOW = 1 << 1,   // it ends before a variable would overflow
+  ASSUMES_ARRAY_SIZE = 1 << 2,    // or before it would run off an array
+  ASSUMES_POINTERS_MEET = 1 << 3, // a pointer that steps by one element meets its limit
+} Assumption;
+
+// A number of backedges or trips, and what it rests on. Its symbols are defined before the loop.
 typedef struct {
-  Expr count;         // NULL if nothing is claimed
-  Expr condition;     // on entry; NULL if there is none
-  ValueVec stable;    // loads and calls in the loop that are assumed not to change
-  ValueVec invariant; // and those that are proved not to
+  Expr count;       // NULL if nothing is claimed
+  Expr condition;   // on entry; NULL if there is none
+  ValueVec stable;  // loads and calls in the loop that are assumed not to change: see HoistedRead
+  uint32_t assumes; // a set of Assumption
 } Claim;
 
 static inline bool claim_is_unconditional(const Claim *claim) {
@@ -48,25 +55,39 @@ typedef struct {
 typedef Vec(ExitAnswer) ExitVec;
 
 typedef struct {
-  // Backedges in one run. Where a call leaves the loop, these are upper bounds.
+  // Backedges in one run that is free of undefined behaviour, which is what a compiler needs. Where
+  // a call leaves the loop, these are upper bounds.
   Claim exact, predicated, symbolic_max;
   Int max; // infinite if there is no bound
+  uint32_t max_assumes;
   // The sum over one run of the outermost loop around this one, if there is such a loop.
   Claim total;
 
-  // Trips, as a programmer counts them, in a run that ends by an edge.
+  // Trips, as a programmer counts them, in a run that ends by an edge. They hold up to the first
+  // undefined behaviour, and assume at most that pointers meet.
   Claim trips, max_trips, min_trips; // the bounds are given where `trips` is not unconditional
   Int constant_max_trips;
+  Int trips_within_array; // a smaller bound, unless `array_access` is out of bounds; or infinite
+  const Op *array_access;
   Int trip_multiple; // a constant that divides the number of times that the header runs
 
   bool never_exits;
   bool otherwise_endless; // it never ends when the condition of `trips` fails
   bool is_unreachable;
+  const Value *overflowing; // a variable that overflows where the loop is said not to end; or NULL,
+  bool may_not_overflow;    // and whether its step may be 0
 
   Reason reason;
   const Value *culprit;   // or NULL
+  BudgetLimit limit;      // that was reached, for REASON_BUDGET
   const Op *culprit_exit; // the terminator that the reason is about, or NULL
 } LoopAnswer;
+
+// What any of the claims about trips rests on.
+static inline uint32_t answer_trips_assume(const LoopAnswer *answer) {
+  return answer->trips.assumes | answer->max_trips.assumes |
+         (int_is_finite(answer->trips_within_array) ? ASSUMES_ARRAY_SIZE : 0);
+}
 
 // `cfg` comes from `function_prepare`. Everything is allocated in the arena of the function.
 Analysis *analysis_new(const Function *function, const Cfg *cfg);

@@ -1,41 +1,19 @@
-// The record that clients see: claims in terms of named values, and the reason for what is missing.
+// The record that clients see: its claims, and the reason for what is missing.
 #include "affine/tidy.h"
 #include "scev/bounds.h"
 #include "scev/count.h"
+#include "scev/ending.h"
 #include "scev/exits.h"
 #include "scev/place.h"
-#include "scev/reads.h"
-
-typedef struct {
-  Analysis *analysis;
-  const Block *header;
-} Statement;
-
-static bool cannot_be_named(void *context, Expr e) {
-  const Statement *statement = context;
-  const Value *value = analysis_value_of(statement->analysis, e);
-  return (value && !value->name.length) ||
-         (expr_is_leaf(e) && !leaf_is_available(statement->analysis, e, statement->header));
-}
-
-static bool can_be_stated(Analysis *a, const LoopState *state, Expr e) {
-  return !expr_find(a->pool, e, 1, cannot_be_named, &(Statement){a, state->loop->header});
-}
+#include "scev/trips.h"
 
 Claim claim_of(Analysis *a, const LoopState *state, Count count) {
-  if (!count.count || !can_be_stated(a, state, count.count) ||
-      !can_be_stated(a, state, count.condition))
+  const Block *header = state->loop->header;
+  if (!count.count || !is_available(a, count.count, header) ||
+      !is_available(a, count.condition, header))
     return (Claim){0};
-  Claim claim = {.count = unhoist_reads(a, state, count.count)};
-  if (count.condition != a->pool->always)
-    claim.condition = unhoist_reads(a, state, count.condition);
-  for (uint32_t i = 0; i < state->reads.count; i++) {
-    const HoistedRead *read = &state->reads.at[i];
-    ValueVec *list = has_assumed_reads(state, read->needs) ? &claim.stable : &claim.invariant;
-    if (count.reads >> i & 1)
-      vec_push(a->arena, list, (Value *)read->value);
-  }
-  return claim;
+  return (Claim){count.count, count.condition == a->pool->always ? NULL : count.condition,
+                 count.stable, count.assumes};
 }
 
 // Where a call may leave the loop, a count is an upper bound. It has to be one also for a run that
@@ -43,60 +21,79 @@ Claim claim_of(Analysis *a, const LoopState *state, Count count) {
 static Count as_upper_bound(Analysis *a, const LoopState *state, Count count) {
   ExprPool *pool = a->pool;
   Int max = state->answer.max;
-  if (!count.count || (expr_is_const(count.count) && !state->is_certain) || !int_is_finite(max) ||
+  bool is_certain = state->is_certain || state->ends_by;
+  if (!count.count || (expr_is_const(count.count) && !is_certain) || !int_is_finite(max) ||
       !memory_effects(a->memory, state->loop).may_leave)
     return count;
   Int most = count.count == state->bounds.backedges ? state->bounds.formula_max
                                                     : facts_upper_bound(a->facts, count.count);
-  if (int_less(int_add(a->arena, max, max), most))
+  if (int_less(int_add(a->arena, max, max), most)) {
     count.count = expr_min(pool, count.count, expr_const(pool, max));
-  if (state->is_certain)
-    count = (Count){expr_select(pool, count.condition, count.count, expr_const(pool, max)),
-                    pool->always, count.reads};
+    count.assumes |= state->answer.max_assumes;
+  }
+  if (is_certain) {
+    count.count = expr_select(pool, count.condition, count.count, expr_const(pool, max));
+    count.condition = pool->always;
+  }
   return count;
 }
 
 static Claim bound_claim(Analysis *a, const LoopState *state, Expr bound) {
-  uint32_t reads = 0;
   if (!bound)
     return (Claim){0};
-  vec_each (test, &state->tests) {
-    reads |= test->bound ? test->reads : 0;
-  }
-  for (uint32_t i = 0; i < state->reads.count; i++)
-    if (expr_mentions(a->pool, bound, state->reads.at[i].symbol))
-      reads |= state->reads.at[i].needs;
   bound = tidy(a->facts, facts_simplify(a->facts, bound));
-  return claim_of(a, state, (Count){bound, a->pool->always, reads});
+  return claim_of(a, state, (Count){bound, a->pool->always, {0}, 0});
+}
+
+// A search from one pointer to another stops at the second, if not before.
+static Claim bound_by_pointers(Analysis *a, LoopState *state) {
+  vec_each (test, &state->tests) {
+    if (!awaits_pointer(a, state, test))
+      continue;
+    place_at_entry(a, state->loop);
+    facts_assume(a->facts, test->solution.fires);
+    Claim claim = bound_claim(
+        a, state,
+        expr_plus(a->pool, test->solution.first, !only_tests_until(a, state, test->block)));
+    claim.stable = test->stable;
+    claim.assumes = ASSUMES_POINTERS_MEET;
+    return claim;
+  }
+  return (Claim){0};
 }
 
 static void write_bounds(Analysis *a, LoopState *state) {
   LoopAnswer *answer = &state->answer;
+  const Bounds *bounds = &state->bounds;
   answer->symbolic_max = answer->exact;
-  answer->constant_max_trips = state->bounds.constant_trips;
-  if (answer->exact.count)
+  answer->constant_max_trips = bounds->constant_trips;
+  if (int_at_most(bounds->constant_trips, answer->trips_within_array))
+    answer->trips_within_array = INT_INFINITY;
+  if (answer->exact.count && claim_is_unconditional(&answer->trips))
     return;
   place_at_entry(a, state->loop);
-  answer->symbolic_max = bound_claim(a, state, state->bounds.backedges);
-  answer->max_trips = bound_claim(a, state, state->bounds.trips);
+  if (!answer->exact.count)
+    answer->symbolic_max = bound_claim(a, state, bounds->backedges);
   if (!answer->symbolic_max.count && int_is_finite(answer->max))
-    answer->symbolic_max.count = expr_const(a->pool, answer->max);
-  if (state->bounds.least)
-    answer->min_trips =
-        bound_claim(a, state,
-                    expr_plus(a->pool, state->bounds.least,
-                              !only_tests_until(a, state, state->tests.at[0].block)));
+    answer->symbolic_max =
+        (Claim){expr_const(a->pool, answer->max), .assumes = answer->max_assumes};
+  answer->max_trips = bound_claim(a, state, bounds->trips);
+  if (bounds->least)
+    answer->min_trips = bound_claim(
+        a, state,
+        expr_plus(a->pool, bounds->least, ends_a_trip(a, state, state->tests.at[0].block)));
+  if (!answer->max_trips.count && !answer->trips.count)
+    answer->max_trips = bound_by_pointers(a, state);
 }
 
 static void write_exits(Analysis *a, LoopState *state) {
   vec_each (test, &state->tests) {
-    ExitAnswer exit = {
-        test->block, test->leaves ? unhoist_reads(a, state, test->leaves) : NULL, {0}};
+    ExitAnswer exit = {test->block, test->leaves, {0}};
     const Solution *solution = &test->solution;
     if (test->is_solved) {
       Expr condition = solution_condition(a, state, solution);
       if (condition != a->pool->never)
-        exit.taken = claim_of(a, state, (Count){solution->first, condition, test->reads});
+        exit.taken = claim_of(a, state, (Count){solution->first, condition, test->stable, 0});
     }
     vec_push(a->arena, &state->exits, exit);
   }
@@ -118,6 +115,8 @@ typedef struct {
 static Reason reason_of(const Value *value) {
   if (!value->def)
     return REASON_RECURRENCE;
+  if (value->def->code == OP_HOISTED)
+    return reason_of(value->def->data.read);
   return value->def->code == OP_LOAD   ? REASON_LOAD
          : value->def->code == OP_CALL ? REASON_CALL
                                        : REASON_OPERATION;
@@ -166,10 +165,14 @@ static void write_reason(Analysis *a, LoopState *state) {
       worst = test;
   }
   explain_test(a, state, worst);
-  if (state->backedges.count) // it has a count, but in terms of a value without a name
+  if (state->backedges.count) // it has a count, but in terms of a value that may not be defined
     answer->reason = REASON_OPERATION;
-  if (state->ran_out || is_over_budget(a, state))
+  // More work would not have told what a load or a call gives.
+  if (is_over_budget(a) || (budget_of(a)->task.reached.unit && answer->reason != REASON_LOAD &&
+                            answer->reason != REASON_CALL)) {
     answer->reason = REASON_BUDGET;
+    answer->limit = budget_of(a)->task.reached;
+  }
 }
 
 void write_answer(Analysis *a, LoopState *state) {
@@ -182,14 +185,17 @@ void write_answer(Analysis *a, LoopState *state) {
     trips.count = pool->zero;
   answer->trips = claim_of(a, state, trips);
   answer->trip_multiple = INT_ONE;
-  if (has_exact_count(a, state))
-    answer->trip_multiple = facts_divisor(a->facts, expr_plus(pool, state->backedges.count, 1));
-  Claim claim = claim_of(a, state, as_upper_bound(a, state, state->backedges));
+  Count backedges = count_for_compilers(a, state);
+  if (backedges.count && !backedges.stable.count && (has_exact_count(a, state) || state->ends_by))
+    answer->trip_multiple = facts_divisor(a->facts, expr_plus(pool, backedges.count, 1));
+  Claim claim = claim_of(a, state, as_upper_bound(a, state, backedges));
   *(claim_is_unconditional(&claim) ? &answer->exact : &answer->predicated) = claim;
   if (!answer->exact.count && int_is(answer->max, 0)) {
-    answer->exact = (Claim){.count = pool->zero};
+    answer->exact = (Claim){pool->zero, .assumes = answer->max_assumes};
     answer->predicated = (Claim){0};
   }
   write_bounds(a, state);
   write_reason(a, state);
+  if (answer->never_exits || answer->otherwise_endless)
+    find_overflowing_variable(a, state);
 }

@@ -55,7 +55,7 @@ static bool visit_cases(Cases *cases, Expr e) {
   Analysis *a = cases->analysis;
   if (facts_are_contradictory(a->facts))
     return true;
-  if (!cases->cases_left || is_over_budget(a, cases->state))
+  if (!cases->cases_left || is_over_budget(a))
     return false;
   cases->cases_left--;
   e = facts_simplify(a->facts, e);

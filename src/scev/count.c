@@ -4,32 +4,48 @@
 #include "affine/tidy.h"
 #include "scev/bounds.h"
 #include "scev/dormant.h"
+#include "scev/ending.h"
 #include "scev/exits.h"
 #include "scev/place.h"
 #include "scev/reads.h"
 #include "scev/recurrence.h"
+#include "scev/trips.h"
 
-enum { MAX_COMBINED_TESTS = 24, MAX_COUNT_SIZE = 600, MAX_EXPONENT = 1024 };
+enum { MAX_EXPONENT = 1024 };
 
-// The first of all exits to be taken. Those from the block with `order` on count one more.
-static Solution first_exit(Analysis *a, const LoopState *state, uint32_t order) {
+// Whether the last iteration is counted if it leaves from `block`: when it gets as far as the block
+// with this order; or for TRIPS, when it is a trip.
+static bool counts_last_pass(Analysis *a, LoopState *state, const Block *block, uint32_t order) {
+  return order == TRIPS ? ends_a_trip(a, state, block) : cfg_info(a->cfg, block)->order >= order;
+}
+
+// The first of all exits to be taken.
+static Solution first_exit(Analysis *a, LoopState *state, uint32_t order) {
   Solver solver = solver_new(a->facts, state->iteration);
   Solution all;
   for (uint32_t i = 0; i < state->tests.count; i++) {
     const ExitTest *test = &state->tests.at[i];
     Solution one = test->solution;
-    one.first = expr_plus(a->pool, one.first, cfg_info(a->cfg, test->block)->order >= order);
+    one.first = expr_plus(a->pool, one.first, counts_last_pass(a, state, test->block, order));
     all = i ? solution_either(&solver, &all, &one) : one;
+    if (all.first->size > MAX_COUNT_SIZE)
+      break;
   }
   return all;
 }
 
-Expr passes_reaching(Analysis *a, const LoopState *state, uint32_t order) {
-  if (cfg_info(a->cfg, vec_last(&state->tests).block)->order < order)
+Expr passes_reaching(Analysis *a, LoopState *state, uint32_t order) {
+  uint32_t counted = 0;
+  vec_each (test, &state->tests)
+    counted += counts_last_pass(a, state, test->block, order);
+  if (!counted)
     return state->backedges.count;
-  if (cfg_info(a->cfg, state->tests.at[0].block)->order >= order)
+  if (counted == state->tests.count)
     return tidy_plus(a->facts, state->backedges.count, 1);
-  return tidy(a->facts, facts_simplify(a->facts, first_exit(a, state, order).first));
+  Expr first = first_exit(a, state, order).first;
+  return budget_exceeds(budget_of(a), first->size, MAX_COUNT_SIZE)
+             ? NULL
+             : tidy(a->facts, facts_simplify(a->facts, first));
 }
 
 Count count_of_trips(Analysis *a, LoopState *state) {
@@ -39,8 +55,16 @@ Count count_of_trips(Analysis *a, LoopState *state) {
   only_tests_until(a, state, NULL);
   place_at_entry(a, state->loop);
   facts_assume(a->facts, trips.condition);
-  trips.count = passes_reaching(a, state, state->first_effect);
+  trips.count = passes_reaching(a, state, TRIPS);
   return trips;
+}
+
+Count count_for_compilers(Analysis *a, const LoopState *state) {
+  Count count = state->backedges;
+  count.assumes = state->ends_by;
+  if (state->ends_by && !memory_effects(a->memory, state->loop).may_leave)
+    count.condition = a->pool->always;
+  return count;
 }
 
 static bool all_solved(const LoopState *state) {
@@ -48,22 +72,19 @@ static bool all_solved(const LoopState *state) {
     if (!test->is_solved)
       return false;
   }
-  return state->tests.count <= MAX_COMBINED_TESTS;
+  return true;
 }
 
 static void combine_tests(Analysis *a, LoopState *state) {
   ExprPool *pool = a->pool;
   place_at_entry(a, state->loop);
   Solution all = first_exit(a, state, UINT32_MAX);
-  uint32_t reads = 0;
-  vec_each (test, &state->tests) {
-    reads |= test->reads;
-  }
-  if (all.first->size > MAX_COUNT_SIZE) {
-    state->ran_out = true;
+  if (budget_exceeds(budget_of(a), all.first->size, MAX_COUNT_SIZE))
     return;
-  }
-  bool is_assumed = has_assumed_reads(state, reads);
+  ValueVec stable = {0};
+  vec_each (test, &state->tests)
+    stable = reads_union(a, stable, test->stable);
+  bool is_assumed = stable.count;
   Expr fires = tidy(a->facts, facts_simplify(a->facts, all.fires));
   bool is_plain = all.assumed == pool->always && all.in_range == pool->always;
   state->answer.never_exits = fires == pool->never && is_plain && !is_assumed;
@@ -83,55 +104,15 @@ static void combine_tests(Analysis *a, LoopState *state) {
   if (count == pool->zero && condition != pool->always && (!is_plain || is_assumed))
     return;
   state->backedges =
-      (Count){count, valid == pool->always ? fires : tidy(a->facts, condition), reads};
+      (Count){count, valid == pool->always ? fires : tidy(a->facts, condition), stable, 0};
   state->answer.otherwise_endless = is_plain && condition != pool->always;
-}
-
-// If the loop cannot go on for ever, a condition whose failure would make it do so holds.
-// Returns whether the bounds may now be tighter.
-static bool rule_out_endless_runs(Analysis *a, LoopState *state) {
-  Count *count = &state->backedges;
-  if (!state->answer.otherwise_endless)
-    return false;
-  LoopEffects effects = memory_effects(a->memory, state->loop);
-  state->is_certain =
-      effects.must_end || (int_is_finite(state->answer.max) && count->count != a->pool->zero);
-  state->answer.otherwise_endless = !state->is_certain;
-  if (!state->is_certain || effects.may_leave)
-    return false;
-  bool is_a_bound = !has_assumed_reads(state, count->reads);
-  if (is_a_bound) {
-    vec_push(a->arena, &state->defined, count->condition);
-    offer_bound(a, state, count->count, vec_last(&state->tests).block);
-  }
-  count->condition = a->pool->always;
-  state->is_certain = false;
-  return is_a_bound;
 }
 
 static void find_bounds(Analysis *a, LoopState *state) {
   for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
     if ((*kind)->estimate)
       (*kind)->estimate(a, state);
-  // Unless the language says that the loop ends, it takes a bound to show that.
-  if (state->answer.otherwise_endless && memory_effects(a->memory, state->loop).must_end)
-    rule_out_endless_runs(a, state);
-  tighten_constant_bounds(a, state);
-  if (rule_out_endless_runs(a, state))
-    tighten_constant_bounds(a, state);
-}
-
-static bool dominates_exits(Analysis *a, const LoopState *state, Expr e) {
-  vec_each (test, &state->tests) {
-    ExprVec leaves = {0};
-    expr_collect_leaves(a->pool, e, &leaves);
-    vec_each (leaf, &leaves) {
-      const Value *value = analysis_value_of(a, *leaf);
-      if (value && value_block(value) && !cfg_dominates(a->cfg, value_block(value), test->block))
-        return false;
-    }
-  }
-  return true;
+  rule_out_endless_runs(a, state);
 }
 
 // A power that neither overflows nor vanishes however large its exponent grows: one of an odd
@@ -147,7 +128,7 @@ static bool is_lasting_power(void *form, Expr e) {
 // given values have use for the formula all the same.
 static bool may_have_huge_power(Analysis *a, const LoopState *state, Expr form) {
   return !a->tracks_everything && expr_has_kind(form, EXPR_POW) &&
-         int_less(int_of(MAX_EXPONENT), state->answer.max) &&
+         int_less(int_of(MAX_EXPONENT), state->max_iteration) &&
          expr_find(a->pool, form, state->iteration->leaf, is_lasting_power, (void *)form);
 }
 
@@ -170,17 +151,14 @@ void name_large_recurrences(Analysis *a, LoopState *state) {
 // What the code inside and after the loop may assume.
 static void publish(Analysis *a, LoopState *state) {
   const Count *count = &state->backedges;
-  bool left_as_counted = count->count && !has_assumed_reads(state, count->reads) &&
+  bool left_as_counted = count->count && !count->stable.count &&
                          (has_exact_count(a, state) || state->answer.otherwise_endless);
-  Expr last = left_as_counted ? unhoist_reads(a, state, count->count) : NULL;
-  if (last && (last->size > MAX_VALUE_SIZE || (count->reads && !dominates_exits(a, state, last))))
-    last = NULL;
-  state->last_iteration = last;
+  state->last_iteration =
+      left_as_counted && count->count->size <= MAX_VALUE_SIZE ? count->count : NULL;
   name_large_recurrences(a, state);
   Expr most =
       has_exact_count(a, state) && !state->is_certain ? count->count : state->bounds.backedges;
-  if (most && !expr_is_const(most) && most->size <= MAX_VALUE_SIZE &&
-      unhoist_reads(a, state, most) == most)
+  if (most && !expr_is_const(most) && most->size <= MAX_VALUE_SIZE)
     vec_push(a->arena, &block_state(a, state->loop->header)->invariants,
              expr_le(a->pool, state->iteration, most));
   state->is_counted = true;
@@ -203,8 +181,9 @@ static bool has_false_guard(Analysis *a, const Loop *loop) {
 }
 
 static void settle_unreachable(Analysis *a, LoopState *state) {
-  state->answer = (LoopAnswer){.is_unreachable = true};
+  state->answer = (LoopAnswer){.trips_within_array = INT_INFINITY, .is_unreachable = true};
   state->bounds = (Bounds){0};
+  state->max_iteration = INT_ZERO;
   settle_count(a, state, a->pool->zero, state->loop->header);
   state->is_counted = true;
 }

@@ -1,6 +1,7 @@
 #include "scev/dormant.h"
 
 #include "scev/control.h"
+#include "scev/place.h"
 #include "scev/reads.h"
 
 enum { MAX_DORMANT_EXITS = 8, MAX_BLOCKS_ABOVE = 24 };
@@ -10,18 +11,18 @@ typedef struct {
   Analysis *analysis;
   LoopState *state;
   Expr needed;
-  uint32_t reads;
+  ValueVec stable;
 } Trigger;
 
 static void add_fixed_part(Trigger *trigger, Expr condition) {
   Analysis *a = trigger->analysis;
   for (uint32_t i = 0; i < (condition->kind == EXPR_ALL ? condition->count : 1); i++) {
-    uint32_t reads = 0;
+    ValueVec stable = {0};
     Expr part = condition->kind == EXPR_ALL ? condition->args[i] : condition;
-    part = hoist_reads(a, trigger->state, part, true, &reads);
+    part = with_stable_reads(a, trigger->state, part, &stable);
     if (is_invariant(part, trigger->state->iteration) && part->size <= MAX_EXPANSION_SIZE) {
       trigger->needed = expr_and(a->pool, trigger->needed, part);
-      trigger->reads |= reads;
+      trigger->stable = reads_union(a, trigger->stable, stable);
     }
   }
 }
@@ -46,13 +47,14 @@ static bool is_a_mode(const Analysis *a, const Edge *edge) {
 }
 
 static Trigger trigger_of(Analysis *a, LoopState *state, const ExitTest *test) {
-  Trigger trigger = {a, state, a->pool->always, 0};
+  Trigger trigger = {a, state, a->pool->always, {0}};
   if (test->leaves) {
-    add_fixed_part(&trigger, unhoist_reads(a, state, test->leaves));
+    add_fixed_part(&trigger, test->leaves);
     return trigger;
   }
   const Block *block = test->block;
-  for (uint32_t i = 0; i < MAX_BLOCKS_ABOVE && !dominates_latches(a, block, state->loop); i++) {
+  for (uint32_t i = 0; i < MAX_BLOCKS_ABOVE && !cfg_dominates_latches(a->cfg, block, state->loop);
+       i++) {
     const Edge *entry = sole_entry(a, block);
     Expr taken = entry && is_a_mode(a, entry) ? edge_condition(a, entry) : NULL;
     if (taken)
@@ -75,6 +77,7 @@ void assume_exits_dormant(Analysis *a, LoopState *state) {
   uint32_t count = 0;
   if (!has_counting_exit(state))
     return;
+  place_at_entry(a, state->loop);
   vec_each (test, &state->tests) {
     if (test->is_solved)
       continue;
@@ -94,6 +97,6 @@ void assume_exits_dormant(Analysis *a, LoopState *state) {
                                 .assumed = expr_not(pool, trigger->needed),
                                 .model = pool->never,
                                 .in_range = pool->always};
-    test->reads = trigger++->reads;
+    test->stable = trigger++->stable;
   }
 }

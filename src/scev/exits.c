@@ -6,6 +6,7 @@
 #include "scev/reads.h"
 #include "scev/recurrence.h"
 #include "scev/relevance.h"
+#include "scev/trips.h"
 
 enum {
   MAX_ASSUMED_TESTS = 12, // only the first tests help to prove things about the others
@@ -29,10 +30,10 @@ static void add_test(Analysis *a, LoopState *state, const Block *block, Expr lea
   ExitTest test = {.block = block};
   Rewriter restater = {a->pool, restate_rule, &(Owner){a, state},
                        .first_leaf = state->iteration->leaf + 1};
-  test.leaves = hoist_reads(a, state, rewrite(&restater, leaves), false, &test.reads);
+  test.leaves = with_invariant_reads(a, state, rewrite(&restater, leaves));
   test.leaves = test.leaves == leaves ? leaves : facts_simplify(a->facts, test.leaves);
   admit_status_or_limit(a, state, test.leaves);
-  test.modelled = hoist_reads(a, state, test.leaves, true, &test.reads);
+  test.modelled = with_stable_reads(a, state, test.leaves, &test.stable);
   vec_push(a->arena, &state->tests, test);
 }
 
@@ -64,7 +65,7 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
   // The solver decides a sole exit as well as a proof would.
   leaves =
       (state->loop->exits.count == 1 ? facts_simplify_operands : facts_simplify)(a->facts, leaves);
-  bool is_certain = dominates_latches(a, edge->from, state->loop);
+  bool is_certain = cfg_dominates_latches(a->cfg, edge->from, state->loop);
   // An equality is solved exactly, wraps and all.
   bool has_wrap = leaves->kind != EXPR_ZERO &&
                   (expr_has_kind(leaves, EXPR_MOD) || expr_has_kind(leaves, EXPR_TRUNC)) &&
@@ -90,7 +91,7 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
 // The condition of an exit that some iterations go around includes that of getting to it.
 static Expr with_way_there(Analysis *a, const LoopState *state, const Block *block, Expr leaves) {
   const Block *above = block;
-  while (!dominates_latches(a, above, state->loop))
+  while (!cfg_dominates_latches(a->cfg, above, state->loop))
     above = cfg_info(a->cfg, above)->dominator;
   if (above == block)
     return leaves;
@@ -107,7 +108,7 @@ static Expr with_way_there(Analysis *a, const LoopState *state, const Block *blo
 static bool may_bound(Analysis *a, const LoopState *state, const Block *block) {
   return block->last->operand_count &&
          relevance_of(a, block->last->operands[0]) & FOLLOWS_PARAMETER &&
-         (dominates_latches(a, block, state->loop) || is_small_loop(state->loop));
+         (cfg_dominates_latches(a->cfg, block, state->loop) || loop_is_small(state->loop));
 }
 
 // Alternatives that all can be solved are best solved together.
@@ -122,7 +123,7 @@ static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t
     vec_push(a->arena, &state->tests, (ExitTest){.block = block, .is_skipped = true});
     return;
   }
-  Expr leaves = is_over_budget(a, state) ? NULL : leaving(a, edges, count);
+  Expr leaves = is_over_budget(a) ? NULL : leaving(a, edges, count);
   if (leaves && leaves != a->pool->never)
     leaves = simplified_exit(a, state, edges[0], leaves);
   if (leaves == a->pool->never)
@@ -149,23 +150,26 @@ void find_exit_tests(Analysis *a, LoopState *state) {
                             (!is_closed(state->tests.at[i].modelled, state->iteration) &&
                              state->tests.count > MAX_ASSUMED_TESTS / 4);
   }
-  uint32_t reads = 0;
-  vec_each (fact, &state->defined) {
-    *fact = hoist_reads(a, state, *fact, false, &reads);
-  }
+  place_at_entry(a, state->loop);
+  vec_each (fact, &state->defined)
+    *fact = with_invariant_reads(a, state, *fact);
 }
 
-// That an iteration is not the one that an equality picks out adds nothing to knowing which that
-// is.
+// Where the exit is `k == c` and c is a bound already, `k != c` adds nothing, so it is not assumed.
 static bool is_informative(const LoopState *state, const ExitTest *test) {
   return test->leaves && test->leaves->leaves & state->iteration->leaves &&
          !(test->bound && test->leaves->kind == EXPR_ZERO);
 }
 
-void assume_loop_goes_on(Analysis *a, const LoopState *state) {
-  vec_each (fact, &state->defined) {
+void assume_no_overflow(Analysis *a, const LoopState *state) {
+  vec_each (fact, &state->defined)
     facts_assume(a->facts, *fact);
-  }
+}
+
+void assume_loop_goes_on(Analysis *a, const LoopState *state) {
+  vec_each (fact, &state->defined)
+    if (is_invariant(*fact, state->iteration))
+      facts_assume(a->facts, *fact);
   for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_TESTS; i++)
     if (is_informative(state, &state->tests.at[i]))
       facts_assume(a->facts, expr_not(a->pool, state->tests.at[i].leaves));
@@ -180,7 +184,7 @@ static bool reaches_first_exit(Analysis *a, LoopState *state) {
        cfg_info(a->cfg, a->cfg->loops.at[loop->index + 1]->header)->order <=
            cfg_info(a->cfg, block)->order))
     return false;
-  return only_tests_until(a, state, block) || !memory_effects(a->memory, loop).may_leave;
+  return !memory_effects(a->memory, loop).may_leave || has_no_effect_until(a, loop, block);
 }
 
 void assume_next_iteration_defined(Analysis *a, LoopState *state) {
@@ -210,6 +214,7 @@ static bool stays_in_range(Analysis *a, const LoopState *state, const Solution *
   uint32_t mark = facts_mark(a->facts);
   facts_assume(a->facts, in_range);
   facts_learn(a->facts, expr_not(a->pool, solution->model));
+  assume_no_overflow(a, state);
   assume_loop_goes_on(a, state);
   Expr next = facts_simplify(a->facts, addrec_shifted(a->pool, in_range, state->iteration, 1));
   bool holds = facts_prove(a->facts, next);
@@ -272,72 +277,14 @@ Expr solution_condition(Analysis *a, const LoopState *state, const Solution *sol
 
 void solve_exit_tests(Analysis *a, LoopState *state) {
   place_at_entry(a, state->loop);
-  uint32_t ignored = 0;
-  if (state->reads.count)
-    vec_each (assumption, &a->assumptions) {
-      facts_assume(a->facts, hoist_reads(a, state, *assumption, true, &ignored));
-    }
   vec_each (test, &state->tests) {
-    if (!test->modelled || !is_closed(test->modelled, state->iteration) || is_over_budget(a, state))
+    if (!test->modelled || !is_closed(test->modelled, state->iteration) || is_over_budget(a))
       continue;
     Solver solver = solver_new(a->facts, state->iteration);
     test->is_solved = solve(&solver, test->modelled, &test->solution);
-    state->ran_out |= !test->is_solved && !solver.steps_left;
     if (test->is_solved)
       discharge(a, state, &solver, &test->solution);
-    if (test->is_solved && solution_is_certain(&solver, &test->solution) &&
-        !has_assumed_reads(state, test->reads))
+    if (test->is_solved && solution_is_certain(&solver, &test->solution) && !test->stable.count)
       test->bound = test->solution.first;
   }
-}
-
-static bool has_side_effect(const Analysis *a, const Block *block) {
-  block_each_op (op, block) {
-    if (op->code != OP_ASSUME && op->code != OP_GUARD && memory_has_effect(a->memory, op))
-      return true;
-  }
-  return false;
-}
-
-static bool is_latch(const Loop *loop, const Block *block) {
-  block_each_edge (edge, block) {
-    if (edge->to == loop->header)
-      return true;
-  }
-  return false;
-}
-
-// Whether no side effect can come between the header and the end of `block`. Blocks that were
-// visited before have none.
-static bool is_quiet_until(Analysis *a, const Loop *loop, const Block *block, uint32_t visit) {
-  bool is_quiet = true;
-  vec_push(a->arena, &a->descent, (Block *)block);
-  while (a->descent.count && is_quiet) {
-    const Block *next = vec_pop(&a->descent);
-    if (block_state(a, next)->visit == visit)
-      continue;
-    block_state(a, next)->visit = visit;
-    is_quiet = !has_side_effect(a, next);
-    if (next != loop->header)
-      vec_each (edge, &cfg_info(a->cfg, next)->predecessors) {
-        vec_push(a->arena, &a->descent, (*edge)->from);
-      }
-  }
-  a->descent.count = 0;
-  return is_quiet;
-}
-
-bool only_tests_until(Analysis *a, LoopState *state, const Block *block) {
-  const Loop *loop = state->loop;
-  if (!state->first_effect) {
-    uint32_t visit = ++a->last_visit;
-    state->first_effect = UINT32_MAX;
-    for (uint32_t i = 0; i < loop->exits.count && state->first_effect == UINT32_MAX; i++) {
-      const Block *from = loop->exits.at[i]->from;
-      if (is_latch(loop, from) || !is_quiet_until(a, loop, from, visit))
-        state->first_effect = cfg_info(a->cfg, from)->order;
-    }
-  }
-  return block ? cfg_info(a->cfg, block)->order < state->first_effect
-               : state->first_effect == UINT32_MAX;
 }

@@ -12,11 +12,9 @@ Expr solution_condition(Analysis *a, const LoopState *state, const Solution *sol
 
 // Assumes what holds in an iteration that takes a backedge.
 void assume_loop_goes_on(Analysis *a, const LoopState *state);
+// And that no value which its exits test has overflowed.
+void assume_no_overflow(Analysis *a, const LoopState *state);
 // And that the branch into the loop did not see poison.
 void assume_guard_defined(Analysis *a, const LoopState *state);
 // And that the iteration after it does not branch on poison either, where that is certain.
 void assume_next_iteration_defined(Analysis *a, LoopState *state);
-
-// Whether a pass that leaves from this block, or from an earlier one, only tests: it leaves from no
-// latch, and before any side effect. NULL stands for the last block.
-bool only_tests_until(Analysis *a, LoopState *state, const Block *block);

@@ -6,10 +6,9 @@
 static uint32_t number_block(Analysis *a, const Block *block, uint32_t number) {
   if (is_header(a, block)) {
     LoopState *state = loop_state(a, loop_of(a, block));
-    number += MAX_HOISTED_READS;
     state->loop = loop_of(a, block);
     state->iteration = expr_iteration(a->pool, number++);
-    state->answer.max = INT_INFINITY;
+    state->max_iteration = INT_INFINITY;
   }
   vec_each (parameter, &block->parameters) {
     a->numbers[(*parameter)->id] = number++;
@@ -102,7 +101,7 @@ const Loop *analysis_loop_of(const Analysis *a, Expr iteration) {
 
 const Value *lifted_value(const Analysis *a, Expr e) {
   const SymbolState *state = expr_is_lifted_symbol(e) ? a->origins[e->leaf] : NULL;
-  return state && state->leaf == e->args[0] ? state->value : NULL;
+  return state ? state->value : NULL;
 }
 
 // Clients may reason with leaves of their own, which have no origin.
@@ -117,7 +116,7 @@ static Interval leaf_range(void *context, Expr atom) {
   if (!origin)
     return INTERVAL_ALL;
   if (atom->kind == EXPR_ITERATION)
-    return (Interval){INT_ZERO, ((const LoopState *)origin)->answer.max};
+    return (Interval){INT_ZERO, ((const LoopState *)origin)->max_iteration};
   return ((const SymbolState *)origin)->range[atom->kind == EXPR_SEXT];
 }
 
@@ -163,8 +162,6 @@ void leaves_start(Analysis *a) {
 
 bool leaf_is_available(const Analysis *a, Expr leaf, const Block *block) {
   const Value *value = analysis_value_of(a, leaf);
-  if (value && number_of(a, value) != leaf->leaf) // hoisted, and so defined just before its loop
-    return true;
   const Block *home = value ? value_block(value) : analysis_loop_of(a, leaf)->header;
   return !home || (home != block && cfg_dominates(a->cfg, home, block));
 }

@@ -6,11 +6,11 @@
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
-enum { MAX_EDGES = 8, MAX_MERGE_DEPTH = 4, MAX_SELECTION_SIZE = 16 };
+enum { MAX_MERGE_DEPTH = 4, MAX_SELECTION_SIZE = 16 };
 
 typedef struct {
   const Value *parameter;
-  Expr incoming[2][MAX_EDGES]; // NULL for an edge that is never taken
+  Expr *incoming[2]; // by edge; NULL for an edge that is never taken
   Interval range[2];
   Int divisor;
 } Merge;
@@ -58,7 +58,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
     if (incoming->size > most || !is_available(a, incoming, block))
       return NULL;
     Expr taken = result ? reaching_edge(a, info->dominator, info->predecessors.at[i]) : NULL;
-    if (result && (!taken || taken->size > 2 * MAX_SELECTION_SIZE))
+    if (result && (!taken || result->size > most || taken->size > 2 * MAX_SELECTION_SIZE))
       return NULL;
     result =
         result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;
@@ -78,8 +78,8 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
 static void conclude(Analysis *a, const Merge *merge) {
   const Value *parameter = merge->parameter;
   SymbolState *state = symbol_state(a, parameter);
-  bool are_alike =
-      !memcmp(merge->incoming[UNSIGNED], merge->incoming[SIGNED], sizeof merge->incoming[SIGNED]);
+  bool are_alike = !memcmp(merge->incoming[UNSIGNED], merge->incoming[SIGNED],
+                           cfg_info(a->cfg, parameter->owner)->predecessors.count * sizeof(Expr));
   Expr forms[2] = {selection(a, merge, UNSIGNED)};
   forms[SIGNED] = are_alike ? forms[UNSIGNED] : selection(a, merge, SIGNED);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
@@ -100,12 +100,12 @@ static bool wants_settling(Analysis *a, const Value *parameter) {
          !symbol_state(a, parameter)->is_settled;
 }
 
-static bool is_plain_join(const Analysis *a, const BlockInfo *info) {
+static bool is_forward_join(const Analysis *a, const BlockInfo *info) {
   vec_each (edge, &info->predecessors) {
     if (cfg_info(a->cfg, (*edge)->from)->order >= info->order)
       return false;
   }
-  return info->predecessors.count <= MAX_EDGES;
+  return true;
 }
 
 // A variable of a loop or of another merge may stand for an expression in any leaves.
@@ -116,7 +116,7 @@ static bool is_computed_on_the_way(void *context, Expr e) {
 
 void settle_merge(Analysis *a, const Block *block) {
   const BlockInfo *info = cfg_info(a->cfg, block);
-  if (a->is_frozen || a->merge_depth == MAX_MERGE_DEPTH || !is_plain_join(a, info) ||
+  if (a->is_frozen || a->merge_depth == MAX_MERGE_DEPTH || !is_forward_join(a, info) ||
       facts_are_contradictory(a->facts))
     return;
   Vec(Merge *) merges = {0};
@@ -126,6 +126,8 @@ void settle_merge(Analysis *a, const Block *block) {
     Interval nothing = {INT_INFINITY, INT_MINUS_INFINITY};
     Merge *merge = arena_new(a->arena, Merge);
     *merge = (Merge){*parameter, .range = {nothing, nothing}};
+    for (Signedness s = UNSIGNED; s <= SIGNED; s++)
+      merge->incoming[s] = arena_array(a->arena, Expr, info->predecessors.count);
     symbol_state(a, *parameter)->is_settled = true;
     vec_push(a->arena, &merges, merge);
   }

@@ -1,9 +1,9 @@
 #include "scev/plain.h"
 
 #include "scev/control.h"
-#include "scev/exits.h"
 #include "scev/place.h"
 #include "scev/translate.h"
+#include "scev/trips.h"
 
 Expr analysis_plain_value(Analysis *a, const Value *value, Signedness signedness) {
   return value_view(a, value, signedness);

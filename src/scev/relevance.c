@@ -1,6 +1,7 @@
 #include "scev/relevance.h"
 
 #include "memory/pointers.h"
+#include "prepare/prepare.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
@@ -24,7 +25,7 @@ static void mark_branch(Analysis *a, const Block *block) {
 
 static void mark_loop(Analysis *a, const Loop *loop) {
   vec_each (edge, &loop->exits) {
-    if (is_small_loop(loop) || dominates_latches(a, (*edge)->from, loop))
+    if (loop_is_small(loop) || cfg_dominates_latches(a->cfg, (*edge)->from, loop))
       mark_branch(a, (*edge)->from);
   }
   LoopState *state = loop_state(a, loop);
@@ -39,6 +40,11 @@ static void mark_sources(Analysis *a, const Value *value, uint32_t *merges_left)
   if (op && has_meaning(op))
     for (uint32_t i = 0; i < op->operand_count; i++)
       mark(a, op->operands[i]);
+  const HoistedRead *read;
+  for (const Loop *loop = op && op->block ? loop_of(a, op->block) : NULL;
+       loop && (read = prepared_hoisted(a->cfg, loop, value)) && read->on_entry;
+       loop = loop->parent)
+    mark(a, read->on_entry);
   if (op || (!loop_of(a, value->owner) && !*merges_left))
     return;
   *merges_left -= !loop_of(a, value->owner);

@@ -15,11 +15,6 @@ enum {
 void find_relevant_values(Analysis *a);
 uint8_t relevance_of(const Analysis *a, const Value *value);
 
-// In a loop as small as `while (a || b)`, even exits that some iterations go around may be solved.
-static inline bool is_small_loop(const Loop *loop) {
-  return loop->blocks.count <= 12;
-}
-
 static inline bool is_relevant(const Analysis *a, const Value *value) {
   return a->tracks_everything || a->relevance[value->id] & DECIDES;
 }

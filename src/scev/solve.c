@@ -3,10 +3,8 @@
 
 #include "scev/recurrence.h"
 
-enum { SOLVER_STEPS = 96, MAX_SOLVED_SIZE = 400 };
-
 Solver solver_new(Facts *facts, Expr iteration) {
-  return (Solver){facts_pool(facts), facts, iteration, SOLVER_STEPS};
+  return (Solver){facts_pool(facts), facts, iteration, 0};
 }
 
 Solution solution_of(const Solver *solver, Expr model, Expr first, Expr fires, Shape shape) {
@@ -270,11 +268,9 @@ bool solve(Solver *solver, Expr condition, Solution *solution) {
     *solution = solution_of(solver, condition, pool->zero, condition, SHAPE_RISING);
     return true;
   }
-  if (!solver->steps_left || condition->size > MAX_SOLVED_SIZE) {
-    solver->steps_left = 0;
+  if (budget_exceeds(&pool->budget, ++solver->steps, MAX_SOLVER_CASES) ||
+      budget_exceeds(&pool->budget, condition->size, MAX_COUNT_SIZE))
     return false;
-  }
-  solver->steps_left--;
   if ((expr_has_kind(condition, EXPR_ZERO) || expr_has_kind(condition, EXPR_NONZERO)) &&
       expr_find(pool, condition, solver->k->leaf, tests_first_iteration, solver))
     return solve_after_first(solver, condition, solution);

@@ -22,7 +22,7 @@ typedef struct {
   ExprPool *pool;
   Facts *facts; // what holds on entry to the loop
   Expr k;
-  uint32_t steps_left;
+  uint32_t steps;
 } Solver;
 
 Solver solver_new(Facts *facts, Expr iteration);

@@ -5,14 +5,12 @@
 // is invariant, and another whether it is a function of the iteration alone.
 #pragma once
 
+#include "base/limits.h"
 #include "expr/addrec.h"
 #include "expr/rewrite.h"
 #include "memory/memory.h"
 #include "scev/analysis.h"
 #include "scev/solve.h"
-
-// The numbers just below an iteration's are for the reads that are hoisted out of its loop.
-enum { MAX_HOISTED_READS = 16 };
 
 // Larger expressions are not substituted for the names that the input has for them.
 enum {
@@ -29,7 +27,6 @@ typedef struct {
   const Value *value;
   Expr leaf, lifted[2];
   Expr form[2]; // an equal expression: a recurrence, or a selection among incoming values
-  uint32_t refused_number; // of a read: the hoisted one that it was last found unfit to be
   bool is_settled;
   bool is_piecewise; // its form treats some iterations apart, and stands for it only in exit tests
   bool is_named_after_loop; // its form is too costly to stand for it once the loop is left,
@@ -56,24 +53,17 @@ typedef struct {
   SymbolState *symbol; // made when first needed
 } ValueState;
 
-typedef struct {
-  const Value *value;
-  Expr symbol;
-  const Value *earlier; // a load before the loop that is proved to be equal, or NULL
-  bool is_proved;
-  uint32_t needs; // bit i is set if it is, or its operands use, the loop's i-th hoisted read
-} HoistedRead;
-
 // A load or a store into a global or a slot of known size.
 typedef struct {
   const Op *op, *object;
   uint64_t object_bytes;
 } SizedAccess;
 
-// A number of backedges or trips, over hoisted reads.
+// A number of backedges or trips. Its reads in the loop are replaced by their values on entry.
 typedef struct {
   Expr count, condition; // the first is NULL if nothing is known
-  uint32_t reads;        // bit i is set if it rests on the loop's i-th hoisted read
+  ValueVec stable;       // the reads of which that is only assumed
+  uint32_t assumes;
 } Count;
 
 // One reason to leave a loop. A branch on `a || b` has two.
@@ -81,38 +71,41 @@ typedef struct {
   const Block *block;
   Expr leaves;     // when it is taken; NULL if no value decides that
   Expr modelled;   // the same with all reads hoisted that may be stable
-  uint32_t reads;  // those that `modelled` rests on
+  ValueVec stable; // those that `modelled` rests on
   bool is_skipped; // it is not made in every iteration, and when it is made is unknown
   bool is_solved;
   Solution solution;
   Expr bound; // the first iteration in which it holds, if that needs no assumption
 } ExitTest;
 
+// These rest on nothing, so the loops inside may use them.
 typedef struct {
   Expr backedges, trips; // at most; NULL if only a constant is known
   Int formula_max;       // of `backedges`, once one is taken
-  Int constant_trips;
+  Int max, constant_trips;
   Expr least; // backedges at least, or NULL
 } Bounds;
 
 typedef struct {
   const Loop *loop;
   Expr iteration;
-  Vec(HoistedRead) reads;
+  Int max_iteration;               // that any run gets to before something undefined happens
   Vec(SizedAccess) sized_accesses; // that every iteration makes
+  ValueVec admitted;               // calls with effects that may be taken for stable
   Vec(ExitTest) tests;
   ExprVec defined; // holds in an iteration that takes a backedge, since branches see no poison
   uint32_t always_defined; // this many of those hold in every iteration
   Bounds bounds;
   Count backedges;
-  bool is_certain;         // a run in which the condition of `backedges` fails is undefined
+  bool is_certain;         // the condition of `backedges` holds unless a call leaves the loop
+  uint32_t ends_by;        // the assumptions by which that is so for a compiler; or 0
   Expr last_iteration;     // what `iteration` is once the loop has been left, or NULL
   bool has_named_variable; // one that `is_named_after_loop`
   bool hides_a_variable;   // one that `is_named_elsewhere`
   bool lacks_count;        // some exit is already known not to be solvable
-  bool is_counted, waits_for_inner_loop, ran_out;
-  uint32_t first_effect; // the order of the first exit that may follow a side effect; 0 until known
-  uint64_t work_limit;
+  bool is_counted, waits_for_inner_loop;
+  uint32_t first_trip_exit; // the order of the first block whose exit ends a trip; 0 until known
+  Map trip_exits;           // all such blocks, by id
   LoopAnswer answer;
   ExitVec exits; // made when first asked for
 } LoopState;
@@ -165,7 +158,7 @@ typedef struct {
 // Numbers the leaves, and starts both sets of facts.
 void leaves_start(Analysis *a);
 SymbolState *symbol_state_new(Analysis *a, const Value *value);
-// The value that `e` is the lifted symbol of; NULL if it is none, or a hoisted read.
+// The value that `e` is the lifted symbol of; NULL if it is none.
 const Value *lifted_value(const Analysis *a, Expr e);
 // Notes that the symbol of `value` is in this range wherever it is defined.
 void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range);
@@ -226,14 +219,10 @@ static inline bool is_closed(Expr e, Expr iteration) {
   return e->leaf <= iteration->leaf;
 }
 
-static inline bool is_over_budget(const Analysis *a, const LoopState *state) {
-  return facts_work(a->facts) > state->work_limit;
+static inline Budget *budget_of(const Analysis *a) {
+  return &a->pool->budget;
 }
 
-static inline bool dominates_latches(const Analysis *a, const Block *block, const Loop *loop) {
-  vec_each (edge, &loop->backedges) {
-    if (!cfg_dominates(a->cfg, block, (*edge)->from))
-      return false;
-  }
-  return true;
+static inline bool is_over_budget(const Analysis *a) {
+  return budget_is_spent(budget_of(a));
 }

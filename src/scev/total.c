@@ -1,6 +1,7 @@
 // Totals of nests: a loop's count, summed over the iterations of each loop around it in turn.
 #include "affine/tidy.h"
 #include "expr/rewrite.h"
+#include "prepare/prepare.h"
 #include "scev/control.h"
 #include "scev/count.h"
 #include "scev/place.h"
@@ -10,14 +11,11 @@
 
 enum { MAX_TOTAL_SIZE = 400, MAX_TOTAL_DEPTH = 32, MAX_EVALUATED_NODES = 1 << 20 };
 
-// The reads that a count of `inner` rests on, as reads of `outer`. False if one changes there.
-static bool carry_reads(Analysis *a, const LoopState *inner, uint32_t reads, LoopState *outer,
-                        uint32_t *outer_reads) {
-  for (uint32_t i = 0; i < inner->reads.count; i++) {
-    if (!(reads >> i & 1))
-      continue;
-    Expr read = lifted_symbol(a, inner->reads.at[i].value, UNSIGNED);
-    if (!is_invariant(hoist_reads(a, outer, read, true, outer_reads), outer->iteration))
+// Whether the reads that a count of an inner loop rests on may be stable in `outer` too.
+static bool may_be_stable_in(const Analysis *a, const Loop *outer, const ValueVec *reads) {
+  vec_each (read, reads) {
+    const HoistedRead *hoisted = prepared_hoisted(a->cfg, outer, *read);
+    if (!hoisted || !hoisted->on_entry || hoisted->stability == READ_ACTS)
       return false;
   }
   return true;
@@ -50,15 +48,16 @@ static Expr added_up(Analysis *a, Expr term, Expr k, Expr passes) {
 }
 
 // Replaces `*count`, which is of one run of `inner`, by its sum over one run of the parent.
-static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
+static bool sum_over_parent(Analysis *a, const LoopState *inner, TotalKind kind, Count *count) {
   ExprPool *pool = a->pool;
   LoopState *outer = loop_state(a, inner->loop->parent);
   const Loop *loop = outer->loop;
   Expr k = outer->iteration;
-  Count sum = outer->backedges;
-  if (!sum.count || loop->has_irreducible ||
-      !carry_reads(a, inner, count->reads, outer, &sum.reads))
+  Count sum = kind == TOTAL_TRIPS ? outer->backedges : count_for_compilers(a, outer);
+  if (!sum.count || loop->has_irreducible || !may_be_stable_in(a, loop, &count->stable))
     return false;
+  sum.stable = reads_union(a, sum.stable, count->stable);
+  sum.assumes |= count->assumes;
   Expr entered = reaching_block(a, loop->header, inner->loop->header, loop);
   if (!entered)
     return false;
@@ -66,6 +65,8 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
   place_at_entry(a, loop);
   facts_assume(a->facts, sum.condition);
   Expr passes = passes_reaching(a, outer, cfg_info(a->cfg, inner->loop->header)->order);
+  if (!passes)
+    return false;
   uint32_t mark = facts_mark(a->facts);
   facts_assume(a->facts, expr_lt(pool, k, passes));
   Expr term = pool->zero, condition = pool->always;
@@ -74,15 +75,13 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
     term = facts_simplify(a->facts, expr_select(pool, entered, count->count, pool->zero));
     condition = facts_simplify(a->facts, count->condition);
   }
-  term = hoist_reads(a, outer, term, true, &sum.reads);
-  condition = hoist_reads(a, outer, condition, true, &sum.reads);
+  term = with_stable_reads(a, outer, term, &sum.stable);
+  condition = with_stable_reads(a, outer, condition, &sum.stable);
   facts_release(a->facts, mark);
   if (!is_closed(term, k) || !is_invariant(condition, k))
     return false;
 
   sum.condition = expr_and(pool, sum.condition, condition);
-  if (!is_invariant(term, k))
-    term = merge_equal_reads(a, outer, term, sum.reads, &sum.condition);
   sum.count =
       is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
   sum.count = sum.count ? sum.count : added_up(a, term, k, passes);
@@ -90,11 +89,12 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, Count *count) {
   return sum.count && sum.count->size <= MAX_TOTAL_SIZE && sum.condition != pool->never;
 }
 
-Claim total_of(Analysis *a, const LoopState *state, Count count) {
+Claim total_of(Analysis *a, LoopState *state, TotalKind kind) {
+  Count count = kind == TOTAL_TRIPS ? count_of_trips(a, state) : count_for_compilers(a, state);
   if (!count.count || !state->loop->parent || state->loop->depth > MAX_TOTAL_DEPTH)
     return (Claim){0};
   for (; state->loop->parent; state = loop_state(a, state->loop->parent))
-    if (!sum_over_parent(a, state, &count))
+    if (!sum_over_parent(a, state, kind, &count))
       return (Claim){0};
   return claim_of(a, state, count);
 }

@@ -1,10 +1,9 @@
 // The walk that translates a value after its operands, and the point at which it stops.
 #include "scev/translate.h"
 
-enum {
-  MAX_PRODUCTS = 24, // longer chains of products and quotients have ever larger coefficients
-  MAX_CHAIN = 512,   // of operations that counting looks back through, before a loop
-};
+#include "prepare/prepare.h"
+
+enum { MAX_PRODUCTS = 24 }; // longer chains of products and quotients have ever larger coefficients
 
 static bool is_translated(const Analysis *a, const Value *value) {
   const ValueState *state = a->values[value->id];
@@ -60,16 +59,23 @@ static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
   state->symbol->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
 }
 
-static bool is_unnamed_symbol(void *context, Expr e) {
-  return e->kind == EXPR_SYMBOL && !analysis_value_of(context, e)->name.length;
+// A symbol for a part of an inlined body says less than one for the call does.
+static bool is_part_of_callee(void *context, Expr e) {
+  const Analysis *a = context;
+  const Value *value = analysis_value_of(a, e);
+  return value && value->def && prepared_is_made(a->cfg, value) && value->def->code != OP_LOAD &&
+         value->def->code != OP_HOISTED && value_block(value);
 }
 
 // A name for a value inside a loop would hide how it varies, so such a value is allowed to be
 // larger than those that it is made of. So is a comparison.
-static uint32_t size_limit(const Analysis *a, const Value *value) {
+// A plain sum in a loop costs the prover little, so it has still more room.
+static uint32_t size_limit(const Analysis *a, const Value *value, Expr e) {
   enum { ROOM = 20, ROOM_PER_LOOP = 16, DEEPEST_LOOP = 4 };
   const Loop *loop = value->def->block ? loop_of(a, value->def->block) : NULL;
   uint32_t depth = !loop ? 0 : loop->depth < DEEPEST_LOOP ? loop->depth : DEEPEST_LOOP;
+  if (loop && expr_is_plain(expr_is_comparison(e) ? e->args[0] : e))
+    return MAX_COUNT_SIZE / 2;
   return (ROOM + ROOM_PER_LOOP * depth) * (value->width == 1 ? 3 : 1);
 }
 
@@ -85,18 +91,12 @@ static void translate_operation(Analysis *a, const Value *value, ValueState *sta
       state->products = a->values[op->operands[i]->id]->products;
   state->products += (op->code >= OP_MUL && op->code <= OP_FLOOR_SMOD) ||
                      (op->code >= OP_SHL && op->code <= OP_ASHR);
-  bool hides_a_name = op->code == OP_COPY && value->name.length &&
-                      expr_find(a->pool, state->bits, 1, is_unnamed_symbol, a);
+  bool is_opaque_call = op->code == OP_COPY && !prepared_is_made(a->cfg, value) &&
+                        expr_find(a->pool, state->bits, 1, is_part_of_callee, a);
   Expr e = state->truth ? state->truth : state->bits;
   if (!expr_is_const(e) &&
-      (e->size > size_limit(a, value) || state->products > MAX_PRODUCTS || hides_a_name))
+      (e->size > size_limit(a, value, e) || state->products > MAX_PRODUCTS || is_opaque_call))
     abbreviate(a, value, state);
-}
-
-// Its name will do for a count, since it does not vary.
-static bool is_far_back(const Analysis *a, const Value *value) {
-  return a->pending.count > MAX_CHAIN && !a->tracks_everything && value->name.length &&
-         !value_constant(value) && value->def->block && !loop_of(a, value->def->block);
 }
 
 // Returns false after queueing what has to be translated first.
@@ -114,7 +114,7 @@ static bool try_to_translate(Analysis *a, const Value *value) {
     memcpy(state->view, source->view, sizeof state->view);
     return true;
   }
-  if (!value->def || !has_meaning(value->def) || is_far_back(a, value)) {
+  if (!value->def || !has_meaning(value->def)) {
     make_symbol(a, value, state);
     return true;
   }

@@ -103,19 +103,27 @@ typedef struct {
   uint64_t address;
 } Place;
 
-static Place byte_place(Interpreter *it, const Op *op, const Value *pointer, const Type *type) {
-  uint32_t bytes = op->data.access.bytes;
-  run_require(it, bytes && type->width && type->kind != TYPE_SHAPED, RUN_UNSUPPORTED);
+static bool is_valid_access(Interpreter *it, const Op *op, const Value *pointer, Place *place) {
   uint64_t address = run_read_number(it, pointer, UNSIGNED).low;
   const Object *object = object_near(&it->run.memory, address);
-  Int last = int_plus(it->scratch, int_of_unsigned(address), bytes - 1);
-  bool is_valid = object ? address >= object->base && last.low < object->base + object->size
-                         : address && machine_fits(it->scratch, last, pointer->width, UNSIGNED);
-  run_require(it, is_valid, RUN_UNDEFINED_BEHAVIOUR);
-  return (Place){object, address};
+  Int last = int_plus(it->scratch, int_of_unsigned(address), op->data.access.bytes - 1);
+  *place = (Place){object, address};
+  return object ? address >= object->base && last.low < object->base + object->size
+                : address && machine_fits(it->scratch, last, pointer->width, UNSIGNED);
+}
+
+static Place byte_place(Interpreter *it, const Op *op, const Value *pointer, const Type *type) {
+  Place place;
+  run_require(it, op->data.access.bytes && type->width && type->kind != TYPE_SHAPED,
+              RUN_UNSUPPORTED);
+  run_require(it, is_valid_access(it, op, pointer, &place), RUN_UNDEFINED_BEHAVIOUR);
+  return place;
 }
 
 static Int load_bytes(Interpreter *it, const Op *op) {
+  if (op->flags & FLAG_SPECULATIVE && (is_poison(run_read(it, op->operands[0])) ||
+                                       !is_valid_access(it, op, op->operands[0], &(Place){0})))
+    return POISON;
   Place place = byte_place(it, op, op->operands[0], op_result(op)->type);
   Int value = INT_ZERO;
   for (uint32_t i = op->data.access.bytes; i--;) {
@@ -220,6 +228,9 @@ static bool memory_result(Interpreter *it, const Op *op, Int *result) {
     return true;
   case OP_LOAD:
     *result = load_bytes(it, op);
+    return true;
+  case OP_HOISTED:
+    *result = POISON;
     return true;
   case OP_MEMREF_ALLOC:
   case OP_MEMREF_ALLOCA:

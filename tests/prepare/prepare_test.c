@@ -2,6 +2,7 @@
 #include "prepare/prepare.h"
 
 #include "interpreter/interpret.h"
+#include "memory/callee.h"
 #include "memory/pointers.h"
 #include "support/check.h"
 #include "support/llvm_text.h"
@@ -297,7 +298,7 @@ Test(prepare, what_is_left_of_a_loop) {
       {"call void @escape(ptr %m)", PLAIN, 1, 1},
       {"call void @llvm.memcpy.p0.p0.i64(ptr %i, ptr %m, i64 4, i1 false)", PLAIN, 0, 0},
       {"call void @llvm.memcpy.p0.p0.i64(ptr %m, ptr %p, i64 4, i1 false)", PLAIN, 1, 1},
-      {"store volatile i32 1, ptr %m", PLAIN, 1, 0},
+      {"store volatile i32 1, ptr %m", PLAIN, 0, 0},
       {"store float 1.0, ptr %m", PLAIN, 1, 0},
       {"call i32 @setjmp(ptr %p)", PLAIN, 2, 1},
       {"%q = alloca ptr\n %qq = alloca ptr\n store ptr %m, ptr %q\n store ptr %q, ptr %qq",
@@ -348,7 +349,7 @@ Test(prepare, a_call_that_stays_gets_the_flags_of_its_body) {
                    "%bound = invoke i32 @get(ptr %p) to label %go unwind label %pad\n"
                    "pad:\n %e = landingpad {ptr, i32} cleanup\n resume {ptr, i32} %e\ngo:",
                    &function);
-  cr_assert_eq(value_named(function, "%bound")->def->flags,
+  cr_assert_eq(value_named(function, "%bound")->def->flags & NO_EFFECTS,
                FLAG_NO_WRITE | FLAGS_ONLY_ARGUMENTS | FLAG_RETURNS);
   cr_assert_eq(count_ops(cfg, OP_FORK), 0);
 }

@@ -10,8 +10,8 @@ static const struct {
   const char *function, *words;
 } formulas[] = {
     {"align_up", "(-pos) mod 16 trips, at most 15"},
-    {"bound_from_array_size", "max(0, n) trips, at most 24"},
-    {"bound_in_memory", "max(0, limit) trips if limit does not change"},
+    {"bound_from_array_size", "max(0, n) trips; at most 24, or slots[k] is out of bounds"},
+    {"bound_in_memory", "max(0, n) trips if limit does not change"},
     {"clear_lowest_bit", "popcount(m) trips, at most 32"},
     {"closed_range_flag", "max(0, hi - lo + 1) trips"},
     {"counter_in_vector_lane", "max(0, n) trips"},

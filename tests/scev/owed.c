@@ -39,8 +39,6 @@ static bool has_strength(const LoopAnswer *answer, Strength strength, Tally tall
     return !tally.uncounted && (answer->trips.count || answer->never_exits);
   case CONDITIONAL:
     return answer->never_exits || (answer->trips.count && (tally.counted || !tally.uncounted));
-  case INVARIANT:
-    return answer->exact.invariant.count;
   case STABLE:
     return answer->predicated.stable.count && tally.counted;
   case BOUNDED:
@@ -94,8 +92,11 @@ static void check_function(Row *row, const char *source) {
   expect_that(!owed->trips || !strcmp(owed->trips, trips_text(&analyzed, answer)), "has trips: %s",
               trips_text(&analyzed, answer));
   expect_that(!owed->most_trips ||
-                  int_at_most(answer->constant_max_trips, int_of(owed->most_trips)),
+                  int_at_most(int_min(answer->constant_max_trips, answer->trips_within_array),
+                              int_of(owed->most_trips)),
               "has at most %s trips", int_text(row->arena, answer->constant_max_trips));
+  expect_that(!owed->most_backedges || int_at_most(answer->max, int_of(owed->most_backedges)),
+              "has at most %s backedges", int_text(row->arena, answer->max));
   expect_that(!owed->trip_multiple || int_is(answer->trip_multiple, owed->trip_multiple),
               "has the trip multiple %s", int_text(row->arena, answer->trip_multiple));
   expect_that(!owed->kind || follows_kind(&analyzed, loop, owed->kind), "has no %s variable",

@@ -10,7 +10,6 @@ typedef enum {
   EXACT,
   COMPLETE,    // exact, or under a condition that every run which ends meets
   CONDITIONAL, // a count that applies to some of the runs that end, at least
-  INVARIANT,   // exact, by reads that are proved not to change
   STABLE,      // no exact count, but one if some reads do not change
   BOUNDED,     // at least an upper bound
   UNCOUNTED,   // there is no right count, so none may be given
@@ -24,11 +23,12 @@ typedef struct {
   const char *source;
   // The rest is of the last loop.
   Strength is;
-  const char *trips;     // as "n + 1 if n != 15, else endless", or "from 1 to n"
-  const char *total;     // its trips in the whole nest; "" if any formula will do
-  const char *kind;      // of recurrence, which one of its variables follows
-  int64_t most_trips;    // unless it is 0, the constant bound must be this or better
-  int64_t trip_multiple; // unless it is 0
+  const char *trips;      // as "n + 1 if n != 15, else endless", or "from 1 to n"
+  const char *total;      // its trips in the whole nest; "" if any formula will do
+  const char *kind;       // of recurrence, which one of its variables follows
+  int64_t most_trips;     // unless it is 0, the constant bound must be this or better
+  int64_t most_backedges; // likewise, but the bound may rest on an overflow or on progress
+  int64_t trip_multiple;  // unless it is 0
 } Owed;
 
 // Runs each function on at most `most_runs` tuples of arguments, times SCEV_TEST_EFFORT.

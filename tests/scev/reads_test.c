@@ -4,18 +4,18 @@
 
 Test(reads, invariant) {
   expect_owed(
-      8, 512, {"for (i = 0; i <s *p; i +nsw= 1);", .is = INVARIANT},
-      {"for (i = 0; i <s *p`noalias`; i +nsw= 1) *q = i;", .is = INVARIANT},
-      {"for (i = 0; i <s *p; i +nsw= 1) *(p + 1) = i;", .is = INVARIANT},
+      8, 512, {"for (i = 0; i <s *p; i +nsw= 1);", .is = EXACT},
+      {"for (i = 0; i <s *p`noalias`; i +nsw= 1) *q = i;", .is = EXACT},
+      {"for (i = 0; i <s *p; i +nsw= 1) *(p + 1) = i;", .is = EXACT},
       {"@a = global i8 0\n@b = global i8 0\nfor (i = 0; i <s *@a; i +nsw= 1) *@b = i;",
-       .is = INVARIANT},
+       .is = EXACT},
       {"declare void @look() readonly nounwind willreturn\nfor (i = 0; i <s *p; i +nsw= 1) look();",
-       .is = INVARIANT},
+       .is = EXACT},
       {"declare i8 @size() readonly nounwind willreturn\nfor (i = 0; i <s size(); i +nsw= 1);",
-       .is = INVARIANT},
-      {"for (i = 0; i <s *(p + zext64(*q)); i +nsw= 1);", .is = INVARIANT},
-      {"finite for (i = 0; i <s n; i +nsw= *p);", .is = INVARIANT},
-      {"for (i = 0; i <s *p; i +nsw= 1) for (j = 0; j <s (*q & 7); j +nsw= 1);", .is = INVARIANT,
+       .is = EXACT},
+      {"for (i = 0; i <s *(p + zext64(*q)); i +nsw= 1);", .is = EXACT},
+      {"finite for (i = 0; i <s n; i +nsw= *p);", .is = EXACT},
+      {"for (i = 0; i <s *p; i +nsw= 1) for (j = 0; j <s (*q & 7); j +nsw= 1);", .is = EXACT,
        .total = ""});
 }
 
@@ -23,11 +23,11 @@ Test(reads, an_invariant_one_equals_a_load_before_the_loop) {
   expect_owed(8, 512, {"rotated for (i = 0; i <s *p; i +nsw= 1);", .is = EXACT},
               {"m = *p; for (i = m; i <s *p; i +nsw= 1);", .trips = "0"},
               {"m = *p; *(p + 1) = n; for (i = m; i <s *p; i +nsw= 1);", .trips = "0"},
-              {"m = *p; *p = n; for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
-              {"m = *p; *q = n; for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
-              {"m = *p; tick(); for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
-              {"m = *p; if (n == 3) *p = 9; for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT},
-              {"m = *(p + 1); for (i = m; i <s *p; i +nsw= 1);", .is = INVARIANT});
+              {"m = *p; *p = n; for (i = m; i <s *p; i +nsw= 1);", .is = EXACT},
+              {"m = *p; *q = n; for (i = m; i <s *p; i +nsw= 1);", .is = EXACT},
+              {"m = *p; tick(); for (i = m; i <s *p; i +nsw= 1);", .is = EXACT},
+              {"m = *p; if (n == 3) *p = 9; for (i = m; i <s *p; i +nsw= 1);", .is = EXACT},
+              {"m = *(p + 1); for (i = m; i <s *p; i +nsw= 1);", .is = EXACT});
 }
 
 Test(reads, stable) {
@@ -42,12 +42,23 @@ Test(reads, stable) {
        .total = ""});
 }
 
+Test(reads, memory_that_a_loop_writes_is_a_variable) {
+  expect_owed(
+      8, 256, {"[_ rotated] for (i = 0; i <s *p; i +nsw= 1) *p = *p -nsw 1;", .is = EXACT},
+      {"for (i = 0; i <s *p; i +nsw= 1) if (i == n) *p = 0;", .is = CONDITIONAL},
+      {"for (i = 0; i <s *(p + 2); i +nsw= 1) *(p + 1 + 1) = n;", .is = EXACT},
+      {"@g = global i8 0\n*@g = 0; while (*@g <s 100) *@g = *@g +nsw 1;", .trips = "100"},
+      {"*p = 0; while (*p <s 9) { *(p +inbounds 1 +inbounds sext64(*p)) = n; *p = *p +nsw 1; }",
+       .trips = "9"},
+      {"*p = 0; while (*p <s 10) *p = *p +nsw 4; for (i = 0; i <s *p; i +nsw= 1);", .trips = "12"},
+      {"*p = 10; for (i = 0; i <s *p; i +nsw= 1) *(p + 1) = i;", .trips = "10"});
+}
+
 Test(reads, nothing_is_offered_of_a_read_that_plainly_changes) {
   expect_owed(
-      8, 64, {"[_ rotated] for (i = 0; i <s *p; i +nsw= 1) *p = *p - 1;", .is = UNCOUNTED},
-      {"for (i = 0; i <s *p; i +nsw= 1) if (i == n) *p = 0;", .is = UNCOUNTED},
-      {"for (i = 0; i <s *(p + 2); i +nsw= 1) *(p + 1 + 1) = n;", .is = UNCOUNTED},
-      {"@limit = global i8 0\nfor (i = 0; i <s *@limit; i +nsw= 1) *@limit = n;", .is = UNCOUNTED},
+      8, 64, {"*p = 0; while (*p <s 10) { [tick() *q=0]; *p = *p +nsw 1; }", .is = UNCOUNTED},
+      {"*p = n; while (*p <s 9) { *(p +inbounds 1 +inbounds sext64(*p)) = 0; *p = *p +nsw 1; }",
+       .is = UNCOUNTED},
       {"for (i = 0; i <s *(p + sext64(i)); i +nsw= 1);", .is = UNCOUNTED},
       {"declare i8 @size(i8) readonly\nfor (i = 0; i <s size(i); i +nsw= 1);", .is = UNCOUNTED},
       {"for (i = 0; i <s next(i); i +nsw= 1);", .is = UNCOUNTED},
@@ -84,7 +95,7 @@ Test(reads, small_calls_are_seen_through) {
        .trips = "max(0, min(a, b))"},
       {LEAST("linkonce_odr") "while (n >s 0) n -nsw= least(n, 16);", .is = EXACT, .most_trips = 8},
       {AFTER "[_ rotated] for (i = a; i <s n; i = after(after(i))) tick();", .is = EXACT},
-      {SIZE "for (i = 0; i <s size(p); i +nsw= 1);", .is = INVARIANT},
+      {SIZE "for (i = 0; i <s size(p); i +nsw= 1);", .is = EXACT},
       {SIZE "for (i = 0; i <s size(p); i +nsw= 1) *q = i;", .is = STABLE},
       {SIZE "for (i = 0; i <s size(p); i +nsw= 1) *(p + 1) = n;", .is = UNCOUNTED},
       // The linker may put another function in the place of this one.
@@ -107,7 +118,7 @@ Test(reads, a_total_takes_two_reads_of_one_place_for_one) {
   static const struct {
     const char *source;
     uint32_t symbols;
-    bool has_condition;
+    bool is_assumed;
   } cases[] = {
       {"for (i = 0; i <u *p; i += 1) for (j = i; j <u *p; j += 1);", 1, false},
       {"for (i = 0; i <u *p; i += 1) for (j = i; j <u *p; j += 1) tick();", 1, true},
@@ -120,7 +131,7 @@ Test(reads, a_total_takes_two_reads_of_one_place_for_one) {
     cr_assert(total.count, "%s", cases[i].source);
     expr_collect_leaves(analysis_pool(analyzed.analysis), total.count, &leaves);
     cr_expect_eq(leaves.count, cases[i].symbols, "%s", cases[i].source);
-    cr_expect_eq(total.condition != NULL, cases[i].has_condition, "%s", cases[i].source);
+    cr_expect_eq(total.stable.count != 0, cases[i].is_assumed, "%s", cases[i].source);
     check_claims(&analyzed, 64);
   }
 }

@@ -29,5 +29,5 @@ Test(soundness, a_total_is_not_put_in_terms_of_a_read_that_is_never_made) {
               {"for (i = 0; i <s n; i +nsw= 1) if (i >s *p) for (j = 0; j <=u *p; j +nuw= 1);",
                .total = ""},
               {"for (i = 0; i <s n; i +nsw= 1) if (i >s *q) for (j = 0; j <=u *p; j +nuw= 1);",
-               .is = INVARIANT, .total = ""});
+               .is = EXACT, .total = ""});
 }

@@ -76,15 +76,16 @@ Test(spellings, scans_for_a_bit) {
 }
 
 Test(spellings, bits_that_settle) {
-  expect_owed(
-      5, 1024, {"for (; m != 0; m = m ^ 1 << cttz(m));", .is = EXACT},
-      {"for (; m != -1; m |= m + 1);", .is = EXACT, .trips = "5 - popcount(m)"},
-      {"if (i >s 0) " EITHER "for (; i <=s n; i +nsw= i & 0 - i);", .is = BOUNDED, .most_trips = 6},
-      {"finite for (; i <=u n; i += i & 0 - i);", .is = BOUNDED, .most_trips = 6},
-      {"if (i >=s 0) for (; i <s n; i |= i + 1);", .is = BOUNDED, .most_trips = 6},
-      {"for (; i >=s 0; i = (i & i + 1) - 1);", .is = BOUNDED, .most_trips = 6},
-      {"while (b != 0) { c = a & b; a ^= b; b = c << 1; }", .is = BOUNDED, .most_trips = 6},
-      {"for (; i [<=u <=s] n; i +" FLAGS "= i & 0 - i);", .is = UNCOUNTED});
+  expect_owed(5, 1024, {"for (; m != 0; m = m ^ 1 << cttz(m));", .is = EXACT},
+              {"for (; m != -1; m |= m + 1);", .is = EXACT, .trips = "5 - popcount(m)"},
+              {"if (i >s 0) " EITHER "for (; i <=s n; i +nsw= i & 0 - i);", .is = BOUNDED,
+               .most_backedges = 5},
+              {"if (i >s 0) for (; i <=s n; i +nsw= i & 0 - i);", .is = BOUNDED, .most_trips = 6},
+              {"finite for (; i <=u n; i += i & 0 - i);", .is = BOUNDED, .most_backedges = 5},
+              {"if (i >=s 0) for (; i <s n; i |= i + 1);", .is = BOUNDED, .most_trips = 6},
+              {"for (; i >=s 0; i = (i & i + 1) - 1);", .is = BOUNDED, .most_trips = 6},
+              {"while (b != 0) { c = a & b; a ^= b; b = c << 1; }", .is = BOUNDED, .most_trips = 6},
+              {"for (; i [<=u <=s] n; i +" FLAGS "= i & 0 - i);", .is = UNCOUNTED});
 }
 
 Test(spellings, flags_that_stay_set) {
@@ -115,7 +116,7 @@ Test(spellings, bounds) {
        .is = BOUNDED, .most_trips = 30},
       {"for (i = 0; 0 == 0; i = m) { m = i; l = 2 *nsw i +nsw 1; if (l <s n) " EITHER_WAY "m = l; "
        "if (l +nsw 1 <s n) " EITHER_WAY "m = l +nsw 1; if (m == i) break; }",
-       .is = BOUNDED, .most_trips = 8},
+       .is = BOUNDED, .most_backedges = 7},
       {"while (v >u 1) v = v /u 3 * 2;", .is = BOUNDED, .most_trips = 21},
       {"while (a != 0) { if (b == 0) break; if (a >u b) a %u= b; else b %u= a; }", .is = BOUNDED,
        .most_trips = 13},

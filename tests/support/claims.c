@@ -36,7 +36,7 @@ const char *analyzed_formula(const Analyzed *analyzed, Expr e) {
   return text_str(&text).at;
 }
 
-// A leaf of some claim, with its value on entry to the loop, or at its first reading inside it.
+// A leaf of some claim, with its value on entry to the loop, or at its last reading inside it.
 typedef struct {
   Expr leaf;
   const Value *value; // NULL for an iteration
@@ -101,11 +101,12 @@ static Leaf *find_leaf(const Watch *watch, Expr e) {
   return NULL;
 }
 
-static bool lists(const ValueVec *values, const Value *value) {
-  vec_each (listed, values)
-    if (*listed == value)
-      return true;
-  return false;
+static void watch_leaf(Checker *checker, Watch *watch, Expr leaf) {
+  const Value *value = analysis_value_of(checker->analyzed->analysis, leaf);
+  const Value *read = value ? prepared_original(value) : NULL;
+  bool is_inside = read && loop_contains(checker->cfg, watch->loop, value_block(read));
+  if (!find_leaf(watch, leaf))
+    vec_push(checker->arena, &watch->leaves, (Leaf){leaf, read, .is_inside = is_inside});
 }
 
 static void watch_claim(Checker *checker, Watch *watch, const Claim *claim) {
@@ -116,20 +117,18 @@ static void watch_claim(Checker *checker, Watch *watch, const Claim *claim) {
     expr_collect_leaves(analysis_pool(analysis), claim->count, &leaves);
   if (claim->condition)
     expr_collect_leaves(analysis_pool(analysis), claim->condition, &leaves);
-  vec_each (read, &claim->stable)
-    vec_push(checker->arena, &leaves, analysis_symbol(analysis, *read));
-  vec_each (read, &claim->invariant)
-    vec_push(checker->arena, &leaves, analysis_symbol(analysis, *read));
   vec_each (leaf, &leaves) {
     const Value *value = analysis_value_of(analysis, *leaf);
     const Block *block = value ? value_block(value) : analysis_loop_of(analysis, *leaf)->header;
-    bool is_inside = loop_contains(checker->cfg, watch->loop, block);
-    require(is_inside ? lists(&claim->stable, value) || lists(&claim->invariant, value)
-                      : !block || cfg_dominates(checker->cfg, block, header),
+    require(!block || (block != header && cfg_dominates(checker->cfg, block, header)),
             "%s\na claim of %.*s names %s, which is not known on entry", checker->analyzed->title,
             STR_ARG(header->name), analyzed_formula(checker->analyzed, *leaf));
-    if (!find_leaf(watch, *leaf))
-      vec_push(checker->arena, &watch->leaves, (Leaf){*leaf, value, .is_inside = is_inside});
+    watch_leaf(checker, watch, *leaf);
+  }
+  vec_each (read, &claim->stable) {
+    const Value *on_entry = prepared_hoisted(checker->cfg, watch->loop, *read)->on_entry;
+    watch_leaf(checker, watch, analysis_symbol(analysis, *read));
+    watch_leaf(checker, watch, analysis_symbol(analysis, on_entry));
   }
 }
 
@@ -196,12 +195,21 @@ static bool leaf_bits(void *context, Expr e, Int *bits) {
 // False if the claim says nothing of this run, since it rests on poison or on a read that changed.
 static bool evaluate(Checker *checker, Watch *watch, const Claim *claim, Expr e, Int *value) {
   Analysis *analysis = checker->analyzed->analysis;
-  vec_each (read, &claim->stable)
-    if (find_leaf(watch, analysis_symbol(analysis, *read))->has_changed)
+  vec_each (read, &claim->stable) {
+    const HoistedRead *hoisted = prepared_hoisted(checker->cfg, watch->loop, *read);
+    const Leaf *leaf = find_leaf(watch, analysis_symbol(analysis, *read));
+    Int on_entry = find_leaf(watch, analysis_symbol(analysis, hoisted->on_entry))->bits;
+    bool agrees = !leaf->was_read || int_equal(leaf->bits, on_entry);
+    expect(checker, watch, agrees || leaf->has_changed || !hoisted->comes_first, "comes_first",
+           leaf->leaf);
+    if (leaf->has_changed || !agrees)
       return false;
-  vec_each (read, &claim->invariant) {
-    Expr symbol = analysis_symbol(analysis, *read);
-    expect(checker, watch, !find_leaf(watch, symbol)->has_changed, "invariant", symbol);
+  }
+  vec_each (leaf, &watch->leaves) {
+    const HoistedRead *read =
+        leaf->is_inside ? prepared_hoisted(checker->cfg, watch->loop, leaf->value) : NULL;
+    expect(checker, watch, !read || read->stability != READ_INVARIANT || !leaf->has_changed,
+           "invariant", leaf->leaf);
   }
   return e && expr_evaluate(&checker->scratch, e, leaf_bits, watch, value);
 }
@@ -260,16 +268,29 @@ static void check_trips(Checker *checker, Watch *watch, const Edge *exit) {
 
   Int low = int_of(trips.fewest), high = int_of(trips.most), holds;
   expect_within(checker, watch, watch, "trips", &answer->trips, low, high);
-  expect_within(checker, watch, watch, "max_trips", &answer->max_trips, low, INT_INFINITY);
+  if (!answer->max_trips.assumes)
+    expect_within(checker, watch, watch, "max_trips", &answer->max_trips, low, INT_INFINITY);
   expect_within(checker, watch, watch, "min_trips", &answer->min_trips, INT_MINUS_INFINITY, high);
   expect(checker, watch, int_at_most(low, answer->constant_max_trips), "constant_max_trips", NULL);
   expect(checker, watch,
          int_divides(&checker->scratch, answer->trip_multiple, int_of(watch->backedges + 1)),
          "trip_multiple", NULL);
   expect(checker, watch, !answer->never_exits, "never_exits", NULL);
+  expect(checker, watch, int_at_most(low, answer->trips_within_array), "trips_within_array", NULL);
   if (answer->otherwise_endless &&
       evaluate(checker, watch, &answer->trips, answer->trips.condition, &holds))
     expect(checker, watch, !int_is(holds, 0), "otherwise_endless", answer->trips.condition);
+}
+
+// What people are told holds for a run that makes no progress, and up to undefined behaviour.
+static void check_unfinished_trips(Checker *checker, Watch *watch, Int least) {
+  const LoopAnswer *answer = watch->answer;
+  if (answer_trips_assume(answer) & ASSUMES_POINTERS_MEET)
+    return;
+  expect_within(checker, watch, watch, "trips", &answer->trips, least, INT_INFINITY);
+  expect_within(checker, watch, watch, "max_trips", &answer->max_trips, least, INT_INFINITY);
+  expect(checker, watch, int_at_most(least, answer->constant_max_trips), "constant_max_trips",
+         NULL);
 }
 
 static void check_totals(Checker *checker, Watch *outermost, Ending ending) {
@@ -295,8 +316,7 @@ static void leave_loop(Checker *checker, const Edge *edge) {
   if (edge)
     check_trips(checker, watch, edge);
   if (ending.is_endless)
-    expect_within(checker, watch, watch, "trips", &watch->answer->trips, INT_INFINITY,
-                  INT_INFINITY);
+    check_unfinished_trips(checker, watch, INT_INFINITY);
   if (!loop->parent)
     check_totals(checker, watch, ending);
   checker->innermost = loop->parent;
@@ -468,6 +488,10 @@ static void check_run(Checker *checker, Interpreter *as_written, const Int *argu
   require(outcome != RUN_UNSUPPORTED, "%s\ncannot be run", checker->analyzed->title);
   tally->undefined += outcome == RUN_UNDEFINED_BEHAVIOUR;
   tally->out_of_fuel += outcome == RUN_OUT_OF_FUEL;
+  if (outcome == RUN_UNDEFINED_BEHAVIOUR && checker->endless && !checker->fault) {
+    check_unfinished_trips(checker, watch_of(checker, checker->endless), INT_INFINITY);
+    tally->fault = checker->fault ? report(checker, arguments) : NULL;
+  }
   if (outcome != RUN_RETURNED && outcome != RUN_ABORTED)
     return;
   while (checker->innermost) {

@@ -15,7 +15,8 @@ Value *value_named(const Function *function, const char *name) {
       if (str_is((*parameter)->name, name))
         return *parameter;
     block_each_op (op, block)
-      if (op->result_count && str_is(op_result(op)->name, name))
+      if (op->result_count && op->code != OP_HOISTED && !(op->flags & FLAG_SPECULATIVE) &&
+          str_is(op_result(op)->name, name))
         return op_result(op);
   }
   cr_assert_fail("no value is named %s", name);

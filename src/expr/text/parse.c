@@ -93,6 +93,13 @@ static bool is_measure(const Parser *parser, size_t start, size_t at) {
          (stands_at(parser, at, "()") && (str_contains(word, ".") || str_contains(word, "->")));
 }
 
+// Whether the colon of `function:name` is at `at`. After a question mark it belongs to the choice.
+static bool is_qualifier(const Parser *parser, size_t at) {
+  int next = char_at(parser, at) == ':' ? char_at(parser, at + 1) : ' ';
+  return ((is_letter(next) && !isdigit(next)) || is_one_of(next, "%@")) &&
+         !memchr(parser->text.at, '?', at);
+}
+
 // The end of the name that starts at `start`; `start` if none does.
 static size_t name_end(const Parser *parser, size_t start) {
   size_t at = start + is_one_of(char_at(parser, start), "%@"), first = at;
@@ -108,6 +115,8 @@ static size_t name_end(const Parser *parser, size_t start) {
       at = after_enclosed(parser, at);
     else if ((stands_at(parser, at, "->") || stands_at(parser, at, "::")) &&
              is_letter(char_at(parser, at + 2)))
+      at += 2;
+    else if (is_qualifier(parser, at))
       at += 2;
     else
       return at == first ? start : at;

@@ -69,7 +69,7 @@ Op *llvm_emit_load(Body *body, uint32_t flags, LlvmType *type, Value *address) {
 
 Op *llvm_read_load(Body *body, int keyword) {
   (void)keyword;
-  uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
+  uint32_t flags = llvm_read_flags(&body->in) & (FLAG_ORDERED | FLAG_ATOMIC);
   LlvmType *type = llvm_read_value_type(body);
   expect(&body->in, ',');
   return llvm_emit_load(body, flags, type, read_address(body));
@@ -92,7 +92,7 @@ Op *llvm_emit_store(Body *body, uint32_t flags, Value *value, Value *address) {
 
 Op *llvm_read_store(Body *body, int keyword) {
   (void)keyword;
-  uint32_t flags = llvm_read_flags(&body->in) & FLAG_ORDERED;
+  uint32_t flags = llvm_read_flags(&body->in) & (FLAG_ORDERED | FLAG_ATOMIC);
   Value *value = llvm_read_typed_value(body);
   expect(&body->in, ',');
   return llvm_emit_store(body, flags, value, read_address(body));

@@ -82,7 +82,11 @@ static Op *expand(Body *body, uint32_t flags, LlvmType *type, uint32_t first) {
       add_scaled(&walk, index, i > first + 1 && whole->form == FORM_VECTOR ? size : type->size);
     }
   }
+  bool is_one_element = body->operands.count == first + 2 &&
+                        int_equal(int_abs(body->arena, walk.pending), int_of_unsigned(type->size));
   add_pending(&walk);
+  if (walk.last && is_one_element)
+    walk.last->flags |= FLAG_ONE_ELEMENT;
   body->operands.count = first;
   return walk.last ? walk.last : llvm_emit(body, OP_COPY, 0, type_of(base), &base, 1);
 }

@@ -77,6 +77,24 @@ const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop) {
   return place;
 }
 
+// Clang gives the branch on a statement's own condition the very location that the loop starts at.
+const Block *llvm_debug_loop_body(LlvmDebug *debug, const Cfg *cfg, const Loop *loop) {
+  LlvmReader *reader = debug->reader;
+  Node start = properties_of(debug, loop)->start;
+  if (!start)
+    return NULL;
+  Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit;
+  if (!str_is(llvm_debug_node(reader, unit)->is_optimized, "false"))
+    return NULL;
+  vec_each (exit, &loop->exits) {
+    const Op *branch = (*exit)->from->last;
+    if (branch->code == OP_BRANCH && loop_contains(cfg, loop, branch->edges[0].to) &&
+        llvm_attached(&debug->body->locations, branch->position) == start)
+      return branch->edges[0].to;
+  }
+  return loop->header;
+}
+
 // The unroller forbids further unrolling of a remainder, and says nothing else of it. A compiler
 // that was told not to unroll forbids it for every loop.
 static bool is_remainder(const LlvmDebug *debug, const LoopProperties *properties) {

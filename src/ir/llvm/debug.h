@@ -41,9 +41,15 @@ const SourcePlace *llvm_debug_function(LlvmDebug *debug);
 const SourcePlace *llvm_debug_op(LlvmDebug *debug, const Op *op);
 const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop);
 
+// The block in which the body of a loop statement starts, after the statement's own condition.
+// NULL in optimized code, and where the compiler does not mark its statements.
+const Block *llvm_debug_loop_body(LlvmDebug *debug, const Cfg *cfg, const Loop *loop);
+
 LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop);
 
 // The variable that holds `value`, or else, for a load, the source's spelling of what it reads.
 // A slot or a global has the name of the variable that lives there. The values that one variable
 // holds in turn all have its name.
 SourceName llvm_debug_name(LlvmDebug *debug, const Value *value);
+// The spelling of what a load or a store accesses; empty if unknown.
+Str llvm_debug_access(LlvmDebug *debug, const Op *access);

@@ -31,6 +31,7 @@ static const struct {
     FIELD("checksum", TEXT, checksum),
     FIELD("unit", NODE, unit),
     FIELD("language", TEXT, language),
+    FIELD("isOptimized", TEXT, is_optimized),
     FIELD("flags", FLAGS, has_no_storage),
 };
 

@@ -40,7 +40,7 @@ static InstructionReader *const readers[TOKEN_KIND_COUNT] = {
 static const uint32_t flags_of[TOKEN_KIND_COUNT] = {
     [K_nsw] = FLAG_NSW, [K_nusw] = FLAG_NSW, [K_nuw] = FLAG_NUW, [K_exact] = FLAG_EXACT,
     [K_disjoint] = FLAG_DISJOINT, [K_nneg] = FLAG_NNEG, [K_samesign] = FLAG_NNEG,
-    [K_inbounds] = FLAG_INBOUNDS | FLAG_NSW, [K_volatile] = FLAG_ORDERED, [K_atomic] = FLAG_ORDERED,
+    [K_inbounds] = FLAG_INBOUNDS | FLAG_NSW, [K_volatile] = FLAG_ORDERED, [K_atomic] = FLAG_ORDERED | FLAG_ATOMIC,
     [K_fast] = FASTMATH_ALL, [K_reassoc] = FASTMATH_REASSOC, [K_nnan] = FASTMATH_NNAN,
     [K_ninf] = FASTMATH_NINF, [K_nsz] = FASTMATH_NSZ, [K_arcp] = FASTMATH_ARCP,
     [K_contract] = FASTMATH_CONTRACT, [K_afn] = FASTMATH_AFN,

@@ -252,7 +252,7 @@ static Object spell_plain_global(Speller *speller, const Op *global, Access acce
 
 static Object spell_load(Speller *speller, const Op *load) {
   Access access = {.bytes = load->data.access.bytes};
-  const Value *base = load->operands[0];
+  const Value *base = load->operands[load->code == OP_STORE];
   for (int i = 0; i < MAX_DEPTH; i++) {
     const Binding *resident = llvm_resident(speller->debug, base);
     if (resident)
@@ -287,6 +287,8 @@ static Object spell_value(Speller *speller, const Value *value) {
   if (descend(speller)) {
     if (holder && !holder->is_second_choice)
       object = spell_held(speller, holder, value);
+    if (!object.text.length && value->slot && value_def_if(value->slot, OP_LOAD))
+      object = spell_load(speller, value->slot->def);
     if (!object.text.length && op && op->code == OP_LOAD)
       object = spell_load(speller, op);
     bool is_cast = op && (op->code == OP_SEXT || op->code == OP_ZEXT) && speller->depth > 1;
@@ -317,4 +319,9 @@ SourceName llvm_debug_name(LlvmDebug *debug, const Value *value) {
                       is_signed ? SIGNED : UNSIGNED,
                       holder ? spell_held(&speller, holder, value).text : (Str){0},
                       holder && holder->is_second_choice};
+}
+
+Str llvm_debug_access(LlvmDebug *debug, const Op *access) {
+  return debug->body->symbol->debug ? spell_load(&(Speller){.debug = debug}, access).text
+                                    : (Str){0};
 }

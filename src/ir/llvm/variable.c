@@ -151,7 +151,8 @@ static const Binding *binding_of(LlvmDebug *debug, const Value *value, bool want
 
 const Binding *llvm_holder(LlvmDebug *debug, const Value *value) {
   const Binding *binding = binding_of(debug, value, false);
-  return binding || !value->slot ? binding : llvm_resident(debug, value->slot);
+  bool is_of_slot = value->slot && !value_def_if(value->slot, OP_LOAD);
+  return binding || !is_of_slot ? binding : llvm_resident(debug, value->slot);
 }
 
 const Binding *llvm_resident(LlvmDebug *debug, const Value *address) {

@@ -19,9 +19,9 @@ static void note_access(Analysis *a, LoopState *state, const Op *op) {
 
 void find_sized_accesses(Analysis *a, LoopState *state) {
   vec_each (block, &state->loop->blocks)
-    if (dominates_latches(a, *block, state->loop))
+    if (cfg_dominates_latches(a->cfg, *block, state->loop))
       block_each_op (op, *block)
-        if (op->code == OP_LOAD || op->code == OP_STORE)
+        if ((op->code == OP_LOAD && !(op->flags & FLAG_SPECULATIVE)) || op->code == OP_STORE)
           note_access(a, state, op);
 }
 
@@ -57,8 +57,7 @@ static void estimate(Analysis *a, LoopState *state) {
   vec_each (access, &state->sized_accesses) {
     Int count = accesses_within(a, state, access);
     if (int_is_finite(count))
-      offer_bound(a, state, expr_const(a->pool, count),
-                  a->cfg->blocks.at[cfg_info(a->cfg, access->op->block)->order - 1]);
+      offer_array_bound(a, state, count, access->op);
   }
 }
 

@@ -71,7 +71,7 @@ static bool takes_remainders(const Analysis *a, const Value *parameter) {
 
 static bool is_reduced_in_place(Analysis *a, const LoopState *state, const Value *x, Signedness s) {
   const ValueVec *parameters = &state->loop->header->parameters;
-  for (uint32_t i = 0; i < x->index && takes_remainders(a, x) && !is_over_budget(a, state); i++) {
+  for (uint32_t i = 0; i < x->index && takes_remainders(a, x) && !is_over_budget(a); i++) {
     const Value *y = parameters->at[i];
     if (y->width != x->width || !takes_remainders(a, y))
       continue;
@@ -103,7 +103,7 @@ static void estimate(Analysis *a, LoopState *state) {
     int64_t steps = 0;
     if ((*b)->width && loop->backedges.count == 1 && is_euclidean(loop->backedges.at[0], *b, &s))
       steps = most_steps(a, state, *b, s);
-    for (s = UNSIGNED; !steps && !int_is_finite(state->answer.max) && s <= SIGNED; s++)
+    for (s = UNSIGNED; !steps && !int_is_finite(state->bounds.max) && s <= SIGNED; s++)
       steps = is_reduced_in_place(a, state, *b, s) ? most_steps(a, state, *b, s) + 1 : 0;
     if (!steps)
       continue;

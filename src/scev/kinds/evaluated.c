@@ -8,15 +8,15 @@
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
-// Operations evaluated: for a loop all of whose exits are known, and for one that can only be
-// bounded.
-enum { MAX_STEPS = 1 << 17, MAX_STEPS_FOR_BOUND = 1 << 11, MAX_DEPTH = 48, MAX_OPERANDS = 3 };
+// Operations evaluated for a loop that can only be bounded.
+enum { MAX_STEPS_FOR_BOUND = 1 << 11, MAX_DEPTH = 48, MAX_OPERANDS = 3 };
 
 typedef struct {
   bool is_known;
   Int bits;
-  const Global *base;   // if set, `bits` is an offset from its address
-  bool is_poison;       // and so not known
+  const Global *base; // if set, `bits` is an offset from its address
+  bool is_poison;     // and so not known
+  int overflow; // of poison that is a signed sum or product: 1 if that is too large, -1 too small
   bool is_contractible; // a rounded float, which a fused operation would take unrounded
 } Datum;
 
@@ -82,9 +82,13 @@ static Datum compared_with_limit(Run *run, const Op *op, int limit) {
   Analysis *a = run->analysis;
   const Value *value = op->operands[limit];
   Datum other = datum_of(run, op->operands[!limit]);
+  Signedness s = predicate_signedness(op->data.predicate);
+  if (other.overflow && s == SIGNED) { // in unbounded integers it has passed every limit
+    bool is_less = op->data.predicate <= CMP_SLE;
+    return (Datum){true, .bits = int_of((other.overflow > 0) == (is_less == !limit))};
+  }
   if (!other.is_known || other.base)
     return other.is_poison ? POISONED : UNKNOWN;
-  Signedness s = predicate_signedness(op->data.predicate);
   Interval range = interval_meet(interval_of_type(a->arena, value->width, s),
                                  facts_range(a->facts, value_view(a, value, s)));
   Int operands[2] = {other.bits, other.bits}, results[2];
@@ -94,6 +98,17 @@ static Datum compared_with_limit(Run *run, const Op *op, int limit) {
       return UNKNOWN;
   }
   return (Datum){.is_known = int_equal(results[0], results[1]), .bits = results[0]};
+}
+
+static Datum poison_of(Arena *arena, const Op *op, const Int *operands) {
+  Datum datum = POISONED;
+  if ((op->code == OP_ADD || op->code == OP_MUL) &&
+      (op->flags & (FLAG_NSW | FLAG_NUW)) == FLAG_NSW) {
+    Int x = int_wrap(arena, operands[0], op_result(op)->width, SIGNED),
+        y = int_wrap(arena, operands[1], op_result(op)->width, SIGNED);
+    datum.overflow = int_sign((op->code == OP_ADD ? int_add : int_mul)(arena, x, y));
+  }
+  return datum;
 }
 
 static Datum computed(Run *run, const Op *op) {
@@ -133,7 +148,9 @@ static Datum computed(Run *run, const Op *op) {
     return UNKNOWN;
   result.is_contractible |= certainty == RESULT_CONTRACTIBLE;
   Evaluation outcome = op_evaluate(arena, op, operands, &result.bits);
-  return outcome == EVALUATED_VALUE ? result : outcome == EVALUATED_POISON ? POISONED : UNKNOWN;
+  return outcome == EVALUATED_VALUE    ? result
+         : outcome == EVALUATED_POISON ? poison_of(arena, op, operands)
+                                       : UNKNOWN;
 }
 
 // A value from before the loop may be a constant by the guards.
@@ -204,7 +221,7 @@ static const Block *next_certain_block(Run *run, const Block *block) {
   const Block *next = NULL;
   for (const Block *b = loop->backedges.at[0]->from; cfg_info(a->cfg, b)->order > order;
        b = cfg_info(a->cfg, b)->dominator, run->steps++)
-    if (loop_of(a, b) == loop && dominates_latches(a, b, loop))
+    if (loop_of(a, b) == loop && cfg_dominates_latches(a->cfg, b, loop))
       next = b;
   vec_each (exit, &loop->exits) {
     uint32_t at = cfg_info(a->cfg, (*exit)->from)->order;
@@ -218,7 +235,7 @@ static const Block *next_certain_block(Run *run, const Block *block) {
 static const Edge *run_iteration(Run *run) {
   Analysis *a = run->analysis;
   const Loop *loop = run->loop;
-  for (const Block *block = loop->header; run->steps++ <= MAX_STEPS;) {
+  for (const Block *block = loop->header; run->steps++ <= MAX_EVALUATED_STEPS;) {
     const Edge *edge = loop_of(a, block) == loop ? taken_edge(run, block->last) : NULL;
     if (run->is_undefined)
       return NULL;
@@ -242,8 +259,8 @@ static bool take_backedge(Run *run, const Edge *edge, Datum *next, bool *knows_a
     next[i] = datum_of(run, edge->arguments.at[parameter->index]);
     Datum old = cell_of(run, parameter)->datum;
     changes |= old.is_known != next[i].is_known || old.is_poison != next[i].is_poison ||
-               old.is_contractible != next[i].is_contractible || old.base != next[i].base ||
-               !int_equal(old.bits, next[i].bits);
+               old.overflow != next[i].overflow || old.is_contractible != next[i].is_contractible ||
+               old.base != next[i].base || !int_equal(old.bits, next[i].bits);
     *knows_any |= next[i].is_known || next[i].is_poison;
   }
   run->iteration++;
@@ -269,7 +286,7 @@ static bool has_unknown_limit(Run *run, const LoopState *state) {
     const Op *branch = test->block->last;
     const Op *op = branch->code == OP_BRANCH ? branch->operands[0]->def : NULL;
     int limit = op && test->leaves && !test->is_solved &&
-                        dominates_latches(run->analysis, test->block, run->loop)
+                        cfg_dominates_latches(run->analysis->cfg, test->block, run->loop)
                     ? limit_of(run, op)
                     : -1;
     if (limit >= 0 && datum_of(run, op->operands[!limit]).is_known)
@@ -310,10 +327,11 @@ static void estimate(Analysis *a, LoopState *state) {
     if (!knows_any || (run.passed_unknown_exit && run.steps > MAX_STEPS_FOR_BOUND))
       return;
   }
-  state->ran_out |= run.steps > MAX_STEPS;
+  if (budget_exceeds(budget_of(a), run.steps, MAX_EVALUATED_STEPS) && !edge)
+    return;
   Expr count = expr_int(a->pool, (int64_t)run.iteration - 1);
   if (!edge && run.is_undefined)
-    offer_bound(a, state, count, NULL);
+    offer_bound_assuming(state, count->value, ASSUMES_NO_OVERFLOW);
   if (!edge)
     return;
   offer_bound(a, state, count, edge->from);

@@ -217,7 +217,11 @@ static bool offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests
   Expr ratio =
       expr_floordiv(pool, expr_plus(pool, most, c), expr_const(pool, int_max(least, INT_ONE)));
   Expr steps = expr_binary(pool, EXPR_ILOG, ratio, expr_int(pool, 2));
-  offer_bound(a, state, expr_plus(pool, steps, !tests_next), NULL);
+  steps = expr_plus(pool, steps, !tests_next);
+  if (must_change) // the limit is that of the type
+    offer_bound_assuming(state, facts_range(a->facts, steps).high, ASSUMES_NO_OVERFLOW);
+  else
+    offer_bound(a, state, steps, NULL);
   return true;
 }
 
@@ -271,9 +275,7 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
       a->facts,
       expr_max(pool, pool->zero, expr_plus(pool, expr_floordiv(pool, initial, most_fall), 1)));
   if (most_fall == least_fall) {
-    uint32_t reads = test->reads;
     settle_count(a, state, state->bounds.least, test->block);
-    state->backedges.reads = reads;
   }
 }
 
@@ -377,7 +379,7 @@ static void offer_walk_to_child(Analysis *a, LoopState *state, const ExitTest *t
   const Op *branch = test->block->last;
   const Op *same = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
   if (!same || same->data.predicate > CMP_NE || loop->backedges.count != 1 ||
-      !dominates_latches(a, test->block, loop) ||
+      !cfg_dominates_latches(a->cfg, test->block, loop) ||
       !loop_contains(a->cfg, loop, branch->edges[same->data.predicate == CMP_EQ].to) ||
       loop_contains(a->cfg, loop, branch->edges[same->data.predicate == CMP_NE].to))
     return;
@@ -400,7 +402,7 @@ static void estimate(Analysis *a, LoopState *state) {
     if (!test->bound)
       offer_walk_to_child(a, state, test);
     if (test->bound || !test->leaves || !expr_is_comparison(test->leaves) ||
-        test->leaves->kind == EXPR_NONZERO || is_over_budget(a, state) ||
+        test->leaves->kind == EXPR_NONZERO || is_over_budget(a) ||
         !expr_find(pool, test->leaves, state->iteration->leaf, mentions_parameter,
                    &(Start){a, state, true}))
       continue;
@@ -416,7 +418,7 @@ static void estimate(Analysis *a, LoopState *state) {
     }
   }
   // In a merge either of two counters may be the one that advances.
-  if (joined == 2 && !state->bounds.backedges && !int_is_finite(state->answer.max))
+  if (joined == 2 && !state->bounds.backedges && !int_is_finite(state->bounds.max))
     try_slack(a, state, joint_slack, last);
 }
 

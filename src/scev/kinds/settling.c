@@ -74,7 +74,7 @@ static bool is_compared_each_time(const Analysis *a, const Loop *loop, const Val
     const Op *branch = (*exit)->from->last;
     const Op *test = branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
     if (test && (test->operands[0] == value || test->operands[1] == value) &&
-        dominates_latches(a, (*exit)->from, loop))
+        cfg_dominates_latches(a->cfg, (*exit)->from, loop))
       return true;
   }
   return false;
@@ -89,19 +89,34 @@ static bool overflows_into_sign(const Analysis *a, const Loop *loop, const Value
          (is_compared_each_time(a, loop, parameter) || is_compared_each_time(a, loop, next));
 }
 
-static bool ends(Analysis *a, const LoopState *state, const Value *parameter, Step step) {
-  if (leaves_at(a, state, parameter, int_of(step >= STEP_FILL ? -1 : 0)) ||
-      (memory_effects(a->memory, state->loop).must_end && decides_alone(a, state, parameter)))
+// An exit would be taken if the variable could hold this number.
+static bool leaves_beyond(Analysis *a, const LoopState *state, const Value *parameter, Int number) {
+  vec_each (test, &state->tests)
+    if (test->leaves && facts_prove(a->facts, expr_replace(a->pool, test->leaves,
+                                                           lifted_symbol(a, parameter, SIGNED),
+                                                           expr_const(a->pool, number))))
+      return true;
+  return false;
+}
+
+// Whether the loop ends by the time that the variable is at rest, and what that assumes.
+static bool ends(Analysis *a, const LoopState *state, const Value *parameter, Step step,
+                 uint32_t *assumes) {
+  if (leaves_at(a, state, parameter, int_of(step >= STEP_FILL ? -1 : 0)))
     return true;
   // From below the sign bit, it cannot get past that bit without a stop.
   Int sign = int_pow2(a->arena, parameter->width - 1);
   Expr start = symbol_state(a, parameter)->start[SIGNED];
-  if (!start || !facts_prove_at_least(a->facts, start, int_of(step == STEP_CLIMB)))
-    return false;
-  if (step == STEP_FILL)
-    return leaves_at(a, state, parameter, int_plus(a->arena, sign, -1));
-  return step == STEP_CLIMB &&
-         (leaves_at(a, state, parameter, sign) || overflows_into_sign(a, state->loop, parameter));
+  bool is_below = start && facts_prove_at_least(a->facts, start, int_of(step == STEP_CLIMB));
+  if (is_below && (step == STEP_FILL || step == STEP_CLIMB) &&
+      leaves_at(a, state, parameter, int_plus(a->arena, sign, step == STEP_FILL ? -1 : 0)))
+    return true;
+  if (is_below && step == STEP_CLIMB && overflows_into_sign(a, state->loop, parameter)) {
+    *assumes = leaves_beyond(a, state, parameter, sign) ? 0 : ASSUMES_NO_OVERFLOW;
+    return true;
+  }
+  *assumes = ASSUMES_PROGRESS;
+  return memory_effects(a->memory, state->loop).must_end && decides_alone(a, state, parameter);
 }
 
 static void estimate(Analysis *a, LoopState *state) {
@@ -111,7 +126,12 @@ static void estimate(Analysis *a, LoopState *state) {
       continue;
     place_at_entry(a, state->loop);
     symbol_state(a, *parameter)->kind = &settling_kind;
-    if (ends(a, state, *parameter, step))
+    uint32_t assumes = 0;
+    if (!ends(a, state, *parameter, step, &assumes))
+      continue;
+    if (assumes)
+      offer_bound_assuming(state, int_of((*parameter)->width), assumes);
+    else
       offer_bound(a, state, expr_int(a->pool, (*parameter)->width), NULL);
   }
 }

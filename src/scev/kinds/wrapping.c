@@ -293,7 +293,7 @@ static Expr easier_test(Analysis *a, const LoopState *state, const ExitTest *tes
   const Op *branch = test->block->last;
   uint32_t width = branch->code == OP_BRANCH ? compared_width(branch->operands[0], 3) : UINT32_MAX;
   if (test->leaves->kind != EXPR_ZERO || !width || width == UINT32_MAX ||
-      !dominates_latches(a, test->block, state->loop))
+      !cfg_dominates_latches(a->cfg, test->block, state->loop))
     return NULL;
   return expr_eq(pool, expr_wrap(pool, e, width, UNSIGNED), pool->zero);
 }
@@ -301,12 +301,14 @@ static Expr easier_test(Analysis *a, const LoopState *state, const ExitTest *tes
 static void estimate(Analysis *a, LoopState *state) {
   vec_each (test, &state->tests) {
     if (test->bound || !test->leaves || !expr_is_comparison(test->leaves) ||
-        !expr_mentions(a->pool, test->leaves, state->iteration) || is_over_budget(a, state))
+        !expr_mentions(a->pool, test->leaves, state->iteration) || is_over_budget(a))
       continue;
     place_at_entry(a, state->loop);
     Expr easier = easier_test(a, state, test);
     Expr bound = easier && easier != test->leaves ? solve_outright(a, state, easier) : NULL;
-    if (bound)
+    if (bound && easier->kind == EXPR_ZERO && !expr_has_kind(test->leaves, EXPR_MOD))
+      offer_bound_assuming(state, facts_upper_bound(a->facts, bound), ASSUMES_NO_OVERFLOW);
+    else if (bound)
       offer_bound(a, state, expr_const(a->pool, facts_upper_bound(a->facts, bound)), test->block);
   }
 }

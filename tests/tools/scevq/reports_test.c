@@ -41,12 +41,13 @@ Test(scevq_reports, values_are_spelled_as_in_the_source) {
                0, "f\n  a.c:1  for  size(n) trips\nf\n  a.c:1  for  size(n) = 4 trips\n"});
 }
 
-Test(scevq_reports, a_call_that_does_nothing_adds_no_trip) {
+Test(scevq_reports, without_debug_information_only_a_side_effect_makes_a_trip) {
   skip_without("clang");
   expect_runs({"echo 'void idle(void) {} void busy(void);"
                " void f(void) { for (int i = 0; idle(), i < 9; i++); }"
-               " void g(void) { for (int i = 0; busy(), i < 9; i++); }' >a.c; scevq a.c",
-               0, "f\n  a.c:1  for  9 trips\ng\n  a.c:1  for  10 trips\n"});
+               " void g(void) { for (int i = 0; busy(), i < 9; i++); }' >a.c;"
+               "scevq a.c; scevq a.c -- -g0",
+               0, "f\n~  9 trips\ng\n~  9 trips\nf\n~  9 trips\ng\n~  10 trips\n"});
 }
 
 Test(scevq_reports, values_can_be_set_for_parameters_locals_fields_and_globals) {
@@ -116,8 +117,8 @@ Test(scevq_reports, a_bound_can_be_required) {
 
 Test(scevq_reports, json_has_the_numbers) {
   expect_runs({"scevq --json triangle.ll tiles.mlir --set n=100 | grep -o '\"trips\":{[^}]*}'", 0,
-               "~\"value\":\"100\"~\n~\"value\":null,\"max\":\"99\",\"total\":\"4950\"}\n"
-               "~\"value\":\"4\"~\n~\"total\":\"100\"}\n"},
+               "~\"value\":\"100\"~\n~\"value\":null,\"max\":\"99\",\"total\":\"4950\"~}\n"
+               "~\"value\":\"4\"~\n~\"total\":\"100\"~}\n"},
               {"scevq --json --time triangle.ll | grep -o '\"seconds.*'", 0,
                "\"seconds\":{\"read\":0.~,\"analyze\":0.~}}\n"});
 }

@@ -1,0 +1,25 @@
+// A backward slice: the values that some others are computed from. The client takes them one by
+// one, and says of each what it depends on.
+#pragma once
+
+#include "ir/cfg.h"
+
+typedef struct {
+  const Cfg *cfg;
+  Vec(bool) has; // by value id
+  ValueVec values;
+  uint32_t taken;
+} Slice;
+
+Slice slice_new(const Cfg *cfg);
+void slice_add(Slice *slice, const Value *value);
+// The selector of the block's terminator, if it has one.
+void slice_add_branch(Slice *slice, const Block *block);
+// The operands of the value's definition, or the arguments that a parameter gets.
+void slice_add_sources(Slice *slice, const Value *value);
+// In the order in which they were added; NULL at the end.
+Value *slice_next(Slice *slice);
+
+static inline bool slice_has(const Slice *slice, const Value *value) {
+  return value->id < slice->has.count && slice->has.at[value->id];
+}
