@@ -1,11 +1,8 @@
 // Splits a dividend into a multiple of the divisor, or of a factor of it, and a rest.
 #include "affine/divide.h"
 
+#include "base/limits.h"
 #include "expr/factor.h"
-
-// Each term can leave a rest of either sign. Beyond this many terms only the smaller is tried.
-enum { MAX_TERMS_TRIED_BOTH_WAYS = 4 };
-enum { MAX_RELATED_TERMS = 3 };
 
 static bool is_positive(Facts *facts, Expr e) {
   ExprPool *pool = facts_pool(facts);
@@ -49,11 +46,12 @@ static bool stays_in_period(Facts *facts, Expr x, Int unit, Int *period) {
   return int_equal(*period, int_floordiv(arena, high, unit));
 }
 
-// Looks for a split whose rest is known to lie in [0, unit).
+// Looks for a split whose rest is known to lie in [0, unit). Each term can leave a rest of either
+// sign; in a long sum only the smaller is tried.
 static bool split_at(Facts *facts, Expr x, Int unit, Split *split) {
   ExprPool *pool = facts_pool(facts);
   Arena *arena = pool->arena;
-  uint32_t ways = expr_term_count(x) <= MAX_TERMS_TRIED_BOTH_WAYS ? 1U << expr_term_count(x) : 1;
+  uint32_t ways = expr_term_count(x) <= MAX_RELATED_TERMS + 1 ? 1U << expr_term_count(x) : 1;
   Expr rest;
   for (uint32_t others = 0; others < ways && (rest = rest_of(pool, x, unit, others)); others++) {
     Int period;

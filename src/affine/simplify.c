@@ -11,14 +11,7 @@
 #include "expr/factor.h"
 #include "expr/rewrite.h"
 
-enum {
-  MAX_SEARCHED_SIZE = 250, // of a node that is more than rebuilt
-  MAX_PAIRED_TERMS = 10,
-  MAX_RESTARTS = 12, // nested in each other
-  BASE_STEPS = 32000,
-  STEPS_PER_NODE = 1000,
-  STEPS_PER_TRIED_TERM = 32,
-};
+enum { BASE_STEPS = 32000, STEPS_PER_NODE = 1000, STEPS_PER_TRIED_TERM = 32 };
 
 typedef struct {
   Facts *facts;
@@ -69,13 +62,14 @@ static Expr cheaper(Simplifier *s, Expr e, Expr other) {
 
 static bool may_search(Simplifier *s, Expr e) {
   budget_spend(&s->pool->budget, (uint64_t)STEPS_PER_TRIED_TERM * expr_term_count(e));
-  return e->size <= MAX_SEARCHED_SIZE && !budget_is_spent(&s->pool->budget);
+  return !budget_exceeds(&s->pool->budget, e->size, MAX_TREE_SIZE) &&
+         !budget_is_spent(&s->pool->budget);
 }
 
 // Rewrites what a rule has made of `e`, since more may apply to that.
 static Expr restarted(Rewriter *rewriter, Expr e, Expr made) {
   Simplifier *s = rewriter->context;
-  if (!made || made == e || s->restarts >= MAX_RESTARTS || !may_search(s, made))
+  if (!made || made == e || s->restarts >= MAX_AFFINE_RESTARTS || !may_search(s, made))
     return made ? made : e;
   s->restarts++;
   made = rewrite(rewriter, made);
@@ -223,7 +217,8 @@ static Expr improve(Rewriter *rewriter, Expr e) {
     Expr step = is_division(e) ? division_reduced(s->facts, e) : folded_once(s, e);
     best = step ? cheaper(s, step, e) : e;
     best = cheaper(s, best, recombined(s, e, e));
-    if (e->kind == EXPR_SUM && e->count > 1 && e->count <= MAX_PAIRED_TERMS)
+    if (e->kind == EXPR_SUM && e->count > 1 &&
+        !budget_exceeds(&s->pool->budget, e->count, MAX_PAIRED_OPERANDS))
       best = cheaper(s, best, best_pair_recombined(s, e));
   }
   return cheaper(s, restarted(rewriter, e, best), e);

@@ -2,8 +2,6 @@
 #include "affine/form.h"
 #include "expr/factor.h"
 
-enum { MAX_SPELLED_SIZE = MAX_FORM_DEPTH / 2 };
-
 typedef struct {
   ExprPool *pool;
   uint32_t dimensions;
@@ -127,7 +125,7 @@ static Form spell(const Speller *speller, Expr e) {
 
 Form form_of(ExprPool *pool, Expr e, uint32_t dimensions) {
   const Speller speller = {pool, dimensions};
-  if (e->size > MAX_SPELLED_SIZE)
+  if (e->size > MAX_FORM_DEPTH / 2) // a node becomes two operations at most
     return NULL;
   if (!e->width)
     return spell(&speller, e);

@@ -2,14 +2,15 @@
 #include "affine/transform.h"
 
 #include "affine/simplify.h"
+#include "base/limits.h"
 
 #include <math.h>
 
+// Composing is a choice and weakens no answer. Past these, two maps are cheaper than one.
 enum {
   MAX_COMPOSED_COST = 16 * DIVISION_COST,
   MAX_COMPOSED_SIZE = 100,
   MAX_COMPOSED_DEPTH = MAX_EXPR_DEPTH / 4,
-  MAX_PRUNED_RESULTS = 64,
 };
 
 bool affine_map_compose(ExprPool *pool, const AffineMap *map, const Form *inputs,
@@ -141,11 +142,13 @@ void affine_map_prune(Facts *facts, const AffineMap *map, uint32_t first, uint32
   ExprPool *pool = facts_pool(facts);
   const Expr *results = map->results.at + first;
   bool *is_dropped = arena_array(pool->arena, bool, count);
-  for (uint32_t i = count <= MAX_PRUNED_RESULTS ? count : 0; i--;)
+  Allowance outer = budget_open(&pool->budget, MAX_AFFINE_STEPS);
+  for (uint32_t i = count; i-- && !budget_is_spent(&pool->budget);)
     for (uint32_t j = 0; j < count && !is_dropped[i]; j++)
       is_dropped[i] = j != i && !is_dropped[j] &&
                       facts_prove(facts, kind == EXPR_MIN ? expr_le(pool, results[j], results[i])
                                                           : expr_le(pool, results[i], results[j]));
+  budget_close(&pool->budget, outer);
   for (uint32_t i = 0; i < count; i++)
     if (!is_dropped[i])
       affine_map_add(pool, kept, affine_map_form(pool, map, first + i));

@@ -1,7 +1,7 @@
 // The limits that can make an answer weaker, each with its reason. None can make one wrong.
 //
-// Each is tested through base/budget.h, which records that it was reached, so that a report can
-// name it. docs/limits.md lists them for users.
+// A LIMIT is tested through base/budget.h, which records that it was reached, so that a report can
+// name it. The plain constants say why they are not recorded. docs/limits.md lists them for users.
 #pragma once
 
 // Defines the constant `name`. `unit` completes "more than 24 ...".
@@ -37,12 +37,51 @@ LIMIT(MAX_COUNT_SIZE, 600, "nodes in a count");
 // A loop on constants is run, for about a hundredth of a second.
 LIMIT(MAX_EVALUATED_STEPS, 1 << 17, "operations to run");
 
+// ---- Sizes of expressions, in nodes when written as a tree ----
+
+// A walk that remembers nothing visits a DAG as a tree, which may be exponentially larger.
+LIMIT(MAX_TREE_SIZE, 256, "nodes in an expression");
+
+// Assuming a condition indexes it by each of its atoms, and splitting on a choice copies what holds
+// it. A larger condition is only noted as true, and a larger choice is bounded by its range.
+LIMIT(MAX_SPLIT_SIZE, 120, "nodes in a condition or a choice");
+
+// Each pair of the operands of a minimum takes a proof, and each pair of digits in a sum a search.
+LIMIT(MAX_PAIRED_OPERANDS, 10, "operands to compare in pairs");
+
+// No one reads a longer total, and the next loop out would sum it again.
+LIMIT(MAX_SUMMAND_SIZE, 1500, "nodes in a sum over a loop");
+
+// A sum over a remainder has one piece for each residue.
+LIMIT(MAX_SUMMED_RESIDUES, 16, "residues in a sum over a loop");
+
 // ---- The normal form ----
 //
-// It must depend on the operands alone, so these give way to no budget, and are not recorded.
+// It must depend on the operands alone, so these give way to no budget. What lies beyond them is
+// still exact, only not multiplied out, so they are not recorded.
 
-// A product of sums, or a binomial of a sum, that would have more terms is not multiplied out.
-enum { MAX_EXPANDED_TERMS = 256 };
+enum {
+  MAX_EXPANDED_TERMS = 256,   // of a product of sums, or a binomial of a sum
+  MAX_EXPANDED_DEGREE = 8,    // of a symbol to a constant power
+  MAX_WRITTEN_EXPONENT = 512, // of a power that is made only to restate something: log2(x) >= 512
+  MAX_NUMBER_BITS = 1 << 18,  // of a constant power: four times the widest integer type
+  MAX_CHEAP_BITS = 1024,      // of the end of a range, and of an exponent and modulus that meet
+};
+
+// ---- The breadth of searches ----
+//
+// These define which incomplete search is made. Most searches are for what is not true, and end at
+// one of them, so recording that would say nothing.
+
+enum {
+  STEPS_PER_PROOF = 16,     // eliminations in a proof that a client asks for,
+  STEPS_PER_RULE = 6,       // and in one of the many that simplification tries
+  MAX_PROOF_LENGTH = 10,    // relations in one chain, each of which takes a frame of the stack
+  MAX_LINEAR_TERMS = 10,    // in what is left to prove, which lives in that frame
+  MAX_RELATIONS = 8,        // tried for one atom, the newest first: those are nearest to the place
+  MAX_RELATED_TERMS = 3,    // guards compare two or three values; longer sums get ranges alone
+  MAX_AFFINE_RESTARTS = 12, // nested rewritings of a rule's result, which may lead in a circle
+};
 
 // ---- Orders of growth ----
 //

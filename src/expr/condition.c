@@ -1,9 +1,7 @@
 // Comparisons and their connectives. A comparison is of one sum with zero, whose coefficients have
 // no common factor; negation is pushed down to the comparisons.
+#include "base/limits.h"
 #include "expr/node.h"
-
-// Comparing a logarithm with a larger constant is not worth writing out the power.
-enum { MAX_WRITTEN_EXPONENT = 512 };
 
 static Expr truth(ExprPool *pool, bool holds) {
   return holds ? pool->always : pool->never;

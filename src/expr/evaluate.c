@@ -1,11 +1,9 @@
 // The value of a node, given those of its leaves.
+#include "base/limits.h"
 #include "expr/node.h"
 #include "expr/rewrite.h"
 
 enum { SMALL_TREE = 48 }; // cheaper to evaluate again than to remember
-
-// Within these, a power that is wrapped is computed modulo the wrap, however large it is itself.
-enum { MAX_MODULAR_SIZE = 256, MAX_MODULAR_BITS = 1024 };
 
 typedef struct {
   Arena *arena;
@@ -59,7 +57,7 @@ static bool power_modulo(Evaluator *evaluator, Expr e, Int modulus, Int *result)
       !evaluate(evaluator, e->args[1], &exponent))
     return false;
   exponent = int_max(exponent, INT_ZERO);
-  if (int_bit_length(exponent) > MAX_MODULAR_BITS)
+  if (int_bit_length(exponent) > MAX_CHEAP_BITS)
     return expr_apply(evaluator->arena, EXPR_POW, base, exponent, result);
   *result = int_pow_mod(evaluator->arena, base, exponent, modulus);
   return true;
@@ -78,11 +76,12 @@ static bool polynomial_modulo(Evaluator *evaluator, Expr e, Int modulus, Int *re
   return true;
 }
 
-// Some number that is congruent to `e`.
+// Some number that is congruent to `e`. A power is computed modulo that, however large it is
+// itself.
 static bool evaluate_modulo(Evaluator *evaluator, Expr e, Int modulus, Int *result) {
   Arena *arena = evaluator->arena;
-  if (!expr_has_kind(e, EXPR_POW) || e->size > MAX_MODULAR_SIZE ||
-      int_bit_length(modulus) > MAX_MODULAR_BITS)
+  if (!expr_has_kind(e, EXPR_POW) || e->size > MAX_TREE_SIZE ||
+      int_bit_length(modulus) > MAX_CHEAP_BITS)
     return evaluate(evaluator, e, result);
   if (e->kind == EXPR_POW)
     return power_modulo(evaluator, e, modulus, result);

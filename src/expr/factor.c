@@ -1,6 +1,7 @@
 // Common factors of the terms of a sum, and linear factors of a polynomial.
 #include "expr/factor.h"
 
+#include "base/limits.h"
 #include "expr/addrec.h"
 
 bool expr_has_positive_term(Expr e) {
@@ -66,7 +67,8 @@ bool expr_factor_once(ExprPool *pool, Expr e, Factoring *result) {
   return best;
 }
 
-enum { MAX_DEGREE = 8, MAX_TERMS = 24, ROOT_DISTANCE = 3 };
+// A polynomial with more terms is written as it is.
+enum { MAX_TERMS = 24, ROOT_DISTANCE = 3 };
 
 // `e` divided by a constant, or NULL if a coefficient leaves a remainder.
 static Expr divided(ExprPool *pool, Expr e, Int divisor) {
@@ -93,7 +95,7 @@ static Fraction multiplied_out(ExprPool *pool, Expr e);
 
 static Fraction binomial_multiplied_out(ExprPool *pool, Expr e) {
   Fraction x = multiplied_out(pool, e->args[0]), product = {pool->one, INT_ONE};
-  if (!x.numerator || int_less(int_of(MAX_DEGREE), e->args[1]->value))
+  if (!x.numerator || int_less(int_of(MAX_EXPANDED_DEGREE), e->args[1]->value))
     return (Fraction){NULL, INT_ONE};
   for (int64_t i = 0; i < int_to_int64(e->args[1]->value); i++) {
     Expr step = expr_const(pool, int_mul(pool->arena, x.denominator, int_of(i)));
@@ -140,12 +142,12 @@ Expr expr_multiplied_out(ExprPool *pool, Expr e) {
 // A polynomial in one of its atoms. That of a higher degree keeps powers in its last coefficient.
 typedef struct {
   uint32_t degree;
-  Expr coefficients[MAX_DEGREE + 1];
+  Expr coefficients[MAX_EXPANDED_DEGREE + 1];
 } Polynomial;
 
 static Polynomial polynomial_in(ExprPool *pool, Expr e, Expr variable) {
   Polynomial p = {0};
-  for (Factoring step; p.degree < MAX_DEGREE; e = step.quotient) {
+  for (Factoring step; p.degree < MAX_EXPANDED_DEGREE; e = step.quotient) {
     step = expr_collect(pool, e, variable);
     if (step.quotient == pool->zero)
       break;
@@ -272,7 +274,7 @@ Expr expr_whole_part(ExprPool *pool, Expr e, Expr divisor) {
 }
 
 Expr expr_binomial_quotient(ExprPool *pool, Expr x, Expr divisor) {
-  if (!expr_is_const(divisor) || divisor == pool->zero || x->size > MAX_TERMS * MAX_DEGREE)
+  if (!expr_is_const(divisor) || divisor == pool->zero || x->size > MAX_TERMS * MAX_EXPANDED_DEGREE)
     return NULL;
   Expr variable = nonlinear_variable(x);
   ExprVec operands = {0};

@@ -1,16 +1,12 @@
 // Powers, logarithms, roots and operations on bits.
+#include "base/limits.h"
 #include "expr/node.h"
-
-// A symbol to a higher constant power than this stays a power.
-enum { MAX_MULTIPLIED_POWER = 8 };
-// A constant power with more bits than this is not computed.
-enum { MAX_POWER_BITS = 4 * MAX_INTEGER_WIDTH };
 
 static bool power(Arena *arena, Int base, Int exponent, Int *result) {
   if (int_sign(exponent) > 0 && int_bit_length(base) < 2) // of -1, 0 and 1 only parity matters
     exponent = int_of(2 - (int64_t)int_divides(arena, int_of(2), int_plus(arena, exponent, 1)));
   exponent = int_max(exponent, INT_ZERO);
-  if (int_less(int_of(MAX_POWER_BITS), int_mul(arena, exponent, int_of(int_bit_length(base)))))
+  if (int_less(int_of(MAX_NUMBER_BITS), int_mul(arena, exponent, int_of(int_bit_length(base)))))
     return false;
   *result = int_pow(arena, base, (uint32_t)int_to_int64(exponent));
   return true;
@@ -77,7 +73,7 @@ Expr expr_unary(ExprPool *pool, ExprKind kind, Expr x) {
 static Expr symbolic_power(ExprPool *pool, Expr base, Expr exponent) {
   if (base == pool->one)
     return base;
-  if (!expr_is_const(exponent) || int_less(int_of(MAX_MULTIPLIED_POWER), exponent->value) ||
+  if (!expr_is_const(exponent) || int_less(int_of(MAX_EXPANDED_DEGREE), exponent->value) ||
       expr_has_kind(base, EXPR_PRODUCT) || expr_has_kind(base, EXPR_BINOMIAL))
     return node_binary(pool, EXPR_POW, base, exponent);
   Expr product = pool->one;

@@ -1,4 +1,5 @@
 // Hash-consing, the leaves, and the order of operands.
+#include "base/invariant.h"
 #include "base/limits.h"
 #include "expr/node.h"
 
@@ -97,6 +98,28 @@ SPECIALIZED Int own_copy(Arena *arena, Int value) {
   return int_may_be_indirect(value) ? int_copy(arena, value) : value;
 }
 
+static bool has_operand_of_right_sort(Expr e, uint32_t i) {
+  uint32_t width = e->args[i]->width;
+  if (e->kind == EXPR_ZEXT || e->kind == EXPR_SEXT)
+    return width > 0;
+  return width == (e->kind == EXPR_ALL || e->kind == EXPR_ANY || (e->kind == EXPR_SELECT && !i));
+}
+
+// The operands of an associative node are flat and sorted. Only a product may repeat one, and the
+// constants of sums and products are kept apart from them.
+static bool is_in_normal_form(Expr e) {
+  bool is_polynomial = e->kind == EXPR_SUM || e->kind == EXPR_PRODUCT;
+  bool is_list = is_polynomial || expr_is_extremum(e) || e->kind == EXPR_ALL || e->kind == EXPR_ANY;
+  for (uint32_t i = 0; i < e->count; i++) {
+    Expr arg = e->args[i];
+    if (!has_operand_of_right_sort(e, i) || (is_list && arg->kind == e->kind) ||
+        (is_list && i && expr_compare(e->args[i - 1], arg) >= (e->kind == EXPR_PRODUCT)) ||
+        (is_polynomial && expr_is_const(arg)) || (e->coefficients && int_is(e->coefficients[i], 0)))
+      return false;
+  }
+  return !is_list || e->count > (e->kind != EXPR_SUM);
+}
+
 SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Expr *bucket) {
   Arena *arena = pool->arena;
   uint32_t count = key->count, leaf = key->leaf, depth = 0, kinds = 1U << key->kind;
@@ -135,6 +158,7 @@ SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Exp
   node->coefficients = coefficients;
   node->users = node->mirror = NULL;
   node->notes = NULL;
+  INVARIANT(is_in_normal_form(node));
   link_node(bucket, node);
   if (++pool->count >= pool->capacity)
     resize_table(pool, (pool->capacity < LARGE_CAPACITY ? 4 : 2) * pool->capacity);
@@ -160,7 +184,7 @@ Expr node_intern(ExprPool *pool, const NodeKey *key) {
                                  .value = key->value});
 }
 
-// The operand is at hand, and the table may not be.
+// Such nodes hang off their operand, which is in the processor's cache when the table may not be.
 Expr node_unary(ExprPool *pool, ExprKind kind, Expr x) {
   for (Expr e = x->users; e; e = e->next_in_bucket)
     if (e->kind == kind)

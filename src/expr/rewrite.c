@@ -1,5 +1,6 @@
 #include "expr/rewrite.h"
 
+#include "base/invariant.h"
 #include "expr/node.h"
 
 // A tree this small is cheaper to walk again than to remember.
@@ -98,6 +99,7 @@ static Expr replace_rule(Rewriter *rewriter, Expr e) {
 }
 
 Expr expr_replace(ExprPool *pool, Expr e, Expr from, Expr to) {
+  INVARIANT(from->leaf && from->width == to->width);
   if (e == from || (e->leaves & from->leaves) != from->leaves)
     return e == from ? to : e;
   Rewriter rewriter = {pool, replace_rule, (Expr[]){from, to}, .first_leaf = from->leaf};

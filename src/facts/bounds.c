@@ -1,9 +1,6 @@
 // Ranges by interval arithmetic, divisors, and known bits.
 #include "facts/known.h"
 
-// A power with more bits than this counts as infinite.
-enum { MAX_BOUND_BITS = 1024 };
-
 static Int magnitude_bound(Arena *arena, Interval a) {
   return int_max(int_neg(arena, a.low), a.high);
 }
@@ -56,7 +53,7 @@ static Int power_bound(Arena *arena, Int base, Int exponent, bool rounds_up) {
   if (int_is(base, 1) || int_sign(exponent) <= 0)
     return INT_ONE;
   if (int_is_finite(base) &&
-      int_at_most(int_mul(arena, exponent, int_of(int_bit_length(base))), int_of(MAX_BOUND_BITS)))
+      int_at_most(int_mul(arena, exponent, int_of(int_bit_length(base))), int_of(MAX_CHEAP_BITS)))
     return int_pow(arena, base, (uint32_t)int_to_int64(exponent));
   return rounds_up ? INT_INFINITY : INT_ONE;
 }
@@ -321,7 +318,7 @@ static __attribute__((noinline)) void find_range(Facts *facts, Expr e, NodeNotes
 }
 
 void facts_update_range(Facts *facts, Expr e, NodeNotes *notes) {
-  uint64_t version = version_of(facts->versions[reach_of_range(e)], e->leaves);
+  uint64_t version = version_of(facts, e->leaves);
   if (notes->range_version == version)
     notes->range_checked = facts->time;
   else
@@ -343,8 +340,9 @@ KnownBits facts_bits(Facts *facts, Expr e) {
     return bits_of(facts->arena, facts_range(facts, e), facts_divisor(facts, e));
   KnownBits operands[2];
   for (uint32_t i = 0; i < 2; i++)
-    operands[i] = e->size < 64 ? facts_bits(facts, e->args[i])
-                               : bits_of(facts->arena, facts_range(facts, e->args[i]), INT_ONE);
+    operands[i] = !budget_exceeds(budget_of(facts), e->size, MAX_TREE_SIZE)
+                      ? facts_bits(facts, e->args[i])
+                      : bits_of(facts->arena, facts_range(facts, e->args[i]), INT_ONE);
   return (e->kind == EXPR_BITAND  ? bits_and
           : e->kind == EXPR_BITOR ? bits_or
                                   : bits_xor)(facts->arena, operands[0], operands[1]);
@@ -390,10 +388,10 @@ static Int structural_divisor(Facts *facts, Expr e) {
 }
 
 Int facts_divisor(Facts *facts, Expr e) {
-  enum { MAX_SIZE = 400 }; // nothing is remembered here, so the whole tree is walked
   Arena *arena = facts->arena;
-  Int divisor = e->size > MAX_SIZE ? int_gcd(arena, e->value, expr_content(facts->pool, e))
-                                   : structural_divisor(facts, e);
+  Int divisor = budget_exceeds(budget_of(facts), e->size, MAX_TREE_SIZE)
+                    ? int_gcd(arena, e->value, expr_content(facts->pool, e))
+                    : structural_divisor(facts, e);
   const Known *known = facts_known(facts, e);
   if (!known || int_is(known->divisor, 1))
     return divisor;

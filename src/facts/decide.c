@@ -2,12 +2,6 @@
 #include "expr/rewrite.h"
 #include "facts/known.h"
 
-enum {
-  MAX_NESTING = MAX_EXPR_DEPTH, // expanding a leaf may uncover another, and so on
-  MAX_CASE_SIZE = 120,          // the arms of a larger selection are simplified without its test
-  MAX_PEELED_EXPONENT = 64,
-};
-
 static bool is_natural(Facts *facts, Expr e) {
   return facts_prove_at_least(facts, e, INT_ZERO);
 }
@@ -146,16 +140,16 @@ static Expr decide_division(Facts *facts, Expr e) {
   return e;
 }
 
-// Beside a number that is not negative, it makes no odds how a maximum's negative quotient rounds.
+// max(c, trunc(x / y)) = max(c, floor(x / y)) for c >= 0, since the two quotients differ only where
+// neither is positive.
 static bool rounds_either_way(Expr e) {
   return e->kind == EXPR_MAX && e->count == 2 && expr_is_const(e->args[0]) &&
          int_sign(e->args[0]->value) >= 0 && e->args[1]->kind == EXPR_TRUNCDIV;
 }
 
 static Expr decide_extremum(Facts *facts, Expr e) {
-  enum { MAX_COMPARED = 8 };
-  bool is_dropped[MAX_COMPARED] = {0};
-  if (e->count > MAX_COMPARED)
+  bool is_dropped[MAX_PAIRED_OPERANDS] = {0};
+  if (budget_exceeds(budget_of(facts), e->count, MAX_PAIRED_OPERANDS))
     return e;
   if (rounds_either_way(e))
     return expr_max(facts->pool, e->args[0],
@@ -194,7 +188,7 @@ static Expr decide_power(Facts *facts, Expr e) {
   Expr base = e->args[0], rest = expr_without_constant(pool, e->args[1]);
   Int constant = e->args[1]->value;
   if (!expr_is_const(base) ||
-      !interval_contains((Interval){INT_ONE, int_of(MAX_PEELED_EXPONENT)}, constant) ||
+      !interval_contains((Interval){INT_ONE, int_of(MAX_WRITTEN_EXPONENT)}, constant) ||
       !is_natural(facts, rest))
     return e;
   return expr_mul(pool, expr_binary(pool, EXPR_POW, base, expr_const(pool, constant)),
@@ -253,10 +247,10 @@ static Expr simplify_select(Facts *facts, Expr e) {
   Expr arms[2];
   for (uint32_t i = 0; i < 2; i++) {
     Expr arm = e->args[i + 1];
-    arms[i] =
-        !(arm->leaves & condition->leaves) || expr_is_lifted_symbol(arm) || e->size > MAX_CASE_SIZE
-            ? facts_simplify(facts, arm)
-            : facts_simplify_assuming(facts, i ? expr_not(pool, condition) : condition, arm);
+    arms[i] = !(arm->leaves & condition->leaves) || expr_is_lifted_symbol(arm) ||
+                      budget_exceeds(budget_of(facts), e->size, MAX_SPLIT_SIZE)
+                  ? facts_simplify(facts, arm)
+                  : facts_simplify_assuming(facts, i ? expr_not(pool, condition) : condition, arm);
   }
   if (!arms[0] || !arms[1]) // one case cannot arise
     return arms[0] ? arms[0] : arms[1] ? arms[1] : e;
@@ -319,19 +313,18 @@ static Expr simplify_once(Facts *facts, Expr e) {
 static __attribute__((noinline)) void simplify_anew(Facts *facts, Expr e, NodeNotes *notes) {
   notes->simple = e; // so that rules which lead back here end
   notes->consulted = facts->consulted = e->leaves;
-  notes->simple_version = version_of(facts->versions[REACH_PROOFS], e->leaves);
+  notes->simple_version = version_of(facts, e->leaves);
   facts->nesting++;
   charge_inference(facts);
   notes->simple = simplify_once(facts, e);
   facts->nesting--;
   notes->consulted = facts->consulted;
   // A result that was cut short must not be given to a task that has steps left.
-  notes->simple_version = budget_is_spent(&facts->pool->budget)
-                              ? 0
-                              : version_of(facts->versions[REACH_PROOFS], facts->consulted);
+  notes->simple_version =
+      budget_is_spent(budget_of(facts)) ? 0 : version_of(facts, facts->consulted);
 }
 
-// A leaf or its lift takes less time than remembering would.
+// The result for a leaf or its lift is not cached: finding it again is as quick as a lookup.
 static Expr simplify_atom(Facts *facts, Expr e) {
   const LeafOracle *oracle = &facts->oracle;
   if (e->width)
@@ -349,14 +342,15 @@ static Expr simplify_atom(Facts *facts, Expr e) {
 }
 
 Expr facts_simplify(Facts *facts, Expr e) {
-  if (expr_is_const(e) || facts->nesting >= MAX_NESTING || facts->contradiction ||
-      budget_is_spent(&facts->pool->budget))
+  // Expanding a leaf may uncover another, and so on, which must not outgrow the stack.
+  if (expr_is_const(e) || facts->nesting >= MAX_EXPR_DEPTH || facts->contradiction ||
+      budget_is_spent(budget_of(facts)))
     return e;
   if (expr_is_leaf(e) || expr_is_lifted_symbol(e))
     return simplify_atom(facts, e);
   NodeNotes *notes = facts_notes(facts, e);
   uint64_t consulted = facts->consulted;
-  if (notes->simple_version != version_of(facts->versions[REACH_PROOFS], notes->consulted))
+  if (notes->simple_version != version_of(facts, notes->consulted))
     simplify_anew(facts, e, notes);
   facts->consulted = consulted | notes->consulted;
   return notes->simple;

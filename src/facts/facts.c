@@ -1,16 +1,9 @@
 // The stack of facts, and how a condition is broken up and indexed by the atoms that it mentions.
 #include "facts/relations.h"
 
-enum {
-  MAX_ANALYZED_SIZE = 120,  // larger conditions are only noted as true
-  MAX_PROPAGATED_TERMS = 3, // longer sums do not narrow their terms' ranges
-  MAX_SIGNED_SIZE = 6,      // no proof seeks the sign of a larger number that is not zero
-};
-
 Facts *facts_new(ExprPool *pool, LeafOracle oracle) {
   Facts *facts = arena_new(pool->arena, Facts);
   *facts = (Facts){pool, pool->arena, .oracle = oracle, .time = 1};
-  vec_push(facts->arena, &facts->histories, (History){0});
   return facts;
 }
 
@@ -40,16 +33,16 @@ uint32_t facts_mark(const Facts *facts) {
   return facts->stack.count;
 }
 
-static Version *version_for(Facts *facts, Reach reach, Expr subject) {
-  return &facts->versions[reach][subject->leaf % 64];
+static Version *version_for(Facts *facts, Expr subject) {
+  return &facts->versions[subject->leaf % 64];
 }
 
 void facts_release(Facts *facts, uint32_t mark) {
+  INVARIANT(mark <= facts->stack.count);
   while (facts->stack.count > mark) {
     const Known *known = &vec_pop(&facts->stack);
     facts_notes(facts, known->subject)->known = known->hidden;
-    for (Reach reach = 0; reach < REACH_COUNT; reach++)
-      version_for(facts, reach, known->subject)->newest = known->newest[reach];
+    version_for(facts, known->subject)->newest = known->newest;
     facts->top = known->below;
     facts->time++;
   }
@@ -59,13 +52,13 @@ void facts_release(Facts *facts, uint32_t mark) {
 }
 
 void facts_refresh(Facts *facts, uint64_t leaves) {
+  facts->refreshes++;
   for (; leaves; leaves &= leaves - 1)
-    facts->versions[REACH_PROOFS][__builtin_ctzll(leaves)].refreshes++;
+    facts->versions[__builtin_ctzll(leaves)].refreshes++;
 }
 
 void facts_refresh_range(Facts *facts, Expr leaf) {
-  for (Reach reach = 0; reach < REACH_COUNT; reach++)
-    version_for(facts, reach, leaf)->refreshes++;
+  facts_refresh(facts, leaf->leaves);
   facts->time++;
 }
 
@@ -73,22 +66,7 @@ bool facts_are_contradictory(const Facts *facts) {
   return facts->contradiction != 0;
 }
 
-// A record that was made at this place not long ago gets its number again.
-static uint32_t next_number(Facts *facts) {
-  enum { MAX_SIBLINGS = 16 };
-  History *below = &facts->histories.at[facts->top.number];
-  History new = {facts->assuming->id, .older_sibling = below->newest_above};
-  for (uint32_t number = new.older_sibling, seen = 0; number && seen < MAX_SIBLINGS; seen++) {
-    if (facts->histories.at[number].condition == new.condition)
-      return number;
-    number = facts->histories.at[number].older_sibling;
-  }
-  uint32_t number = below->newest_above = facts->histories.count;
-  vec_push(facts->arena, &facts->histories, new);
-  return number;
-}
-
-// A new record of `subject`, to be added to at once. This one may change no range.
+// A new record of `subject`, for the caller to fill in. This kind must change no range.
 static Known *record_relation(Facts *facts, Expr subject) {
   NodeNotes *notes = facts_notes(facts, subject);
   vec_make_room(facts->arena, &facts->stack);
@@ -104,19 +82,16 @@ static Known *record_relation(Facts *facts, Expr subject) {
   }
   known->hidden = notes->known;
   known->below = facts->top;
-  for (Reach reach = 0; reach < REACH_COUNT; reach++)
-    known->newest[reach] = version_for(facts, reach, subject)->newest;
+  known->newest = version_for(facts, subject)->newest;
   notes->known = facts->stack.count;
   charge_inference(facts);
 
-  version_for(facts, REACH_PROOFS, subject)->newest = facts->top.number = next_number(facts);
+  version_for(facts, subject)->newest = facts->top.number = ++facts->records;
   return known;
 }
 
 static Known *record(Facts *facts, Expr subject) {
   Known *known = record_relation(facts, subject);
-  version_for(facts, REACH_RANGES, subject)->newest = facts->top.number;
-  version_for(facts, reach_of_range(subject), subject)->newest = facts->top.number;
   facts->time++;
   return known;
 }
@@ -181,7 +156,8 @@ static void restrict_residues(Facts *facts, Expr atom, const Wrap *wrap, Wrapped
 
 static void narrow_terms(Facts *facts, Expr e);
 
-// After n > m, that m > 0 says something of n too. One such step is taken.
+// With n > m known, a new bound m > 0 gives n > 1. Only one such step is taken, so a cycle of
+// relations cannot keep narrowing ranges.
 static void pass_on(Facts *facts, Expr relation) {
   bool is_its_source =
       facts->assuming->kind == EXPR_NONNEGATIVE && facts->assuming->args[0] == relation;
@@ -198,6 +174,7 @@ static void narrow(Facts *facts, Expr atom, const Interval *range) {
     contradict(facts);
     return;
   }
+  INVARIANT(!atom->width && atom->kind != EXPR_SUM && !expr_is_const(atom));
   record(facts, atom)->range = *range;
   Wrap wrap;
   if (expr_as_wrap(facts->pool, atom, &wrap))
@@ -228,7 +205,7 @@ static inline bool narrow_term(Facts *facts, Term term, Int others) {
 
 // From a sum e >= 0: each term is at least minus the most that the others can be.
 static void narrow_terms(Facts *facts, Expr e) {
-  Int most[MAX_PROPAGATED_TERMS];
+  Int most[MAX_RELATED_TERMS];
   for (uint32_t i = 0; i < e->count; i++) {
     Int end =
         interval_end_of_most(range_of(facts, e->args[i]), int_is_negative(e->coefficients[i]));
@@ -272,7 +249,7 @@ static void assume_split(Facts *facts, Expr condition) {
   for (uint32_t i = expr_is_plain(e) ? 0 : expr_term_count(e); i--;) {
     Term term = expr_term(e, i);
     if (expr_is_extremum(term.atom) || term.atom->kind == EXPR_SELECT) {
-      if (expr_term_count(e) <= (expr_is_extremum(term.atom) ? MAX_PROPAGATED_TERMS : 1))
+      if (expr_term_count(e) <= (expr_is_extremum(term.atom) ? MAX_RELATED_TERMS : 1))
         assume_if_settled(facts, expr_split_choice(facts->pool, condition, term));
       break;
     }
@@ -282,14 +259,15 @@ static void assume_split(Facts *facts, Expr condition) {
 // A bound of one atom needs no record of its own, since the atom's range decides it.
 static void assume_bound(Facts *facts, Expr condition) {
   Expr e = condition->args[0];
-  if (narrow_term(facts, expr_term(e, 0), e->value) && condition->size <= MAX_ANALYZED_SIZE)
+  if (narrow_term(facts, expr_term(e, 0), e->value) &&
+      !budget_exceeds(budget_of(facts), condition->size, MAX_SPLIT_SIZE))
     assume_split(facts, condition);
 }
 
 static void assume_relation(Facts *facts, Expr condition) {
   Expr e = condition->args[0];
   add_relation(facts, e);
-  if (e->count <= MAX_PROPAGATED_TERMS)
+  if (e->count <= MAX_RELATED_TERMS)
     narrow_terms(facts, e);
   assume_split(facts, condition);
 }
@@ -346,7 +324,7 @@ static void assume_nonzero(Facts *facts, Expr e) {
   if (expr_is_lifted_symbol(atom) && expr_term_count(e) == 1 && !may_have_relations(facts, atom) &&
       !interval_contains(range, INT_ZERO))
     return;
-  bool tries_proof = e->size <= MAX_SIGNED_SIZE;
+  bool tries_proof = e->size <= 2 * MAX_RELATED_TERMS;
   if (int_sign(range.low) >= 0 || (tries_proof && facts_prove_at_least(facts, e, INT_ZERO)))
     facts_assume(facts, expr_lt(pool, pool->zero, e));
   else if (int_sign(range.high) <= 0 || (tries_proof && facts_prove_at_most(facts, e, INT_ZERO)))
@@ -402,7 +380,7 @@ static void assume(Facts *facts, Expr condition) {
   if (condition->kind == EXPR_ALL) {
     for (uint32_t i = 0; i < condition->count; i++)
       facts_assume(facts, condition->args[i]);
-  } else if (condition->size > MAX_ANALYZED_SIZE) {
+  } else if (budget_exceeds(budget_of(facts), condition->size, MAX_SPLIT_SIZE)) {
     return;
   } else if (condition->kind == EXPR_NONNEGATIVE) {
     assume_relation(facts, condition);
@@ -417,6 +395,7 @@ static void assume(Facts *facts, Expr condition) {
 }
 
 void facts_assume(Facts *facts, Expr condition) {
+  INVARIANT(condition->width == 1 && condition->id < facts->pool->count);
   Expr outer = facts->assuming;
   facts->assuming = condition;
   if (!facts->contradiction && condition != facts->pool->always)

@@ -3,24 +3,18 @@
 
 #include "apint/bits.h"
 #include "apint/range.h"
+#include "base/invariant.h"
+#include "base/limits.h"
 #include "facts/facts.h"
 
-// What the records up to some height of the stack come to.
+// A summary of the records up to some height of the stack.
 typedef struct {
   uint32_t number;     // of the newest record: see Version
   uint32_t link_count; // of relations
   uint64_t related;    // the leaves of those
   uint64_t excluding;  // the leaves of all `x != 0`
   uint64_t wrapped;    // and of all remainders whose residues are restricted
-} Level;
-
-// What a record may change. Each reach includes the later ones.
-typedef enum {
-  REACH_PLAIN_RANGES, // those of plain nodes, which rest on records of plain nodes alone
-  REACH_RANGES,       // those of the other nodes
-  REACH_PROOFS,       // which is as far as a relation reaches
-  REACH_COUNT,
-} Reach;
+} Totals;
 
 // All that is assumed of one node. A newer record of the node repeats and hides the older one.
 typedef struct {
@@ -34,35 +28,19 @@ typedef struct {
   WrappedRange residues;
 
   // To restore when it is released.
-  Level below;
-  uint32_t newest[REACH_COUNT];
+  Totals below;
+  uint32_t newest; // of the version of its leaf
 } Known;
 
-// Most facts have nothing to do with a given node. So a result is kept with the version of the
+// Most facts have nothing to do with a given node. So a result is cached with the version of the
 // leaves that it rests on, and is valid whenever they have that version again.
 //
-// A record's number stands for the conditions that were assumed up to it, and is higher than those
-// below it on the stack. So the newest record about some leaves vouches for all the others.
+// Records are numbered as they are made, and one is never changed while it is on the stack, nor are
+// those below it. So the number of the newest record about some leaves identifies all the others.
 typedef struct {
   uint32_t newest;    // the number of a record
   uint32_t refreshes; // of the oracle
 } Version;
-
-// The records that have been made form a tree, by the one that lay below each.
-typedef struct {
-  uint32_t condition; // the id of the one that it comes from
-  uint32_t newest_above, older_sibling;
-} History;
-
-static inline uint64_t version_of(const Version by_leaf[64], uint64_t leaves) {
-  uint32_t newest = 0, refreshes = 1;
-  for (; leaves; leaves &= leaves - 1) {
-    Version one = by_leaf[__builtin_ctzll(leaves)];
-    newest = one.newest > newest ? one.newest : newest;
-    refreshes += one.refreshes;
-  }
-  return (uint64_t)refreshes << 32 | newest;
-}
 
 // What one set of facts remembers of a node.
 typedef struct NodeNotes {
@@ -82,13 +60,13 @@ struct Facts {
   Arena *arena;
   LeafOracle oracle;
   Vec(Known) stack;
-  Level top;
-  Vec(uint64_t) links;               // the leaves of each relation
-  Version versions[REACH_COUNT][64]; // a record is filed under the last leaf of its subject
-  uint64_t time;                     // counts the changes that reach ranges
-  Vec(History) histories;            // by the number of a record; 0 stands for the empty stack
-  Expr assuming;                     // the condition that is being recorded
-  uint64_t consulted;                // the leaves that the simplification under way has looked at
+  Totals top;
+  Vec(uint64_t) links;         // the leaves of each relation
+  Version versions[64];        // a record is filed under the last leaf of its subject
+  uint64_t time;               // counts the changes that may alter a range
+  uint32_t records, refreshes; // made so far
+  Expr assuming;               // the condition that is being recorded
+  uint64_t consulted;          // the leaves that the simplification under way has looked at
 
   uint32_t contradiction; // the height of the stack once one was found, or 0
   uint32_t nesting;       // of simplifications under way
@@ -100,12 +78,25 @@ struct Facts {
 // What a record, a simplification or a step of a proof costs, in steps of the budget.
 enum { INFERENCE_COST = 32 };
 
-static inline void charge_inference(Facts *facts) {
-  budget_spend(&facts->pool->budget, INFERENCE_COST);
+static inline Budget *budget_of(const Facts *facts) {
+  return &facts->pool->budget;
 }
 
-static inline Reach reach_of_range(Expr e) {
-  return expr_is_plain(e) ? REACH_PLAIN_RANGES : REACH_RANGES;
+static inline void charge_inference(Facts *facts) {
+  budget_spend(budget_of(facts), INFERENCE_COST);
+}
+
+// A checked build takes any change for one that matters.
+static inline uint64_t version_of(const Facts *facts, uint64_t leaves) {
+  if (IS_CHECKED_BUILD)
+    return (uint64_t)(facts->refreshes + 1) << 32 | facts->top.number;
+  uint32_t newest = 0, refreshes = 1;
+  for (; leaves; leaves &= leaves - 1) {
+    Version one = facts->versions[__builtin_ctzll(leaves)];
+    newest = one.newest > newest ? one.newest : newest;
+    refreshes += one.refreshes;
+  }
+  return (uint64_t)refreshes << 32 | newest;
 }
 
 NodeNotes *facts_find_notes(Facts *facts, Expr e);
@@ -125,7 +116,7 @@ void facts_update_range(Facts *facts, Expr e, NodeNotes *notes);
 // Valid until the facts change.
 static inline const Interval *range_of(Facts *facts, Expr e) {
   NodeNotes *notes = facts_notes(facts, e);
-  if (notes->range_checked != facts->time)
+  if (IS_CHECKED_BUILD || notes->range_checked != facts->time)
     facts_update_range(facts, e, notes);
   return &notes->range;
 }

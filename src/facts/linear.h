@@ -1,9 +1,8 @@
 // Linear forms on the stack. The prover tries many, and makes a node of none.
 #pragma once
 
+#include "base/limits.h"
 #include "expr/expr.h"
-
-enum { MAX_LINEAR_TERMS = 10 };
 
 // A coefficient is a machine word that can be negated. The prover does without any larger one.
 static inline bool is_coefficient(Int number) {

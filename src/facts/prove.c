@@ -12,28 +12,20 @@
 
 #include <stdlib.h>
 
-enum {
-  STEPS_PER_PROOF = 16,
-  STEPS_PER_RULE = 6, // simplification tries many proofs, nearly all in vain
-  MAX_PATH = 10,
-  MAX_DETOURS = 1, // facts used that bring in as many atoms as they remove
-  MAX_SPLIT_SIZE = 120,
-  MAX_LINKS = 24,
-};
-
 // The relations used so far, none of which is used twice.
 typedef struct Path {
   Expr key;
   const struct Path *before;
-  uint32_t length, detours;
+  uint32_t length;
+  uint32_t detours; // assumed relations that brought in as many atoms as they removed
 } Path;
 
-// A bound is of use only if it is above `known`, and none above `goal` is needed.
+// As in alpha-beta search: a bound is of use only above `known`, and none above `goal` is needed.
 typedef struct {
   Int known, goal;
-} Wanted;
+} Window;
 
-static Int lower_bound(Facts *facts, Linear *form, const Wanted *wanted, const Path *path);
+static Int lower_bound(Facts *facts, Linear *form, const Window *window, const Path *path);
 
 // Two lifts of one symbol become one, where they are equal.
 static inline void merge_lifts(Facts *facts, Linear *form) {
@@ -82,8 +74,9 @@ static uint32_t last_open_term(const Facts *facts, const Linear *form) {
   return form->count;
 }
 
-// The best bound that a search could find.
-static Int best_hope(Facts *facts, const Linear *form) {
+// An upper bound of what a search could find. A term that nothing can cancel stays at the worst end
+// of its range, and any other is at best at the other end.
+static Int optimistic_bound(Facts *facts, const Linear *form) {
   Int best = form->constant;
   uint64_t later = 0; // the leaves of the terms that may cancel this one
   for (uint32_t i = form->count; i--;) {
@@ -129,40 +122,40 @@ static int64_t eliminate(Facts *facts, const Linear *form, uint32_t index, const
 }
 
 static Int bound_through(Facts *facts, const Linear *form, uint32_t index, const Relation *relation,
-                         const Wanted *wanted, const Path *path, bool searches) {
+                         const Window *window, const Path *path, bool searches) {
   Arena *arena = facts->arena;
   Linear rest;
   facts->consulted |= relation->key->leaves;
   int64_t scale = eliminate(facts, form, index, relation, &rest);
   if (!scale)
     return INT_MINUS_INFINITY;
-  Path longer = {relation->key, path, searches ? path->length + 1 : MAX_PATH,
+  Path longer = {relation->key, path, searches ? path->length + 1 : MAX_PROOF_LENGTH,
                  path->detours + (relation->is_assumed && rest.count >= form->count)};
-  if (longer.detours > MAX_DETOURS)
+  if (longer.detours > 1)
     return INT_MINUS_INFINITY;
   if (scale == 1)
-    return lower_bound(facts, &rest, wanted, &longer);
-  Wanted scaled = {int_add_times(arena, INT_ZERO, scale, wanted->known),
-                   int_add_times(arena, int_of(1 - scale), scale, wanted->goal)};
+    return lower_bound(facts, &rest, window, &longer);
+  Window scaled = {int_add_times(arena, INT_ZERO, scale, window->known),
+                   int_add_times(arena, int_of(1 - scale), scale, window->goal)};
   return int_ceildiv(arena, lower_bound(facts, &rest, &scaled, &longer), int_of(scale));
 }
 
 // An atom whose operands are the cases that a bound of `term` has to go through; or NULL.
-static Expr choice_in(LinearTerm term) {
+static Expr choice_in(Facts *facts, LinearTerm term) {
   Expr atom = term.atom;
   for (uint32_t i = 0; atom->kind == EXPR_PRODUCT && i < atom->count; i++)
     if (expr_is_extremum(atom->args[i]) || atom->args[i]->kind == EXPR_SELECT)
       return atom->args[i];
   bool splits =
       atom->kind == EXPR_SELECT || atom->kind == (term.coefficient > 0 ? EXPR_MIN : EXPR_MAX);
-  return splits && atom->size <= MAX_SPLIT_SIZE ? atom : NULL;
+  return splits && !budget_exceeds(budget_of(facts), atom->size, MAX_SPLIT_SIZE) ? atom : NULL;
 }
 
-static Int bound_by_cases(Facts *facts, const Linear *form, Expr choice, Wanted wanted,
+static Int bound_by_cases(Facts *facts, const Linear *form, Expr choice, Window window,
                           const Path *path) {
   Path longer = {NULL, path, path->length + 1, path->detours};
   Int worst = INT_INFINITY;
-  for (uint32_t i = choice->kind == EXPR_SELECT; i < choice->count && int_less(wanted.known, worst);
+  for (uint32_t i = choice->kind == EXPR_SELECT; i < choice->count && int_less(window.known, worst);
        i++) {
     Linear instance;
     linear_start(&instance, form->constant);
@@ -170,15 +163,15 @@ static Int bound_by_cases(Facts *facts, const Linear *form, Expr choice, Wanted 
       if (!linear_add(facts->arena, &instance, form->terms[t].coefficient,
                       expr_replace(facts->pool, form->terms[t].atom, choice, choice->args[i])))
         return INT_MINUS_INFINITY;
-    wanted.goal = int_min(wanted.goal, worst);
+    window.goal = int_min(window.goal, worst);
     uint32_t mark = facts_mark(facts);
     if (choice->kind == EXPR_SELECT)
       facts_assume(facts, i == 1 ? choice->args[0] : expr_not(facts->pool, choice->args[0]));
     if (!facts->contradiction)
-      worst = int_min(worst, lower_bound(facts, &instance, &wanted, &longer));
+      worst = int_min(worst, lower_bound(facts, &instance, &window, &longer));
     facts_release(facts, mark);
   }
-  return int_less(wanted.known, worst) && int_is_finite(worst) ? worst : INT_MINUS_INFINITY;
+  return int_less(window.known, worst) && int_is_finite(worst) ? worst : INT_MINUS_INFINITY;
 }
 
 // The range of an atom, from proved bounds of its operand where no relation speaks of those.
@@ -195,16 +188,16 @@ static Interval atom_range(Facts *facts, Expr atom) {
 }
 
 // Whether `bound` settles the matter.
-static inline bool improve(Int *best, Wanted *wanted, Int bound) {
+static inline bool improve(Int *best, Window *window, Int bound) {
   if (int_at_most(bound, *best))
     return false;
   *best = bound;
-  wanted->known = int_max(wanted->known, bound);
-  return int_at_most(wanted->goal, bound);
+  window->known = int_max(window->known, bound);
+  return int_at_most(window->goal, bound);
 }
 
 // Removes one term in each way that there is: first looking one step ahead, then searching on.
-static Int bound_without(Facts *facts, Linear *form, uint32_t index, Int best, Wanted *wanted,
+static Int bound_without(Facts *facts, Linear *form, uint32_t index, Int best, Window *window,
                          const Path *path) {
   LinearTerm term = form->terms[index];
   Relations relations;
@@ -212,17 +205,17 @@ static Int bound_without(Facts *facts, Linear *form, uint32_t index, Int best, W
   for (int searches = relations.count < 2; searches < 2; searches++)
     for (const Relation *r = relations.at; r < relations.at + relations.count; r++)
       if (!is_on_path(path, r->key) &&
-          improve(&best, wanted, bound_through(facts, form, index, r, wanted, path, searches)))
+          improve(&best, window, bound_through(facts, form, index, r, window, path, searches)))
         return best;
-  Expr choice = choice_in(term);
-  if (choice && improve(&best, wanted, bound_by_cases(facts, form, choice, *wanted, path)))
+  Expr choice = choice_in(facts, term);
+  if (choice && improve(&best, window, bound_by_cases(facts, form, choice, *window, path)))
     return best;
   Interval range = atom_range(facts, term.atom);
   form->constant = plus_least(facts, form->constant, term, &range);
   if (!int_is_finite(form->constant))
     return best;
   linear_remove(form, index);
-  return int_max(best, form->count ? lower_bound(facts, form, wanted, path) : form->constant);
+  return int_max(best, form->count ? lower_bound(facts, form, window, path) : form->constant);
 }
 
 // The greatest common divisor of the coefficients.
@@ -234,16 +227,16 @@ static int64_t content_of(Arena *arena, const Linear *form) {
 }
 
 // May change `form`.
-static Int lower_bound(Facts *facts, Linear *form, const Wanted *wanted, const Path *path) {
+static Int lower_bound(Facts *facts, Linear *form, const Window *window, const Path *path) {
   Arena *arena = facts->arena;
   merge_lifts(facts, form);
   Int least = least_by_ranges(facts, form);
-  if (path->length >= MAX_PATH || !facts->steps_left || int_at_most(wanted->goal, least))
+  if (path->length >= MAX_PROOF_LENGTH || !facts->steps_left || int_at_most(window->goal, least))
     return least;
   uint32_t open = last_open_term(facts, form);
-  Wanted left = {int_max(wanted->known, least), wanted->goal};
-  if (open == form->count || int_at_most(best_hope(facts, form), left.known) ||
-      budget_is_spent(&facts->pool->budget))
+  Window left = {int_max(window->known, least), window->goal};
+  if (open == form->count || int_at_most(optimistic_bound(facts, form), left.known) ||
+      budget_is_spent(budget_of(facts)))
     return least;
   facts->steps_left--;
   charge_inference(facts);
@@ -263,7 +256,8 @@ static Int lower_bound(Facts *facts, Linear *form, const Wanted *wanted, const P
 static uint64_t linked_leaves(const Facts *facts, uint64_t leaves) {
   if (!(leaves & facts->top.related))
     return leaves;
-  uint32_t first = facts->links.count > MAX_LINKS ? facts->links.count - MAX_LINKS : 0;
+  uint32_t newest = MAX_RELATED_TERMS * MAX_RELATIONS;
+  uint32_t first = facts->links.count > newest ? facts->links.count - newest : 0;
   for (int round = 0; round < 2; round++) {
     uint64_t before = leaves;
     for (uint32_t i = first; i < facts->links.count; i++)
@@ -301,8 +295,8 @@ static void drop_loose_terms(Facts *facts, Linear *form) {
 }
 
 // A lower bound of y - x.
-static Int search(Facts *facts, Expr y, Expr x, const Wanted *wanted) {
-  bool is_proof = int_is_finite(wanted->goal);
+static Int search(Facts *facts, Expr y, Expr x, const Window *window) {
+  bool is_proof = int_is_finite(window->goal);
   Linear form;
   linear_start(&form, INT_ZERO);
   if (is_proof && !x->repeats && !y->repeats && !(x->leaves & y->leaves) &&
@@ -314,12 +308,12 @@ static Int search(Facts *facts, Expr y, Expr x, const Wanted *wanted) {
     drop_loose_terms(facts, &form);
   if (!facts->proofs++)
     facts->steps_left = facts->nesting ? STEPS_PER_RULE : STEPS_PER_PROOF;
-  Int bound = lower_bound(facts, &form, wanted, &(Path){0});
+  Int bound = lower_bound(facts, &form, window, &(Path){0});
   facts->proofs--;
   return bound;
 }
 
-#define ANY_BOUND (&(Wanted){INT_MINUS_INFINITY, INT_INFINITY})
+#define ANY_BOUND (&(Window){INT_MINUS_INFINITY, INT_INFINITY})
 
 static bool is_only_in_its_range(const Facts *facts, Expr e) {
   return !e->repeats && !(e->leaves & facts->top.related);
@@ -346,10 +340,10 @@ bool facts_are_assumed(Facts *facts, Expr condition) {
 
 bool facts_prove_gap(Facts *facts, Expr x, Expr y, Int gap) {
   ExprPool *pool = facts->pool;
-  // One short is enough if that one value is ruled out.
+  // y - x >= gap - 1 is enough if y - x != gap - 1 was assumed.
   bool may_be_excluded = (x->leaves | y->leaves) & facts->top.excluding;
   Int found =
-      search(facts, y, x, &(Wanted){int_plus(facts->arena, gap, -1 - may_be_excluded), gap});
+      search(facts, y, x, &(Window){int_plus(facts->arena, gap, -1 - may_be_excluded), gap});
   if (int_at_most(gap, found))
     return true;
   return may_be_excluded && int_equal(int_plus(facts->arena, found, 1), gap) &&
@@ -391,7 +385,8 @@ bool facts_prove(Facts *facts, Expr condition) {
   const Interval *truth = range_of(facts, condition);
   if (facts->contradiction || interval_is_point(*truth))
     return facts->contradiction || int_is(truth->low, 1);
-  if (condition->size > 2 * MAX_SPLIT_SIZE && !expr_is_comparison(condition))
+  if (!expr_is_comparison(condition) &&
+      budget_exceeds(budget_of(facts), condition->size, MAX_TREE_SIZE))
     return false;
   switch (condition->kind) {
   case EXPR_NONNEGATIVE:

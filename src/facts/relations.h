@@ -4,8 +4,8 @@
 #include "facts/known.h"
 #include "facts/linear.h"
 
-// factor * atom + sum of factors[i] * parts[i] + constant >= 0. An assumed one is its key, and that
-// is its one part, but for the term in the atom.
+// factor * atom + sum of factors[i] * parts[i] + constant >= 0. For an assumed relation e >= 0,
+// both `key` and `parts[0]` are e, whose term in the atom is then left out of the sum.
 typedef struct {
   Expr key; // the same for relations that must not be used one after the other
   bool is_assumed;
@@ -14,8 +14,6 @@ typedef struct {
   Int constant;
 } Relation;
 
-enum { MAX_RELATIONS = 8 }; // the newest facts are those nearest to the place
-
 typedef struct {
   Relation at[MAX_RELATIONS];
   uint32_t count;
@@ -23,7 +21,7 @@ typedef struct {
 
 // Finds those in which the atom has this sign: its lower bounds for 1, its upper bounds for -1.
 void find_relations(Facts *facts, Expr atom, int sign, Relations *relations);
-// If not, nothing but its range says anything about the atom.
+// False if only its range bounds the atom.
 static inline bool may_have_relations(const Facts *facts, Expr atom) {
   return atom->leaves & facts->top.related || !(expr_is_leaf(atom) || expr_is_lifted_symbol(atom));
 }

@@ -102,7 +102,7 @@ static Extent positive_floor(Grower *g, Expr e) {
   if (expr_is_const(e) || is_name(e))
     return int_sign(e->value) > 0 || is_name(e) ? growth(g, e).up : NULL;
   bool is_product = e->kind == EXPR_PRODUCT;
-  if (e->size > MAX_ORDER_MINIMUM_LENGTH || growth(g, e).down)
+  if (e->size > MAX_TREE_SIZE || growth(g, e).down)
     return NULL;
   if (e->kind == EXPR_ISQRT || (e->kind == EXPR_POW && expr_is_const(e->args[1])))
     return is_name(e->args[0]) && !growth(g, e).up->monomials.at->at->is_opaque ? growth(g, e).up
@@ -181,7 +181,7 @@ static Extent exponential_of_atom(Grower *g, double ratio, Expr atom) {
 
 // Of ratio^exponent; NULL if no order bounds it.
 static Extent exponential(Grower *g, double ratio, Expr exponent) {
-  Extent result = exponent->size <= MAX_ORDER_MINIMUM_LENGTH ? &BOUNDED : NULL;
+  Extent result = exponent->size <= MAX_TREE_SIZE ? &BOUNDED : NULL;
   for (uint32_t i = 0; result && i < expr_term_count(exponent); i++) {
     Term term = expr_term(exponent, i);
     Growth atom = growth(g, term.atom);

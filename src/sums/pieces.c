@@ -9,12 +9,10 @@
 #include "expr/rewrite.h"
 #include "sums/series.h"
 
-enum {
-  PIECE_COST = MAX_SUM_STEPS / 200, // which also bounds the depth of the recursion
-  MAX_SIZE = 1500,                  // of a summand or a sum
-  MAX_RESIDUES = 16,
-  MAX_DIVISOR_BITS = 24, // a larger one is the trace of a wrap, and makes a total that no one reads
-};
+// What a piece is charged, beyond its work. This also bounds the depth of the recursion.
+enum { PIECE_COST = MAX_SUM_STEPS / 200 };
+// A divisor with more bits comes from a wrap, and its total would be one that no one reads.
+enum { MAX_DIVISOR_BITS = 24 };
 
 typedef struct {
   Series series;
@@ -310,7 +308,7 @@ static bool as_tile(const Piece *piece, Expr e, Tile *tile) {
   return false;
 }
 
-// Tiles laid side by side cover what is left at the start, or as much as they can.
+// The sum of min(size, left) over n tiles is min(n*size, what is left before the first).
 static Expr sum_tiles(const Piece *piece, Expr f, Expr e) {
   ExprPool *pool = piece->series.pool;
   bool is_clamped = e->kind == EXPR_MAX && e->count == 2 && e->args[0] == pool->zero;
@@ -435,14 +433,15 @@ static Expr sum_residue(const Piece *piece, Expr f, Expr period, Expr offset) {
   return sum_piece(&part, at(piece, f, k));
 }
 
-// In a class of iterations a remainder is constant. What the summand is for most remainders is
-// summed over all classes at once.
+// A polynomial's remainder is constant over each residue class of k. The summand for one remainder
+// is summed over the whole range, and each class adds how it differs from that, which is often 0.
 static Expr sum_by_residues(const Piece *piece, Expr f, Expr e) {
   ExprPool *pool = piece->series.pool;
   ExprVec differences = {0};
   if ((e->kind != EXPR_FLOORDIV && e->kind != EXPR_MOD) || !expr_is_const(e->args[1]) ||
-      int_less(int_of(MAX_RESIDUES), e->args[1]->value) ||
-      !addrec_operands(pool, e->args[0], piece->series.k, &differences))
+      int_bit_length(e->args[1]->value) > MAX_DIVISOR_BITS ||
+      !addrec_operands(pool, e->args[0], piece->series.k, &differences) ||
+      budget_exceeds(&pool->budget, int_to_int64(e->args[1]->value), MAX_SUMMED_RESIDUES))
     return NULL;
   Expr period = e->args[1], usual = pool->zero, phase = pool->zero;
   if (e->kind == EXPR_MOD) {
@@ -502,7 +501,7 @@ static Expr sum_piece(const Piece *piece, Expr f) {
   ExprPool *pool = piece->series.pool;
   if (f == pool->zero || piece->series.first == piece->series.end)
     return pool->zero;
-  if (is_exhausted(piece) || f->size > MAX_SIZE)
+  if (is_exhausted(piece) || budget_exceeds(&pool->budget, f->size, MAX_SUMMAND_SIZE))
     return NULL;
   budget_spend(&pool->budget, PIECE_COST);
   uint32_t mark = assume_inside(piece);
@@ -523,5 +522,7 @@ Expr sum_in_pieces(Facts *facts, Expr f, Expr iteration, Expr count) {
   Piece piece = {{pool, iteration, pool->zero, count}, facts, pool->always};
   Expr sum = sum_piece(&piece, f);
   budget_close(&pool->budget, outer);
-  return sum && sum->size <= MAX_SIZE ? facts_simplify(facts, sum) : NULL;
+  return sum && !budget_exceeds(&pool->budget, sum->size, MAX_SUMMAND_SIZE)
+             ? facts_simplify(facts, sum)
+             : NULL;
 }

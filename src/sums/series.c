@@ -1,15 +1,9 @@
 // Each sum is the difference of an antidifference at the two ends.
 #include "sums/series.h"
 
+#include "base/limits.h"
 #include "expr/addrec.h"
 #include "expr/rewrite.h"
-
-enum {
-  MAX_EXPONENT_STEP = 64,
-  MAX_EXPANDED_DEGREE = 8,
-  MAX_FRACTION_TERMS = 64,
-  MAX_COLLECTED_SIZE = 300,
-};
 
 // `top` is NULL if there is none.
 typedef struct {
@@ -43,7 +37,7 @@ static Fraction fraction_add(ExprPool *pool, Fraction a, Int factor, Fraction b)
 }
 
 static Fraction fraction_mul(ExprPool *pool, Fraction a, Fraction b) {
-  if (!a.top || !b.top || expr_term_count(a.top) * expr_term_count(b.top) > MAX_FRACTION_TERMS)
+  if (!a.top || !b.top || expr_term_count(a.top) * expr_term_count(b.top) > MAX_EXPANDED_TERMS)
     return NO_FRACTION;
   return (Fraction){expr_mul(pool, a.top, b.top), int_mul(pool->arena, a.bottom, b.bottom)};
 }
@@ -52,7 +46,7 @@ bool series_is_power(ExprPool *pool, Expr e, Expr k, int64_t *step) {
   Line line;
   if (e->kind != EXPR_POW || !expr_is_const(e->args[0]) || int_less(e->args[0]->value, int_of(2)) ||
       !expr_as_line(pool, e->args[1], k, &line) || !expr_is_const(line.step) ||
-      int_less(int_of(MAX_EXPONENT_STEP), int_abs(pool->arena, line.step->value)))
+      int_less(int_of(MAX_WRITTEN_EXPONENT), int_abs(pool->arena, line.step->value)))
     return false;
   *step = int_to_int64(line.step->value);
   return *step != 0;
@@ -84,8 +78,8 @@ static Expr polynomial_antidifference(ExprPool *pool, Expr k, const ExprVec *dif
   return result;
 }
 
-// By parts, that of p(k) * r^k is r^k times the sum over j of (-r)^j * (D^j p)(k) / (r - 1)^(j +
-// 1).
+// By summation by parts, the antidifference of p(k) * r^k is r^k times the sum over j of
+// (-r)^j * (D^j p)(k) / (r - 1)^(j + 1).
 static Fraction antidifference(const Series *series, Expr atom) {
   ExprPool *pool = series->pool;
   Arena *arena = pool->arena;
@@ -234,7 +228,7 @@ static bool is_binomial_of_quotient(void *context, Expr e) {
 }
 
 Expr series_collected(ExprPool *pool, Expr e) {
-  if (!expr_has_kind(e, EXPR_BINOMIAL) || e->size > MAX_COLLECTED_SIZE)
+  if (!expr_has_kind(e, EXPR_BINOMIAL) || e->size > MAX_TREE_SIZE)
     return e;
   Expr binomial = expr_find(pool, e, 1, is_binomial_of_quotient, NULL);
   if (binomial)

@@ -1,15 +1,17 @@
 // Of the equal forms of a sum, picks the one that is shortest to write.
 #include "sums/sum.h"
 
+#include "base/invariant.h"
+#include "base/limits.h"
 #include "expr/rewrite.h"
 #include "sums/pieces.h"
 #include "sums/series.h"
 
-enum { MAX_CASE_DEPTH = 3, MAX_CASE_SIZE = 200 };
+enum { MAX_CASE_DEPTH = 3 }; // a formula with more cases is not shorter
 
 // As `size`, but a binomial is written as a product.
 static uint64_t written_size(Expr e) {
-  if (!expr_has_kind(e, EXPR_BINOMIAL) || e->size > MAX_CASE_SIZE)
+  if (!expr_has_kind(e, EXPR_BINOMIAL) || e->size > MAX_TREE_SIZE)
     return e->size;
   if (e->kind == EXPR_BINOMIAL)
     return (uint64_t)int_to_int64(e->args[1]->value) * (written_size(e->args[0]) + 2);
@@ -45,7 +47,7 @@ static Expr case_of(Facts *facts, Expr e, Expr condition, int depth) {
 static Expr by_cases(Facts *facts, Expr e, int depth) {
   ExprPool *pool = facts_pool(facts);
   e = shorter(e, series_collected(pool, e));
-  if (depth == MAX_CASE_DEPTH || e->size > MAX_CASE_SIZE)
+  if (depth == MAX_CASE_DEPTH || e->size > MAX_TREE_SIZE)
     return e;
   if (e->kind == EXPR_SELECT)
     return expr_select(pool, e->args[0], case_of(facts, e->args[1], e->args[0], depth + 1),
@@ -87,7 +89,7 @@ static bool as_guarded(ExprPool *pool, Expr e, Guarded *guarded) {
   return true;
 }
 
-// The guard would clutter every crossing, so it is assumed, and put around the whole.
+// Sums under the assumption that the loop is entered, and tests that once, around the result.
 static Expr sum_if_entered(Facts *facts, Expr f, Expr iteration, Guarded loop) {
   ExprPool *pool = facts_pool(facts);
   Expr is_entered = facts_simplify(facts, without_quotient(facts, loop.condition));
@@ -109,6 +111,7 @@ static Expr sum_if_entered(Facts *facts, Expr f, Expr iteration, Guarded loop) {
 
 Expr sum_over(Facts *facts, Expr f, Expr iteration, Expr count) {
   ExprPool *pool = facts_pool(facts);
+  INVARIANT(iteration->kind == EXPR_ITERATION && !expr_mentions(pool, count, iteration));
   Guarded loop;
   if (!expr_mentions(pool, f, iteration))
     return expr_mul(pool, f, count);

@@ -1,18 +1,18 @@
 #include "expr/addrec.h"
 #include "expr/rewrite.h"
-#include "support/recipe.h"
+#include "support/sample.h"
 
 Test(expr, the_normal_form_keeps_every_value) {
   TEST_ARENA(arena);
   for (uint64_t seed = 0; seed < test_rounds(6000); seed++) {
     arena_reset(arena);
-    Kitchen kitchen;
-    kitchen_start(&kitchen, arena, seed);
-    Recipe recipe =
-        (seed % 2 ? recipe_integer : recipe_condition)(&kitchen, 1 + (int)(seed / 2 % 4));
-    for (int point = 0; point < RECIPE_POINTS; point++)
-      require(int_equal(kitchen_value(&kitchen, recipe.e, point), recipe.values[point]),
-              "seed %lu: %s", seed, expr_debug_text(kitchen.pool, recipe.e));
+    Sampler sampler;
+    sampler_start(&sampler, arena, seed);
+    Sample sample =
+        (seed % 2 ? sample_integer : sample_condition)(&sampler, 1 + (int)(seed / 2 % 4));
+    for (int point = 0; point < SAMPLE_POINTS; point++)
+      require(int_equal(sampler_value(&sampler, sample.e, point), sample.values[point]),
+              "seed %lu: %s", seed, expr_debug_text(sampler.pool, sample.e));
   }
 }
 
@@ -20,16 +20,16 @@ Test(expr, substituting_every_leaf_gives_the_value) {
   TEST_ARENA(arena);
   for (uint64_t seed = 0; seed < test_rounds(1500); seed++) {
     arena_reset(arena);
-    Kitchen kitchen;
-    kitchen_start(&kitchen, arena, seed);
-    Recipe recipe = recipe_integer(&kitchen, 4);
-    Expr e = recipe.e;
-    for (int i = 0; i < RECIPE_LEAVES; i++) {
-      Expr leaf = kitchen.leaves[i], value = expr_int(kitchen.pool, kitchen.points[0][i]);
-      e = expr_replace(kitchen.pool, e, leaf,
-                       leaf->width ? expr_trunc(kitchen.pool, value, leaf->width) : value);
+    Sampler sampler;
+    sampler_start(&sampler, arena, seed);
+    Sample sample = sample_integer(&sampler, 4);
+    Expr e = sample.e;
+    for (int i = 0; i < SAMPLE_LEAVES; i++) {
+      Expr leaf = sampler.leaves[i], value = expr_int(sampler.pool, sampler.points[0][i]);
+      e = expr_replace(sampler.pool, e, leaf,
+                       leaf->width ? expr_trunc(sampler.pool, value, leaf->width) : value);
     }
-    require(e == expr_const(kitchen.pool, recipe.values[0]), "seed %lu", seed);
+    require(e == expr_const(sampler.pool, sample.values[0]), "seed %lu", seed);
   }
 }
 
@@ -72,13 +72,13 @@ Test(expr, the_form_does_not_depend_on_what_was_built_before) {
   TEST_ARENA(arena);
   for (uint64_t seed = 0; seed < 300; seed++) {
     arena_reset(arena);
-    Kitchen fresh, used;
-    kitchen_start(&fresh, arena, seed);
-    kitchen_start(&used, arena, seed);
+    Sampler fresh, used;
+    sampler_start(&fresh, arena, seed);
+    sampler_start(&used, arena, seed);
     used.random.state++;
-    recipe_integer(&used, 4);
+    sample_integer(&used, 4);
     used.random = fresh.random;
-    require(recipe_integer(&fresh, 4).e->hash == recipe_integer(&used, 4).e->hash, "seed %lu",
+    require(sample_integer(&fresh, 4).e->hash == sample_integer(&used, 4).e->hash, "seed %lu",
             seed);
   }
 }

@@ -1,17 +1,17 @@
 #include "facts/facts.h"
-#include "support/recipe.h"
+#include "support/sample.h"
 
-#define TEXT(e) expr_debug_text(kitchen->pool, e)
+#define TEXT(e) expr_debug_text(sampler->pool, e)
 
-static void check_conclusions(Kitchen *kitchen, Facts *facts, const Recipe *given, uint64_t seed) {
-  Arena *arena = kitchen->pool->arena;
-  Recipe x = recipe_integer(kitchen, (int)(seed % 4)), goal = recipe_condition(kitchen, 2);
+static void check_conclusions(Sampler *sampler, Facts *facts, const Sample *given, uint64_t seed) {
+  Arena *arena = sampler->pool->arena;
+  Sample x = sample_integer(sampler, (int)(seed % 4)), goal = sample_condition(sampler, 2);
   Interval range = facts_range(facts, x.e);
   Interval bounds = {facts_lower_bound(facts, x.e), facts_upper_bound(facts, x.e)};
   Int divisor = facts_divisor(facts, x.e);
   Expr simple = facts_simplify(facts, x.e), simple_goal = facts_simplify(facts, goal.e);
   bool is_proved = facts_prove(facts, goal.e);
-  for (int point = 0; point < RECIPE_POINTS; point++) {
+  for (int point = 0; point < SAMPLE_POINTS; point++) {
     if (int_is(given->values[point], 0))
       continue;
     Int value = x.values[point];
@@ -23,9 +23,9 @@ static void check_conclusions(Kitchen *kitchen, Facts *facts, const Recipe *give
                                                                      : NULL;
     require(!fault, "seed %lu: wrong %s of %s, or of %s, given %s", seed, fault, TEXT(x.e),
             TEXT(goal.e), TEXT(given->e));
-    require(int_equal(kitchen_value(kitchen, simple, point), value),
+    require(int_equal(sampler_value(sampler, simple, point), value),
             "seed %lu: %s is not %s given %s", seed, TEXT(x.e), TEXT(simple), TEXT(given->e));
-    require(int_equal(kitchen_value(kitchen, simple_goal, point), goal.values[point]),
+    require(int_equal(sampler_value(sampler, simple_goal, point), goal.values[point]),
             "seed %lu: %s is not %s given %s", seed, TEXT(goal.e), TEXT(simple_goal),
             TEXT(given->e));
   }
@@ -35,19 +35,19 @@ Test(facts, conclusions_hold_wherever_the_assumptions_do) {
   TEST_ARENA(arena);
   for (uint64_t seed = 0; seed < test_rounds(1500); seed++) {
     arena_reset(arena);
-    Kitchen kitchen;
-    kitchen_start(&kitchen, arena, seed);
-    Facts *facts = facts_new(kitchen.pool, (LeafOracle){0});
-    Recipe given = recipe_condition(&kitchen, 0);
+    Sampler sampler;
+    sampler_start(&sampler, arena, seed);
+    Facts *facts = facts_new(sampler.pool, (LeafOracle){0});
+    Sample given = sample_condition(&sampler, 0);
     facts_assume(facts, given.e);
     for (int round = 0; round < 4; round++) {
-      Recipe more = recipe_condition(&kitchen, round % 3);
+      Sample more = sample_condition(&sampler, round % 3);
       uint32_t mark = facts_mark(facts);
       (round % 2 ? facts_learn : facts_assume)(facts, more.e);
-      more.e = expr_and(kitchen.pool, given.e, more.e);
-      for (int point = 0; point < RECIPE_POINTS; point++)
+      more.e = expr_and(sampler.pool, given.e, more.e);
+      for (int point = 0; point < SAMPLE_POINTS; point++)
         more.values[point] = int_min(more.values[point], given.values[point]);
-      check_conclusions(&kitchen, facts, &more, seed);
+      check_conclusions(&sampler, facts, &more, seed);
       if (round == 1)
         facts_release(facts, mark);
       else

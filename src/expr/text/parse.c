@@ -1,12 +1,13 @@
 // A precedence-climbing parser of formulas, which builds their normal form as it goes.
 #include "expr/text/parse.h"
 
+#include "base/limits.h"
 #include "expr/addrec.h"
 #include "expr/factor.h"
 
 #include <ctype.h>
 
-enum { MAX_BITS = 4 * MAX_INTEGER_WIDTH, MAX_FACTORS = 64, MAX_OPERANDS = 256 };
+enum { MAX_FACTORS = 64, MAX_OPERANDS = 256 };
 
 typedef struct {
   ExprPool *pool;
@@ -471,10 +472,10 @@ static Expr finish_sum(Parser *parser, Expr first) {
 
 // Squaring again and again doubles the factors or the digits each time.
 static bool is_huge(Expr e) {
-  bool found = int_bit_length(e->value) > MAX_BITS;
+  bool found = int_bit_length(e->value) > MAX_NUMBER_BITS;
   for (uint32_t i = 0; !e->width && i < expr_term_count(e); i++) {
     Term term = expr_term(e, i);
-    found |= int_bit_length(term.coefficient) > MAX_BITS ||
+    found |= int_bit_length(term.coefficient) > MAX_NUMBER_BITS ||
              (term.atom->kind == EXPR_PRODUCT && term.atom->count > MAX_FACTORS);
   }
   return found;
@@ -503,7 +504,8 @@ static Operand parse_binary(Parser *parser, Strength least) {
     factors += op->operation == expr_mul;
     if (factors > MAX_FACTORS || is_huge(left.value))
       fail(parser->pool->arena->failure, FAILURE_LIMIT, position,
-           "the result has more than %d bits, or more than %d factors", MAX_BITS, MAX_FACTORS);
+           "the result has more than %d bits, or more than %d factors", MAX_NUMBER_BITS,
+           MAX_FACTORS);
   }
   parser->nesting--;
   return left;

@@ -5,24 +5,24 @@
 #include "support/support.h"
 
 // Three 4-bit symbols, an unbounded one and an iteration, at a number of random points.
-enum { RECIPE_LEAVES = 5, RECIPE_POINTS = 96 };
+enum { SAMPLE_LEAVES = 5, SAMPLE_POINTS = 96 };
 
 typedef struct {
   ExprPool *pool;
   Random random;
-  Expr leaves[RECIPE_LEAVES];
-  int64_t points[RECIPE_POINTS][RECIPE_LEAVES];
-} Kitchen;
+  Expr leaves[SAMPLE_LEAVES];
+  int64_t points[SAMPLE_POINTS][SAMPLE_LEAVES];
+} Sampler;
 
 typedef struct {
   Expr e;
-  Int values[RECIPE_POINTS];
-} Recipe;
+  Int values[SAMPLE_POINTS];
+} Sample;
 
-void kitchen_start(Kitchen *kitchen, Arena *arena, uint64_t seed);
-Recipe recipe_integer(Kitchen *kitchen, int depth);
-Recipe recipe_condition(Kitchen *kitchen, int depth);
+void sampler_start(Sampler *sampler, Arena *arena, uint64_t seed);
+Sample sample_integer(Sampler *sampler, int depth);
+Sample sample_condition(Sampler *sampler, int depth);
 
 // The value of `e` at one of the points.
-Int kitchen_value(Kitchen *kitchen, Expr e, int point);
+Int sampler_value(Sampler *sampler, Expr e, int point);
 const char *expr_debug_text(ExprPool *pool, Expr e);
