@@ -193,7 +193,7 @@ static bool proves(const scev_block *block, Predicate predicate, Value *const pa
   Expr x = value_at(block, pair[meanings[predicate].is_swapped], signedness);
   Expr y = value_at(block, pair[!meanings[predicate].is_swapped], signedness);
   Expr claim = meanings[predicate].compare(analysis_pool(analysis), x, y);
-  return facts_prove(analysis_facts_at(analysis, block->block), claim);
+  return facts_prove_thoroughly(analysis_facts_at(analysis, block->block), claim);
 }
 
 bool scev_prove(scev_block *block, scev_predicate predicate, scev_value *left, scev_value *right) {

@@ -85,7 +85,10 @@ static Expr simplified(scev_context *context, ExprPool *pool, Expr e) {
   Substitution bindings = bindings_of(context, pool);
   e = substituted(&bindings, e);
   expr_find(pool, e, 0, name_lifted_symbol, &bindings);
-  return affine_simplify(assumed(&bindings), e);
+  Facts *facts = assumed(&bindings);
+  e = affine_simplify(facts, e);
+  Expr simpler = facts_simplify_thoroughly(facts, e);
+  return simpler == e ? e : affine_simplify(facts, simpler);
 }
 
 const scev_expr *scev_expr_simplify(scev_context *context, const scev_expr *expr) {

@@ -17,6 +17,9 @@ LIMIT(MAX_LOOP_STEPS, 1200000, "steps for one loop");
 // Each minimum in a summand doubles the pieces of its range.
 LIMIT(MAX_SUM_STEPS, 400000, "steps for one sum");
 
+// A thorough proof goes through cases, of which there may be exponentially many.
+LIMIT(MAX_PROOF_STEPS, 200000, "steps for one proof");
+
 // The search for a cheaper affine expression has no end of its own. It gets steps in proportion to
 // its input, up to this many.
 LIMIT(MAX_AFFINE_STEPS, 1000000, "steps to simplify an expression");
@@ -74,13 +77,14 @@ enum {
 // one of them, so recording that would say nothing.
 
 enum {
-  STEPS_PER_PROOF = 16,     // eliminations in a proof that a client asks for,
-  STEPS_PER_RULE = 6,       // and in one of the many that simplification tries
-  MAX_PROOF_LENGTH = 10,    // relations in one chain, each of which takes a frame of the stack
-  MAX_LINEAR_TERMS = 10,    // in what is left to prove, which lives in that frame
-  MAX_RELATIONS = 8,        // tried for one atom, the newest first: those are nearest to the place
-  MAX_RELATED_TERMS = 3,    // guards compare two or three values; longer sums get ranges alone
-  MAX_AFFINE_RESTARTS = 12, // nested rewritings of a rule's result, which may lead in a circle
+  STEPS_PER_PROOF = 16,       // eliminations in a proof that a client asks for,
+  STEPS_PER_RULE = 6,         // in one of the many that simplification tries,
+  STEPS_PER_DEEP_PROOF = 256, // and in each round of a thorough proof
+  MAX_PROOF_LENGTH = 10,      // relations in one chain, each of which takes a frame of the stack
+  MAX_LINEAR_TERMS = 10,      // in what is left to prove, which lives in that frame
+  MAX_RELATIONS = 8,          // tried for one atom, the newest first; twice as many if thorough
+  MAX_RELATED_TERMS = 3,      // guards compare two or three values; longer sums get ranges alone
+  MAX_AFFINE_RESTARTS = 12,   // nested rewritings of a rule's result, which may lead in a circle
 };
 
 // ---- Orders of growth ----

@@ -285,3 +285,17 @@ Expr expr_binomial_quotient(ExprPool *pool, Expr x, Expr divisor) {
       return NULL;
   return addrec_new(pool, variable, operands.at, operands.count);
 }
+
+// Each binomial C(x, d) is an integer, so what divides the differences at 0 divides every value.
+Int expr_fixed_divisor(ExprPool *pool, Expr e) {
+  Expr variable = nonlinear_variable(e);
+  ExprVec operands = {0};
+  if (!variable || !variable->leaf || budget_is_spent(&pool->budget) ||
+      budget_exceeds(&pool->budget, e->size, MAX_TREE_SIZE) ||
+      !addrec_operands(pool, e, variable, &operands))
+    return whole_content(pool, e);
+  Int divisor = INT_ZERO;
+  for (uint32_t i = 0; i < operands.count && !int_is(divisor, 1); i++)
+    divisor = int_gcd(pool->arena, divisor, expr_fixed_divisor(pool, operands.at[i]));
+  return divisor;
+}

@@ -21,6 +21,9 @@ Expr expr_whole_part(ExprPool *pool, Expr e, Expr divisor);
 // NULL.
 Expr expr_binomial_quotient(ExprPool *pool, Expr x, Expr divisor);
 
+// A divisor of every value of a polynomial, such as 6 for n^3 - n; 0 if it is 0.
+Int expr_fixed_divisor(ExprPool *pool, Expr e);
+
 // coefficient * the product of the factors / denominator, a division that leaves no remainder.
 typedef struct {
   Int coefficient, denominator;

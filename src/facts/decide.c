@@ -1,13 +1,22 @@
 // Simplification under facts: each rule replaces a node by a plainer one where a proof allows.
+#include "expr/factor.h"
 #include "expr/rewrite.h"
 #include "facts/known.h"
 
-static bool is_natural(Facts *facts, Expr e) {
-  return facts_prove_at_least(facts, e, INT_ZERO);
+static bool is_at_most(Facts *facts, Expr x, Expr y) {
+  return facts->is_thorough ? facts_prove_thoroughly(facts, expr_le(facts->pool, x, y))
+                            : facts_prove_gap(facts, x, y, INT_ZERO);
 }
 
-static bool is_at_most(Facts *facts, Expr x, Expr y) {
-  return facts_prove_gap(facts, x, y, INT_ZERO);
+static bool is_natural(Facts *facts, Expr e) {
+  return facts->is_thorough ? is_at_most(facts, facts->pool->zero, e)
+                            : facts_prove_at_least(facts, e, INT_ZERO);
+}
+
+static bool is_multiple(Facts *facts, Expr e, Int divisor) {
+  return int_divides(facts->arena, divisor, facts_divisor(facts, e)) ||
+         (facts->is_thorough &&
+          int_divides(facts->arena, divisor, expr_fixed_divisor(facts->pool, e)));
 }
 
 typedef struct {
@@ -85,6 +94,9 @@ static Expr with_constant_outside(Facts *facts, Expr e, const Wrap *wrap) {
 }
 
 static Expr decide_wrap(Facts *facts, Expr e, const Wrap *wrap) {
+  if (facts->is_thorough && e->kind == EXPR_MOD &&
+      is_multiple(facts, expr_without_constant(facts->pool, wrap->inner), wrap->modulus))
+    return expr_const(facts->pool, int_mod(facts->arena, wrap->inner->value, wrap->modulus));
   Expr result = without_wrap(facts, wrap);
   if (!result)
     result = with_constant_outside(facts, e, wrap);
@@ -119,15 +131,15 @@ static Expr decide_division(Facts *facts, Expr e) {
   if (e->kind == EXPR_TRUNCDIV) {
     if (!is_natural(facts, y))
       return e;
-    if (is_natural(facts, x))
+    if (is_natural(facts, x) ||
+        (facts->is_thorough && expr_is_const(y) && is_multiple(facts, x, y->value)))
       return expr_floordiv(pool, x, y);
     return facts_prove_at_most(facts, x, INT_ZERO) ? expr_ceildiv(pool, x, y) : e;
   }
   if (expr_is_const(y)) { // the constant term, which is below y, cannot carry into a multiple of y
     Expr varying = expr_without_constant(pool, x);
-    bool is_multiple =
-        varying != x && int_divides(facts->arena, y->value, facts_divisor(facts, varying));
-    return is_multiple ? expr_floordiv(pool, varying, y) : e;
+    return varying != x && is_multiple(facts, varying, y->value) ? expr_floordiv(pool, varying, y)
+                                                                 : e;
   }
   Term lead = expr_term(y, expr_term_count(y) - 1);
   Int multiple = int_truncdiv(facts->arena, expr_coefficient(x, lead.atom), lead.coefficient);
@@ -197,12 +209,28 @@ static Expr decide_power(Facts *facts, Expr e) {
 
 static Expr decide_condition(Facts *facts, Expr e) {
   ExprPool *pool = facts->pool;
+  if (facts->is_thorough)
+    return facts_prove_thoroughly(facts, e)                   ? pool->always
+           : facts_prove_thoroughly(facts, expr_not(pool, e)) ? pool->never
+                                                              : e;
   if (expr_is_comparison(e) && facts_prove(facts, e))
     return pool->always;
   bool fails = e->kind == EXPR_NONNEGATIVE ? facts_prove_at_most(facts, e->args[0], int_of(-1))
                : expr_is_comparison(e)     ? facts_prove(facts, expr_not(pool, e))
                                            : facts_are_assumed(facts, expr_not(pool, e));
   return fails ? pool->never : e;
+}
+
+// What `e` comes to whichever way one of its choices goes, as min(a, b) + max(a, b) is a + b; or
+// `e`.
+static Expr decide_by_cases(Facts *facts, Expr e) {
+  Expr test = e->repeats && !e->width ? facts_choice_test(facts, e) : NULL;
+  Expr then =
+      test && !facts_are_assumed(facts, test) ? facts_simplify_assuming(facts, test, e) : NULL;
+  if (!then || then->size >= e->size)
+    return e;
+  Expr otherwise = facts_simplify_assuming(facts, expr_not(facts->pool, test), e);
+  return !otherwise || otherwise == then ? then : e;
 }
 
 // For a node whose operands are simplified.
@@ -307,6 +335,8 @@ static Expr simplify_once(Facts *facts, Expr e) {
   if (constant)
     return constant;
   next = decide(facts, e);
+  if (next == e && facts->is_thorough)
+    next = decide_by_cases(facts, e);
   return next == e ? e : facts_simplify(facts, next);
 }
 

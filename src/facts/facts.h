@@ -56,5 +56,10 @@ Expr facts_simplify_operands(Facts *facts, Expr condition);
 // The same where `condition` holds too; NULL if it is found never to.
 Expr facts_simplify_assuming(Facts *facts, Expr condition, Expr e);
 
+// These two also multiply inequalities and go through cases, which may take milliseconds. They are
+// for a question that a client has put, and not for the many that an analysis tries.
+bool facts_prove_thoroughly(Facts *facts, Expr condition);
+Expr facts_simplify_thoroughly(Facts *facts, Expr e);
+
 // What the budget of the pool has spent, in inferences.
 uint64_t facts_work(const Facts *facts);

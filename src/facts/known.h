@@ -73,6 +73,11 @@ struct Facts {
   uint32_t steps_left;    // in the proof under way
   uint32_t proofs;        // under way
   bool is_passing_on;     // a bound, through a relation
+
+  // See thorough.c.
+  bool is_thorough;     // the simplification under way
+  uint32_t deep_length; // the longest chain of relations to try; 0 in an ordinary proof
+  bool was_cut;         // a longer one might have helped
 };
 
 // What a record, a simplification or a step of a proof costs, in steps of the budget.
@@ -145,3 +150,7 @@ Expr facts_merge_lifts(Facts *facts, Expr e);
 // The range of a node of a kind from FLOORDIV to BITXOR, given those of its operands.
 Interval function_range(Facts *facts, Expr e, Interval x, Interval y);
 KnownBits facts_bits(Facts *facts, Expr e);
+// What decides one of the innermost minima, maxima or selections in `e`; NULL if it has none.
+Expr facts_choice_test(Facts *facts, Expr e);
+// Assumes what follows from the assumed e >= 0 by eliminating its last atom, in each way.
+void facts_assume_resolvents(Facts *facts, Expr e);

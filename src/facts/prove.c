@@ -131,7 +131,7 @@ static Int bound_through(Facts *facts, const Linear *form, uint32_t index, const
     return INT_MINUS_INFINITY;
   Path longer = {relation->key, path, searches ? path->length + 1 : MAX_PROOF_LENGTH,
                  path->detours + (relation->is_assumed && rest.count >= form->count)};
-  if (longer.detours > 1)
+  if (longer.detours > 1 && !facts->deep_length)
     return INT_MINUS_INFINITY;
   if (scale == 1)
     return lower_bound(facts, &rest, window, &longer);
@@ -218,8 +218,14 @@ static Int bound_without(Facts *facts, Linear *form, uint32_t index, Int best, W
   return int_max(best, form->count ? lower_bound(facts, form, window, path) : form->constant);
 }
 
-// The greatest common divisor of the coefficients.
-static int64_t content_of(Arena *arena, const Linear *form) {
+// A common divisor of the terms.
+static int64_t content_of(Facts *facts, const Linear *form) {
+  Arena *arena = facts->arena;
+  if (facts->deep_length) {
+    Int divisor = facts_divisor_of_terms(facts, linear_node(facts->pool, form));
+    if (is_coefficient(divisor) && int_sign(divisor))
+      return int_to_int64(divisor);
+  }
   int64_t content = llabs(form->terms[0].coefficient);
   for (uint32_t i = 1; i < form->count && content != 1; i++)
     content = int_to_int64(int_gcd(arena, int_of(content), int_of(form->terms[i].coefficient)));
@@ -238,10 +244,14 @@ static Int lower_bound(Facts *facts, Linear *form, const Window *window, const P
   if (open == form->count || int_at_most(optimistic_bound(facts, form), left.known) ||
       budget_is_spent(budget_of(facts)))
     return least;
+  if (facts->deep_length && path->length >= facts->deep_length) {
+    facts->was_cut = true;
+    return least;
+  }
   facts->steps_left--;
   charge_inference(facts);
   // A sum whose coefficients share a factor takes only every such value.
-  int64_t content = content_of(arena, form);
+  int64_t content = content_of(facts, form);
   if (content == 1)
     return bound_without(facts, form, open, least, &left, path);
   Int constant = form->constant;
@@ -250,6 +260,27 @@ static Int lower_bound(Facts *facts, Linear *form, const Window *window, const P
   return int_is_finite(best)
              ? int_add(arena, best, int_mod(arena, int_sub(arena, constant, best), int_of(content)))
              : best;
+}
+
+// The same step, taken forwards: -e <= 0, so what is left of it is not positive either.
+void facts_assume_resolvents(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  Linear form, rest;
+  linear_start(&form, INT_ZERO);
+  if (!linear_add(facts->arena, &form, -1, e))
+    return;
+  uint32_t last = form.count - 1;
+  LinearTerm term = form.terms[last];
+  Relations relations;
+  find_relations(facts, term.atom, term.coefficient < 0 ? -1 : 1, &relations);
+  for (const Relation *r = relations.at; r < relations.at + relations.count; r++)
+    if ((!r->is_assumed || r->key->args[r->key->count - 1] == term.atom) &&
+        eliminate(facts, &form, last, r, &rest))
+      facts_assume(facts, expr_le(pool, linear_node(pool, &rest), pool->zero));
+  form.constant = plus_least(facts, form.constant, term, range_of(facts, term.atom));
+  linear_remove(&form, last);
+  if (int_is_finite(form.constant))
+    facts_assume(facts, expr_le(pool, linear_node(pool, &form), pool->zero));
 }
 
 // The leaves that a chain of two relations or fewer ties to one of these.
@@ -296,18 +327,21 @@ static void drop_loose_terms(Facts *facts, Linear *form) {
 
 // A lower bound of y - x.
 static Int search(Facts *facts, Expr y, Expr x, const Window *window) {
-  bool is_proof = int_is_finite(window->goal);
+  // A deep proof follows chains of relations that are longer than these shortcuts look.
+  bool takes_shortcuts = int_is_finite(window->goal) && !facts->deep_length;
   Linear form;
   linear_start(&form, INT_ZERO);
-  if (is_proof && !x->repeats && !y->repeats && !(x->leaves & y->leaves) &&
+  if (takes_shortcuts && !x->repeats && !y->repeats && !(x->leaves & y->leaves) &&
       !has_linked_leaves(facts, x->leaves | y->leaves))
     return int_sub(facts->arena, range_of(facts, y)->low, range_of(facts, x)->high);
   if (!linear_add(facts->arena, &form, 1, y) || !linear_add(facts->arena, &form, -1, x))
     return range_of(facts, expr_sub(facts->pool, y, x))->low;
-  if (is_proof)
+  if (takes_shortcuts)
     drop_loose_terms(facts, &form);
   if (!facts->proofs++)
-    facts->steps_left = facts->nesting ? STEPS_PER_RULE : STEPS_PER_PROOF;
+    facts->steps_left = facts->deep_length ? STEPS_PER_DEEP_PROOF
+                        : facts->nesting   ? STEPS_PER_RULE
+                                           : STEPS_PER_PROOF;
   Int bound = lower_bound(facts, &form, window, &(Path){0});
   facts->proofs--;
   return bound;

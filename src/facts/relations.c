@@ -1,5 +1,7 @@
 #include "facts/relations.h"
 
+#include "expr/factor.h"
+
 typedef struct {
   Facts *facts;
   Expr atom;
@@ -11,7 +13,7 @@ typedef struct {
 static inline void offer_within(const Finder *f, Int factor, Expr x, Int y_factor, Expr y,
                                 Interval range) {
   Int end = f->sign > 0 ? range.low : range.high;
-  if (!int_is_finite(end) || f->found->count == MAX_RELATIONS || !is_coefficient(factor) ||
+  if (!int_is_finite(end) || f->found->count == f->found->most || !is_coefficient(factor) ||
       !is_coefficient(y_factor))
     return;
   f->found->at[f->found->count++] =
@@ -39,6 +41,11 @@ static bool is_quotient_by(const Finder *f, Expr quotient, Expr divisor) {
          is_at_least(f, divisor, 1);
 }
 
+// A bound that is only the end of a type is of no use in a product.
+static bool is_small(Int bound) {
+  return int_is_finite(bound) && int_bit_length(bound) <= 16;
+}
+
 // (a - p) * (b - q) >= 0 wherever p and q are both lower or both upper bounds, and <= 0 otherwise.
 static void offer_product(const Finder *f, Expr a, Expr b) {
   Facts *facts = f->facts;
@@ -51,13 +58,71 @@ static void offer_product(const Finder *f, Expr a, Expr b) {
   Interval x = facts_range(facts, a), y = facts_range(facts, b);
   for (int corner = 0; corner < 2; corner++) {
     Int p = corner ? x.high : x.low, q = corner == (f->sign > 0) ? y.high : y.low;
-    // A corner that is only the end of a type has never been seen to help.
-    if (!int_is_finite(p) || !int_is_finite(q) ||
-        (int_bit_length(p) > 16 && int_bit_length(q) > 16))
+    if (!int_is_finite(p) || !int_is_finite(q) || (!is_small(p) && !is_small(q)))
       continue;
     Int constant = int_neg(facts->arena, int_mul(facts->arena, p, q));
     offer_within(f, INT_ONE, expr_scale(facts->pool, a, q), p, b, (Interval){constant, constant});
   }
+}
+
+// e >= 0, if the atom has the right sign in it.
+static inline void offer_sum(const Finder *f, Expr e) {
+  Int factor = expr_coefficient(e, f->atom);
+  if (int_sign(factor) == f->sign && is_coefficient(factor) && f->found->count < f->found->most)
+    f->found->at[f->found->count++] = (Relation){e, true, int_to_int64(factor), {1}, {e}, INT_ZERO};
+}
+
+// The sum that `relation` says is not negative.
+static Expr relation_sum(ExprPool *pool, const Relation *relation, Expr atom) {
+  if (relation->is_assumed)
+    return relation->key;
+  Expr sum = expr_linear(pool, int_of(relation->factor), atom, relation->constant);
+  for (int i = 0; i < 2 && relation->parts[i]; i++)
+    sum = expr_add_scaled(pool, sum, int_of(relation->factors[i]), relation->parts[i]);
+  return sum;
+}
+
+// Each bound of `a` on the side `sign`, multiplied by something that is not negative.
+static void offer_multiples(const Finder *f, Expr a, int sign, Expr multiplier) {
+  ExprPool *pool = f->facts->pool;
+  Relations bounds;
+  find_relations(f->facts, a, sign, &bounds);
+  for (const Relation *r = bounds.at; r < bounds.at + bounds.count; r++)
+    offer_sum(f, expr_mul(pool, relation_sum(pool, r, a), multiplier));
+  Interval range = facts_range(f->facts, a);
+  Int end = sign > 0 ? int_neg(pool->arena, range.low) : range.high;
+  if (f->atom->count > 2 && is_small(end))
+    offer_sum(f, expr_mul(pool, expr_linear(pool, int_of(sign), a, end), multiplier));
+}
+
+// A product of two inequalities is one: i < m and n >= 0 give (m - i - 1) * n >= 0, which bounds
+// i*n by m*n - n. These are the products of Handelman's theorem that have the atom as a term.
+static void offer_products_of_bounds(const Finder *f) {
+  ExprPool *pool = f->facts->pool;
+  for (uint32_t i = 0; i < f->atom->count; i++) {
+    Expr a = f->atom->args[i], b = expr_collect(pool, f->atom, a).quotient;
+    if (i && a == f->atom->args[i - 1])
+      continue;
+    Interval range = facts_range(f->facts, b);
+    Int low = int_is_negative(range.low) ? facts_lower_bound(f->facts, b) : range.low;
+    if (int_sign(low) > 0)
+      offer_multiples(f, a, f->sign, b);
+    if (is_small(low))
+      offer_multiples(f, a, f->sign, expr_sub(pool, b, expr_const(pool, low)));
+    if (is_small(range.high))
+      offer_multiples(f, a, -f->sign, expr_sub(pool, expr_const(pool, range.high), b));
+  }
+}
+
+// x mod y is x - y * floor(x / y), and trunc(x / y) is floor(x / y) unless one is negative.
+static void offer_as_floor(const Finder *f) {
+  ExprPool *pool = f->facts->pool;
+  Expr x = f->atom->args[0], y = f->atom->args[1], quotient = expr_floordiv(pool, x, y);
+  Interval exactly = {INT_ZERO, INT_ZERO};
+  if (f->atom->kind == EXPR_MOD)
+    offer_within(f, INT_ONE, x, int_of(-1), expr_mul(pool, y, quotient), exactly);
+  else if (is_at_least(f, x, 0) && is_at_least(f, y, 0))
+    offer_within(f, INT_ONE, quotient, INT_ZERO, NULL, exactly);
 }
 
 // A wrap is what it wraps, less some number of laps.
@@ -156,16 +221,17 @@ static void offer_meaning(const Finder *f) {
 }
 
 void find_relations(Facts *facts, Expr atom, int sign, Relations *relations) {
+  const Finder finder = {facts, atom, sign, relations};
   relations->count = 0;
-  offer_meaning(&(Finder){facts, atom, sign, relations});
+  relations->most = facts->deep_length ? 2 * MAX_RELATIONS : MAX_RELATIONS;
+  offer_meaning(&finder);
   const Known *known = facts_known(facts, atom);
-  for (uint32_t seen = 0;
-       known && known->relation && seen < 2 * MAX_RELATIONS && relations->count < MAX_RELATIONS;
-       seen++) {
-    Int factor = expr_coefficient(known->relation, atom);
-    if (int_is_negative(factor) == (sign < 0) && is_coefficient(factor))
-      relations->at[relations->count++] =
-          (Relation){known->relation, true, int_to_int64(factor), {1}, {known->relation}, INT_ZERO};
+  for (uint32_t seen = 0; known && known->relation && seen < 2 * relations->most; seen++) {
+    offer_sum(&finder, known->relation);
     known = known->older_relation ? &facts->stack.at[known->older_relation - 1] : NULL;
   }
+  if (facts->deep_length && atom->kind == EXPR_PRODUCT)
+    offer_products_of_bounds(&finder);
+  if (facts->deep_length && (atom->kind == EXPR_MOD || atom->kind == EXPR_TRUNCDIV))
+    offer_as_floor(&finder);
 }

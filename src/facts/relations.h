@@ -15,8 +15,8 @@ typedef struct {
 } Relation;
 
 typedef struct {
-  Relation at[MAX_RELATIONS];
-  uint32_t count;
+  Relation at[2 * MAX_RELATIONS];
+  uint32_t count, most;
 } Relations;
 
 // Finds those in which the atom has this sign: its lower bounds for 1, its upper bounds for -1.

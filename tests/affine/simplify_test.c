@@ -118,6 +118,9 @@ Test(affine_simplify, sets) {
       {"d0 - d1 * 2 == 0, d0 - s0 * 2 - 1 == 0", "1 == 0", NULL},
       {"d0 * 3 - d1 * 6 - 1 >= 0, d1 * 6 - d0 * 3 + 2 >= 0", "1 == 0", NULL},
       {"d0 mod 4 == 0, d0 mod 6 - 1 == 0", "1 == 0", NULL},
+      {"d0 mod 4 - 1 == 0, d0 mod 6 - 2 == 0", "1 == 0", NULL},
+      {"d0 mod 4 - 1 == 0, d0 mod 6 - 3 == 0", NULL, NULL},
+      {"d0 + d1 == 0, (d0 + d1) mod 2 - 1 >= 0", "1 == 0", NULL},
   };
   expect_simplified(cases, countof(cases), true);
 }

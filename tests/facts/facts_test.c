@@ -3,14 +3,16 @@
 
 #define TEXT(e) expr_debug_text(sampler->pool, e)
 
-static void check_conclusions(Sampler *sampler, Facts *facts, const Sample *given, uint64_t seed) {
+static void check_conclusions(Sampler *sampler, Facts *facts, const Sample *given, uint64_t seed,
+                              bool is_thorough) {
   Arena *arena = sampler->pool->arena;
   Sample x = sample_integer(sampler, (int)(seed % 4)), goal = sample_condition(sampler, 2);
   Interval range = facts_range(facts, x.e);
   Interval bounds = {facts_lower_bound(facts, x.e), facts_upper_bound(facts, x.e)};
   Int divisor = facts_divisor(facts, x.e);
-  Expr simple = facts_simplify(facts, x.e), simple_goal = facts_simplify(facts, goal.e);
-  bool is_proved = facts_prove(facts, goal.e);
+  Expr (*simplify)(Facts *, Expr) = is_thorough ? facts_simplify_thoroughly : facts_simplify;
+  Expr simple = simplify(facts, x.e), simple_goal = simplify(facts, goal.e);
+  bool is_proved = (is_thorough ? facts_prove_thoroughly : facts_prove)(facts, goal.e);
   for (int point = 0; point < SAMPLE_POINTS; point++) {
     if (int_is(given->values[point], 0))
       continue;
@@ -47,7 +49,7 @@ Test(facts, conclusions_hold_wherever_the_assumptions_do) {
       more.e = expr_and(sampler.pool, given.e, more.e);
       for (int point = 0; point < SAMPLE_POINTS; point++)
         more.values[point] = int_min(more.values[point], given.values[point]);
-      check_conclusions(&sampler, facts, &more, seed);
+      check_conclusions(&sampler, facts, &more, seed, seed % 5 == 0);
       if (round == 1)
         facts_release(facts, mark);
       else
