@@ -16,7 +16,8 @@ libscev_la_LIBADD = libscev_core.la
 libscev_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^scev_'
 
 scevincludedir = $(includedir)/scev
-scevinclude_HEADERS = include/scev/scev.h
+scevinclude_HEADERS = include/scev/scev.h include/scev/build.h include/scev/context.h \
+	include/scev/expr.h include/scev/module.h include/scev/query.h include/scev/report.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = scev.pc
 

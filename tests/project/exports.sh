@@ -1,9 +1,9 @@
 #!/bin/sh
-# The shared library exports just the functions that the header declares, and no layer of it keeps
+# The shared library exports just the functions that the headers declare, and no layer of it keeps
 # anything in a variable that outlives a call.
 set -eu
 
-declared=$(grep '^SCEV_API' "${srcdir:-.}/include/scev/scev.h" | grep -o 'scev_[a-z0-9_]*(' | tr -d '(' | sort)
+declared=$(grep -h '^SCEV_API' "${srcdir:-.}"/include/scev/*.h | grep -o 'scev_[a-z0-9_]*(' | tr -d '(' | sort)
 exported=$(nm -D --defined-only .libs/libscev.so | awk '{ print $3 }' | sort)
 if [ -z "$declared" ] || [ "$declared" != "$exported" ]; then
   echo "declared or exported, but not both:"
