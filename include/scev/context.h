@@ -62,8 +62,12 @@ SCEV_API const scev_error *scev_context_error(const scev_context *context);
 // name: `n`, `%n`, `s->len`.
 SCEV_API bool scev_assume(scev_context *context, const scev_expr *condition);
 SCEV_API bool scev_bind(scev_context *context, const char *name, const scev_expr *constant);
-// Fails if a name is bound that no expression of the context has had. The error lists those that
-// there are.
+// Lets a name stand for any expression in later simplifications and calculations, in place of what
+// it is bound to. Constants are put into that expression, and other definitions are not. Analyses
+// and reports do not use it.
+SCEV_API bool scev_define(scev_context *context, const char *name, const scev_expr *value);
+// Fails if a name is bound or defined that no expression of the context has had. The error lists
+// those that there are.
 SCEV_API bool scev_check_bindings(scev_context *context);
 
 #ifdef __cplusplus

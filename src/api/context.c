@@ -165,18 +165,40 @@ bool scev_bind(scev_context *context, const char *name, const scev_expr *constan
   return true;
 }
 
+bool scev_define(scev_context *context, const char *name, const scev_expr *value) {
+  if (!context || !name || !value)
+    return false;
+  API_GUARD(context, false);
+  Expr e = expr_from_public(value);
+  e = e->width ? expr_lift(context->pool, e, UNSIGNED) : e;
+  uint32_t i = 0;
+  while (i < context->abbreviations.count && !str_is(context->abbreviations.at[i].name, name))
+    i++;
+  if (i == context->abbreviations.count)
+    vec_push(&context->arena, &context->abbreviations,
+             (Abbreviation){str_copy(&context->arena, str_from(name)), NULL});
+  context->given_version += context->abbreviations.at[i].value != e;
+  context->abbreviations.at[i].value = e;
+  return true;
+}
+
+static bool check_name(scev_context *context, Str wanted) {
+  vec_each (name, &context->given.leaf_names)
+    if (str_equal(*name, wanted))
+      return true;
+  return context_set_error(context, missing_name_message(&context->scratch, "no symbol is called",
+                                                         wanted, &context->given.leaf_names));
+}
+
 bool scev_check_bindings(scev_context *context) {
   if (!context)
     return false;
   API_GUARD(context, false);
-  vec_each (binding, &context->given.bindings) {
-    bool is_known = false;
-    vec_each (name, &context->given.leaf_names)
-      is_known |= str_equal(*name, binding->name);
-    if (!is_known)
-      return context_set_error(context,
-                               missing_name_message(&context->arena, "no symbol is called",
-                                                    binding->name, &context->given.leaf_names));
-  }
+  vec_each (binding, &context->given.bindings)
+    if (!check_name(context, binding->name))
+      return false;
+  vec_each (abbreviation, &context->abbreviations)
+    if (!check_name(context, abbreviation->name))
+      return false;
   return true;
 }

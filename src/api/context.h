@@ -5,6 +5,11 @@
 
 #include <scev/scev.h>
 
+typedef struct {
+  Str name;
+  Expr value;
+} Abbreviation;
+
 struct scev_context {
   Failure failure;
   Arena arena;
@@ -18,7 +23,8 @@ struct scev_context {
   ExprPool *pool;
   Given given; // its leaves are those of the pool
   StrMap leaves;
-  uint32_t given_version; // counts the changes of what is assumed and bound
+  Vec(Abbreviation) abbreviations; // by `scev_define`
+  uint32_t given_version;          // counts the changes of what is assumed and bound
   StrMap answers;
 };
 
@@ -44,9 +50,13 @@ Expr context_iteration(scev_context *context, Str name);
 
 // A pool that lasts for the public call under way. Its leaves are numbered as the context's are.
 ExprPool *context_scratch_pool(scev_context *context);
-// Formulas in the context's names. The text is in the arena of `pool`.
-Expr context_parse(scev_context *context, ExprPool *pool, Str text);
+// Formulas in the context's names. With `uses_given`, a `sum` is closed under what is assumed and
+// bound. Printed text is in the arena of `pool`.
+Expr context_parse(scev_context *context, ExprPool *pool, Str text, bool uses_given);
 Str context_print(scev_context *context, ExprPool *pool, Expr e);
+
+// As `sum_anyhow`, under what is assumed and bound.
+Expr context_sum(scev_context *context, ExprPool *pool, Expr f, Expr iteration, Expr count);
 
 // All that a context hands out lives as long as it does. So that a client may ask again and again,
 // each answer is made once.

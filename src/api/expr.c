@@ -1,6 +1,7 @@
 // Building, reading and writing public expressions.
 #include "api/context.h"
 #include "expr/text/parse.h"
+#include "sums/sum.h"
 
 const scev_expr *scev_expr_int(scev_context *context, int64_t value) {
   if (!context)
@@ -46,6 +47,7 @@ const scev_expr *scev_expr_binary(scev_context *context, scev_operator op, const
 typedef struct {
   scev_context *context;
   ExprPool *pool;
+  bool uses_given;
 } Reader;
 
 static Expr named_symbol(void *context, Str name, size_t position, Reading *reading) {
@@ -62,9 +64,17 @@ static Expr named_loop(void *context, Str name, size_t position) {
                         context_iteration(reader->context, name.length ? name : STR("loop"))->leaf);
 }
 
-Expr context_parse(scev_context *context, ExprPool *pool, Str text) {
-  context->source = (Source){STR("<expression>"), .text = text};
-  return expr_parse(pool, text, &(ParseScope){&(Reader){context, pool}, named_symbol, named_loop});
+static Expr summed(void *context, Expr f, Expr iteration, Expr count) {
+  const Reader *reader = context;
+  return reader->uses_given
+             ? context_sum(reader->context, reader->pool, f, iteration, count)
+             : sum_anyhow(facts_new(reader->pool, (LeafOracle){0}), f, iteration, count);
+}
+
+Expr context_parse(scev_context *context, ExprPool *pool, Str text, bool uses_given) {
+  context->source = (Source){.name = STR("<expression>"), .text = text};
+  Reader reader = {context, pool, uses_given};
+  return expr_parse(pool, text, &(ParseScope){&reader, named_symbol, named_loop, summed});
 }
 
 const scev_expr *scev_expr_parse(scev_context *context, const char *text) {
@@ -73,7 +83,7 @@ const scev_expr *scev_expr_parse(scev_context *context, const char *text) {
   API_GUARD(context, NULL);
   const void **answer = context_answer(context, (Question){ASK_PARSE, .text = str_from(text)});
   if (!*answer)
-    *answer = context_parse(context, context->pool, str_from(text));
+    *answer = context_parse(context, context->pool, str_from(text), false);
   return *answer;
 }
 

@@ -8,6 +8,8 @@
 #include "affine/transform.h"
 #include "api/context.h"
 #include "expr/rewrite.h"
+#include "expr/text/parse.h"
+#include "sums/sum.h"
 
 // Leaves are matched by name, whatever their kind and width.
 typedef struct {
@@ -18,7 +20,7 @@ typedef struct {
 
 static Expr substitute_leaf(Rewriter *rewriter, Expr e) {
   Substitution *substitution = rewriter->context;
-  if (!expr_is_leaf(e))
+  if (!expr_is_leaf(e) || e->leaf >= FIRST_BOUND_LEAF)
     return NULL;
   Expr value = strmap_get(&substitution->values, context_leaf_name(substitution->context, e));
   return value && e->width && !value->width ? expr_trunc(rewriter->pool, value, e->width) : value;
@@ -55,11 +57,25 @@ const scev_expr *scev_expr_substitute(scev_context *context, const scev_expr *ex
   return *answer;
 }
 
-static Substitution bindings_of(scev_context *context, ExprPool *pool) {
-  Substitution bindings = {context, .pool = pool};
+static void add_constants(Substitution *substitution) {
+  scev_context *context = substitution->context;
   vec_each (binding, &context->given.bindings)
-    substitution_add(&bindings, binding->name, expr_const(pool, binding->value));
-  return bindings;
+    substitution_add(substitution, binding->name, expr_const(substitution->pool, binding->value));
+  vec_each (defined, &context->abbreviations)
+    if (expr_is_const(defined->value))
+      substitution_add(substitution, defined->name,
+                       expr_const(substitution->pool, defined->value->value));
+}
+
+// All at once, so that n may stand for n + 1, and two names for each other.
+static void add_settings(Substitution *substitution) {
+  scev_context *context = substitution->context;
+  add_constants(substitution);
+  ExprVec values = {0};
+  vec_each (defined, &context->abbreviations)
+    vec_push(&context->scratch, &values, substituted(substitution, defined->value));
+  for (uint32_t i = 0; i < values.count; i++)
+    substitution_add(substitution, context->abbreviations.at[i].name, values.at[i]);
 }
 
 // The context's assumptions, after a substitution.
@@ -73,6 +89,17 @@ static Facts *assumed(Substitution *substitution) {
   return facts;
 }
 
+// Other definitions are put into the result, which must not have had them already.
+Expr context_sum(scev_context *context, ExprPool *pool, Expr f, Expr iteration, Expr count) {
+  Substitution constants = {context, .pool = pool};
+  add_constants(&constants);
+  vec_each (defined, &context->abbreviations)
+    if (!expr_is_const(defined->value))
+      substitution_add(&constants, defined->name, NULL);
+  return sum_anyhow(assumed(&constants), substituted(&constants, f), iteration,
+                    substituted(&constants, count));
+}
+
 // A count has machine symbols, whose lifts are what the assumptions mean by their names.
 static bool name_lifted_symbol(void *context, Expr e) {
   Substitution *names = context;
@@ -82,7 +109,8 @@ static bool name_lifted_symbol(void *context, Expr e) {
 }
 
 static Expr simplified(scev_context *context, ExprPool *pool, Expr e) {
-  Substitution bindings = bindings_of(context, pool);
+  Substitution bindings = {context, .pool = pool};
+  add_settings(&bindings);
   e = substituted(&bindings, e);
   expr_find(pool, e, 0, name_lifted_symbol, &bindings);
   Facts *facts = assumed(&bindings);
@@ -118,16 +146,15 @@ static Facts *bind_inputs(scev_context *context, ExprPool *pool, AffineMap *map,
     context_symbol(context, names->at[i], 0); // a binding may name it
     substitution_add(&values, names->at[i], inputs[i]->meaning);
   }
-  vec_each (binding, &context->given.bindings) {
-    Expr value = expr_const(pool, binding->value),
-         input = strmap_get(&values.values, binding->name);
-    if (input && input->leaf <= names->count &&
-        !(inputs[input->leaf - 1] = form_of(pool, value, 0)))
+  add_settings(&values);
+  for (uint32_t i = 0; i < names->count; i++) {
+    Expr value = strmap_get(&values.values, names->at[i]);
+    if (value->leaf > names->count || !(inputs[i] = form_of(pool, value, map->dimensions)))
       context_refuse(context, "the value of '%.*s' does not fit in an affine map",
-                     STR_ARG(binding->name));
-    substitution_add(&values, binding->name, value);
+                     STR_ARG(names->at[i]));
   }
-  affine_map_compose(pool, map, inputs, map->dimensions, map->symbols, map);
+  if (!affine_map_compose(pool, map, inputs, map->dimensions, map->symbols, map))
+    context_refuse(context, "with the values that are set, the map is too large or not affine");
   return assumed(&values);
 }
 
@@ -161,7 +188,7 @@ static Str calculate(scev_context *context, Str text) {
   if (is_set || str_starts_with(start, "affine_map<"))
     return calculate_map(context, pool, text, (size_t)(start.at - text.at), is_set);
   return context_print(context, pool,
-                       simplified(context, pool, context_parse(context, pool, text)));
+                       simplified(context, pool, context_parse(context, pool, text, true)));
 }
 
 const char *scev_calculate(scev_context *context, const char *text) {

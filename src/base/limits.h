@@ -55,6 +55,9 @@ LIMIT(MAX_PAIRED_OPERANDS, 10, "operands to compare in pairs");
 // No one reads a longer total, and the next loop out would sum it again.
 LIMIT(MAX_SUMMAND_SIZE, 1500, "nodes in a sum over a loop");
 
+// Each term of a formula's `sum` that is added by itself may stay in the result.
+LIMIT(MAX_ADDED_TERMS, 10000, "terms to add one by one");
+
 // A sum over a remainder has one piece for each residue.
 LIMIT(MAX_SUMMED_RESIDUES, 16, "residues in a sum over a loop");
 

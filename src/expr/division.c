@@ -199,7 +199,9 @@ Expr expr_mod(ExprPool *pool, Expr x, Expr y) {
   if (x == pool->zero || y == pool->zero)
     return x;
   if (!expr_is_const(y))
-    return x == y ? pool->zero : node_binary(pool, EXPR_MOD, x, y);
+    return x == y || (y->kind == EXPR_GCD && (y->args[0] == x || y->args[1] == x))
+               ? pool->zero
+               : node_binary(pool, EXPR_MOD, x, y);
   if (int_sign(y->value) < 0)
     return expr_neg(pool, expr_mod(pool, expr_neg(pool, x), expr_neg(pool, y)));
   return wrapped(pool, x, y->value, UNSIGNED);

@@ -36,6 +36,7 @@ typedef enum {
   EXPR_BINOMIAL, // C(x, d) for a constant d >= 2
   EXPR_POW,      // x^max(y, 0)
   EXPR_ILOG,     // the largest e with y^e <= x; 0 if x < 1 or y < 2
+  EXPR_GCD,      // never negative; gcd(x, 0) is the magnitude of x
   EXPR_ISQRT,    // 0 for a negative number
   EXPR_POPCOUNT, // 0 for a negative number
   EXPR_CTTZ,     // the exponent of 2 in x; 0 for 0
@@ -134,7 +135,7 @@ Expr expr_extremum(ExprPool *pool, ExprKind kind, Expr x, Expr y);
 Expr expr_binomial(ExprPool *pool, Expr x, uint32_t degree);
 // ISQRT, POPCOUNT or CTTZ.
 Expr expr_unary(ExprPool *pool, ExprKind kind, Expr x);
-// POW, ILOG, BITAND, BITOR or BITXOR.
+// POW, ILOG, GCD, BITAND, BITOR or BITXOR.
 Expr expr_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y);
 // What a kind from PRODUCT to BITXOR, SELECT aside, makes of numbers. False for a huge power.
 bool expr_apply(Arena *arena, ExprKind kind, Int x, Int y, Int *result);

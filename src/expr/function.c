@@ -1,4 +1,4 @@
-// Powers, logarithms, roots and operations on bits.
+// Powers, logarithms, roots, common divisors and operations on bits.
 #include "base/limits.h"
 #include "expr/node.h"
 
@@ -39,6 +39,9 @@ bool expr_apply(Arena *arena, ExprKind kind, Int x, Int y, Int *result) {
     return power(arena, x, y, result);
   case EXPR_ILOG:
     *result = int_of(int_log(arena, x, y));
+    return true;
+  case EXPR_GCD:
+    *result = int_gcd(arena, x, y);
     return true;
   case EXPR_ISQRT:
     *result = int_sqrt(arena, x);
@@ -112,13 +115,54 @@ static Expr bitwise(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
   return divided ? divided : node_binary(pool, kind, x, y);
 }
 
+// Of x and -x, the one whose last coefficient is positive.
+static Expr leading_positive(ExprPool *pool, Expr x) {
+  Int lead = expr_is_const(x) ? x->value : expr_term(x, expr_term_count(x) - 1).coefficient;
+  return int_is_negative(lead) ? expr_neg(pool, x) : x;
+}
+
+// `x` less a multiple of `y`, if that is shorter; else NULL.
+static Expr shorter_remainder(ExprPool *pool, Expr x, Expr y) {
+  Expr rest;
+  if (expr_is_const(y)) {
+    rest = y == pool->one ? pool->zero : expr_residue(pool, x, y->value);
+  } else {
+    Term lead = expr_term(y, expr_term_count(y) - 1);
+    Int multiple = int_truncdiv(pool->arena, expr_coefficient(x, lead.atom), lead.coefficient);
+    rest = expr_add_scaled(pool, x, int_neg(pool->arena, multiple), y);
+  }
+  return rest->size < x->size || (expr_is_const(rest) && !expr_is_const(x)) ? rest : NULL;
+}
+
+// Euclid's algorithm, for as long as it shortens an operand: gcd(x, y) = gcd(x, y - q*x).
+static Expr common_divisor(ExprPool *pool, Expr x, Expr y) {
+  Arena *arena = pool->arena;
+  x = leading_positive(pool, x), y = leading_positive(pool, y);
+  if (expr_compare(x, y) > 0)
+    return common_divisor(pool, y, x);
+  if (x == pool->zero || y == pool->zero || x == y)
+    return expr_max(pool, x == pool->zero ? y : x, expr_neg(pool, x == pool->zero ? y : x));
+  Int common = int_gcd(arena, int_gcd(arena, expr_content(pool, x), x->value),
+                       int_gcd(arena, expr_content(pool, y), y->value));
+  if (!int_is(common, 1))
+    return expr_scale(pool,
+                      expr_binary(pool, EXPR_GCD, expr_divide_terms(pool, x, common),
+                                  expr_divide_terms(pool, y, common)),
+                      common);
+  Expr rest = shorter_remainder(pool, y, x);
+  if (rest)
+    return expr_binary(pool, EXPR_GCD, x, rest);
+  rest = shorter_remainder(pool, x, y);
+  return rest ? expr_binary(pool, EXPR_GCD, rest, y) : node_binary(pool, EXPR_GCD, x, y);
+}
+
 Expr expr_binary(ExprPool *pool, ExprKind kind, Expr x, Expr y) {
   Int result;
   if (expr_is_const(x) && expr_is_const(y) &&
       expr_apply(pool->arena, kind, x->value, y->value, &result))
     return expr_const(pool, result);
-  if (kind == EXPR_POW)
-    return symbolic_power(pool, x, y);
+  if (kind == EXPR_POW || kind == EXPR_GCD)
+    return (kind == EXPR_POW ? symbolic_power : common_divisor)(pool, x, y);
   if (kind == EXPR_ILOG && x->kind == EXPR_POW && x->args[0] == y && expr_is_const(y) &&
       int_less(INT_ONE, y->value))
     return expr_max(pool, pool->zero, x->args[1]);

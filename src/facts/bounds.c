@@ -98,6 +98,15 @@ static Interval bit_count_range(Arena *arena, ExprKind kind, Interval x) {
                     int_of(int_log(arena, int_plus(arena, x.high, 1), int_of(2)))};
 }
 
+// A divisor of a number that is not 0 is at most its magnitude.
+static Interval common_divisor_range(Arena *arena, Interval x, Interval y) {
+  Int a = magnitude_bound(arena, x), b = magnitude_bound(arena, y);
+  bool x_may_be_zero = interval_contains(x, INT_ZERO),
+       y_may_be_zero = interval_contains(y, INT_ZERO);
+  return (Interval){int_of(!x_may_be_zero || !y_may_be_zero),
+                    int_min(x_may_be_zero ? int_max(a, b) : a, y_may_be_zero ? int_max(a, b) : b)};
+}
+
 Interval function_range(Facts *facts, Expr e, Interval x, Interval y) {
   Arena *arena = facts->arena;
   switch (e->kind) {
@@ -121,6 +130,8 @@ Interval function_range(Facts *facts, Expr e, Interval x, Interval y) {
     return (Interval){int_less(y.low, int_of(2)) ? INT_ZERO
                                                  : rising_bound(arena, e->kind, x.low, y.high),
                       rising_bound(arena, e->kind, x.high, int_max(y.low, int_of(2)))};
+  case EXPR_GCD:
+    return common_divisor_range(arena, x, y);
   case EXPR_ISQRT:
     return (Interval){rising_bound(arena, e->kind, x.low, INT_ZERO),
                       rising_bound(arena, e->kind, x.high, INT_ZERO)};
@@ -365,6 +376,7 @@ static Int structural_divisor(Facts *facts, Expr e) {
   case EXPR_MIN:
   case EXPR_MAX:
   case EXPR_SELECT:
+  case EXPR_GCD:
   case EXPR_MOD:
     for (uint32_t i = e->kind == EXPR_SELECT; i < e->count; i++)
       divisor = int_gcd(arena, divisor, facts_divisor(facts, e->args[i]));

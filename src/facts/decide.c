@@ -207,6 +207,16 @@ static Expr decide_power(Facts *facts, Expr e) {
                   expr_binary(pool, EXPR_POW, base, rest));
 }
 
+// gcd(x, y) = gcd(x, y mod x), which helps if the remainder is known.
+static Expr decide_common_divisor(Facts *facts, Expr e) {
+  for (uint32_t i = 0; i < 2; i++) {
+    Expr rest = facts_simplify(facts, expr_mod(facts->pool, e->args[!i], e->args[i]));
+    if (expr_is_const(rest) && !expr_is_const(e->args[!i]))
+      return expr_binary(facts->pool, EXPR_GCD, e->args[i], rest);
+  }
+  return e;
+}
+
 static Expr decide_condition(Facts *facts, Expr e) {
   ExprPool *pool = facts->pool;
   if (facts->is_thorough)
@@ -252,6 +262,8 @@ static Expr decide(Facts *facts, Expr e) {
   case EXPR_BITOR:
   case EXPR_BITXOR:
     return decide_bitwise(facts, e);
+  case EXPR_GCD:
+    return decide_common_divisor(facts, e);
   case EXPR_POW:
     return decide_power(facts, e);
   default:

@@ -216,6 +216,9 @@ static void offer_meaning(const Finder *f) {
     offer_bitwise(f);
   else if (atom->kind == EXPR_POW)
     offer_power(f, atom->args[0], atom->args[1]);
+  for (uint32_t i = 0; atom->kind == EXPR_GCD && i < 2; i++)
+    if (is_at_least(f, atom->args[i], 1))
+      offer_at_most(f, INT_ONE, atom->args[i], 0);
   for (uint32_t i = 0; expr_is_extremum(atom) && i < atom->count; i++)
     (atom->kind == EXPR_MIN ? offer_at_most : offer_at_least)(f, INT_ONE, atom->args[i], 0);
 }

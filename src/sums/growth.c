@@ -241,6 +241,8 @@ static Growth combined(Grower *g, ExprKind kind, Growth x, Growth y) {
   case EXPR_SELECT:
     return (Growth){either(g, up_or_magnitude(g, x), up_or_magnitude(g, y)),
                     either(g, x.down, y.down)};
+  case EXPR_GCD:
+    return (Growth){either(g, magnitude(g, x), magnitude(g, y)), NULL};
   default: // on bits
     if (kind == EXPR_BITAND && (!x.down || !y.down))
       return (Growth){x.down ? y.up : y.down ? x.up : least(g, x.up, y.up), NULL};
@@ -434,6 +436,6 @@ static LeafName name_of_symbol(void *context, Expr leaf) {
 Order growth_parse(Arena *arena, Str text) {
   Names names = {.pool = expr_pool_new(arena)};
   expr_pool_limit(names.pool, 0);
-  Expr e = expr_parse(names.pool, text, &(ParseScope){&names, symbol_named, NULL});
+  Expr e = expr_parse(names.pool, text, &(ParseScope){&names, .value = symbol_named});
   return growth_of(arena, names.pool, e, &(PrintStyle){name_of_symbol, &names, NOTATION_PLAIN});
 }

@@ -120,3 +120,17 @@ Expr sum_over(Facts *facts, Expr f, Expr iteration, Expr count) {
   Expr sum = sum_in_pieces(facts, f, iteration, count);
   return sum ? by_cases(facts, sum, 0) : NULL;
 }
+
+Expr sum_anyhow(Facts *facts, Expr f, Expr iteration, Expr count) {
+  ExprPool *pool = facts_pool(facts);
+  count = facts_simplify(facts, count);
+  Expr closed = sum_over(facts, f, iteration, count);
+  if (closed || !expr_is_const(count) || !int_fits_int64(count->value) ||
+      budget_exceeds(&pool->budget, int_to_int64(count->value), MAX_ADDED_TERMS))
+    return closed;
+  SumBuilder sum;
+  sum_start(&sum, pool, INT_ZERO);
+  for (int64_t k = 0; k < int_to_int64(count->value); k++)
+    sum_add(&sum, INT_ONE, expr_replace(pool, f, iteration, expr_int(pool, k)));
+  return sum_finish(&sum);
+}

@@ -110,3 +110,67 @@ Test(api_expr, a_formula_that_multiplies_out_without_end_is_refused) {
   cr_expect_eq(scev_context_error(context)->kind, SCEV_ERROR_LIMIT);
   expect_result("x + x", "2*x");
 }
+
+Test(api_expr, python_operators_and_common_divisors) {
+  expect_result("(2**3 + 1) // 2", "4");
+  expect_result("-7 // 2 + -2**2 + 2**3**2", "504");
+  expect_result("n // 4 * 4 + n mod 4", "n");
+  expect_result("gcd(12, -18, 40)", "2");
+  expect_result("gcd(n, n + 1) + gcd(2*n + 1, 4*n)", "2");
+  expect_result("gcd(6*n, -4)", "2*gcd(n, 2)");
+  expect_result("gcd(n, 0)", "abs(n)");
+  expect_result("n mod gcd(n, m)", "0");
+  scev_assume(context, scev_expr_parse(context, "n % 8 == 0 && m > 0"));
+  expect_result("gcd(n, 4)", "4");
+  expect_result("gcd(n, m) <= m", "true");
+}
+
+static int64_t value_with(const scev_expr *e, int64_t a, int64_t b) {
+  int64_t value;
+  e = scev_expr_substitute(context, e, "a", scev_expr_int(context, a));
+  cr_assert(
+      scev_expr_to_int64(scev_expr_substitute(context, e, "b", scev_expr_int(context, b)), &value));
+  return value;
+}
+
+Test(api_expr, a_sum_is_what_its_terms_add_up_to) {
+  static const char *const terms[] = {"i^2",    "a*i - b",           "min(i, 3)",
+                                      "abs(i)", "i mod 3",           "i // 2",
+                                      "2^i",    "sum(i*j, j, 1, i)", "sum(i, i, 0, i)"};
+  for (size_t t = 0; t < sizeof terms / sizeof *terms; t++) {
+    char text[80];
+    sprintf(text, "sum(%s, i, a, b)", terms[t]);
+    const scev_expr *term = scev_expr_parse(context, terms[t]);
+    const scev_expr *sum = scev_expr_parse(context, scev_calculate(context, text));
+    cr_assert(sum, "%s: %s", text, scev_context_error(context)->message);
+    for (int a = -4; a <= 4; a++)
+      for (int64_t b = -6, total = 0; b <= 6; b++, total = 0) {
+        for (int i = a; i <= b; i++)
+          total +=
+              value_with(scev_expr_substitute(context, term, "i", scev_expr_int(context, i)), a, b);
+        cr_assert_eq(value_with(sum, a, b), total, "%s from %d to %d", text, a, (int)b);
+      }
+  }
+}
+
+Test(api_expr, a_sum_binds_its_own_name_and_uses_what_is_known_of_others) {
+  expect_error("1 + sum(n // i, i, 1, n)", 1, 5, "no closed form");
+  expect_error("sum(i)", 1, 6, "two bounds");
+  expect_error("sum(i, 2, 1, n)", 1, 8, "the name");
+  scev_assume(context, scev_expr_parse(context, "n >= 0 && i == 9"));
+  expect_result("sum(i^2, i, 1, n) + i", "n*(n+1)*(2*n+1)/6 + 9");
+  scev_bind(context, "n", scev_expr_int(context, 1000));
+  expect_result("sum(n // i, i, 1, n)", "7069");
+}
+
+Test(api_expr, a_name_may_stand_for_an_expression) {
+  scev_define(context, "%l", scev_expr_parse(context, "m"));
+  expect_result("{0,+,1,+,1}<%l>", "m*(m+1)/2");
+  scev_define(context, "n", scev_expr_parse(context, "n + c"));
+  scev_define(context, "c", scev_expr_int(context, 1));
+  expect_result("n + sum(n, i, 1, 2)", "3*n + 3");
+  expect_result("affine_map<(i)[n] -> (i + n - 1)>", "affine_map<(d0)[s0] -> (d0 + s0)>");
+  scev_define(context, "n", scev_expr_parse(context, "i"));
+  expect_error("affine_map<(i)[n] -> (i * n)>", 0, 0, "not affine");
+  expect_error("affine_map<()[n] -> (n)>", 0, 0, "does not fit");
+}

@@ -144,7 +144,7 @@ static Expr with_positive_logs(Rewriter *rewriter, Expr e) {
 // What a reader makes of the text of an order.
 static Expr as_read(ExprPool *pool, Order order) {
   Expr e = expr_parse(pool, str_from(text_of(pool->arena, order)),
-                      &(ParseScope){pool, symbol_named, NULL});
+                      &(ParseScope){pool, .value = symbol_named});
   return rewrite(&(Rewriter){pool, with_positive_logs, .first_leaf = 1}, e);
 }
 

@@ -26,7 +26,7 @@ static LeafName name_of(void *context, Expr leaf) {
 }
 
 static Expr parsed(ExprPool *pool, const char *text) {
-  return expr_parse(pool, str_from(text), &(ParseScope){pool, leaf_named, NULL});
+  return expr_parse(pool, str_from(text), &(ParseScope){pool, .value = leaf_named});
 }
 
 typedef void Printer(Text *out, ExprPool *pool, Expr e, const PrintStyle *style);

@@ -47,7 +47,7 @@ static Expr loop_named(void *pool, Str name, size_t position) {
 }
 
 Expr formula(ExprPool *pool, const char *text) {
-  return expr_parse(pool, str_from(text), &(ParseScope){pool, leaf_named, loop_named});
+  return expr_parse(pool, str_from(text), &(ParseScope){pool, leaf_named, loop_named, NULL});
 }
 
 static LeafName name_of_leaf(void *context, Expr leaf) {
@@ -86,7 +86,7 @@ Expr random_formula(Random *random, ExprPool *pool, int depth) {
       expr_add,      expr_add,     expr_sub,      expr_sub, expr_mul, expr_mul,
       expr_floordiv, expr_ceildiv, expr_truncdiv, expr_mod, expr_min, expr_max};
   static const ExprKind unary[] = {EXPR_ISQRT, EXPR_POPCOUNT, EXPR_CTTZ};
-  static const ExprKind binary[] = {EXPR_ILOG, EXPR_BITAND, EXPR_BITOR, EXPR_BITXOR};
+  static const ExprKind binary[] = {EXPR_ILOG, EXPR_GCD, EXPR_BITAND, EXPR_BITOR, EXPR_BITXOR};
   if (depth <= 0 || !random_between(random, 0, 7))
     return random_leaf(random, pool);
   Expr x = random_formula(random, pool, depth - 1);

@@ -81,7 +81,7 @@ Sample sample_integer(Sampler *sampler, int depth) {
       EXPR_PRODUCT, EXPR_PRODUCT, EXPR_FLOORDIV, EXPR_FLOORDIV, EXPR_FLOORDIV, EXPR_MOD,
       EXPR_MOD,     EXPR_MIN,     EXPR_MIN,      EXPR_MAX,      EXPR_MAX,      EXPR_TRUNCDIV,
       EXPR_ILOG,    EXPR_ISQRT,   EXPR_POPCOUNT, EXPR_CTTZ,     EXPR_BITAND,   EXPR_BITOR,
-      EXPR_BITXOR,  EXPR_POW,     EXPR_BINOMIAL};
+      EXPR_BITXOR,  EXPR_POW,     EXPR_BINOMIAL, EXPR_GCD};
   if (depth <= 0)
     return roll(sampler, 0, 3) ? leaf(sampler) : constant(sampler, roll(sampler, -4, 9));
   Sample x = sample_integer(sampler, depth - 1);

@@ -15,7 +15,7 @@ static const char *const labels[] = {
     [EXPR_BITOR] = "bit or",     [EXPR_BITXOR] = "bit xor",
     [EXPR_NONNEGATIVE] = ">= 0", [EXPR_ZERO] = "== 0",
     [EXPR_NONZERO] = "!= 0",     [EXPR_ALL] = "and",
-    [EXPR_ANY] = "or",
+    [EXPR_ANY] = "or",           [EXPR_GCD] = "gcd",
 };
 
 typedef struct {

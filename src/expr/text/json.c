@@ -13,6 +13,7 @@ static const char *const operator_names[] = {
     [EXPR_CTTZ] = "cttz",     [EXPR_BITAND] = "and",        [EXPR_BITOR] = "or",
     [EXPR_BITXOR] = "xor",    [EXPR_NONNEGATIVE] = "sge",   [EXPR_ZERO] = "eq",
     [EXPR_NONZERO] = "ne",    [EXPR_ALL] = "and",           [EXPR_ANY] = "or",
+    [EXPR_GCD] = "gcd",
 };
 
 // A node is opened, given its members, and closed; its operands must be there before.

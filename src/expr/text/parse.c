@@ -15,7 +15,7 @@ typedef struct {
   Str text;
   size_t at; // of the next token
   uint32_t nesting;
-  StrMap definitions; // of the `where` clause
+  StrMap definitions; // of the `where` clause, and of the sums around
 } Parser;
 
 // A value, with as much of how it was written as the construct around it may need.
@@ -155,6 +155,7 @@ DEFINE_OPERATION(greater, expr_lt(pool, y, x))
 DEFINE_OPERATION(at_least, expr_le(pool, y, x))
 DEFINE_OPERATION(power, expr_binary(pool, EXPR_POW, x, y))
 DEFINE_OPERATION(logarithm, expr_binary(pool, EXPR_ILOG, x, y))
+DEFINE_OPERATION(common_divisor, expr_binary(pool, EXPR_GCD, x, y))
 DEFINE_OPERATION(bit_and, expr_binary(pool, EXPR_BITAND, x, y))
 DEFINE_OPERATION(bit_or, expr_binary(pool, EXPR_BITOR, x, y))
 DEFINE_OPERATION(bit_xor, expr_binary(pool, EXPR_BITXOR, x, y))
@@ -205,6 +206,8 @@ static const Operator OPERATORS[] = {
     {"&", BINDS_BIT_AND, bit_and},
     {"+", BINDS_SUM, expr_add},
     {"-", BINDS_SUM, expr_sub},
+    {"**", BINDS_POWER, power},
+    {"//", BINDS_PRODUCT, expr_floordiv},
     {"*", BINDS_PRODUCT, expr_mul},
     {"/u", BINDS_PRODUCT, expr_floordiv},
     {"/", BINDS_PRODUCT, expr_truncdiv},
@@ -308,6 +311,7 @@ static Expr finish_call(Parser *parser, Str name, Operand first) {
       {"min", expr_min, true, 0},
       {"max", expr_max, true, 0},
       {"xor", bit_xor, true, 0},
+      {"gcd", common_divisor, true, 0},
       {"log", logarithm, false, 0},
       {"pow", power, false, 0},
       {"floordiv", expr_floordiv, false, 0},
@@ -387,6 +391,46 @@ static Operand look_up(Parser *parser, Str name, size_t position) {
   return (Operand){.value = expr_lift(parser->pool, e, signedness), .machine = e};
 }
 
+// The place of the comma that ends the argument under way.
+static size_t argument_end(const Parser *parser) {
+  size_t at = parser->at;
+  for (size_t depth = 0; depth || char_at(parser, at) != ',';) {
+    int c = char_at(parser, at);
+    if (!c || (!depth && is_one_of(c, ")}")))
+      refuse(parser, at, "sum takes a term, a name and two bounds, as in sum(i^2, i, 1, n)");
+    depth += is_one_of(c, "({");
+    depth -= is_one_of(c, ")}");
+    at = is_one_of(c, "[\"") ? after_enclosed(parser, at) : at + 1;
+  }
+  return at;
+}
+
+// sum(f, i, a, b) after its bracket. The term is read last, with i standing for a + k.
+static Expr finish_summation(Parser *parser, size_t start) {
+  ExprPool *pool = parser->pool;
+  size_t term = parser->at, comma = parser->at = argument_end(parser);
+  expect(parser, ",");
+  Str name = take_name(parser);
+  if (!name.length)
+    refuse(parser, parser->at, "expected the name that the sum runs over");
+  Expr first = parse_next_argument(parser), last = parse_next_argument(parser);
+  size_t end = parser->at;
+  Expr k = expr_iteration(pool, FIRST_BOUND_LEAF + parser->nesting);
+  void *hidden = strmap_get(&parser->definitions, name);
+  *strmap_slot(pool->arena, &parser->definitions, name) = (void *)expr_add(pool, first, k);
+  parser->at = term;
+  Expr f = parse_number(parser);
+  if (parser->at != comma)
+    refuse(parser, parser->at, "expected ','");
+  *strmap_slot(pool->arena, &parser->definitions, name) = hidden;
+  parser->at = end;
+  Expr count = expr_max(pool, pool->zero, expr_plus(pool, expr_sub(pool, last, first), 1));
+  Expr sum = parser->scope->sum(parser->scope->context, f, k, count);
+  if (!sum)
+    refuse(parser, start, "no closed form is known for this sum");
+  return sum;
+}
+
 static Operand parse_named(Parser *parser) {
   size_t start = parser->at;
   Str name = take_name(parser);
@@ -398,7 +442,9 @@ static Operand parse_named(Parser *parser) {
     return (Operand){.value = e};
   if (!accept(parser, "("))
     return look_up(parser, name, start);
-  e = finish_call(parser, name, parse_expression(parser));
+  e = str_is(name, "sum") && parser->scope->sum
+          ? finish_summation(parser, start)
+          : finish_call(parser, name, parse_expression(parser));
   if (!e)
     refuse(parser, start, "unknown function '%.*s'", STR_ARG(name));
   expect(parser, ")");

@@ -314,6 +314,7 @@ static Piece *print_plain(Printer *printer, Expr e) {
     Level level, operands; // an atom is a function
   } spellings[] = {
       [EXPR_ILOG] = {"log(", LEVEL_ATOM, 0},
+      [EXPR_GCD] = {"gcd(", LEVEL_ATOM, 0},
       [EXPR_ISQRT] = {"isqrt(", LEVEL_ATOM, 0},
       [EXPR_POPCOUNT] = {"popcount(", LEVEL_ATOM, 0},
       [EXPR_CTTZ] = {"cttz(", LEVEL_ATOM, 0},
@@ -361,7 +362,8 @@ static Piece *print_plain(Printer *printer, Expr e) {
   default:
     break;
   }
-  const Expr *operands = e->kind >= EXPR_BITAND ? constant_last(printer, e) : e->args;
+  const Expr *operands =
+      e->kind >= EXPR_BITAND || e->kind == EXPR_GCD ? constant_last(printer, e) : e->args;
   if (spellings[e->kind].level == LEVEL_ATOM)
     return call(printer, spellings[e->kind].text, operands, e->count);
   return list(printer, piece_new(printer->arena, spellings[e->kind].level), spellings[e->kind].text,

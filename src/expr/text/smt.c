@@ -41,6 +41,9 @@ static const struct {
     [EXPR_ILOG] = {"scev.ilog", false,
                    "(define-fun-rec scev.ilog ((x Int) (b Int)) Int\n"
                    "  (ite (or (< b 2) (< x b)) 0 (+ 1 (scev.ilog (div x b) b))))\n"},
+    [EXPR_GCD] = {"scev.gcd", false,
+                  "(define-fun-rec scev.gcd ((x Int) (y Int)) Int\n"
+                  "  (ite (= y 0) (abs x) (scev.gcd y (mod x y))))\n"},
     [EXPR_ISQRT] = {"scev.isqrt", false,
                     "(define-fun-rec scev.isqrt ((x Int)) Int\n"
                     "  (ite (< x 1) 0 (let ((r (+ 1 (* 2 (scev.isqrt (div x 4))))))\n"

@@ -29,7 +29,8 @@ static Status state_what_is_known(scev_context *context, const Options *options)
   for (size_t i = 0; i < options->settings.count; i++) {
     char *name = options->settings.at[i], *value = strchr(name, '=');
     *value++ = '\0';
-    if (!scev_bind(context, without_blanks(name), scev_expr_parse(context, value)))
+    if (!(options->expression ? scev_define : scev_bind)(context, without_blanks(name),
+                                                         scev_expr_parse(context, value)))
       return refuse_value(context, "--set with the value", value);
   }
   for (size_t i = 0; i < options->assumptions.count; i++)

@@ -58,6 +58,8 @@ static Int binary(Arena *arena, Str op, Int x, Int y) {
     return str_is(op, "smin") ? int_min(x, y) : int_max(x, y);
   if (str_is(op, "eq") || str_is(op, "ne") || str_is(op, "sge"))
     return int_of(str_is(op, "sge") ? int_at_most(y, x) : int_equal(x, y) == str_is(op, "eq"));
+  if (str_is(op, "gcd"))
+    return int_gcd(arena, x, y);
   require(int_sign(y) >= 0, "%s is undefined", op.at);
   if (str_is(op, "pow") || str_is(op, "binomial"))
     return (str_is(op, "pow") ? int_pow : int_binomial)(arena, x, (uint32_t)int_to_int64(y));
