@@ -1,27 +1,12 @@
 // Affine loops and guards whose course is known.
 #include "canon/affine.h"
 
-// Puts the body of a region of `op` in its place.
-static bool replace_by_body(Builder *b, Op *op, Block *body, Value *const *arguments) {
-  op_replace(b, op, body ? block_inline(b, body, arguments)->operands : NULL);
-  return true;
-}
-
 // A simplified set that is decided has one constraint.
 static bool inline_decided_if(Builder *b, Op *op) {
   ExprPool *pool = b->ir->pool;
   const ExprVec *set = &op->data.affine->map.results;
   return set->count == 1 && expr_is_const(set->at[0]) &&
-         replace_by_body(b, op, op_body(op, set->at[0] == pool->never), NULL);
-}
-
-static bool drop_empty_affine_else(Builder *b, Op *op) {
-  Block *otherwise = op_body(op, 1);
-  if (op->result_count || !otherwise || otherwise->first != otherwise->last)
-    return false;
-  block_erase(b, otherwise);
-  op_changed(b, op);
-  return true;
+         op_replace_by_block(b, op, op_body(op, set->at[0] == pool->never), NULL);
 }
 
 // Of an affine.for: the minimum of its upper bounds less the maximum of its lower bounds.
@@ -72,7 +57,7 @@ static bool inline_only_trip(Builder *b, Op *loop, Value *const *initial) {
   arguments[0] = build_variable(b, loop, 0);
   for (uint32_t i = 0; i < loop->result_count; i++)
     arguments[i + 1] = initial[i];
-  return replace_by_body(b, loop, op_body(loop, 0), arguments);
+  return op_replace_by_block(b, loop, op_body(loop, 0), arguments);
 }
 
 // The results of a loop that is known to run, where the last trip yields an outside value or the
@@ -139,7 +124,6 @@ static bool remove_zero_trip_parallel(Builder *b, Op *loop) {
 
 const Pattern affine_control_patterns[] = {
     PATTERN(inline_decided_if, OP_AFFINE_IF),
-    PATTERN(drop_empty_affine_else, OP_AFFINE_IF),
     PATTERN(use_trip_count, OP_AFFINE_FOR),
     PATTERN(remove_zero_trip_parallel, OP_AFFINE_PARALLEL),
     {0},

@@ -2,6 +2,7 @@
 //
 // No rule relies on the outer bound of a delinearization, which its lowering ignores.
 #include "canon/affine.h"
+#include "ir/values.h"
 
 // The radix is `size`, or `dynamic` if that is DYNAMIC, or NO_RADIX for a first digit without
 // bound.
@@ -81,20 +82,13 @@ static void remove_digits(Digits *digits, uint32_t first, uint32_t count) {
   memmove(digits->at + first, digits->at + first + count, (digits->count - first) * sizeof(Digit));
 }
 
-static bool constant_of(Arena *arena, const Value *value, Int *number) {
-  const Int *bits = value_constant(value);
-  if (bits)
-    *number = int_wrap(arena, *bits, value->width, SIGNED);
-  return bits && value->type->kind == TYPE_INDEX;
-}
-
 static bool make_radices_literal(Builder *b, Op *op) {
   Digits digits = digits_of(b->ir->arena, op);
   bool is_changed = false;
-  Int size;
+  int64_t size;
   vec_each (digit, &digits)
-    if (digit->dynamic && constant_of(b->ir->arena, digit->dynamic, &size) && int_sign(size) > 0) {
-      *digit = (Digit){digit->value, int_to_int64(size), NULL};
+    if (digit->dynamic && value_as_int64(digit->dynamic, &size) && size > 0) {
+      *digit = (Digit){digit->value, size, NULL};
       is_changed = true;
     }
   return is_changed && replace_digits(b, op, digits);
@@ -112,8 +106,8 @@ static bool drop_zero_digits(Builder *b, Op *op) {
   bool joins = op->code == OP_AFFINE_LINEARIZE;
   for (uint32_t i = digits.count; i-- && digits.count > 1;) {
     Digit digit = digits.at[i];
-    Int number;
-    bool is_zero = joins && constant_of(arena, digit.value, &number) && int_is(number, 0);
+    int64_t number;
+    bool is_zero = joins && value_as_int64(digit.value, &number) && !number;
     bool is_below_radix = joins ? op->flags & FLAG_DISJOINT : i > 0;
     if (!(digit.size == 1 && (is_zero || is_below_radix)) && !(is_zero && !i))
       continue;
@@ -134,13 +128,14 @@ static bool has_literal_weights(Digits digits) {
 static bool fold_linearize(Builder *b, Op *op) {
   Arena *arena = b->ir->arena;
   Digits digits = digits_of(arena, op);
-  Int sum = INT_ZERO, number;
+  Int sum = INT_ZERO;
+  int64_t number;
   if (!has_literal_weights(digits))
     return false;
   vec_each (digit, &digits) {
-    if (!constant_of(arena, digit->value, &number))
+    if (!value_as_int64(digit->value, &number))
       return false;
-    sum = int_add(arena, int_mul(arena, sum, int_of(digit->size)), number);
+    sum = int_add(arena, int_mul(arena, sum, int_of(digit->size)), int_of(number));
   }
   return op_replace_with(b, op, build_constant(b, op_result(op)->type, sum));
 }
@@ -148,9 +143,10 @@ static bool fold_linearize(Builder *b, Op *op) {
 static bool fold_delinearize(Builder *b, Op *op) {
   Arena *arena = b->ir->arena;
   Digits digits = digits_of(arena, op);
-  Int rest;
-  if (!has_literal_weights(digits) || !constant_of(arena, op->operands[0], &rest))
+  int64_t whole;
+  if (!has_literal_weights(digits) || !value_as_int64(op->operands[0], &whole))
     return false;
+  Int rest = int_of(whole);
   for (uint32_t i = digits.count; i--;) {
     Int radix = i ? int_of(digits.at[i].size) : INT_ZERO;
     Value *digit = digits.at[i].value;
@@ -219,7 +215,8 @@ static bool join_split_digits(Builder *b, Op *op) {
   return false;
 }
 
-// The last digit of a disjoint linearization is what the last digits of the same span split.
+// delinearize(linearize disjoint [..., x] by (..., n)): trailing results whose radices multiply to
+// n are the digits of x alone.
 static bool split_joined_digits(Builder *b, Op *op) {
   Arena *arena = b->ir->arena;
   const Op *join = value_def_if(op->operands[0], OP_AFFINE_LINEARIZE);

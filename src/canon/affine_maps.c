@@ -138,8 +138,8 @@ static bool regather_as(Ir *ir, Inputs inputs, Applied *applied, const Op *inner
   return true;
 }
 
-// The symbols of an affine.apply may be any index but a loop's variable, or what is computed from
-// one. Other rewrites can turn a value into just that, so where the map allows, it is a dimension.
+// MLIR rejects an affine.apply with a symbol that is computed from an induction variable. A later
+// rewrite may replace an operand by such a value, so operands become dimensions where they can.
 static bool regather(Ir *ir, Applied *applied, const Op *inner, AffineMap *inner_map) {
   return (!is_strict(applied->user) &&
           regather_as(ir, (Inputs){.is_wary = true}, applied, inner, inner_map)) ||
@@ -214,7 +214,8 @@ static void simplify(Ir *ir, Applied *applied) {
     prune_groups(ir, facts, applied);
 }
 
-// Appends the operands that are left to `operands`. False if at most the spelling has changed.
+// Appends the operands that are left to `operands`. Returns false if the map means the same on the
+// same operands, and is no cheaper.
 static bool improve(Ir *ir, Applied *applied, ValueVec *operands) {
   const Applied old = *applied;
   regather(ir, applied, NULL, NULL);
@@ -317,7 +318,8 @@ static bool follows_affine_loop(const Value *value, int depth) {
   return false;
 }
 
-// Where such a value has become a factor or a divisor, only a minimum of one result may hold it.
+// A factor or a divisor cannot become a dimension. If one follows an induction variable, the
+// affine.apply is invalid, but an affine.min of the same one result is valid.
 static bool rescue_invalid_symbol(Builder *b, Op *op) {
   const AffineMap *map = &op->data.affine->map;
   for (uint32_t i = map->dimensions; i < op->operand_count; i++)
@@ -327,9 +329,8 @@ static bool rescue_invalid_symbol(Builder *b, Op *op) {
 }
 
 const Pattern affine_map_patterns[] = {
-    PATTERN(improve_maps, OP_AFFINE_APPLY, OP_AFFINE_MIN, OP_AFFINE_MAX, OP_AFFINE_FOR,
-            OP_AFFINE_IF, OP_AFFINE_PARALLEL, OP_AFFINE_LOAD, OP_AFFINE_STORE),
-    PATTERN_RANGE(fold_trivial_map, OP_AFFINE_APPLY, OP_AFFINE_MAX),
+    PATTERN_FOR(improve_maps, TRAIT_HAS_MAP),
+    PATTERN_FOR(fold_trivial_map, TRAIT_HAS_MAP | TRAIT_PURE),
     PATTERN(rescue_invalid_symbol, OP_AFFINE_APPLY),
     {0},
 };

@@ -5,7 +5,7 @@
 #include "affine/simplify.h"
 #include "canon/round.h"
 
-// Operations of a tree that are counted as going with its root.
+// How many operands of operands are followed to see what dies with an operation.
 enum { MAX_FREED = 32 };
 
 // The cost of `root` and of the arithmetic that only it uses, if `kept` is used in its place.
@@ -50,7 +50,7 @@ static bool decide_condition(Round *r, Op *op) {
   return truth;
 }
 
-// A value that equals the result of `op` and costs less than what goes with `op`; or NULL.
+// A value that equals the result of `op` and costs less than what dies with `op`; or NULL.
 static Value *cheaper(Round *r, Op *op) {
   Value *result = op_result(op);
   Expr meaning = round_meaning(r, result, op);

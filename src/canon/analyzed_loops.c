@@ -2,6 +2,7 @@
 #include "canon/affine.h"
 #include "canon/round.h"
 #include "canon/unit.h"
+#include "ir/evaluate.h"
 #include "ir/unfold.h"
 
 // The backedges of a loop if they rest on nothing, else NULL.
@@ -340,7 +341,7 @@ static bool counts_up(Round *r, const Op *loop, Expr count, Counting *c, const T
 
 static bool counts_by_own_variable(Round *r, const Op *loop, Expr count, Counting *c,
                                    const Tests *tests) {
-  c->signedness = tests->at[0]->data.predicate >= CMP_ULT ? UNSIGNED : SIGNED;
+  c->signedness = predicate_is_unsigned(tests->at[0]->data.predicate) ? UNSIGNED : SIGNED;
   for (uint32_t side = 0; side < 2; side++) {
     c->counter = tests->at[0]->operands[side];
     if (counts_up(r, loop, count, c, tests)) {

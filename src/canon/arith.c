@@ -65,9 +65,9 @@ static bool is_integer(const Value *value) {
 }
 
 bool value_as_resize(const Value *value, Resize *resize) {
-  OpCode code = value->def ? value->def->code : OP_OTHER;
-  if ((code < OP_TRUNC || code > OP_INDEX_CAST_UNSIGNED) && code != OP_FIR_CONVERT)
+  if (!value->def || !op_is(value->def, TRAIT_RESIZES))
     return false;
+  OpCode code = value->def->code;
   Value *source = value->def->operands[0];
   bool is_signed = code == OP_SEXT || code == OP_INDEX_CAST ||
                    (code == OP_FIR_CONVERT && scalar_width(source) > 1);

@@ -16,12 +16,12 @@ static inline uint32_t scalar_width(const Value *value) {
 
 // Whether `value` is a constant whose bits are the low ones of `number`.
 bool is_number(Builder *b, const Value *value, int64_t number);
-// What is still so after folding is undefined or oversized, and is to be left as it is.
+// If `fold_constants` has left such an operation, it is undefined or too large, and should stay.
 bool has_only_constants(const Op *op);
 // `op_evaluate` without the flags that make poison, so that constants fold to a number.
 bool evaluate_plainly(Builder *b, const Op *op, const Int *operands, Int *results);
 
-// There are none of a tensor whose shape is not fixed.
+// Whether a constant of this type can be written: not for a tensor of dynamic shape.
 bool has_constants(const Type *type);
 
 // These return whether they did it, so that a pattern can end in them. Only a constant can fail.

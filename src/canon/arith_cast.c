@@ -64,8 +64,7 @@ static bool high_half_of_product(Builder *b, Op *op) {
 
 const Pattern arith_cast_patterns[] = {
     PATTERN(drop_cast_to_same_type, OP_BITCAST, OP_FIR_CONVERT),
-    PATTERN(merge_resizes, OP_TRUNC, OP_ZEXT, OP_SEXT, OP_INDEX_CAST, OP_INDEX_CAST_UNSIGNED,
-            OP_FIR_CONVERT),
+    PATTERN_FOR(merge_resizes, TRAIT_RESIZES),
     PATTERN(merge_bitcasts, OP_BITCAST),
     PATTERN(drop_logical_round_trip, OP_FIR_CONVERT),
     PATTERN(narrow_bitwise, OP_AND, OP_OR, OP_XOR),

@@ -37,10 +37,8 @@ static bool compare_constant_last(Builder *b, Op *op) {
 }
 
 static bool compare_with_itself(Builder *b, Op *op) {
-  return op->operands[0] == op->operands[1] &&
-         op_become_constant(
-             b, op,
-             int_of(predicate_holds(b->ir->arena, op->data.predicate, INT_ZERO, INT_ZERO, 1)));
+  bool holds = predicate_orders(op->data.predicate) & ORDER_EQUAL;
+  return op->operands[0] == op->operands[1] && op_become_constant(b, op, int_of(holds));
 }
 
 // The numbers that `x` can stand for, going by its type and that which it is extended from.
@@ -58,7 +56,7 @@ static bool compare_out_of_range(Builder *b, Op *op) {
     return false;
   Predicate predicate = op->data.predicate;
   uint32_t width = scalar_width(op->operands[0]);
-  Signedness signedness = is_equality(op) ? SIGNED : predicate_signedness(predicate);
+  Signedness signedness = predicate_is_unsigned(predicate) ? UNSIGNED : SIGNED;
   Interval range = plain_range(arena, op->operands[0], signedness);
   bool at_low =
       predicate_holds(arena, predicate, machine_wrap(arena, range.low, width), *bits, width);
@@ -85,8 +83,7 @@ static bool compare_boolean(Builder *b, Op *op) {
 
 // Extending with the sign keeps both orders. After extending with zeros, both are the unsigned one.
 static Predicate narrowed(Predicate predicate, Signedness extension) {
-  bool changes = extension == UNSIGNED && predicate_signedness(predicate) == SIGNED;
-  return changes ? predicate - CMP_SLT + CMP_ULT : predicate;
+  return extension == UNSIGNED ? predicate_for(predicate_orders(predicate), UNSIGNED) : predicate;
 }
 
 static bool compare_narrower(Builder *b, Op *op) {
@@ -197,8 +194,8 @@ static bool compare_before_conversion(Builder *b, Op *op) {
     return false;
   Resize x = {conversion->operands[0], conversion->code == OP_SITOFP ? SIGNED : UNSIGNED};
   Interval all = interval_of_type(arena, scalar_width(x.source), x.signedness);
-  // The integers that convert to less, to the same and to more are three intervals in a row. Of the
-  // predicate and its negation, one holds for no more than neighbouring ones, and not for "more".
+  // The integers that convert to less than, equal to and greater than the bound are three adjacent
+  // intervals. After negating a predicate that holds for "greater", it holds on one interval.
   uint32_t orders = float_predicate_orders(op->data.float_predicate);
   bool negated = orders & FLOAT_GREATER;
   orders = negated ? ~orders : orders;

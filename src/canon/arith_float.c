@@ -40,7 +40,7 @@ static bool ignore_sign_of_zero(Builder *b, Op *op) {
          op_replace_with(b, op, op->operands[is_product]);
 }
 
-// Against a NaN, the outcome for one number tells that for all: a NaN, or the number.
+// `x op NaN` is either NaN for every x or x for every x, so evaluating it at x = 0 tells which.
 static bool operate_on_nan(Builder *b, Op *op) {
   Value *nan = op->operands[1];
   Int result;
@@ -110,7 +110,7 @@ static bool skip_exact_conversion(Builder *b, Op *op) {
 }
 
 const Pattern arith_float_patterns[] = {
-    PATTERN_RANGE(cancel_floats, OP_FADD, OP_FMAXNUM),
+    PATTERN_FOR(cancel_floats, TRAIT_FLOAT),
     PATTERN(ignore_sign_of_zero, OP_FADD, OP_FSUB, OP_FMUL),
     PATTERN(operate_on_nan, OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV, OP_FREM, OP_FMINIMUM, OP_FMAXIMUM,
             OP_FMINNUM, OP_FMAXNUM),

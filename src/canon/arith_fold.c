@@ -64,8 +64,7 @@ static bool spread_poison(Builder *b, Op *op) {
 
 // Other patterns then look for a constant on the right alone.
 static bool move_constant_right(Builder *b, Op *op) {
-  if (!(op_traits(op) & TRAIT_COMMUTATIVE) || !value_def_if(op->operands[0], OP_CONST) ||
-      value_def_if(op->operands[1], OP_CONST))
+  if (!value_def_if(op->operands[0], OP_CONST) || value_def_if(op->operands[1], OP_CONST))
     return false;
   return op_become_binary(b, op, op->code, op->flags, op->operands[1], op->operands[0]);
 }
@@ -114,10 +113,10 @@ static bool fold_through_select(Builder *b, Op *op) {
 }
 
 const Pattern arith_fold_patterns[] = {
-    PATTERN_RANGE(fold_constants, OP_ADD, OP_FPTOUI),
-    PATTERN_RANGE(spread_poison, OP_ADD, OP_FPTOUI),
-    PATTERN_RANGE(move_constant_right, OP_ADD, OP_FMAXNUM),
-    PATTERN_RANGE(drop_identity, OP_ADD, OP_FMAXNUM),
-    PATTERN_RANGE(fold_through_select, OP_ADD, OP_FPTOUI),
+    PATTERN_FOR(fold_constants, TRAIT_ELEMENTWISE),
+    PATTERN_FOR(spread_poison, TRAIT_ELEMENTWISE),
+    PATTERN_FOR(move_constant_right, TRAIT_COMMUTATIVE),
+    PATTERN_FOR(drop_identity, TRAIT_ELEMENTWISE),
+    PATTERN_FOR(fold_through_select, TRAIT_ELEMENTWISE),
     {0},
 };

@@ -243,17 +243,19 @@ static bool extended_by_zero_or_one(Builder *b, Op *op) {
   return replace_halves(b, op, is_zero && !is_sum ? y : x, high);
 }
 
+#define QUOTIENTS OP_UDIV, OP_SDIV, OP_CEIL_UDIV, OP_CEIL_SDIV, OP_FLOOR_SDIV
+
 const Pattern arith_integer_patterns[] = {
     PATTERN(cancel_terms, OP_ADD, OP_SUB),
-    PATTERN_RANGE(cancel_factors, OP_MUL, OP_FLOOR_SDIV),
-    PATTERN_RANGE(cancel_bits, OP_AND, OP_ASHR),
+    PATTERN(cancel_factors, OP_MUL, OP_UREM, OP_SREM, QUOTIENTS),
+    PATTERN(cancel_bits, OP_AND, OP_OR, OP_XOR, OP_SHL, OP_LSHR, OP_ASHR),
     PATTERN(repeated_remainder, OP_UREM, OP_SREM),
     PATTERN(absorb_operand, OP_AND, OP_OR, OP_UMIN, OP_UMAX, OP_SMIN, OP_SMAX),
     PATTERN(merge_offsets, OP_ADD, OP_SUB),
     PATTERN(merge_constants, OP_MUL, OP_AND, OP_OR, OP_XOR, OP_UMIN, OP_UMAX, OP_SMIN, OP_SMAX),
     PATTERN(merge_shifts, OP_SHL, OP_LSHR, OP_ASHR),
-    PATTERN(merge_divisors, OP_UDIV, OP_SDIV, OP_CEIL_UDIV, OP_CEIL_SDIV, OP_FLOOR_SDIV),
-    PATTERN_RANGE(drop_unused_high_half, OP_UADD_EXTENDED, OP_SMUL_EXTENDED),
-    PATTERN_RANGE(extended_by_zero_or_one, OP_UADD_EXTENDED, OP_SMUL_EXTENDED),
+    PATTERN(merge_divisors, QUOTIENTS),
+    PATTERN(drop_unused_high_half, OP_UADD_EXTENDED, OP_UMUL_EXTENDED, OP_SMUL_EXTENDED),
+    PATTERN(extended_by_zero_or_one, OP_UADD_EXTENDED, OP_UMUL_EXTENDED, OP_SMUL_EXTENDED),
     {0},
 };

@@ -39,6 +39,7 @@ static bool is_used_only_in(Value *value, const Block *block) {
   return true;
 }
 
+// Whether nothing outside of `block` uses a value that it defines.
 static bool keeps_its_values(Block *block) {
   vec_each (parameter, &block->parameters)
     if (!is_used_only_in(*parameter, block))
@@ -153,8 +154,8 @@ static bool merge_into_predecessors(Builder *b, const Cfg *cfg) {
   return changed;
 }
 
-// Later blocks first, so that two equal chains merge at once. The graph does not list the edges
-// that a block has gained, but it keeps those: only a block that has gained none is given up.
+// Later blocks first, so that two equal chains merge at once. `cfg` goes stale for a block that
+// gains edges, but that is always the block that is kept, whose predecessors are not looked at.
 static bool merge_identical_blocks(Builder *b, const Cfg *cfg) {
   Map seen = {0};
   bool changed = false;

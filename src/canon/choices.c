@@ -7,12 +7,6 @@
 
 enum { THEN, ELSE };
 
-// Puts the operations of `block`, or none if it is NULL, in place of `op`.
-static bool replace_by_block(Builder *b, Op *op, Block *block) {
-  op_replace(b, op, block ? block_inline(b, block, NULL)->operands : NULL);
-  return true;
-}
-
 static bool only_yields(const Block *block) {
   return !block || block->first == block->last;
 }
@@ -32,7 +26,7 @@ static bool inline_chosen_region(Builder *b, Op *op) {
   if (op->region_count > 1 && !value_constant(op->operands[0]))
     return false;
   Region *chosen = region_successors(b->ir->arena, op, NULL).at[0];
-  return replace_by_block(b, op, chosen ? chosen->first : NULL);
+  return op_replace_by_block(b, op, chosen ? chosen->first : NULL, NULL);
 }
 
 // Arms that are identical go whole.
@@ -131,7 +125,7 @@ static bool merge_nested_ifs(Builder *b, Op *op) {
   op_set_operand(b, op, 0,
                  build_select(b, op->operands[0], inner->operands[0], build_bool(b, false)));
   builder_before(b, inner);
-  return replace_by_block(b, inner, op_body(inner, THEN));
+  return op_replace_by_block(b, inner, op_body(inner, THEN), NULL);
 }
 
 // How far apart two `if`s may be, and how many results they may have, to be merged in little time.
@@ -141,12 +135,11 @@ enum { MAX_OPS_BETWEEN = 16, MAX_MERGED_RESULTS = 128 };
 static bool may_need_symbols(const Op *op, const Op *earlier) {
   if (op_is_unused(earlier))
     return false;
-  op_each_nested(inner, op) if (inner->code >= OP_AFFINE_APPLY &&
-                                inner->code <= OP_AFFINE_STORE) return true;
+  op_each_nested(inner, op) if (op_is(inner, TRAIT_HAS_MAP)) return true;
   return false;
 }
 
-// The `if` on the same or the opposite condition from which only pure operations part `op`.
+// An earlier `if` on the same or the opposite condition, with only arithmetic between it and `op`.
 static Op *earlier_twin(const Op *op) {
   Op *other = op->previous;
   for (int i = 0; i < MAX_OPS_BETWEEN && other && op_may_run_early(other); i++)
@@ -206,21 +199,14 @@ static bool is_inlinable_region(const Op *op) {
 static bool inline_single_block(Builder *b, Op *op) {
   Block *body = op_body(op, 0);
   return is_inlinable_region(op) && !body->next && body->last->code == OP_YIELD &&
-         replace_by_block(b, op, body);
+         op_replace_by_block(b, op, body, NULL);
 }
 
 static void inline_blocks(Builder *b, Op *op) {
   Block *head = op->block, *rest = block_split(b, op->next);
   for (uint32_t i = 0; i < op->result_count; i++)
     value_replace(b, op->results[i], block_add_parameter(b->ir, rest, op->results[i]->type));
-  region_each_block (block, op->regions[0]) {
-    Op *yield = block->last;
-    if (yield->code == OP_YIELD) {
-      builder_before(b, yield);
-      build_jump(b, rest, yield->operands);
-      op_erase(b, yield);
-    }
-  }
+  replace_yields_by_jumps(b, op->regions[0], rest);
   builder_before(b, op);
   build_jump(b, op_body(op, 0), NULL);
   region_move(op->regions[0], head->region, rest);
@@ -245,7 +231,7 @@ const Pattern choice_patterns[] = {
     PATTERN(inline_chosen_region, OP_IF, OP_FIR_IF, OP_INDEX_SWITCH),
     PATTERN(hoist_common_start, OP_IF, OP_FIR_IF),
     PATTERN(sink_common_end, OP_IF, OP_FIR_IF),
-    PATTERN(drop_empty_else, OP_IF, OP_FIR_IF),
+    PATTERN(drop_empty_else, OP_IF, OP_FIR_IF, OP_AFFINE_IF),
     PATTERN(swap_negated_arms, OP_IF, OP_FIR_IF),
     PATTERN(yields_to_condition, OP_IF, OP_FIR_IF),
     PATTERN(yields_to_select, OP_IF, OP_FIR_IF),

@@ -157,7 +157,7 @@ static uint32_t walk_regions(Walk *w, Op *op) {
       continue;
     if (op_may_be_isolated(op))
       w->scope = ++w->states;
-    // In a loop, a later write of the pass before lies between a read above it and one inside.
+    // A loop may write after a read in its body, so a read ahead of the loop cannot stand for it.
     if (!op_is_choice(op) && op->code != OP_EXECUTE_REGION)
       forget_memory(w);
     if (w->propagates)

@@ -1,5 +1,6 @@
-// Dead code removal. All is taken for dead until an effect needs it, so that cycles through carried
-// values and block parameters go too, and the effects within a region are looked at only once.
+// Dead code removal. Everything is presumed dead until an effect needs it, so that cycles through
+// carried values and block parameters go too, and the effects within a region are looked at only
+// once.
 #include "canon/channels.h"
 #include "canon/unit.h"
 
@@ -35,7 +36,7 @@ static void need_value(Liveness *l, Value *value) {
     vec_push(l->arena, &l->unit->pending_values, value);
 }
 
-// What is needed for its value lies around its user, whose parents are needed already.
+// Only an effect needs this. A definition dominates its live user, so its parents are live already.
 static void need_with_parents(Liveness *l, Op *op) {
   for (; !id_set_has(&l->unit->live_ops, op->id); op = op_parent(op))
     need_op(l, op);
@@ -48,7 +49,7 @@ static void need_terminators(Liveness *l, const Op *op) {
         need_op(l, block->last);
 }
 
-// What we cannot rewrite keeps all that it passes to another block.
+// The edges of an unknown terminator cannot be rewritten, so all their arguments stay.
 static void need_edges(Liveness *l, Op *op) {
   for (uint32_t i = 0; i < op->edge_count; i++) {
     vec_each (argument, &op->edges[i].arguments)
@@ -113,7 +114,8 @@ static bool note_edges(Liveness *l, Op *branch) {
   return leads_back;
 }
 
-// Not to end is an effect too. What an scf.forall.in_parallel holds only builds the loop's results.
+// A loop that may not terminate must run. The operations in an scf.forall.in_parallel only build
+// the loop's results, so they are dead if those are.
 static bool must_run(const Op *op) {
   if (op_has_effect(op))
     return op_parent(op)->code != OP_IN_PARALLEL;

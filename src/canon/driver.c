@@ -55,10 +55,11 @@ static PatternIndex *index_patterns(Arena *arena, const Pattern *const *tables) 
   PatternIndex *index = arena_new(arena, PatternIndex);
   for (; *tables; tables++) {
     for (const Pattern *pattern = *tables; pattern->name; pattern++) {
-      for (const OpCode *code = pattern->codes; code && *code != OP_OTHER; code++)
-        vec_push(arena, &index->by_code[*code], pattern);
-      for (uint32_t code = pattern->first; !pattern->codes && code <= pattern->last; code++)
-        vec_push(arena, &index->by_code[code], pattern);
+      for (uint32_t i = 0; pattern->codes && (!i || pattern->codes[i] != OP_OTHER); i++)
+        vec_push(arena, &index->by_code[pattern->codes[i]], pattern);
+      for (uint32_t code = 0; !pattern->codes && code < OP_CODE_COUNT; code++)
+        if ((op_code_traits[code] & pattern->traits) == pattern->traits)
+          vec_push(arena, &index->by_code[code], pattern);
     }
   }
   return index;
@@ -158,7 +159,7 @@ static void visit(Driver *d, Op *op) {
   }
 }
 
-// Returns whether it has made what another step may profit from, and there is time for that.
+// Returns whether anything changed, and the budget allows another round.
 static bool run_worklist(Driver *d) {
   uint32_t before = d->firings + d->merged_constants;
   for (enqueue_changed(d); d->worklist.count; enqueue_changed(d)) {
@@ -232,8 +233,8 @@ static bool is_in_loop(const Op *op) {
   return op;
 }
 
-// The loops whose going opens the way for more: a nest is closed from the inside out, and an
-// scf.while only once it is an scf.for.
+// Counts inner loops and scf.while. If one goes, another analysis may find more: a nest gets closed
+// forms from the inside out, and an scf.while only once it is an scf.for.
 static uint32_t loops_in_the_way(const Unit *unit) {
   uint32_t count = 0;
   vec_each (op, &unit->ops)

@@ -9,8 +9,8 @@ typedef struct {
   // insertion point is ahead of `op`. Constants may be built anywhere: the driver merges and hoists
   // them. It also removes what is left unused, and looks again at all that `b` has touched.
   bool (*rewrite)(Builder *b, Op *op);
-  const OpCode *codes; // those that it is tried on, ended by OP_OTHER; or NULL, and then
-  OpCode first, last;  // these two and all between them in ops.def
+  const OpCode *codes; // it is tried on these, one or more and then OP_OTHER; or if that is NULL,
+  uint32_t traits;     // on every operation that has all of these
 } Pattern;
 
 // Entries of a table, which ends in `{0}`. Earlier patterns are tried first.
@@ -20,8 +20,8 @@ typedef struct {
       __VA_ARGS__, OP_OTHER                                                                        \
     }                                                                                              \
   }
-#define PATTERN_RANGE(function, from, to)                                                          \
-  { .name = #function, .rewrite = function, .first = from, .last = to }
+#define PATTERN_FOR(function, wanted)                                                              \
+  { .name = #function, .rewrite = function, .traits = (wanted) }
 
 // Every table, and then NULL.
 extern const Pattern *const pattern_tables[];

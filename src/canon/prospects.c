@@ -2,40 +2,29 @@
 // the analysis may know more. A function that has none is not analyzed.
 #include "canon/round.h"
 #include "canon/unit.h"
+#include "ir/evaluate.h"
 #include "ir/unfold.h"
 #include "scev/glance.h"
 
 typedef enum { HOPELESS, OPEN, SETTLED } Prospect;
 
-// Two operands as a place sees them.
-typedef struct {
-  Viewpoint view;
-  Glance x, y;
-} Pair;
-
-static void look_at_pair(Pair *pair, const Op *op, const Op *at) {
-  viewpoint_at(&pair->view, at);
-  pair->x = glance(&pair->view, op->operands[0]);
-  pair->y = glance(&pair->view, op->operands[1]);
-}
-
 // SETTLED if ranges decide the predicate of the first two operands of `op`, which is then `*truth`.
 static Prospect compare(Round *r, const Op *op, Predicate predicate, const Op *at, bool *truth) {
   if (op->operands[0]->width <= 1)
     return HOPELESS;
-  Pair pair;
-  look_at_pair(&pair, op, at);
-  Signedness signedness = predicate >= CMP_ULT ? UNSIGNED : SIGNED;
-  Interval x = glance_range(r->scratch, op->operands[0], pair.x, signedness);
-  Interval y = glance_range(r->scratch, op->operands[1], pair.y, signedness);
-  // For each predicate, a bit for each of less, equal and greater with which it holds.
-  static const unsigned holds[] = {2, 5, 1, 3, 4, 6, 1, 3, 4, 6};
-  unsigned possible = int_less(x.low, y.high) | !interval_is_empty(interval_meet(x, y)) << 1 |
-                      int_less(y.low, x.high) << 2;
-  *truth = possible & holds[predicate];
-  if (!*truth || !(possible & ~holds[predicate]))
+  Viewpoint view;
+  viewpoint_at(&view, at);
+  Glance left = glance(&view, op->operands[0]), right = glance(&view, op->operands[1]);
+  Signedness signedness = predicate_is_unsigned(predicate) ? UNSIGNED : SIGNED;
+  Interval x = glance_range(r->scratch, op->operands[0], left, signedness);
+  Interval y = glance_range(r->scratch, op->operands[1], right, signedness);
+  uint32_t possible = (int_less(x.low, y.high) ? ORDER_LESS : 0) |
+                      (interval_is_empty(interval_meet(x, y)) ? 0 : ORDER_EQUAL) |
+                      (int_less(y.low, x.high) ? ORDER_GREATER : 0);
+  *truth = possible & predicate_orders(predicate);
+  if (!*truth || !(possible & ~predicate_orders(predicate)))
     return SETTLED;
-  return glance_may_relate(&pair.view, pair.x, pair.y) ? OPEN : HOPELESS;
+  return glance_may_relate(&view, left, right) ? OPEN : HOPELESS;
 }
 
 static Prospect settle(Round *r, Op *op, Value *value) {
@@ -64,7 +53,7 @@ static Prospect look_at_comparison(Round *r, Op *op) {
 // Either operand will do where the two are equal.
 static Prospect look_at_extremum(Round *r, Op *op) {
   bool is_maximum = op->code == OP_UMAX || op->code == OP_SMAX, is_below;
-  Predicate at_most = op->code >= OP_SMIN ? CMP_SLE : CMP_ULE;
+  Predicate at_most = op->code == OP_SMIN || op->code == OP_SMAX ? CMP_SLE : CMP_ULE;
   Prospect prospect = compare(r, op, at_most, op, &is_below);
   if (prospect != SETTLED && !value_constant(op->operands[0]))
     prospect = compare(r, op, predicate_negated(predicate_swapped(at_most)), op, &is_below);
@@ -73,9 +62,10 @@ static Prospect look_at_extremum(Round *r, Op *op) {
 
 // A dividend may be below its divisor, or have terms that the divisor cancels.
 static Prospect look_at_division(Round *r, Op *op) {
-  Pair pair;
-  look_at_pair(&pair, op, op);
-  Glance x = pair.x, y = pair.y, result = glance(&pair.view, op_result(op));
+  Viewpoint view;
+  viewpoint_at(&view, op);
+  Glance x = glance(&view, op->operands[0]), y = glance(&view, op->operands[1]);
+  Glance result = glance(&view, op_result(op));
   if (op_result(op)->width > 64)
     return OPEN;
   if (result.low == result.high)
@@ -87,7 +77,7 @@ static Prospect look_at_division(Round *r, Op *op) {
   if (is_whole)
     return settle(r, op, op->operands[0]);
   bool may_cancel = x.is_scaled && (x.low >= 0 || op_result(op)->type->kind == TYPE_INDEX);
-  return (op->code != OP_AND || is_mask) && (may_cancel || glance_may_relate(&pair.view, x, y))
+  return (op->code != OP_AND || is_mask) && (may_cancel || glance_may_relate(&view, x, y))
              ? OPEN
              : HOPELESS;
 }
@@ -105,19 +95,19 @@ static Prospect look_at_sum(const Op *op) {
 }
 
 static Prospect look_at_value(Round *r, Op *op) {
-  if (op->code < OP_ADD || op->code > OP_ICMP || op->result_count != 1 || !op_result(op)->width ||
+  if ((!op_is(op, TRAIT_BINARY) && op->code != OP_ICMP) || !op_result(op)->width ||
       !op_result(op)->use_count)
     return HOPELESS;
   if (op->code == OP_ICMP)
     return look_at_comparison(r, op);
   if (op_result(op)->width == 1)
     return HOPELESS;
-  if (op->code >= OP_UMIN && op->code <= OP_SMAX)
+  if (op_is(op, TRAIT_EXTREMUM))
     return look_at_extremum(r, op);
   if (op->code == OP_ADD || op->code == OP_SUB)
     return look_at_sum(op);
   bool divides =
-      (op->code >= OP_UDIV && op->code <= OP_AND) || op->code == OP_LSHR || op->code == OP_ASHR;
+      op_is(op, TRAIT_MAY_TRAP) || op->code == OP_AND || op->code == OP_LSHR || op->code == OP_ASHR;
   return divides ? look_at_division(r, op) : HOPELESS;
 }
 
@@ -129,8 +119,8 @@ static bool may_close(const Op *loop) {
   for (uint32_t i = 1; i <= loop->result_count && i <= yield->operand_count; i++) {
     const Value *next = yield->operands[yield->operand_count - i];
     const Op *step = value_block(next) == yield->block ? next->def : NULL;
-    bool is_sum =
-        !step || step->code <= OP_MUL || op_is_counted_loop(step) || step->code == OP_AFFINE_APPLY;
+    bool is_sum = !step || step->code == OP_CONST || step->code == OP_ADD || step->code == OP_SUB ||
+                  step->code == OP_MUL || op_is_counted_loop(step) || step->code == OP_AFFINE_APPLY;
     if (loop->results[loop->result_count - i]->use_count && !(next->width && is_sum))
       return false;
   }

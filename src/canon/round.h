@@ -1,7 +1,8 @@
 // What the parts of one round of canon/analyzed.h share.
 //
-// The analysis says what a value is unless it is poison. So a value may only be computed anew from
-// its sources: values that are poison only if it is too, or if the program is undefined.
+// The analysis says what a value is unless it is poison. So v may be computed anew only from its
+// sources: values s such that "s is poison" implies "v is poison, or the program is undefined".
+// LLVM calls this relation impliesPoison.
 #pragma once
 
 #include "lower/expand.h"
@@ -41,7 +42,7 @@ uint32_t op_cost(const Op *op);
 // Of the operations that have been built since the mark.
 uint32_t expansion_cost(const Builder *b, const Op *mark);
 
-// A loop that may have more trips than this is worth so many more operations than it has.
+// To remove a loop that may have more trips than this, the code may grow by so many operations.
 enum { LONG_LOOP_TRIPS = 64, LONG_LOOP_ALLOWANCE = 12 };
 // The cost of a loop that does nothing but give its results, and surely ends; 0 for any other.
 uint32_t removable_cost(const Op *loop);

@@ -27,7 +27,7 @@ static bool reach_operands(Match *match, const Goal *goal, uint32_t swap) {
 }
 
 static bool is_instance(const Tree *tree, const Op *op) {
-  return op && op->code <= OP_FPTOUI && tree->codes >> op->code & 1 &&
+  return op && op_is(op, TRAIT_ELEMENTWISE) && tree->codes >> op->code & 1 &&
          (op->flags & tree->flags) == tree->flags;
 }
 

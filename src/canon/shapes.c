@@ -45,6 +45,6 @@ static bool fold_fixed_ids(Builder *b, Op *op) {
 
 const Pattern shape_patterns[] = {
     PATTERN(fold_dim, OP_MEMREF_DIM, OP_TENSOR_DIM),
-    PATTERN_RANGE(fold_fixed_ids, OP_OTHER, OP_OTHER),
+    PATTERN(fold_fixed_ids, OP_OTHER),
     {0},
 };

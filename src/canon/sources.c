@@ -2,7 +2,7 @@
 #include "canon/round.h"
 
 bool op_is_scalar_arithmetic(const Op *op) {
-  return op->code >= OP_ADD && op->code <= OP_FIR_CONVERT && op_result(op)->width;
+  return op_is(op, TRAIT_ELEMENTWISE) && !op_is(op, TRAIT_FLOAT) && op_result(op)->width;
 }
 
 bool value_is_signless(const Value *value) {
@@ -55,7 +55,7 @@ Expr round_meaning(Round *r, const Value *value, const Op *at) {
                            : structured_value(r->s, value, SIGNED, at);
 }
 
-// The furthest come first, so that of two equal values the one is taken that lets more go.
+// The furthest come first: of two equal values, using the earlier leaves more operations dead.
 OfferVec sources_offered(Round *r, const Sources *sources, const Op *at) {
   OfferVec offers = {0};
   for (uint32_t i = sources->count; i--;) {

@@ -120,6 +120,17 @@ Op *build_branch(Builder *b, Value *condition, Block *if_true, Value *const *tru
   return op;
 }
 
+void replace_yields_by_jumps(Builder *b, Region *region, Block *exit) {
+  region_each_block (block, region) {
+    Op *yield = block->last;
+    if (yield->code == OP_YIELD) {
+      builder_before(b, yield);
+      build_jump(b, exit, yield->operands);
+      op_erase(b, yield);
+    }
+  }
+}
+
 static Op *with_results(Builder *b, Op *op, const Type *const *results, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     op_add_result(b->ir, op, results[i]);

@@ -41,6 +41,7 @@ void build_edge(Builder *b, Op *op, Block *to, Value *const *arguments);
 Op *build_jump(Builder *b, Block *to, Value *const *arguments);
 Op *build_branch(Builder *b, Value *condition, Block *if_true, Value *const *true_arguments,
                  Block *if_false, Value *const *false_arguments);
+void replace_yields_by_jumps(Builder *b, Region *region, Block *exit);
 
 // Structured operations come with empty blocks (see `op_body`), which the caller fills and ends
 // with `build_op(b, OP_YIELD, ...)` or the like. The insertion point stays after the operation.

@@ -306,6 +306,11 @@ Op *block_inline(Builder *b, Block *block, Value *const *arguments) {
   return block->last;
 }
 
+bool op_replace_by_block(Builder *b, Op *op, Block *block, Value *const *arguments) {
+  op_replace(b, op, block ? block_inline(b, block, arguments)->operands : NULL);
+  return true;
+}
+
 void region_move(Region *from, Region *to, Block *before) {
   while (from->first) {
     Block *block = from->first;

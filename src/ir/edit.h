@@ -94,6 +94,9 @@ Block *block_split(Builder *b, Op *first);
 // Moves all but the terminator of `block` to the insertion point, with `arguments` in place of its
 // parameters. Returns the terminator, which stays behind.
 Op *block_inline(Builder *b, Block *block, Value *const *arguments);
+// Puts the operations of `block`, or none if it is NULL, in place of `op`, and what its terminator
+// passes on in place of the results. Returns true, so that a pattern can end in it.
+bool op_replace_by_block(Builder *b, Op *op, Block *block, Value *const *arguments);
 // Moves every block of `from` into `to`, ahead of `before`, or to the end if that is NULL.
 void region_move(Region *from, Region *to, Block *before);
 

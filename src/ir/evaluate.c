@@ -3,6 +3,7 @@
 #include "ir/evaluate.h"
 
 #include "apint/machine.h"
+#include "ir/values.h"
 
 // The functions below give this in place of a value for an operation that they do not model.
 #define NOT_MODELLED INT_MINUS_INFINITY
@@ -124,13 +125,27 @@ static Int integer_unary(Arena *arena, const Op *op, Int a) {
   return int_of((op->code == OP_CTLZ ? machine_leading_zeros : machine_trailing_zeros)(a, width));
 }
 
+uint32_t predicate_orders(Predicate predicate) {
+  enum { L = ORDER_LESS, E = ORDER_EQUAL, G = ORDER_GREATER };
+  static const uint8_t orders[] = {
+      [CMP_EQ] = E,      [CMP_NE] = L | G, [CMP_SLT] = L,     [CMP_SLE] = L | E, [CMP_SGT] = G,
+      [CMP_SGE] = G | E, [CMP_ULT] = L,    [CMP_ULE] = L | E, [CMP_UGT] = G,     [CMP_UGE] = G | E};
+  return orders[predicate];
+}
+
+Predicate predicate_for(uint32_t orders, Signedness signedness) {
+  Predicate predicate = CMP_EQ;
+  while (predicate_orders(predicate) != orders ||
+         (signedness == UNSIGNED && predicate_signedness(predicate) == SIGNED))
+    predicate++;
+  return predicate;
+}
+
 bool predicate_holds(Arena *arena, Predicate predicate, Int a, Int b, uint32_t width) {
-  static const bool holds[][3] = {
-      // when less, equal, greater
-      [CMP_EQ] = {0, 1, 0},  [CMP_NE] = {1, 0, 1},  [CMP_SLT] = {1, 0, 0}, [CMP_SLE] = {1, 1, 0},
-      [CMP_SGT] = {0, 0, 1}, [CMP_SGE] = {0, 1, 1}, [CMP_ULT] = {1, 0, 0}, [CMP_ULE] = {1, 1, 0},
-      [CMP_UGT] = {0, 0, 1}, [CMP_UGE] = {0, 1, 1}};
-  return holds[predicate][1 + machine_compare(arena, a, b, width, predicate_signedness(predicate))];
+  int order = machine_compare(arena, a, b, width, predicate_signedness(predicate));
+  return predicate_orders(predicate) & (order < 0 ? ORDER_LESS
+                                        : order   ? ORDER_GREATER
+                                                  : ORDER_EQUAL);
 }
 
 static Int integer_comparison(Arena *arena, const Op *op, Int a, Int b) {
@@ -295,7 +310,6 @@ static bool has_integers(const Op *op) {
   return is_integer(operand_type(op)) && is_integer(result_type(op));
 }
 
-// The ranges of codes are the groups of ops.def.
 static Int sole_result(Arena *arena, const Op *op, const Int *operands) {
   OpCode code = op->code;
   if (code == OP_CONST)
@@ -306,7 +320,7 @@ static Int sole_result(Arena *arena, const Op *op, const Int *operands) {
     return is_poison(operands[0]) ? NOT_MODELLED : operands[0];
   if (code == OP_POISON)
     return POISON;
-  if ((code < OP_ADD || code > OP_FPTOUI) && code != OP_PTR_ADD)
+  if (!op_is(op, TRAIT_ELEMENTWISE) && code != OP_PTR_ADD)
     return NOT_MODELLED;
   if (has_poison(op, operands))
     return POISON;
@@ -316,7 +330,7 @@ static Int sole_result(Arena *arena, const Op *op, const Int *operands) {
   }
   if (code == OP_FIR_CONVERT)
     return fir_conversion(arena, op, operands[0]);
-  if (code >= OP_FADD && code <= OP_FPTOUI)
+  if (op_is(op, TRAIT_FLOAT))
     return float_operation(arena, op, operands);
   return has_integers(op) ? integer_operation(arena, op, operands) : NOT_MODELLED;
 }
@@ -348,9 +362,8 @@ static Int previous_radix(Arena *arena, Basis *basis, uint32_t width) {
 }
 
 static Evaluation linearize(Arena *arena, const Op *op, const Int *operands, Int *results) {
-  uint32_t digit_count = op->operand_count, width = result_type(op)->width;
-  for (uint32_t i = 0; i < op->data.mixed.count; i++)
-    digit_count -= op->data.mixed.at[i] == DYNAMIC;
+  uint32_t digit_count = op->operand_count - count_dynamic(op->data.mixed);
+  uint32_t width = result_type(op)->width;
   Basis basis = basis_from_end(op, operands);
   Int sum = INT_ZERO, weight = INT_ONE;
   for (uint32_t i = digit_count; i--;) {
@@ -391,14 +404,14 @@ static Evaluation evaluate_extended(Arena *arena, const Op *op, const Int *opera
 
 Evaluation op_evaluate(Arena *arena, const Op *op, const Int *operands, Int *results) {
   Evaluation (*evaluate)(Arena *, const Op *, const Int *, Int *) = NULL;
-  if (op->code >= OP_UADD_EXTENDED && op->code <= OP_SMUL_EXTENDED)
+  if (op_is(op, TRAIT_ELEMENTWISE) && op->result_count == 2)
     evaluate = evaluate_extended;
   else if (op->code == OP_AFFINE_LINEARIZE || op->code == OP_AFFINE_DELINEARIZE)
     evaluate = op->code == OP_AFFINE_LINEARIZE ? linearize : delinearize;
   if (evaluate)
     return has_poison(op, operands) ? all_poison(op, results)
                                     : evaluate(arena, op, operands, results);
-  if (op->code >= OP_UDIV && op->code <= OP_FLOOR_SMOD && has_integers(op) &&
+  if (op_is(op, TRAIT_BINARY | TRAIT_MAY_TRAP) && has_integers(op) &&
       division_traps(arena, op, operands[0], operands[1]))
     return EVALUATED_UNDEFINED_BEHAVIOUR;
   Int result = sole_result(arena, op, operands);
@@ -428,7 +441,7 @@ static bool float_right_identity(Arena *arena, OpCode code, const FloatFormat *f
 bool op_right_identity(Arena *arena, OpCode code, const Type *type, Int *identity) {
   if (type->format)
     return float_right_identity(arena, code, type->format, identity);
-  if (!is_integer(type) || code < OP_ADD || code > OP_SMAX)
+  if (!is_integer(type) || !(op_code_traits[code] & TRAIT_BINARY))
     return false;
   Arithmetic kind = arithmetic[code];
   switch (kind.operation) {

@@ -26,6 +26,17 @@ typedef enum {
 // Fills in one of `results` for each result of `op`, honouring all of its flags.
 Evaluation op_evaluate(Arena *arena, const Op *op, const Int *operands, Int *results);
 
+enum { ORDER_LESS = 1 << 0, ORDER_EQUAL = 1 << 1, ORDER_GREATER = 1 << 2 };
+
+// The set of orders for which `predicate` holds; and the way back.
+uint32_t predicate_orders(Predicate predicate);
+Predicate predicate_for(uint32_t orders, Signedness signedness);
+
+// Neither signed nor an equality.
+static inline bool predicate_is_unsigned(Predicate predicate) {
+  return predicate != CMP_EQ && predicate != CMP_NE && predicate_signedness(predicate) == UNSIGNED;
+}
+
 bool predicate_holds(Arena *arena, Predicate predicate, Int a, Int b, uint32_t width);
 // The set of FloatOrder for which `predicate` holds.
 uint32_t float_predicate_orders(FloatPredicate predicate);

@@ -2,6 +2,7 @@
 #include "ir/unfold.h"
 
 #include "expr/rewrite.h"
+#include "ir/values.h"
 
 static const Value *first_index(Value *const *values, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
@@ -105,9 +106,8 @@ static Value **inner_radices(Builder *b, MixedVec basis, uint32_t digits, Value 
 
 // Only digits that are within their radices rule out an overflow on the way.
 static Value *linearize(Builder *b, const Op *op, Value *const *operands) {
-  uint32_t digits = op->operand_count, flags = op->flags & FLAG_DISJOINT ? FLAG_NSW : 0;
-  vec_each (radix, &op->data.mixed)
-    digits -= *radix == DYNAMIC;
+  uint32_t digits = op->operand_count - count_dynamic(op->data.mixed);
+  uint32_t flags = op->flags & FLAG_DISJOINT ? FLAG_NSW : 0;
   Value **radices = inner_radices(b, op->data.mixed, digits, operands + digits);
   Value *sum = operands[0];
   for (uint32_t i = 1; i < digits; i++) {
@@ -127,7 +127,7 @@ static void delinearize(Builder *b, const Op *op, Value *const *operands, Value 
 }
 
 Value **unfold_results(Builder *b, const Op *op, Value *const *operands) {
-  bool has_map = op->code >= OP_AFFINE_APPLY && op->code <= OP_AFFINE_MAX;
+  bool has_map = op_is(op, TRAIT_HAS_MAP | TRAIT_PURE);
   if (!has_map && op->code != OP_AFFINE_LINEARIZE && op->code != OP_AFFINE_DELINEARIZE)
     return NULL;
   Value **results = arena_array(b->ir->arena, Value *, op->result_count);

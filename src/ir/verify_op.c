@@ -432,13 +432,11 @@ static bool check_pure(Check c) {
   OpCode code = c.op->code;
   if (code == OP_CONST || code == OP_POISON)
     require_counts(c, 0, 1, 0);
-  else if ((code >= OP_ADD && code <= OP_SMAX) || code == OP_ICMP)
+  else if (op_is(c.op, TRAIT_BINARY) || code == OP_ICMP)
     check_arithmetic(c, 2, 1, INTEGERS | INDICES);
-  else if (code >= OP_UADD_EXTENDED && code <= OP_SMUL_EXTENDED)
+  else if (code == OP_UADD_EXTENDED || code == OP_UMUL_EXTENDED || code == OP_SMUL_EXTENDED)
     check_arithmetic(c, 2, 2, INTEGERS | INDICES);
-  else if (code >= OP_FADD && code <= OP_FCMP)
-    check_arithmetic(c, code == OP_FNEG ? 1 : 2, 1, FLOATS);
-  else if (code >= OP_TRUNC && code <= OP_SEXT)
+  else if (code == OP_TRUNC || code == OP_ZEXT || code == OP_SEXT)
     check_cast(c, INTEGERS, INTEGERS, code == OP_TRUNC ? NARROWER : WIDER);
   else if (code == OP_INDEX_CAST || code == OP_INDEX_CAST_UNSIGNED)
     check_cast(c, INTEGERS | INDICES, INTEGERS | INDICES, ANY_WIDTH);
@@ -450,11 +448,13 @@ static bool check_pure(Check c) {
     check_cast(c, INTEGERS, FLOATS, ANY_WIDTH);
   else if (code == OP_FPTOSI || code == OP_FPTOUI)
     check_cast(c, FLOATS, INTEGERS, ANY_WIDTH);
+  else if (op_is(c.op, TRAIT_FLOAT))
+    check_arithmetic(c, code == OP_FNEG ? 1 : 2, 1, FLOATS);
   else if (code == OP_SELECT)
     check_select(c);
   else if (code == OP_FIR_CONVERT)
     require_counts(c, 1, 1, 0);
-  else if (code >= OP_AFFINE_APPLY && code <= OP_AFFINE_MAX)
+  else if (op_is(c.op, TRAIT_HAS_MAP | TRAIT_PURE))
     check_apply(c);
   else if (code == OP_AFFINE_LINEARIZE || code == OP_AFFINE_DELINEARIZE)
     check_basis(c);

@@ -123,7 +123,7 @@ static void lower_divisions(Builder *b, const Op *root, uint32_t first_id, Arena
   QuestionVec dividends = {0};
   OpVec shifts = {0};
   op_each_nested(op, root) {
-    if (op->id < first_id || op->code < OP_CEIL_SDIV || op->code > OP_FLOOR_SMOD)
+    if (op->id < first_id || !op_is(op, TRAIT_BINARY | TRAIT_MAY_TRAP))
       continue;
     if (division_depends_on_sign(op->code, op->operands[1]))
       vec_push(arena, &dividends, (Question){op, op->operands[0], NULL, SIGNED, INTERVAL_ALL});

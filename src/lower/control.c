@@ -84,14 +84,7 @@ static void lower_execute_region(ControlLowering *l, Op *op) {
   Block *exit = unnest_block(&l->u, op->results, op->result_count);
   build_jump(b, entry, NULL);
   unnest_enter(&l->u, exit, op->results);
-  region_each_block (block, op->regions[0]) {
-    Op *yield = block->last;
-    if (yield->code != OP_YIELD)
-      continue;
-    builder_before(b, yield);
-    build_jump(b, exit, yield->operands);
-    op_erase(b, yield);
-  }
+  replace_yields_by_jumps(b, op->regions[0], exit);
   region_move(op->regions[0], exit->region, exit);
   builder_at_end(b, exit);
   op_erase(b, op);

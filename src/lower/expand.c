@@ -1,6 +1,7 @@
 // Each step gives the residue of a node in the working type, or NULL if it cannot.
 #include "lower/expand.h"
 
+#include "ir/evaluate.h"
 #include "lower/divide.h"
 
 // Nodes looked at for one expression. This bounds the recursion too.
@@ -91,7 +92,8 @@ static void take(Expander *x, Sum *sum, Int coefficient, Expr part, Value *value
   sum->rest = expr_add_scaled(x->pool, sum->rest, int_neg(arena, coefficient), part);
 }
 
-// About how many operations a sum takes. An iteration is no value, so it must go at any price.
+// About how many operations a sum takes. No value holds an iteration number, so a term with one
+// weighs more than any sum without.
 static uint32_t sum_weight(Expr e) {
   uint32_t weight = !int_is(expr_constant_term(e), 0);
   for (uint32_t i = 0; i < expr_term_count(e); i++)
@@ -240,7 +242,8 @@ static Value *expand_extremum(Expander *x, Expr e, const Type *type) {
     if (!all_fit(x, operands, e->count, type, &signedness))
       return NULL;
   }
-  OpCode code = (signedness == SIGNED ? OP_SMIN : OP_UMIN) + (e->kind == EXPR_MAX);
+  OpCode code = e->kind == EXPR_MAX ? (signedness == SIGNED ? OP_SMAX : OP_UMAX)
+                                    : (signedness == SIGNED ? OP_SMIN : OP_UMIN);
   Value *extreme = combine_all(x, code, operands, e->count, type);
   return expr_is(shift, 0) ? extreme : combine(x, OP_SUB, extreme, residue(x, shift, type));
 }
@@ -293,7 +296,7 @@ static Value *expand_comparison(Expander *x, Expr e, const Type *type) {
   Signedness signedness;
   if (!all_fit(x, sides, 2, type, &signedness))
     return NULL;
-  Predicate order = (signedness == SIGNED ? CMP_SGE : CMP_UGE) - is_strict;
+  Predicate order = predicate_for(ORDER_GREATER | (is_strict ? 0 : ORDER_EQUAL), signedness);
   Predicate predicate = e->kind == EXPR_ZERO ? CMP_EQ : e->kind == EXPR_NONZERO ? CMP_NE : order;
   Value *left = residue(x, sides[0], type), *other = residue(x, sides[1], type);
   return left && other ? build_compare(x->b, predicate, left, other) : NULL;
@@ -337,9 +340,11 @@ static Value *expand_node(Expander *x, Expr e, const Type *type) {
   case EXPR_PRODUCT:
     return combine_all(x, OP_MUL, e->args, e->count, type);
   case EXPR_BITAND:
+    return combine_all(x, OP_AND, e->args, e->count, type);
   case EXPR_BITOR:
+    return combine_all(x, OP_OR, e->args, e->count, type);
   case EXPR_BITXOR:
-    return combine_all(x, OP_AND + (e->kind - EXPR_BITAND), e->args, e->count, type);
+    return combine_all(x, OP_XOR, e->args, e->count, type);
   case EXPR_FLOORDIV:
   case EXPR_MOD:
   case EXPR_TRUNCDIV:

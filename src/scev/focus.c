@@ -103,7 +103,7 @@ const Focus *focus_on(Arena *arena, const Op *func, OpVec asked) {
   Search *s = arena_new(arena, Search);
   *s = (Search){.arena = arena, .follows_digits = true};
   vec_each (op, &asked)
-    if ((*op)->code >= OP_ADD && (*op)->code <= OP_ASHR && is_within_reach(*op, func))
+    if (op_is(*op, TRAIT_BINARY) && !op_is(*op, TRAIT_EXTREMUM) && is_within_reach(*op, func))
       keep(s, *op);
   if (!follow_pending(s, func, false))
     return NULL;

@@ -2,6 +2,8 @@
 #include "scev/glance.h"
 
 #include "ir/edit.h"
+#include "ir/evaluate.h"
+#include "ir/values.h"
 
 enum { MAX_DEPTH = 6, MAX_CONDITION_DEPTH = 3 };
 
@@ -106,7 +108,7 @@ static void trace_binary(Glance *g, const Op *op, Glance x, Glance y) {
     g->wholes = x.roots | x.wholes;
     g->roots |= y.roots | (is_digit || x.low < 0 ? 0 : x.roots);
     g->is_scaled = !is_digit;
-  } else if (op->code >= OP_UMIN || ((is_sum || is_product) && is_exact)) {
+  } else if (op_is(op, TRAIT_EXTREMUM) || ((is_sum || is_product) && is_exact)) {
     follow(g, x);
     follow(g, y);
     g->is_scaled = is_product || (is_sum && g->is_scaled);
@@ -148,13 +150,11 @@ static bool is_recurrence(const Op *loop, uint32_t index, bool is_inside) {
 
 static void look_at_result(const Viewpoint *view, Glance *g, const Value *value, uint32_t depth) {
   const Op *op = value->def;
-  bool is_cast =
-      (op->code >= OP_TRUNC && op->code <= OP_INDEX_CAST_UNSIGNED) || op->code == OP_FIR_CONVERT;
-  if (op->code >= OP_ADD && op->code <= OP_SMAX) {
+  if (op_is(op, TRAIT_BINARY)) {
     Glance x = look(view, op->operands[0], depth), y = look(view, op->operands[1], depth);
     look_at_binary(g, op, x, y);
     trace_binary(g, op, x, y);
-  } else if (is_cast && op->operands[0]->width && op->operands[0]->width <= 64) {
+  } else if (op_is(op, TRAIT_RESIZES) && op->operands[0]->width && op->operands[0]->width <= 64) {
     look_at_cast(g, op, look(view, op->operands[0], depth));
   } else if (op->code == OP_SELECT) {
     merge(g, look(view, op->operands[1], depth), look(view, op->operands[2], depth));
@@ -188,11 +188,9 @@ static void look_at_parameter(const Viewpoint *view, Glance *g, const Value *val
 
 // Narrows the range of a value that stands in this relation to `other`.
 static void narrow_by_guard(Glance *g, Predicate predicate, Glance other) {
-  bool is_below =
-      predicate == CMP_SLT || predicate == CMP_SLE || predicate == CMP_ULT || predicate == CMP_ULE;
-  bool is_strict =
-      predicate == CMP_SLT || predicate == CMP_SGT || predicate == CMP_ULT || predicate == CMP_UGT;
-  bool is_unsigned = predicate >= CMP_ULT;
+  bool is_below = !(predicate_orders(predicate) & ORDER_GREATER);
+  bool is_strict = !(predicate_orders(predicate) & ORDER_EQUAL);
+  bool is_unsigned = predicate_is_unsigned(predicate);
   if (predicate == CMP_EQ)
     narrow(g, other.low, other.high, true);
   else if (predicate == CMP_NE && other.low == other.high)
@@ -207,11 +205,9 @@ static void narrow_by_guard(Glance *g, Predicate predicate, Glance other) {
 }
 
 static Glance look(const Viewpoint *view, const Value *value, uint32_t depth) {
-  if (value_constant(value) && value->width <= 64) {
-    uint32_t spare = 64 - value->width;
-    int64_t number = (int64_t)(value_constant(value)->low << spare) >> spare;
+  int64_t number;
+  if (value_as_int64(value, &number))
     return (Glance){.low = number, .high = number};
-  }
   Glance g = unknown(value);
   if (!depth || !is_word(value)) {
     g.is_deep = value->width > 64;

@@ -272,7 +272,7 @@ static bool swap_for_ever(Builder *b, Op *op) {
 
 Test(structure, the_driver_ends_even_if_a_pattern_does_not) {
   TEST_ARENA(arena);
-  static const Pattern table[] = {PATTERN_RANGE(swap_for_ever, OP_ADD, OP_ADD), {0}};
+  const Pattern table[] = {PATTERN(swap_for_ever, OP_ADD), {0}};
   Ir *ir = ir_new(arena);
   Str body = STR("%s = arith.addi %x, %y : i8\nfunc.call @use(%s) : (i8) -> ()");
   Op *module = mlir_read(ir, str_from(with_body(arena, body)));

@@ -109,7 +109,7 @@ static OpCode find_code(Reader *r, Str *name, bool is_generic) {
 }
 
 static void prepare_data(Reader *r, Op *op, Str name, bool is_generic) {
-  if (mlir_syntax[op->code].decoded & (HAS(MAP) | HAS(SET) | HAS(LOWER_MAP) | HAS(LOWER_MAPS)))
+  if (op_is(op, TRAIT_HAS_MAP))
     op->data.affine = arena_new(r->arena, AffineData);
   if (op->code == OP_AFFINE_PARALLEL) {
     op->data.affine->parallel = arena_new(r->arena, AffineParallel);

@@ -1,4 +1,5 @@
 // The custom forms of scf, and the pieces of them that affine and fir share.
+#include "ir/edit.h"
 #include "ir/mlir/reader.h"
 #include "ir/mlir/writer.h"
 
@@ -273,13 +274,8 @@ static void merge_reductions(Reader *r, Op *op) {
   Op *merged = op_new(r->ir, OP_REDUCE, values.at, values.count);
   merged->position = parts.at[0]->position;
   vec_each (part, &parts) {
-    for (uint32_t i = 0; i < (*part)->region_count; i++) {
-      Region *region = op_add_region(r->ir, merged);
-      for (Block *block; (block = (*part)->regions[i]->first);) {
-        block_unlink(block);
-        block_insert(block, region, NULL);
-      }
-    }
+    for (uint32_t i = 0; i < (*part)->region_count; i++)
+      region_move((*part)->regions[i], op_add_region(r->ir, merged), NULL);
     op_unlink(*part);
   }
   op_insert(merged, body, NULL);

@@ -129,51 +129,25 @@ const SyntaxRow mlir_syntax[OP_CODE_COUNT] = {
     [OP_FIR_STORE] = ROW(fir_access, 0, "tbaa nontemporal accessGroups"),
 };
 
-// Names without their dialect, and those of older versions.
+// Names without their dialect, those of older versions, and those that the index dialect has for
+// the operations of arith.
 static const struct {
   const char *name;
   OpCode code;
 } other_names[] = {
-    {"module", OP_MODULE},
-    {"return", OP_RETURN},
-    {"call", OP_CALL},
-    {"arith.minf", OP_FMINIMUM},
-    {"arith.maxf", OP_FMAXIMUM},
-    {"arith.addui_carry", OP_UADD_EXTENDED},
-    {"scf.foreach_thread", OP_FORALL},
-    {"scf.foreach_thread.perform_concurrently", OP_IN_PARALLEL},
-};
-
-// The index dialect has arith's operations under other names.
-static const struct {
-  const char *name;
-  OpCode code;
-} index_names[] = {
-    {"index.constant", OP_CONST},
-    {"index.bool.constant", OP_CONST},
-    {"index.add", OP_ADD},
-    {"index.sub", OP_SUB},
-    {"index.mul", OP_MUL},
-    {"index.divs", OP_SDIV},
-    {"index.divu", OP_UDIV},
-    {"index.rems", OP_SREM},
-    {"index.remu", OP_UREM},
-    {"index.ceildivs", OP_CEIL_SDIV},
-    {"index.ceildivu", OP_CEIL_UDIV},
-    {"index.floordivs", OP_FLOOR_SDIV},
-    {"index.maxs", OP_SMAX},
-    {"index.maxu", OP_UMAX},
-    {"index.mins", OP_SMIN},
-    {"index.minu", OP_UMIN},
-    {"index.shl", OP_SHL},
-    {"index.shrs", OP_ASHR},
-    {"index.shru", OP_LSHR},
-    {"index.and", OP_AND},
-    {"index.or", OP_OR},
-    {"index.xor", OP_XOR},
-    {"index.cmp", OP_ICMP},
-    {"index.casts", OP_INDEX_CAST},
-    {"index.castu", OP_INDEX_CAST_UNSIGNED},
+    // clang-format off
+    {"module", OP_MODULE}, {"return", OP_RETURN}, {"call", OP_CALL}, {"arith.minf", OP_FMINIMUM},
+    {"arith.maxf", OP_FMAXIMUM}, {"arith.addui_carry", OP_UADD_EXTENDED},
+    {"scf.foreach_thread", OP_FORALL}, {"scf.foreach_thread.perform_concurrently", OP_IN_PARALLEL},
+    {"index.constant", OP_CONST}, {"index.bool.constant", OP_CONST}, {"index.add", OP_ADD},
+    {"index.sub", OP_SUB}, {"index.mul", OP_MUL}, {"index.divs", OP_SDIV}, {"index.divu", OP_UDIV},
+    {"index.rems", OP_SREM}, {"index.remu", OP_UREM}, {"index.ceildivs", OP_CEIL_SDIV},
+    {"index.ceildivu", OP_CEIL_UDIV}, {"index.floordivs", OP_FLOOR_SDIV}, {"index.maxs", OP_SMAX},
+    {"index.maxu", OP_UMAX}, {"index.mins", OP_SMIN}, {"index.minu", OP_UMIN},
+    {"index.shl", OP_SHL}, {"index.shrs", OP_ASHR}, {"index.shru", OP_LSHR}, {"index.and", OP_AND},
+    {"index.or", OP_OR}, {"index.xor", OP_XOR}, {"index.cmp", OP_ICMP},
+    {"index.casts", OP_INDEX_CAST}, {"index.castu", OP_INDEX_CAST_UNSIGNED},
+    // clang-format on
 };
 
 // Those without effects of their own. A dialect without a list has only such operations, though
@@ -215,9 +189,6 @@ void mlir_index_names(Arena *arena, StrMap *codes) {
   for (size_t i = 0; i < countof(other_names); i++)
     *strmap_slot(arena, codes, str_from(other_names[i].name)) =
         (void *)&mlir_syntax[other_names[i].code];
-  for (size_t i = 0; i < countof(index_names); i++)
-    *strmap_slot(arena, codes, str_from(index_names[i].name)) =
-        (void *)&mlir_syntax[index_names[i].code];
 }
 
 bool mlir_is_among(Str word, const char *words) {
