@@ -34,7 +34,7 @@ static bool load(scev_module *module, scev_language language, const char *name, 
   } else {
     module->unit.ir = ir_new(&module->arena);
     module->is_streamed = language == SCEV_MLIR_STREAMED;
-    module->unit.root = (module->is_streamed ? mlir_read_outline : mlir_read)(
+    module->unit.root = (module->is_streamed ? mlir_read_lazily : mlir_read)(
         module->unit.ir, module->unit.source.text);
   }
   module->unit.read_seconds = thread_seconds() - start;

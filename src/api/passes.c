@@ -216,8 +216,8 @@ const char *scev_module_write(scev_module *module, unsigned flags) {
   MODULE_GUARD(module, NULL);
   require_mlir(module);
   Text text = {.arena = &module->arena};
-  mlir_write_outline(&text, module->unit.ir, module->unit.root,
-                     flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM,
-                     &(MlirStream){&module->function_arena, module, take_all_steps});
+  mlir_write_lazily(&text, module->unit.ir, module->unit.root,
+                    flags & SCEV_WRITE_GENERIC ? MLIR_GENERIC : MLIR_CUSTOM,
+                    &(MlirStream){&module->function_arena, module, take_all_steps});
   return text_str(&text).at;
 }

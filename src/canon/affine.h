@@ -18,13 +18,13 @@ typedef struct {
   Facts *facts;
   ValueVec values; // value i is the symbol of input i
   uint32_t described;
-} Surroundings;
+} AffineContext;
 
 // The facts at `op` about `inputs`, which are taken for the inputs of a map. They last until the
 // next call.
-Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_t count);
+AffineContext affine_context_at(Ir *ir, const Op *op, Value *const *inputs, uint32_t count);
 // A result of another map in terms of the same symbols; the facts then cover its operands too.
-Expr surroundings_apply(Surroundings *s, Expr e, Value *const *operands);
+Expr affine_context_apply(AffineContext *s, Expr e, Value *const *operands);
 
 // A new affine.apply, affine.min or affine.max.
 Value *build_map(Builder *b, OpCode code, AffineMap map, Value *const *operands);

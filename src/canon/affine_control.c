@@ -15,17 +15,18 @@ typedef struct {
   Expr length;
 } Span;
 
-static Expr bound_of(Surroundings *s, const AffineMap *map, Value *const *operands, ExprKind kind) {
-  Expr bound = surroundings_apply(s, map->results.at[0], operands);
+static Expr bound_of(AffineContext *s, const AffineMap *map, Value *const *operands,
+                     ExprKind kind) {
+  Expr bound = affine_context_apply(s, map->results.at[0], operands);
   for (uint32_t i = 1; i < map->results.count; i++)
     bound =
-        expr_extremum(s->pool, kind, bound, surroundings_apply(s, map->results.at[i], operands));
+        expr_extremum(s->pool, kind, bound, affine_context_apply(s, map->results.at[i], operands));
   return bound;
 }
 
 static Span span_of(Ir *ir, const Op *loop) {
   const AffineData *data = loop->data.affine;
-  Surroundings s = surroundings_of(ir, loop, NULL, 0);
+  AffineContext s = affine_context_at(ir, loop, NULL, 0);
   Expr lower = bound_of(&s, &data->map, loop->operands, EXPR_MAX);
   Expr upper = bound_of(&s, &data->upper, loop->operands + affine_map_inputs(&data->map), EXPR_MIN);
   return (Span){s.facts, expr_sub(ir->pool, upper, lower)};
@@ -106,7 +107,7 @@ static bool remove_zero_trip_parallel(Builder *b, Op *loop) {
   const AffineParallel *parallel = data->parallel;
   if (loop->result_count)
     return false;
-  Surroundings s = surroundings_of(b->ir, loop, NULL, 0);
+  AffineContext s = affine_context_at(b->ir, loop, NULL, 0);
   AffineMap lower = data->map, upper = data->upper;
   for (uint32_t i = 0; i < parallel->steps.count; i++) {
     lower.results.count = (uint32_t)parallel->lower_groups.at[i];

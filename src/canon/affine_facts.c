@@ -6,7 +6,7 @@
 // Each operation looks only so far, which keeps the pass linear.
 enum { MAX_DESCRIBED = 16, MAX_GUARDS = 8, MAX_GUARD_CONSTRAINTS = 16 };
 
-static Expr value_meaning(Surroundings *s, Value *value) {
+static Expr value_meaning(AffineContext *s, Value *value) {
   const Int *bits = value_constant(value);
   if (bits)
     return expr_const(s->pool, int_wrap(s->pool->arena, *bits, value->width, SIGNED));
@@ -19,7 +19,7 @@ static Expr value_meaning(Surroundings *s, Value *value) {
 }
 
 typedef struct {
-  Surroundings *surroundings;
+  AffineContext *affine;
   Value *const *operands;
 } Application;
 
@@ -27,16 +27,16 @@ static Expr apply_to_input(Rewriter *rewriter, Expr e) {
   const Application *application = rewriter->context;
   if (e->kind != EXPR_SYMBOL)
     return NULL;
-  return value_meaning(application->surroundings, application->operands[e->leaf - 1]);
+  return value_meaning(application->affine, application->operands[e->leaf - 1]);
 }
 
-static Expr applied(Surroundings *s, Expr e, Value *const *operands) {
+static Expr applied(AffineContext *s, Expr e, Value *const *operands) {
   Application application = {s, operands};
   return rewrite(&(Rewriter){.pool = s->pool, .rule = apply_to_input, .context = &application}, e);
 }
 
 // Assumes that `x` is related to each of `count` results of `map` from `first` on.
-static void relate(Surroundings *s, Expr x, Expr relation(ExprPool *, Expr, Expr),
+static void relate(AffineContext *s, Expr x, Expr relation(ExprPool *, Expr, Expr),
                    const AffineMap *map, int64_t first, int64_t count, Value *const *operands) {
   for (int64_t i = first; i < first + count; i++)
     facts_assume(s->facts, relation(s->pool, x, applied(s, map->results.at[i], operands)));
@@ -46,14 +46,14 @@ static Expr at_least(ExprPool *pool, Expr x, Expr y) {
   return expr_le(pool, y, x);
 }
 
-static void assume_stride(Surroundings *s, Expr variable, Expr start, Expr step) {
+static void assume_stride(AffineContext *s, Expr variable, Expr start, Expr step) {
   ExprPool *pool = s->pool;
   if (expr_is_const(step) && int_less(INT_ONE, step->value))
     facts_assume(s->facts,
                  expr_eq(pool, expr_mod(pool, expr_sub(pool, variable, start), step), pool->zero));
 }
 
-static void describe_affine_variable(Surroundings *s, Expr variable, const Op *loop,
+static void describe_affine_variable(AffineContext *s, Expr variable, const Op *loop,
                                      uint32_t dimension) {
   const AffineData *data = loop->data.affine;
   const AffineParallel *parallel = loop->code == OP_AFFINE_PARALLEL ? data->parallel : NULL;
@@ -73,12 +73,12 @@ static void describe_affine_variable(Surroundings *s, Expr variable, const Op *l
                   expr_int(s->pool, step));
 }
 
-static Expr bound_meaning(Surroundings *s, const Op *loop, BoundKind kind, uint32_t dimension) {
+static Expr bound_meaning(AffineContext *s, const Op *loop, BoundKind kind, uint32_t dimension) {
   LoopBound bound = loop_bound(loop, kind, dimension);
   return bound.value ? value_meaning(s, bound.value) : expr_int(s->pool, bound.literal);
 }
 
-static void describe_scf_variable(Surroundings *s, Expr variable, const Op *loop,
+static void describe_scf_variable(AffineContext *s, Expr variable, const Op *loop,
                                   uint32_t dimension) {
   Expr start = bound_meaning(s, loop, BOUND_LOWER, dimension);
   facts_assume(s->facts, expr_le(s->pool, start, variable));
@@ -102,7 +102,7 @@ static Op *induction_loop(const Value *value) {
   }
 }
 
-static void describe(Surroundings *s, Expr symbol, const Value *value) {
+static void describe(AffineContext *s, Expr symbol, const Value *value) {
   const Op *def = value->def, *loop = induction_loop(value);
   if (value->attributes)
     facts_assume(s->facts,
@@ -126,12 +126,12 @@ static void describe(Surroundings *s, Expr symbol, const Value *value) {
   }
 }
 
-static void describe_new_values(Surroundings *s) {
+static void describe_new_values(AffineContext *s) {
   for (; s->described < s->values.count && s->described < MAX_DESCRIBED; s->described++)
     describe(s, affine_input(s->pool, s->described), s->values.at[s->described]);
 }
 
-static void assume_guards(Surroundings *s, const Op *op) {
+static void assume_guards(AffineContext *s, const Op *op) {
   uint32_t guards = 0;
   for (const Op *parent; (parent = op_parent(op)) && guards < MAX_GUARDS; op = parent) {
     const ExprVec *set = parent->code == OP_AFFINE_IF ? &parent->data.affine->map.results : NULL;
@@ -145,11 +145,11 @@ static void assume_guards(Surroundings *s, const Op *op) {
   }
 }
 
-Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_t count) {
+AffineContext affine_context_at(Ir *ir, const Op *op, Value *const *inputs, uint32_t count) {
   if (!ir->facts)
     ir->facts = facts_new(ir->pool, (LeafOracle){0});
   facts_release(ir->facts, 0);
-  Surroundings s = {.pool = ir->pool, .facts = ir->facts};
+  AffineContext s = {.pool = ir->pool, .facts = ir->facts};
   for (uint32_t i = 0; i < count; i++)
     vec_push(ir->arena, &s.values, inputs[i]);
   if (budget_is_spent(&ir->pool->budget))
@@ -160,7 +160,7 @@ Surroundings surroundings_of(Ir *ir, const Op *op, Value *const *inputs, uint32_
   return s;
 }
 
-Expr surroundings_apply(Surroundings *s, Expr e, Value *const *operands) {
+Expr affine_context_apply(AffineContext *s, Expr e, Value *const *operands) {
   e = applied(s, e, operands);
   describe_new_values(s);
   return e;

@@ -26,15 +26,15 @@ typedef struct {
   Value *const *operands;
   OpCode combination; // AFFINE_MIN or AFFINE_MAX of each group, AFFINE_IF, or else AFFINE_APPLY
   MixedVec groups;    // how many results each has; none for one group of all
-} Applied;
+} AffineValueMap;
 
 // ---- Composition ----
 
 // Each value once, as a symbol if it is used as one anywhere.
 typedef struct {
   ValueVec values;
-  Map symbols, forms; // by value
-  bool is_wary;       // only what is defined at the top of the function may be a symbol
+  Map symbols, forms;          // by value
+  bool only_top_level_symbols; // only what is defined at the top of the function may be a symbol
 } Inputs;
 
 static bool is_top_level(const Value *value) {
@@ -43,7 +43,7 @@ static bool is_top_level(const Value *value) {
 }
 
 // Loops, guards and subscripts take valid dimensions and symbols only; the others take any index.
-static bool is_strict(const Op *op) {
+static bool needs_valid_operands(const Op *op) {
   return !op_is(op, TRAIT_PURE);
 }
 
@@ -51,7 +51,7 @@ static bool is_strict(const Op *op) {
 // we do not know may open a new scope, in which all that it defines is a symbol.
 static bool may_move_operands(const Op *inner, const Op *user) {
   const Op *parent = op_parent(inner);
-  bool may_be_scope = is_strict(user) && parent && parent->code == OP_OTHER;
+  bool may_be_scope = needs_valid_operands(user) && parent && parent->code == OP_OTHER;
   for (uint32_t i = 0; may_be_scope && i < inner->operand_count; i++)
     if (value_block(inner->operands[i]) != inner->block && !is_top_level(inner->operands[i]))
       return false;
@@ -71,7 +71,7 @@ static void note_input(Ir *ir, Inputs *inputs, Value *value, bool is_symbol) {
   if (!*seen)
     vec_push(ir->arena, &inputs->values, value);
   *seen = value;
-  if (is_symbol && (!inputs->is_wary || is_top_level(value)))
+  if (is_symbol && (!inputs->only_top_level_symbols || is_top_level(value)))
     *map_slot(ir->arena, &inputs->symbols, value->id) = value;
 }
 
@@ -80,11 +80,11 @@ static void note_operands(Ir *ir, Inputs *inputs, const Op *inner, const Op *use
   for (uint32_t i = 0; i < inner->operand_count; i++)
     note_input(ir, inputs, inner->operands[i],
                i >= inner->data.affine->map.dimensions ||
-                   (as_symbol && (is_strict(user) || is_top_level(inner->operands[i]))));
+                   (as_symbol && (needs_valid_operands(user) || is_top_level(inner->operands[i]))));
 }
 
 // Numbers the inputs, dimensions first, and gives `applied` them and no results.
-static void number_inputs(Ir *ir, Inputs *inputs, Applied *applied) {
+static void number_inputs(Ir *ir, Inputs *inputs, AffineValueMap *applied) {
   ValueVec operands = {0};
   applied->map = (AffineMap){0};
   for (int symbols = 0; symbols < 2; symbols++)
@@ -111,9 +111,9 @@ static Form *input_forms(Ir *ir, const Inputs *inputs, Value *const *values, uin
 // Folds constant operands in and merges equal ones. With `inner`, an affine.apply, min or max, its
 // operands become operands too, and `*inner_map` is its map over them all. The result of an
 // affine.apply is replaced by that. Changes nothing if the outcome would be no affine map.
-static bool regather_as(Ir *ir, Inputs inputs, Applied *applied, const Op *inner,
-                        AffineMap *inner_map) {
-  const Applied old = *applied;
+static bool try_rebuild_operands(Ir *ir, Inputs inputs, AffineValueMap *applied, const Op *inner,
+                                 AffineMap *inner_map) {
+  const AffineValueMap old = *applied;
   uint32_t count = affine_map_inputs(&old.map);
   for (uint32_t i = 0; i < count; i++) {
     bool is_inner = inner && old.operands[i]->def == inner, is_symbol = i >= old.map.dimensions;
@@ -122,7 +122,7 @@ static bool regather_as(Ir *ir, Inputs inputs, Applied *applied, const Op *inner
     if (!is_inner || inner->code != OP_AFFINE_APPLY)
       note_input(ir, &inputs, old.operands[i], is_symbol);
   }
-  Applied next = old;
+  AffineValueMap next = old;
   number_inputs(ir, &inputs, &next);
   uint32_t dimensions = next.map.dimensions, symbols = next.map.symbols;
   if (inner && !affine_map_compose(ir->pool, &inner->data.affine->map,
@@ -140,24 +140,26 @@ static bool regather_as(Ir *ir, Inputs inputs, Applied *applied, const Op *inner
 
 // MLIR rejects an affine.apply with a symbol that is computed from an induction variable. A later
 // rewrite may replace an operand by such a value, so operands become dimensions where they can.
-static bool regather(Ir *ir, Applied *applied, const Op *inner, AffineMap *inner_map) {
-  return (!is_strict(applied->user) &&
-          regather_as(ir, (Inputs){.is_wary = true}, applied, inner, inner_map)) ||
-         regather_as(ir, (Inputs){0}, applied, inner, inner_map);
+static bool rebuild_operands(Ir *ir, AffineValueMap *applied, const Op *inner,
+                             AffineMap *inner_map) {
+  return (!needs_valid_operands(applied->user) &&
+          try_rebuild_operands(ir, (Inputs){.only_top_level_symbols = true}, applied, inner,
+                               inner_map)) ||
+         try_rebuild_operands(ir, (Inputs){0}, applied, inner, inner_map);
 }
 
-static void compose_applies(Ir *ir, Applied *applied) {
-  const Applied old = *applied;
+static void compose_applies(Ir *ir, AffineValueMap *applied) {
+  const AffineValueMap old = *applied;
   for (uint32_t i = 0; i < affine_map_inputs(&old.map); i++) {
     const Op *inner = value_def_if(old.operands[i], OP_AFFINE_APPLY);
     if (inner && may_move_operands(inner, old.user) &&
         affine_map_inputs(&applied->map) - 1 + inner->operand_count <= MAX_COMPOSED_INPUTS)
-      regather(ir, applied, inner, &(AffineMap){0});
+      rebuild_operands(ir, applied, inner, &(AffineMap){0});
   }
 }
 
 // min(a, min(b, c)) is min(a, b, c).
-static void merge_extrema(Ir *ir, Applied *applied) {
+static void merge_extrema(Ir *ir, AffineValueMap *applied) {
   bool is_extremum = applied->combination == OP_AFFINE_MIN || applied->combination == OP_AFFINE_MAX;
   for (uint32_t i = applied->map.results.count; is_extremum && !applied->groups.count && i--;) {
     Expr result = applied->map.results.at[i];
@@ -167,7 +169,7 @@ static void merge_extrema(Ir *ir, Applied *applied) {
     AffineMap inner_map;
     if (!inner || !may_move_operands(inner, applied->user) ||
         applied->map.results.count + inner->data.affine->map.results.count > MAX_MERGED_RESULTS ||
-        !regather(ir, applied, inner, &inner_map))
+        !rebuild_operands(ir, applied, inner, &inner_map))
       continue;
     for (uint32_t j = 0; j < applied->map.results.count; j++)
       if (j != i)
@@ -179,7 +181,7 @@ static void merge_extrema(Ir *ir, Applied *applied) {
 
 // ---- Simplification ----
 
-static void prune_groups(Ir *ir, Facts *facts, Applied *applied) {
+static void prune_groups(Ir *ir, Facts *facts, AffineValueMap *applied) {
   ExprKind kind = applied->combination == OP_AFFINE_MIN ? EXPR_MIN : EXPR_MAX;
   const AffineMap map = applied->map;
   const MixedVec groups = applied->groups;
@@ -194,7 +196,7 @@ static void prune_groups(Ir *ir, Facts *facts, Applied *applied) {
   }
 }
 
-static void simplify(Ir *ir, Applied *applied) {
+static void simplify(Ir *ir, AffineValueMap *applied) {
   AffineMap *map = &applied->map;
   bool is_set = applied->combination == OP_AFFINE_IF;
   bool has_rivals = !is_set && applied->combination != OP_AFFINE_APPLY &&
@@ -204,7 +206,7 @@ static void simplify(Ir *ir, Applied *applied) {
     return;
   }
   Facts *facts =
-      surroundings_of(ir, applied->user, applied->operands, affine_map_inputs(map)).facts;
+      affine_context_at(ir, applied->user, applied->operands, affine_map_inputs(map)).facts;
   affine_map_assume_defined(facts, map);
   if (is_set)
     affine_set_simplify(facts, map);
@@ -216,9 +218,9 @@ static void simplify(Ir *ir, Applied *applied) {
 
 // Appends the operands that are left to `operands`. Returns false if the map means the same on the
 // same operands, and is no cheaper.
-static bool improve(Ir *ir, Applied *applied, ValueVec *operands) {
-  const Applied old = *applied;
-  regather(ir, applied, NULL, NULL);
+static bool improve(Ir *ir, AffineValueMap *applied, ValueVec *operands) {
+  const AffineValueMap old = *applied;
+  rebuild_operands(ir, applied, NULL, NULL);
   // An equal map may have larger intermediate values, for which only 64 bits leave room.
   if (ir_index_type(ir)->width == 64 && !budget_is_spent(&ir->pool->budget)) {
     compose_applies(ir, applied);
@@ -255,11 +257,11 @@ static bool improve_maps(Builder *b, Op *op) {
     if (is_parallel)
       groups = upper ? &data->parallel->upper_groups : &data->parallel->lower_groups;
     OpCode bound = upper ? OP_AFFINE_MIN : OP_AFFINE_MAX;
-    Applied applied = {op, *map, op->operands + next,
-                       is_loop     ? bound
-                       : is_access ? OP_AFFINE_APPLY
-                                   : op->code,
-                       *groups};
+    AffineValueMap applied = {op, *map, op->operands + next,
+                              is_loop     ? bound
+                              : is_access ? OP_AFFINE_APPLY
+                                          : op->code,
+                              *groups};
     next += affine_map_inputs(map);
     is_changed |= improve(ir, &applied, &operands);
     *map = applied.map, *groups = applied.groups;

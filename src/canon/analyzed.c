@@ -62,10 +62,10 @@ static Value *cheaper(Round *r, Op *op) {
 
   Sources sources = {.count = 0};
   sources_add(&sources, result, false);
-  OfferVec offers = sources_offered(r, &sources, op);
+  AvailableVec available = available_sources(r, &sources, op);
   Facts *facts = structured_facts(r->s, op);
   const Op *mark = expansion_mark(r->b);
-  Value *value = expand(r->b, facts, offers, affine_simplify(facts, meaning), result->type);
+  Value *value = expand(r->b, facts, available, affine_simplify(facts, meaning), result->type);
   if (value && expansion_cost(r->b, mark) < freed_cost(op, value))
     return value;
   expansion_undo(r->b, mark);
@@ -88,8 +88,8 @@ static bool simplify_value(Round *r, Op *op) {
 static bool rewrite_loop(Round *r, Op *op) {
   builder_before(r->b, op);
   if (op->code == OP_WHILE)
-    return count_while(r, op);
-  return pin_short_loop(r, op) || close_loop(r, op) || keep_last_iteration(r, op);
+    return uplift_while(r, op);
+  return simplify_short_loop(r, op) || replace_by_exit_values(r, op) || keep_last_iteration(r, op);
 }
 
 // Loops come last, the inner ones first, so that a closed form is built from what is left.
@@ -97,7 +97,7 @@ bool rewrite_by_analysis(Builder *b, Op *func, Arena *scratch) {
   arena_reset(scratch);
   Round r = {.b = b, .scratch = scratch};
   OpVec open = {0};
-  bool changed = settle_at_a_glance(&r, func, &open);
+  bool changed = fold_by_ranges(&r, func, &open);
   if (!open.count)
     return changed;
   r.s = structured_analyze_for(scratch, func, open);

@@ -1,7 +1,7 @@
 // What the analysis does to loops: those of no trip or one, closed forms, and counted scf.while.
 #include "canon/affine.h"
+#include "canon/pass_state.h"
 #include "canon/round.h"
-#include "canon/unit.h"
 #include "ir/evaluate.h"
 #include "ir/unfold.h"
 
@@ -24,7 +24,7 @@ static bool has_constant_bounds(const Op *loop) {
          value_constant(loop->operands[(size_t)2 * loop_dimensions(loop)]);
 }
 
-bool pin_bounds(Builder *b, Op *loop, bool runs) {
+bool make_bounds_constant(Builder *b, Op *loop, bool runs) {
   if (has_constant_bounds(loop) || loop->operands[0]->width == 1)
     return false;
   uint32_t rank = loop_dimensions(loop);
@@ -38,7 +38,7 @@ bool pin_bounds(Builder *b, Op *loop, bool runs) {
   return true;
 }
 
-bool pin_short_loop(Round *r, Op *loop) {
+bool simplify_short_loop(Round *r, Op *loop) {
   Expr count = exact_count(r, loop);
   if (!count)
     return false;
@@ -49,7 +49,7 @@ bool pin_short_loop(Round *r, Op *loop) {
       (runs && !facts_prove(facts, expr_eq(r->s->pool, count, r->s->pool->one))))
     return false;
   if (loop->code == OP_FOR || loop->code == OP_PARALLEL || loop->code == OP_FIR_DO_LOOP)
-    return pin_bounds(r->b, loop, runs);
+    return make_bounds_constant(r->b, loop, runs);
   if (runs || loop->code == OP_FIR_DO_CONCURRENT_LOOP ||
       (loop->code == OP_AFFINE_PARALLEL && loop->result_count))
     return false;
@@ -86,7 +86,7 @@ static bool keeps_poison(const Op *loop, uint32_t result) {
 }
 
 // The sources of a result however often the loop runs; or, with `runs`, if it does at all.
-static OfferVec result_offers(Round *r, const Op *loop, uint32_t result, bool runs) {
+static AvailableVec available_for_result(Round *r, const Op *loop, uint32_t result, bool runs) {
   Sources sources = {.count = 0};
   uint32_t first = loop->result_count - loop_carried_count(loop);
   if (runs && result >= first)
@@ -100,7 +100,7 @@ static OfferVec result_offers(Round *r, const Op *loop, uint32_t result, bool ru
   memset(sources.is_divisor, 0, sizeof sources.is_divisor);
   if (loop->code == OP_FOR && loop_signedness(loop) == SIGNED)
     sources_add(&sources, loop->operands[BOUND_STEP], true);
-  return sources_offered(r, &sources, loop);
+  return available_sources(r, &sources, loop);
 }
 
 // What the body reads may be poison where the loop does not run, so a closed form that needs it is
@@ -111,7 +111,8 @@ static Value *closed_form(Round *r, const Op *loop, uint32_t index, Expr count) 
   Expr meaning = value_is_signless(result) ? structured_value(r->s, result, SIGNED, loop) : NULL;
   if (!meaning)
     return NULL;
-  OfferVec always = result_offers(r, loop, index, false), run = result_offers(r, loop, index, true);
+  AvailableVec always = available_for_result(r, loop, index, false),
+               run = available_for_result(r, loop, index, true);
   Expr step = loop->code == OP_FOR
                   ? structured_value(r->s, loop->operands[BOUND_STEP], loop_signedness(loop), loop)
                   : NULL;
@@ -138,7 +139,7 @@ static bool is_long(Round *r, const Op *loop) {
   return int_less(int_of(LONG_LOOP_TRIPS), structured_answer(r->s, loop)->max);
 }
 
-bool close_loop(Round *r, Op *loop) {
+bool replace_by_exit_values(Round *r, Op *loop) {
   bool is_sequential =
       loop->code == OP_FOR || loop->code == OP_AFFINE_FOR || loop->code == OP_FIR_DO_LOOP;
   Expr count = is_sequential && !op_is_unused(loop) ? exact_count(r, loop) : NULL;
@@ -269,7 +270,7 @@ typedef struct {
   Dimension bounds;
   Signedness signedness;
   const Value *counter; // the parameter that the induction variable replaces, or NULL
-} Counting;
+} ForBounds;
 
 // The addition of a constant by which `counter` goes round, or NULL.
 static const Op *increment_of(const Op *loop, const Value *counter) {
@@ -289,7 +290,7 @@ static Value *limit_of(const Op *loop, const Op *test, const Value *counter) {
 }
 
 // Whether each test is `counter < limit`.
-static bool are_upper_limits(const Op *loop, const Tests *tests, const Counting *c) {
+static bool are_upper_limits(const Op *loop, const Tests *tests, const ForBounds *c) {
   for (uint32_t i = 0; i < tests->count; i++) {
     const Op *test = tests->at[i];
     Predicate predicate = test->data.predicate;
@@ -302,7 +303,8 @@ static bool are_upper_limits(const Op *loop, const Tests *tests, const Counting 
 }
 
 // The least of the limits, or with `ori` the greatest.
-static Value *build_joint_limit(Builder *b, const Op *loop, const Tests *tests, const Counting *c) {
+static Value *build_joint_limit(Builder *b, const Op *loop, const Tests *tests,
+                                const ForBounds *c) {
   OpCode code = tests->connective == OP_AND ? (c->signedness == SIGNED ? OP_SMIN : OP_UMIN)
                                             : (c->signedness == SIGNED ? OP_SMAX : OP_UMAX);
   Value *joint = limit_of(loop, tests->at[0], c->counter);
@@ -313,7 +315,7 @@ static Value *build_joint_limit(Builder *b, const Op *loop, const Tests *tests, 
 
 // Whether an scf.for from the start of `counter` up to the limit runs as the loop does, with no
 // overflow. A step of 1 below a limit cannot overflow. `count` may be NULL.
-static bool counts_up(Round *r, const Op *loop, Expr count, Counting *c, const Tests *tests) {
+static bool counts_up(Round *r, const Op *loop, Expr count, ForBounds *c, const Tests *tests) {
   ExprPool *pool = r->s->pool;
   const Op *add = c->counter->owner == op_body(loop, 0) ? increment_of(loop, c->counter) : NULL;
   Value *limit = limit_of(loop, tests->at[0], c->counter);
@@ -339,7 +341,7 @@ static bool counts_up(Round *r, const Op *loop, Expr count, Counting *c, const T
           facts_prove(facts, expr_within(pool, expr_add_scaled(pool, lower, step, trips), room)));
 }
 
-static bool counts_by_own_variable(Round *r, const Op *loop, Expr count, Counting *c,
+static bool counts_by_own_variable(Round *r, const Op *loop, Expr count, ForBounds *c,
                                    const Tests *tests) {
   c->signedness = predicate_is_unsigned(tests->at[0]->data.predicate) ? UNSIGNED : SIGNED;
   for (uint32_t side = 0; side < 2; side++) {
@@ -353,31 +355,31 @@ static bool counts_by_own_variable(Round *r, const Op *loop, Expr count, Countin
 }
 
 // The first test always runs, so neither it nor the initial values that it reads are poison.
-static bool counts_from_zero(Round *r, const Op *loop, Expr count, Counting *c, const Type *type) {
+static bool counts_from_zero(Round *r, const Op *loop, Expr count, ForBounds *c, const Type *type) {
   const Block *before = op_body(loop, 0);
   Sources sources = {.count = 0};
   sources_add(&sources, before->last->operands[0], false);
   for (uint32_t i = 0; i < loop->operand_count; i++)
     if (sources_hold(&sources, before->parameters.at[i]))
       sources_add(&sources, loop->operands[i], false);
-  OfferVec offers = sources_offered(r, &sources, loop);
+  AvailableVec available = available_sources(r, &sources, loop);
   Facts *facts = structured_facts(r->s, loop);
   uint32_t bits = int_bit_length(structured_answer(r->s, loop)->max);
   if (bits > type->width)
     return false;
   const Op *mark = expansion_mark(r->b);
-  Value *upper = expand(r->b, facts, offers, count, type);
+  Value *upper = expand(r->b, facts, available, count, type);
   if (!upper || expansion_cost(r->b, mark) / OP_COST > test_cost(before) / OP_COST) {
     expansion_undo(r->b, mark);
     return false;
   }
-  *c = (Counting){.signedness = bits < type->width ? SIGNED : UNSIGNED};
+  *c = (ForBounds){.signedness = bits < type->width ? SIGNED : UNSIGNED};
   c->bounds = (Dimension){build_integer(r->b, type, 0), upper, build_integer(r->b, type, 1)};
   return true;
 }
 
 // The new loop carries all that the old one did, and the patterns drop what is then unused.
-static void replace_by_for(Builder *b, Op *loop, Counting c) {
+static void replace_by_for(Builder *b, Op *loop, ForBounds c) {
   Op *counted = build_for(b, c.bounds.lower, c.bounds.upper, c.bounds.step, loop->operands,
                           loop->operand_count);
   counted->flags = c.signedness == UNSIGNED ? FLAG_UNSIGNED_LOOP : 0;
@@ -398,12 +400,12 @@ static void replace_by_for(Builder *b, Op *loop, Counting c) {
   op_erase(b, loop);
 }
 
-bool count_while(Round *r, Op *loop) {
+bool uplift_while(Round *r, Op *loop) {
   Tests tests = tests_of(loop);
   if (!tests.count || !test_cost(op_body(loop, 0)))
     return false;
   Expr count = int_is_finite(structured_answer(r->s, loop)->max) ? exact_count(r, loop) : NULL;
-  Counting counting;
+  ForBounds counting;
   if (!counts_by_own_variable(r, loop, count, &counting, &tests) &&
       !(count && counts_from_zero(r, loop, count, &counting, tests.at[0]->operands[0]->type)))
     return false;

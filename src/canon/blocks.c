@@ -1,15 +1,15 @@
 // Simplifications of a graph of blocks. They need to know predecessors, so they are steps over a
 // whole region rather than patterns. Each step returns whether it has changed an edge.
 #include "canon/equivalence.h"
-#include "canon/unit.h"
+#include "canon/pass_state.h"
 #include "ir/mlir/mlir.h"
 
-Cfg *remove_unreachable_blocks(Unit *unit, Region *region) {
-  Builder *b = &unit->builder;
+Cfg *remove_unreachable_blocks(PassState *state, Region *region) {
+  Builder *b = &state->builder;
   // A graph's tables span the ids of its blocks, which new blocks would leave far apart.
   region_each_block (block, region)
     block->id = b->ir->block_count++;
-  Cfg *cfg = cfg_new(ir_new(&unit->scratch), region);
+  Cfg *cfg = cfg_new(ir_new(&state->scratch), region);
   for (Block *block = region->first, *next; block; block = next) {
     next = block->next;
     if (cfg_info(cfg, block)->order == UNREACHABLE)
@@ -95,7 +95,7 @@ static Value *only_argument(EdgeVec entries, const Value *parameter) {
 }
 
 // The earlier parameter that is passed the same on every edge, or else `parameter` itself.
-static Value *first_twin(Arena *arena, Map *seen, EdgeVec entries, Value *parameter) {
+static Value *first_duplicate(Arena *arena, Map *seen, EdgeVec entries, Value *parameter) {
   uint64_t hash = 0;
   vec_each (edge, &entries)
     hash = hash_mix(hash + 1, (*edge)->arguments.at[parameter->index]->id);
@@ -116,7 +116,7 @@ static bool forward_redundant_parameters(Builder *b, const Cfg *cfg) {
     for (uint32_t k = 0; entries.count && k < block->parameters.count; k++) {
       Value *parameter = block->parameters.at[k], *value = only_argument(entries, parameter);
       if (!value && block->parameters.count > 1)
-        value = first_twin(cfg->ir->arena, &seen, entries, parameter);
+        value = first_duplicate(cfg->ir->arena, &seen, entries, parameter);
       if (value)
         value_replace(b, parameter, value);
     }
@@ -176,19 +176,19 @@ static bool merge_identical_blocks(Builder *b, const Cfg *cfg) {
   return changed;
 }
 
-void simplify_blocks(Unit *unit, Region *region) {
+void simplify_blocks(PassState *state, Region *region) {
   static bool (*const steps[])(Builder *, const Cfg *) = {
       forward_redundant_parameters,
       merge_into_predecessors,
       skip_pass_through_blocks,
       merge_identical_blocks,
   };
-  Cfg *cfg = remove_unreachable_blocks(unit, region);
+  Cfg *cfg = remove_unreachable_blocks(state, region);
   for (size_t i = 0; i < countof(steps); i++) {
-    if (steps[i](&unit->builder, cfg)) {
-      arena_reset(&unit->scratch);
-      cfg = remove_unreachable_blocks(unit, region);
+    if (steps[i](&state->builder, cfg)) {
+      arena_reset(&state->scratch);
+      cfg = remove_unreachable_blocks(state, region);
     }
   }
-  arena_reset(&unit->scratch);
+  arena_reset(&state->scratch);
 }

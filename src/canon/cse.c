@@ -1,17 +1,17 @@
 // Common subexpressions, found in one walk down the dominator tree.
 #include "canon/conditions.h"
 #include "canon/equivalence.h"
-#include "canon/unit.h"
+#include "canon/pass_state.h"
 #include "ir/regions.h"
 
 typedef struct {
-  Unit *unit;
+  PassState *state;
   Builder *b;
   bool propagates;
   uint64_t scope;       // tells apart the regions that cannot see each other's values
   uint64_t memory;      // the state of memory: two reads in one state give the same
   uint64_t states;      // how many of those there have been
-  uint32_t first_known; // earlier entries of `Unit.known` were learned outside of this scope
+  uint32_t first_known; // earlier entries of `PassState.known` were learned outside of this scope
 } Walk;
 
 // Operations that hash alike but differ, say in their attributes, are compared only so many times.
@@ -41,7 +41,7 @@ static Op *common_place(const Op *op, const Op *copy) {
 
 // What an earlier region computes, and `op` then computes again, is computed once ahead of both.
 static void absorb_nested_copies(Walk *w, Op *op, uint64_t key) {
-  ScopedTable *seen = &w->unit->seen;
+  ScopedTable *seen = &w->state->seen;
   const ScopedEntry *entry = scoped_find(seen, key);
   for (int i = 0; entry && i < MAX_CANDIDATES; i++, entry = scoped_find_older(seen, entry)) {
     Op *copy = entry->item, *holder = op_is_erased(copy) ? NULL : common_place(op, copy);
@@ -51,12 +51,12 @@ static void absorb_nested_copies(Walk *w, Op *op, uint64_t key) {
     op_move(w->b, op);
     op_replace(w->b, copy, op->results);
   }
-  if (op_parent(op) != w->unit->root)
+  if (op_parent(op) != w->state->root)
     scoped_add(seen, key, op);
 }
 
 static void merge(Walk *w, Op *op, uint64_t key) {
-  ScopedTable *available = &w->unit->available;
+  ScopedTable *available = &w->state->available;
   const ScopedEntry *entry = scoped_find(available, key);
   for (int i = 0; entry && i < MAX_CANDIDATES; i++, entry = scoped_find_older(available, entry)) {
     const Op *earlier = entry->item;
@@ -75,14 +75,14 @@ static uint32_t walk_regions(Walk *w, Op *op);
 
 static uint32_t walk_op(Walk *w, Op *op) {
   if (w->propagates) {
-    if (w->unit->known.entries.count > w->first_known && !op_is_wrapped(op))
-      conditions_apply(w->b, (KnownValues){&w->unit->known, w->first_known}, op);
-    conditions_learn_past(&w->unit->known, op);
+    if (w->state->known.entries.count > w->first_known && !op_is_wrapped(op))
+      conditions_apply(w->b, (KnownValues){&w->state->known, w->first_known}, op);
+    conditions_learn_past(&w->state->known, op);
     if (op->code == OP_CONST && value_constant(op_result(op))) // the driver has merged these
       return 0;
   }
   uint32_t traits = op_traits(op) | (op_has_effect(op) ? TRAIT_WRITES : 0);
-  if (op->region_count && !op_is_unit(op))
+  if (op->region_count && !op_is_isolated(op))
     traits |= walk_regions(w, op);
   if (traits & TRAIT_WRITES)
     forget_memory(w);
@@ -106,12 +106,12 @@ typedef struct {
 } Mark;
 
 static Mark mark_of(const Walk *w) {
-  return (Mark){w->unit->available.entries.count, w->unit->known.entries.count, w->memory};
+  return (Mark){w->state->available.entries.count, w->state->known.entries.count, w->memory};
 }
 
 static void return_to(Walk *w, Mark mark) {
-  scoped_truncate(&w->unit->available, mark.available);
-  scoped_truncate(&w->unit->known, mark.known);
+  scoped_truncate(&w->state->available, mark.available);
+  scoped_truncate(&w->state->known, mark.known);
   w->memory = mark.memory;
 }
 
@@ -125,12 +125,12 @@ static void enter_block(Walk *w, const BlockInfo *info, const Block *block) {
   Op *branch = info->dominator->last;
   const Edge *edge = info->predecessors.at[0];
   if (w->propagates && edge < branch->edges + branch->edge_count && edge->to == block)
-    conditions_learn_way(&w->unit->known, branch, (uint32_t)(edge - branch->edges));
+    conditions_learn_way(&w->state->known, branch, (uint32_t)(edge - branch->edges));
 }
 
 static uint32_t walk_graph(Walk *w, Region *region) {
-  Cfg *cfg = remove_unreachable_blocks(w->unit, region);
-  Mark *at_end = arena_array(&w->unit->scratch, Mark, cfg->blocks.count);
+  Cfg *cfg = remove_unreachable_blocks(w->state, region);
+  Mark *at_end = arena_array(&w->state->scratch, Mark, cfg->blocks.count);
   uint32_t effects = 0;
   vec_each (block, &cfg->preorder) {
     const BlockInfo *info = cfg_info(cfg, *block);
@@ -161,7 +161,7 @@ static uint32_t walk_regions(Walk *w, Op *op) {
     if (!op_is_choice(op) && op->code != OP_EXECUTE_REGION)
       forget_memory(w);
     if (w->propagates)
-      conditions_learn_way(&w->unit->known, op, i);
+      conditions_learn_way(&w->state->known, op, i);
     effects |= region->first->next ? walk_graph(w, region) : walk_block(w, region->first);
     return_to(w, outside);
   }
@@ -170,13 +170,13 @@ static uint32_t walk_regions(Walk *w, Op *op) {
   return effects;
 }
 
-void merge_equal_ops(Unit *unit) {
-  arena_reset(&unit->scratch);
-  walk_regions(&(Walk){.unit = unit, .b = &unit->builder}, unit->root);
+void merge_equal_ops(PassState *state) {
+  arena_reset(&state->scratch);
+  walk_regions(&(Walk){.state = state, .b = &state->builder}, state->root);
 }
 
-void merge_and_propagate(Unit *unit) {
-  arena_reset(&unit->scratch);
-  walk_regions(&(Walk){.unit = unit, .b = &unit->builder, .propagates = true}, unit->root);
-  scoped_truncate(&unit->seen, 0);
+void merge_and_propagate(PassState *state) {
+  arena_reset(&state->scratch);
+  walk_regions(&(Walk){.state = state, .b = &state->builder, .propagates = true}, state->root);
+  scoped_truncate(&state->seen, 0);
 }

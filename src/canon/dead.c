@@ -1,21 +1,21 @@
 // Dead code removal. Everything is presumed dead until an effect needs it, so that cycles through
 // carried values and block parameters go too, and the effects within a region are looked at only
 // once.
-#include "canon/channels.h"
-#include "canon/unit.h"
+#include "canon/forwarding.h"
+#include "canon/pass_state.h"
 
 typedef struct {
-  Unit *unit;
+  PassState *state;
   Arena *arena;
   Map entries; // by block id, the EdgeVec of the edges into it
 } Liveness;
 
-void unit_list_ops(Unit *unit) {
-  unit->ops.count = 0;
-  Op *root = unit->root;
+void list_ops(PassState *state) {
+  state->ops.count = 0;
+  Op *root = state->root;
   for (Op *op = op_walk_next(root, root); op;) {
-    vec_push(unit->builder.ir->arena, &unit->ops, op);
-    if (op->region_count && !op_is_unit(op))
+    vec_push(state->builder.ir->arena, &state->ops, op);
+    if (op->region_count && !op_is_isolated(op))
       op = op_walk_next(op, root);
     else
       op = op->next ? op->next : op_walk_past(op, root);
@@ -23,22 +23,22 @@ void unit_list_ops(Unit *unit) {
 }
 
 static void need_op(Liveness *l, Op *op) {
-  if (id_set_add(&l->unit->live_ops, op->id) &&
+  if (id_set_add(&l->state->live_ops, op->id) &&
       (op->operand_count || op->region_count || !op->next))
-    vec_push(l->arena, &l->unit->pending_ops, op);
+    vec_push(l->arena, &l->state->pending_ops, op);
 }
 
 // Only parameters and the results of structured operations live or die one by one.
 static void need_value(Liveness *l, Value *value) {
   if (value->def && value->def->block)
     need_op(l, value->def);
-  if ((!value->def || value->def->region_count) && id_set_add(&l->unit->live_values, value->id))
-    vec_push(l->arena, &l->unit->pending_values, value);
+  if ((!value->def || value->def->region_count) && id_set_add(&l->state->live_values, value->id))
+    vec_push(l->arena, &l->state->pending_values, value);
 }
 
 // Only an effect needs this. A definition dominates its live user, so its parents are live already.
 static void need_with_parents(Liveness *l, Op *op) {
-  for (; !id_set_has(&l->unit->live_ops, op->id); op = op_parent(op))
+  for (; !id_set_has(&l->state->live_ops, op->id); op = op_parent(op))
     need_op(l, op);
 }
 
@@ -60,27 +60,27 @@ static void need_edges(Liveness *l, Op *op) {
 }
 
 static void follow_op(Liveness *l, Op *op) {
-  uint32_t own = op->operand_count - (op->region_count || !op->next ? op_sent_count(op) : 0);
+  uint32_t own = op->operand_count - (op->region_count || !op->next ? op_forwarded_count(op) : 0);
   for (uint32_t i = 0; i < own; i++)
     need_value(l, op->operands[i]);
   if (op->edge_count && !op_is_branch(op))
     need_edges(l, op);
-  if (op->region_count && !op_is_unit(op))
+  if (op->region_count && !op_is_isolated(op))
     need_terminators(l, op);
   if (op->code == OP_IN_PARALLEL)
     block_each_op (insertion, op_body(op, 0))
       need_op(l, insertion);
 }
 
-static void follow_channel(Liveness *l, Op *op, const Value *receiver) {
-  Bundle bundles[MAX_BUNDLES];
-  uint32_t total = receiver->def ? op->result_count : receiver->owner->parameters.count;
-  for (uint32_t i = op_bundles(op, bundles); i--;) {
-    const Bundle *bundle = &bundles[i];
-    bool receives = receiver->def ? bundle->has_results : bundle->block == receiver->owner;
-    if (receives && receiver->index + bundle->count >= total)
-      bundle_each_sender(sender, bundle)
-          need_value(l, channel_sent(bundle, sender, receiver->index + bundle->count - total));
+static void follow_forwarding(Liveness *l, Op *op, const Value *input) {
+  Forwarding forwardings[MAX_FORWARDINGS];
+  uint32_t total = input->def ? op->result_count : input->owner->parameters.count;
+  for (uint32_t i = op_forwardings(op, forwardings); i--;) {
+    const Forwarding *flow = &forwardings[i];
+    bool is_input = input->def ? flow->has_results : flow->block == input->owner;
+    if (is_input && input->index + flow->count >= total)
+      each_predecessor(predecessor, flow)
+          need_value(l, forwarded_operand(flow, predecessor, input->index + flow->count - total));
   }
 }
 
@@ -91,7 +91,7 @@ static EdgeVec entries_of(const Liveness *l, const Block *block) {
 
 static void follow_value(Liveness *l, const Value *value) {
   if (value->def || !value->owner->previous) {
-    follow_channel(l, value->def ? value->def : value->owner->region->parent, value);
+    follow_forwarding(l, value->def ? value->def : value->owner->region->parent, value);
     return;
   }
   EdgeVec entries = entries_of(l, value->owner);
@@ -101,15 +101,15 @@ static void follow_value(Liveness *l, const Value *value) {
 
 // Records the edges of a branch, and returns whether one leads back, as one of any cycle must.
 static bool note_edges(Liveness *l, Op *branch) {
-  Arena *scratch = &l->unit->scratch;
+  Arena *scratch = &l->state->scratch;
   bool leads_back = false;
-  id_set_add(&l->unit->passed_blocks, branch->block->id);
+  id_set_add(&l->state->passed_blocks, branch->block->id);
   for (uint32_t i = 0; i < branch->edge_count; i++) {
     Edge *edge = &branch->edges[i];
     void **slot = map_slot(scratch, &l->entries, edge->to->id);
     EdgeVec *entries = *slot = *slot ? *slot : arena_new(scratch, EdgeVec);
     vec_push(scratch, entries, edge);
-    leads_back |= id_set_has(&l->unit->passed_blocks, edge->to->id);
+    leads_back |= id_set_has(&l->state->passed_blocks, edge->to->id);
   }
   return leads_back;
 }
@@ -123,21 +123,21 @@ static bool must_run(const Op *op) {
 }
 
 static void mark_live(Liveness *l) {
-  Unit *unit = l->unit;
-  id_set_add(&unit->live_ops, unit->root->id);
-  vec_each (item, &unit->ops) {
+  PassState *state = l->state;
+  id_set_add(&state->live_ops, state->root->id);
+  vec_each (item, &state->ops) {
     Op *op = *item;
     if (op_is_branch(op) ? note_edges(l, op) : must_run(op))
       need_with_parents(l, op);
     for (uint32_t i = 0; i < op->result_count && op_is_wrapped(op); i++)
       need_value(l, op->results[i]);
   }
-  need_terminators(l, unit->root);
-  while (unit->pending_ops.count || unit->pending_values.count) {
-    if (unit->pending_ops.count)
-      follow_op(l, vec_pop(&unit->pending_ops));
+  need_terminators(l, state->root);
+  while (state->pending_ops.count || state->pending_values.count) {
+    if (state->pending_ops.count)
+      follow_op(l, vec_pop(&state->pending_ops));
     else
-      follow_value(l, vec_pop(&unit->pending_values));
+      follow_value(l, vec_pop(&state->pending_values));
   }
 }
 
@@ -148,46 +148,46 @@ static bool is_live(const void *live_values, const Value *value) {
 static void drop_dead_parameters(Liveness *l, Block *block) {
   bool *drop = NULL;
   vec_each (parameter, &block->parameters) {
-    if (is_live(&l->unit->live_values, *parameter))
+    if (is_live(&l->state->live_values, *parameter))
       continue;
-    drop = drop ? drop : arena_array(&l->unit->scratch, bool, block->parameters.count);
+    drop = drop ? drop : arena_array(&l->state->scratch, bool, block->parameters.count);
     drop[(*parameter)->index] = true;
   }
   if (!drop)
     return;
   EdgeVec entries = entries_of(l, block);
   vec_each (edge, &entries)
-    edge_drop_arguments(&l->unit->builder, *edge, drop);
+    edge_drop_arguments(&l->state->builder, *edge, drop);
   block_drop_parameters(block, 0, drop, block->parameters.count);
 }
 
 static void sweep(Liveness *l) {
-  Unit *unit = l->unit;
+  PassState *state = l->state;
   uint32_t kept = 0;
-  vec_each (item, &unit->ops) {
+  vec_each (item, &state->ops) {
     Op *op = *item;
-    if (!id_set_has(&unit->live_ops, op->id)) {
+    if (!id_set_has(&state->live_ops, op->id)) {
       if (!op_is_erased(op))
-        op_erase(&unit->builder, op);
+        op_erase(&state->builder, op);
       continue;
     }
-    unit->ops.at[kept++] = op;
-    Bundle bundles[MAX_BUNDLES];
-    for (uint32_t i = op->region_count ? op_bundles(op, bundles) : 0; i--;)
-      bundle_drop_unneeded(&unit->builder, &bundles[i], is_live, &unit->live_values);
+    state->ops.at[kept++] = op;
+    Forwarding forwardings[MAX_FORWARDINGS];
+    for (uint32_t i = op->region_count ? op_forwardings(op, forwardings) : 0; i--;)
+      drop_unneeded_inputs(&state->builder, &forwardings[i], is_live, &state->live_values);
     if (!op->next && op->block->previous)
       drop_dead_parameters(l, op->block);
   }
-  unit->ops.count = kept;
+  state->ops.count = kept;
 }
 
-void remove_dead_code(Unit *unit) {
-  Liveness liveness = {.unit = unit, .arena = unit->builder.ir->arena};
-  arena_reset(&unit->scratch);
-  id_set_clear(&unit->live_ops);
-  id_set_clear(&unit->live_values);
-  id_set_clear(&unit->passed_blocks);
-  unit_list_ops(unit);
+void remove_dead_code(PassState *state) {
+  Liveness liveness = {.state = state, .arena = state->builder.ir->arena};
+  arena_reset(&state->scratch);
+  id_set_clear(&state->live_ops);
+  id_set_clear(&state->live_values);
+  id_set_clear(&state->passed_blocks);
+  list_ops(state);
   mark_live(&liveness);
   sweep(&liveness);
 }

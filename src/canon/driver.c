@@ -4,13 +4,13 @@
 #include "canon/analyzed.h"
 #include "canon/canon.h"
 #include "canon/equivalence.h"
-#include "canon/unit.h"
+#include "canon/pass_state.h"
 #include "ir/regions.h"
 
-// Patterns run one way, so the work on a unit ends by itself. Should it not, or should a unit need
+// Patterns run one way, so the work on a function ends by itself. Should it not, or should it need
 // very many rounds, it stops after so many visits to operations.
 enum { BASE_VISITS = 200000, VISITS_PER_OP = 100 };
-// What a step over the whole unit counts as, for each operation.
+// What a step over the whole function counts as, for each operation.
 enum { VISITS_PER_STEP = 3 };
 
 enum { ANALYSIS_ROUNDS = 3 };
@@ -24,7 +24,7 @@ typedef struct PatternIndex {
 } PatternIndex;
 
 typedef struct {
-  Unit unit;
+  PassState state;
   const PatternIndex *patterns;
   OpVec changed, worklist;
   OpVec postponed;       // wide operations, which join the worklist when it runs empty
@@ -37,17 +37,17 @@ typedef struct {
 static Driver *driver_new(Ir *ir) {
   Arena *arena = ir->arena;
   Driver *d = arena_new(arena, Driver);
-  d->unit = (Unit){.builder = {.ir = ir},
-                   .scratch = {.failure = arena->failure, .parent = arena},
-                   .live_ops.arena = arena,
-                   .live_values.arena = arena,
-                   .passed_blocks.arena = arena,
-                   .available.arena = arena,
-                   .seen.arena = arena,
-                   .known.arena = arena};
+  d->state = (PassState){.builder = {.ir = ir},
+                         .scratch = {.failure = arena->failure, .parent = arena},
+                         .live_ops.arena = arena,
+                         .live_values.arena = arena,
+                         .passed_blocks.arena = arena,
+                         .available.arena = arena,
+                         .seen.arena = arena,
+                         .known.arena = arena};
   d->waiting.arena = d->constants.arena = arena;
-  id_set_reserve(&d->unit.live_ops, ir->op_count);
-  id_set_reserve(&d->unit.live_values, ir->value_count);
+  id_set_reserve(&d->state.live_ops, ir->op_count);
+  id_set_reserve(&d->state.live_values, ir->value_count);
   return d;
 }
 
@@ -66,7 +66,7 @@ static PatternIndex *index_patterns(Arena *arena, const Pattern *const *tables) 
 }
 
 static void enqueue(Driver *d, Op *op) {
-  if (!op->block || op_is_erased(op) || op == d->unit.root || !id_set_add(&d->waiting, op->id))
+  if (!op->block || op_is_erased(op) || op == d->state.root || !id_set_add(&d->waiting, op->id))
     return;
   bool is_wide = op->operand_count + op->edge_count + op->region_count > WIDE;
   OpVec *list = is_wide ? &d->postponed : &d->worklist;
@@ -97,7 +97,7 @@ static Block *constants_block(const Op *op) {
 
 // Keeps one of each constant, at the start of its function, where it dominates every use.
 static void hoist_constant(Driver *d, Op *op) {
-  Builder *b = &d->unit.builder;
+  Builder *b = &d->state.builder;
   Block *home = constants_block(op);
   uint64_t key = hash_mix(op_hash(op), (uintptr_t)home);
   ScopedEntry *entry = scoped_find(&d->constants, key);
@@ -134,7 +134,7 @@ static void revisit_with_users(Builder *b, Op *op) {
 }
 
 static void visit(Driver *d, Op *op) {
-  Builder *b = &d->unit.builder;
+  Builder *b = &d->state.builder;
   if (op_is_wrapped(op))
     return;
   if (is_plainly_dead(op)) {
@@ -171,24 +171,25 @@ static bool run_worklist(Driver *d) {
   return d->firings + d->merged_constants != before && d->visits_left > 0;
 }
 
-// Uses are tracked unit by unit, while it is in the cache, and only for what `unit.ops` still has.
-static void track_uses(Unit *unit) {
-  Ir *ir = unit->builder.ir;
+// Uses are tracked function by function, while it is in the cache, and only for what `state.ops`
+// still has.
+static void track_uses(PassState *state) {
+  Ir *ir = state->builder.ir;
   if (ir->tracks_uses)
     return;
   ir->tracks_uses = true;
-  vec_each (op, &unit->ops)
+  vec_each (op, &state->ops)
     op_track_uses(ir, *op);
 }
 
-// Fills the worklist from `unit.ops`. Constants are merged at once, the last first, which keeps
+// Fills the worklist from `state.ops`. Constants are merged at once, the last first, which keeps
 // their order, and lets patterns compare them as pointers.
 static void start_worklist(Driver *d) {
-  OpVec *ops = &d->unit.ops;
-  track_uses(&d->unit);
-  id_set_reserve(&d->waiting, d->unit.builder.ir->op_count);
+  OpVec *ops = &d->state.ops;
+  track_uses(&d->state);
+  id_set_reserve(&d->waiting, d->state.builder.ir->op_count);
   d->visits_left = BASE_VISITS + (int64_t)VISITS_PER_OP * ops->count;
-  allow_affine_work(d->unit.builder.ir, ops->count);
+  allow_affine_work(d->state.builder.ir, ops->count);
   scoped_truncate(&d->constants, 0);
   for (uint32_t i = ops->count; i--;) {
     if (is_constant(ops->at[i]))
@@ -196,31 +197,31 @@ static void start_worklist(Driver *d) {
     else
       enqueue(d, ops->at[i]);
   }
-  d->unit.builder.changed = &d->changed;
+  d->state.builder.changed = &d->changed;
 }
 
-// Simplifies the regions of several blocks that `unit.ops` shows, the inner ones first, and returns
-// whether that changed anything.
+// Simplifies the regions of several blocks that `state.ops` shows, the inner ones first, and
+// returns whether that changed anything.
 static bool simplify_graphs(Driver *d) {
   uint32_t before = d->changed.count;
-  for (uint32_t i = d->unit.ops.count; i--;) {
-    const Op *op = d->unit.ops.at[i];
+  for (uint32_t i = d->state.ops.count; i--;) {
+    const Op *op = d->state.ops.at[i];
     if (!op->next && !op_is_erased(op) && !op->block->previous && op->block->next)
-      simplify_blocks(&d->unit, op->block->region);
+      simplify_blocks(&d->state, op->block->region);
   }
   return d->changed.count != before;
 }
 
 static void simplify_to_fixed_point(Driver *d) {
-  Unit *unit = &d->unit;
+  PassState *state = &d->state;
   run_worklist(d);
   for (bool goes_on = true; goes_on;) {
     do {
-      merge_and_propagate(unit);
-      d->visits_left -= (int64_t)VISITS_PER_STEP * unit->ops.count;
+      merge_and_propagate(state);
+      d->visits_left -= (int64_t)VISITS_PER_STEP * state->ops.count;
     } while (run_worklist(d));
-    remove_dead_code(unit);
-    d->visits_left -= (int64_t)VISITS_PER_STEP * 2 * unit->ops.count;
+    remove_dead_code(state);
+    d->visits_left -= (int64_t)VISITS_PER_STEP * 2 * state->ops.count;
     bool has_new_graph = simplify_graphs(d);
     goes_on = run_worklist(d) || (has_new_graph && d->visits_left > 0);
   }
@@ -235,57 +236,57 @@ static bool is_in_loop(const Op *op) {
 
 // Counts inner loops and scf.while. If one goes, another analysis may find more: a nest gets closed
 // forms from the inside out, and an scf.while only once it is an scf.for.
-static uint32_t loops_in_the_way(const Unit *unit) {
+static uint32_t count_inner_and_while_loops(const PassState *state) {
   uint32_t count = 0;
-  vec_each (op, &unit->ops)
+  vec_each (op, &state->ops)
     if ((*op)->region_count)
       count += (*op)->code == OP_WHILE || (op_is_counted_loop(*op) && is_in_loop(*op));
   return count;
 }
 
-static void canonicalize_unit(Driver *d) {
-  Unit *unit = &d->unit;
-  remove_dead_code(unit);
+static void canonicalize_one(Driver *d) {
+  PassState *state = &d->state;
+  remove_dead_code(state);
   start_worklist(d);
   // Before any pattern, since in a block that cannot be reached a value may depend on itself.
   simplify_graphs(d);
   simplify_to_fixed_point(d);
-  for (int i = 0; i < ANALYSIS_ROUNDS && unit->root->code == OP_FUNC && d->visits_left > 0; i++) {
-    uint32_t loops = loops_in_the_way(unit);
-    if (!rewrite_by_analysis(&unit->builder, unit->root, &unit->scratch))
+  for (int i = 0; i < ANALYSIS_ROUNDS && state->root->code == OP_FUNC && d->visits_left > 0; i++) {
+    uint32_t loops = count_inner_and_while_loops(state);
+    if (!rewrite_by_analysis(&state->builder, state->root, &state->scratch))
       break;
     simplify_to_fixed_point(d);
-    if (loops_in_the_way(unit) >= loops)
+    if (count_inner_and_while_loops(state) >= loops)
       break;
   }
 }
 
-static void apply_to_unit(Driver *d) {
-  unit_list_ops(&d->unit);
+static void apply_to_one(Driver *d) {
+  list_ops(&d->state);
   start_worklist(d);
   run_worklist(d);
 }
 
-static void eliminate_in_unit(Driver *d) {
-  unit_list_ops(&d->unit);
-  track_uses(&d->unit);
-  merge_equal_ops(&d->unit);
-  remove_dead_code(&d->unit);
+static void eliminate_in_one(Driver *d) {
+  list_ops(&d->state);
+  track_uses(&d->state);
+  merge_equal_ops(&d->state);
+  remove_dead_code(&d->state);
 }
 
-static void for_each_unit(Driver *d, Op *root, void (*pass)(Driver *)) {
-  Ir *ir = d->unit.builder.ir;
+static void for_each_isolated(Driver *d, Op *root, void (*pass)(Driver *)) {
+  Ir *ir = d->state.builder.ir;
   bool was_tracking = ir->tracks_uses;
-  OpVec units = {0};
-  vec_push(d->waiting.arena, &units, root);
-  for (uint32_t i = 0; i < units.count; i++) {
-    d->unit.root = units.at[i];
-    d->unit.builder = (Builder){.ir = ir};
+  OpVec roots = {0};
+  vec_push(d->waiting.arena, &roots, root);
+  for (uint32_t i = 0; i < roots.count; i++) {
+    d->state.root = roots.at[i];
+    d->state.builder = (Builder){.ir = ir};
     ir->tracks_uses = was_tracking;
     pass(d);
-    vec_each (op, &d->unit.ops)
-      if (op_is_unit(*op) && !op_is_erased(*op))
-        vec_push(d->waiting.arena, &units, *op);
+    vec_each (op, &d->state.ops)
+      if (op_is_isolated(*op) && !op_is_erased(*op))
+        vec_push(d->waiting.arena, &roots, *op);
   }
   if (ir->pool)
     ir->pool->budget.task = UNLIMITED;
@@ -297,16 +298,16 @@ void canonicalize(Ir *ir, Op *root) {
   if (!file->patterns)
     file->patterns = index_patterns(file->arena, pattern_tables);
   d->patterns = file->patterns;
-  for_each_unit(d, root, canonicalize_unit);
+  for_each_isolated(d, root, canonicalize_one);
 }
 
 void eliminate_common_subexpressions(Ir *ir, Op *root) {
-  for_each_unit(driver_new(ir), root, eliminate_in_unit);
+  for_each_isolated(driver_new(ir), root, eliminate_in_one);
 }
 
 uint32_t apply_patterns(Ir *ir, Op *root, const Pattern *const *tables) {
   Driver *d = driver_new(ir);
   d->patterns = index_patterns(ir->arena, tables);
-  for_each_unit(d, root, apply_to_unit);
+  for_each_isolated(d, root, apply_to_one);
   return d->firings;
 }

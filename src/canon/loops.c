@@ -1,6 +1,6 @@
 // The patterns of the loops of scf and fir that need no analysis. Carried values that are unused,
-// invariant or duplicated are left to channels.c.
-#include "canon/channels.h"
+// invariant or duplicated are left to forwarding.c.
+#include "canon/forwarding.h"
 #include "canon/pattern.h"
 #include "ir/mlir/mlir.h"
 #include "ir/regions.h"

@@ -31,7 +31,7 @@ typedef struct {
 void sources_add(Sources *sources, Value *value, bool is_divisor);
 bool sources_hold(const Sources *sources, const Value *value);
 // Those that are in scope ahead of `at`, with their meanings there.
-OfferVec sources_offered(Round *r, const Sources *sources, const Op *at);
+AvailableVec available_sources(Round *r, const Sources *sources, const Op *at);
 
 // An integer as `at` sees it, or an i1 as a condition; NULL if nothing can be said.
 Expr round_meaning(Round *r, const Value *value, const Op *at);
@@ -58,11 +58,11 @@ const Value *op_condition(const Op *op);
 // Each of these returns whether it changed anything.
 
 // Adds to `open`, in the order of the text, the operations that are worth the analysis.
-bool settle_at_a_glance(Round *r, Op *func, OpVec *open);
+bool fold_by_ranges(Round *r, Op *func, OpVec *open);
 // The outermost dimension of an scf.for, scf.parallel or fir.do_loop has one trip or none. Gives it
 // constant bounds, from which the patterns see that.
-bool pin_bounds(Builder *b, Op *loop, bool runs);
-bool pin_short_loop(Round *r, Op *loop);
-bool close_loop(Round *r, Op *loop);
+bool make_bounds_constant(Builder *b, Op *loop, bool runs);
+bool simplify_short_loop(Round *r, Op *loop);
+bool replace_by_exit_values(Round *r, Op *loop);
 bool keep_last_iteration(Round *r, Op *loop);
-bool count_while(Round *r, Op *loop);
+bool uplift_while(Round *r, Op *loop);

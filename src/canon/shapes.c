@@ -2,7 +2,7 @@
 #include "ir/mlir/shapes.h"
 #include "canon/pattern.h"
 
-// Only a carried operation knows the type of its result, until a use shows it.
+// Only a verbatim operation knows the type of its result, until a use shows it.
 static Value *with_type(Value *value, const Type *type) {
   if (!value->type->text.length) {
     value->type = type;

@@ -56,18 +56,18 @@ Expr round_meaning(Round *r, const Value *value, const Op *at) {
 }
 
 // The furthest come first: of two equal values, using the earlier leaves more operations dead.
-OfferVec sources_offered(Round *r, const Sources *sources, const Op *at) {
-  OfferVec offers = {0};
+AvailableVec available_sources(Round *r, const Sources *sources, const Op *at) {
+  AvailableVec available = {0};
   for (uint32_t i = sources->count; i--;) {
     Value *value = sources->values[i];
     if (value->def == at || (at->region_count && value_is_inside(value, at)) ||
         !value_is_signless(value))
       continue;
-    Offer offer = {value, round_meaning(r, value, at), sources->is_divisor[i]};
-    if (offer.meaning)
-      vec_push(r->scratch, &offers, offer);
+    AvailableValue known = {value, round_meaning(r, value, at), sources->is_divisor[i]};
+    if (known.meaning)
+      vec_push(r->scratch, &available, known);
   }
-  return offers;
+  return available;
 }
 
 uint32_t op_cost(const Op *op) {

@@ -5,8 +5,8 @@
 #include "ir/mlir/transfers.h"
 #include "ir/unfold.h"
 #include "lower/divide.h"
-#include "lower/inquiry.h"
 #include "lower/lower.h"
+#include "lower/range_query.h"
 
 static void append(Arena *arena, ValueVec *list, Value *const *values, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
@@ -120,17 +120,17 @@ static void lower_division(Builder *b, Op *op, Signedness signedness) {
 // Those from `first_id` on are new, and so have positive divisors.
 static void lower_divisions(Builder *b, const Op *root, uint32_t first_id, Arena *scratch) {
   Arena *arena = b->ir->arena;
-  QuestionVec dividends = {0};
+  RangeQueryVec dividends = {0};
   OpVec shifts = {0};
   op_each_nested(op, root) {
     if (op->id < first_id || !op_is(op, TRAIT_BINARY | TRAIT_MAY_TRAP))
       continue;
     if (division_depends_on_sign(op->code, op->operands[1]))
-      vec_push(arena, &dividends, (Question){op, op->operands[0], NULL, SIGNED, INTERVAL_ALL});
+      vec_push(arena, &dividends, (RangeQuery){op, op->operands[0], NULL, SIGNED, INTERVAL_ALL});
     else
       vec_push(arena, &shifts, op);
   }
-  answer_questions(arena, scratch, dividends);
+  answer_queries(arena, scratch, dividends);
   vec_each (dividend, &dividends)
     lower_division(b, dividend->at, int_sign(dividend->answer.low) < 0 ? SIGNED : UNSIGNED);
   vec_each (op, &shifts)

@@ -1,4 +1,4 @@
-// Every question about a function is asked before it changes. Then each block is rebuilt from front
+// All queries about a function are made before it changes. Then each block is rebuilt from front
 // to back, so that an operation moves twice at most, however many blocks its own is split into.
 #include "lower/control.h"
 
@@ -11,45 +11,45 @@ static void ask_about_loop(ControlLowering *l, Op *op) {
   if (!op_is_counted_loop(op) || !l->takes(l, op) || op->code == OP_FORALL)
     return;
   Bounds bounds = unfold_bounds(&l->u.b, op, op->operands);
-  *map_slot(arena, &l->first_questions, op->id) = (void *)(uintptr_t)(l->questions.count + 1);
+  *map_slot(arena, &l->first_queries, op->id) = (void *)(uintptr_t)(l->queries.count + 1);
   vec_each (d, &bounds.dimensions) {
-    vec_push(arena, &l->questions,
-             (Question){op, d->upper, d->lower, loop_signedness(op), INTERVAL_ALL});
+    vec_push(arena, &l->queries,
+             (RangeQuery){op, d->upper, d->lower, loop_signedness(op), INTERVAL_ALL});
     if (op_is_fortran_loop(op))
-      vec_push(arena, &l->questions, (Question){op, d->step, NULL, SIGNED, INTERVAL_ALL});
+      vec_push(arena, &l->queries, (RangeQuery){op, d->step, NULL, SIGNED, INTERVAL_ALL});
   }
 }
 
-// Leaves out the functions within `root`: each is surveyed just before it is lowered, so that it
+// Leaves out the functions within `root`: each is queried just before it is lowered, so that it
 // comes into the cache only once.
-static void survey(ControlLowering *l, Op *root) {
-  uint32_t first = l->questions.count;
+static void query_loops(ControlLowering *l, Op *root) {
+  uint32_t first = l->queries.count;
   for (Op *op = op_walk_next(root, root); op;
        op = op->code == OP_FUNC ? op_walk_past(op, root) : op_walk_next(op, root)) {
     if (l->must_track_uses)
       op_track_uses(l->u.b.ir, op);
     ask_about_loop(l, op);
   }
-  if (l->questions.count > first)
-    answer_questions(l->u.b.ir->arena, l->scratch,
-                     (QuestionVec){l->questions.at + first, l->questions.count - first, 0});
+  if (l->queries.count > first)
+    answer_queries(l->u.b.ir->arena, l->scratch,
+                   (RangeQueryVec){l->queries.at + first, l->queries.count - first, 0});
 }
 
-Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
+DimensionRanges dimension_ranges(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
   const ControlLowering *l = (ControlLowering *)u;
-  uintptr_t first = (uintptr_t)map_get(&l->first_questions, loop->id);
-  const Question *known =
-      first ? &l->questions.at[first - 1 + index * (1 + op_is_fortran_loop(loop))] : NULL;
-  Extent extent = {INTERVAL_ALL, INTERVAL_ALL};
+  uintptr_t first = (uintptr_t)map_get(&l->first_queries, loop->id);
+  const RangeQuery *known =
+      first ? &l->queries.at[first - 1 + index * (1 + op_is_fortran_loop(loop))] : NULL;
+  DimensionRanges ranges = {INTERVAL_ALL, INTERVAL_ALL};
   int64_t lower, upper;
   if (known) {
-    extent.span = known[0].answer;
-    extent.step = op_is_fortran_loop(loop) ? known[1].answer : extent.step;
+    ranges.span = known[0].answer;
+    ranges.step = op_is_fortran_loop(loop) ? known[1].answer : ranges.step;
   } else if (loop->code == OP_FORALL && value_as_int64(dimension.lower, &lower) &&
              value_as_int64(dimension.upper, &upper)) {
-    extent.span.low = extent.span.high = int_sub(u->b.ir->arena, int_of(upper), int_of(lower));
+    ranges.span.low = ranges.span.high = int_sub(u->b.ir->arena, int_of(upper), int_of(lower));
   }
-  return extent;
+  return ranges;
 }
 
 // Only a region of one block may do without a terminator.
@@ -136,9 +136,9 @@ static void lower_regions(ControlLowering *l, Op *op) {
   if (!op->region_count)
     return;
   Builder outer = l->u.b;
-  uint32_t outer_questions = l->questions.count;
+  uint32_t outer_queries = l->queries.count;
   if (op->code == OP_FUNC)
-    survey(l, op);
+    query_loops(l, op);
   for (uint32_t i = 0; i < op->region_count; i++) {
     for (Block *block = op_body(op, i), *next; block; block = next) {
       next = block->next;
@@ -146,7 +146,7 @@ static void lower_regions(ControlLowering *l, Op *op) {
     }
   }
   l->u.b = outer;
-  l->questions.count = outer_questions;
+  l->queries.count = outer_queries;
 }
 
 static Value *const *own_operands(Unnester *u, const Op *op) {
@@ -176,6 +176,6 @@ void lower_control(ControlLowering *lowering, Op *root) {
   lowering->must_track_uses = !u->b.ir->tracks_uses;
   u->b.ir->tracks_uses = true;
   if (root->code != OP_FUNC)
-    survey(lowering, root);
+    query_loops(lowering, root);
   lower_regions(lowering, root);
 }

@@ -1,14 +1,14 @@
 // The walk that lowers the structured operations of one dialect to cf.
 #pragma once
 
-#include "lower/inquiry.h"
+#include "lower/range_query.h"
 #include "prepare/unnest.h"
 
 // What is known of one dimension of a loop, as ranges.
 typedef struct {
   Interval span; // the upper bound less the lower
   Interval step;
-} Extent;
+} DimensionRanges;
 
 typedef struct ControlLowering ControlLowering;
 struct ControlLowering {
@@ -18,12 +18,12 @@ struct ControlLowering {
   void (*starts_body)(Unnester *u, Op *loop);
   Arena *scratch; // for the analysis; NULL if that is not to be asked
   bool must_track_uses;
-  QuestionVec questions; // about the span, and maybe the step, of each dimension of each loop
-  Map first_questions;   // by the id of a loop: an index into those, plus one
+  RangeQueryVec queries; // about the span, and maybe the step, of each dimension of each loop
+  Map first_queries;     // by the id of a loop: an index into those, plus one
 };
 
 // Operations stay where they are if the region that holds them may have only one block.
 void lower_control(ControlLowering *lowering, Op *root);
 
 // For `course`.
-Extent lowering_extent(Unnester *u, const Op *loop, uint32_t index, Dimension dimension);
+DimensionRanges dimension_ranges(Unnester *u, const Op *loop, uint32_t index, Dimension dimension);

@@ -11,7 +11,7 @@ typedef struct {
   Builder *b;
   Facts *facts;
   ExprPool *pool;
-  OfferVec offers;
+  AvailableVec available;
   Map built; // by node and width
   uint32_t steps;
 } Expander;
@@ -22,16 +22,16 @@ static Expr reduced(const Expander *x, Expr e, uint32_t width) {
   return expr_residue(x->pool, e, int_pow2(x->pool->arena, width));
 }
 
-// What an offer is congruent to once it is resized to `width` bits; NULL for a condition.
-static Expr offered(const Expander *x, const Offer *offer, uint32_t width) {
-  return offer->meaning->width ? NULL : reduced(x, offer->meaning, width);
+// What an available value is congruent to once it is resized to `width` bits; NULL for a condition.
+static Expr meaning_at_width(const Expander *x, const AvailableValue *known, uint32_t width) {
+  return known->meaning->width ? NULL : reduced(x, known->meaning, width);
 }
 
 // `e` is reduced.
-static const Offer *find_offer(const Expander *x, Expr e, uint32_t width) {
-  vec_each (offer, &x->offers)
-    if (offered(x, offer, width) == e)
-      return offer;
+static const AvailableValue *find_available(const Expander *x, Expr e, uint32_t width) {
+  vec_each (known, &x->available)
+    if (meaning_at_width(x, known, width) == e)
+      return known;
   return NULL;
 }
 
@@ -101,14 +101,14 @@ static uint32_t sum_weight(Expr e) {
   return weight;
 }
 
-// Takes the multiple of an offered sum that leaves the least to do, if any saves something.
-static bool take_offer(Expander *x, Sum *sum, const Type *type) {
+// Takes the multiple of an available sum that leaves the least to do, if any saves something.
+static bool take_available(Expander *x, Sum *sum, const Type *type) {
   Arena *arena = x->pool->arena;
   uint32_t least = sum_weight(sum->rest) - 1;
   Addend best = {0};
   Expr best_part = NULL;
-  vec_each (offer, &x->offers) {
-    Expr part = offered(x, offer, type->width);
+  vec_each (known, &x->available) {
+    Expr part = meaning_at_width(x, known, type->width);
     if (!part || part->kind != EXPR_SUM)
       continue;
     Term last = expr_term(part, part->count - 1);
@@ -116,7 +116,7 @@ static bool take_offer(Expander *x, Sum *sum, const Type *type) {
     uint32_t weight = sum_weight(expr_add_scaled(x->pool, sum->rest, int_neg(arena, times), part));
     if (weight < least) {
       least = weight;
-      best = (Addend){times, offer->value};
+      best = (Addend){times, known->value};
       best_part = part;
     }
   }
@@ -163,7 +163,7 @@ static void take_term(Expander *x, Sum *sum, const Type *type) {
   if (factor)
     take(x, sum, INT_ONE, expr_mul(x->pool, factor, others),
          combine_all(x, OP_MUL, (Expr[]){factor, others}, 2, type));
-  else if (term.atom->kind != EXPR_ITERATION || find_offer(x, term.atom, type->width))
+  else if (term.atom->kind != EXPR_ITERATION || find_available(x, term.atom, type->width))
     take(x, sum, term.coefficient, term.atom, residue(x, term.atom, type));
   else
     take(x, sum, term.coefficient, term.atom, NULL);
@@ -182,7 +182,7 @@ static Value *add_addend(Expander *x, Value *total, Addend addend) {
 static Value *expand_sum(Expander *x, Expr e, const Type *type) {
   Sum sum = {.rest = e};
   while (!expr_is_const(sum.rest)) {
-    if (!take_offer(x, &sum, type))
+    if (!take_available(x, &sum, type))
       take_term(x, &sum, type);
     if (!vec_last(&sum.addends).value)
       return NULL;
@@ -201,8 +201,8 @@ static Value *expand_sum(Expander *x, Expr e, const Type *type) {
 
 // Dividing by poison is undefined, so a divisor is a constant or a value that is known to be none.
 static Value *expand_divisor(Expander *x, Expr e, const Type *type) {
-  const Offer *offer = find_offer(x, reduced(x, e, type->width), type->width);
-  bool is_safe = (expr_is_const(e) || (offer && offer->is_defined)) && fits(x, e, type, SIGNED) &&
+  const AvailableValue *known = find_available(x, reduced(x, e, type->width), type->width);
+  bool is_safe = (expr_is_const(e) || (known && known->is_defined)) && fits(x, e, type, SIGNED) &&
                  facts_prove(x->facts, expr_lt(x->pool, x->pool->zero, e));
   return is_safe ? residue(x, e, type) : NULL;
 }
@@ -276,9 +276,9 @@ static Value *expand_binomial(Expander *x, Expr e, const Type *type) {
 // The lift of a machine integer narrower than the type.
 static Value *expand_lift(Expander *x, Expr e, const Type *type) {
   Expr machine = e->args[0];
-  const Offer *offer = find_offer(x, reduced(x, e, machine->width), machine->width);
+  const AvailableValue *known = find_available(x, reduced(x, e, machine->width), machine->width);
   const Type *narrow = ir_integer_type(x->b->ir, machine->width);
-  Value *value = offer && offer->value->width == machine->width ? offer->value
+  Value *value = known && known->value->width == machine->width ? known->value
                  : machine->kind == EXPR_TRUNC ? residue(x, machine->args[0], narrow)
                                                : NULL;
   return value ? build_resize(x->b, value, type, e->kind == EXPR_SEXT ? SIGNED : UNSIGNED) : NULL;
@@ -304,9 +304,9 @@ static Value *expand_comparison(Expander *x, Expr e, const Type *type) {
 
 // A condition is an i1, whatever the type in which it compares.
 static Value *expand_condition(Expander *x, Expr e, const Type *type) {
-  vec_each (offer, &x->offers)
-    if (offer->meaning == e)
-      return offer->value;
+  vec_each (known, &x->available)
+    if (known->meaning == e)
+      return known->value;
   if (expr_is_const(e))
     return build_bool(x->b, e == x->pool->always);
   if (e->kind == EXPR_ALL || e->kind == EXPR_ANY)
@@ -327,9 +327,9 @@ static Value *expand_node(Expander *x, Expr e, const Type *type) {
     return expand_condition(x, e, type);
   if (expr_is_const(e))
     return build_constant(x->b, type, e->value);
-  const Offer *offer = find_offer(x, e, type->width);
-  if (offer)
-    return build_resize(x->b, offer->value, type, SIGNED);
+  const AvailableValue *known = find_available(x, e, type->width);
+  if (known)
+    return build_resize(x->b, known->value, type, SIGNED);
   switch (e->kind) {
   case EXPR_SUM:
   case EXPR_ITERATION:
@@ -383,10 +383,10 @@ void expansion_undo(Builder *b, const Op *mark) {
 }
 
 // Tries the type itself, and then 64 bits.
-Value *expand(Builder *b, Facts *facts, OfferVec offers, Expr e, const Type *type) {
+Value *expand(Builder *b, Facts *facts, AvailableVec available, Expr e, const Type *type) {
   const Op *mark = expansion_mark(b);
   for (const Type *working = type;; working = ir_integer_type(b->ir, 64)) {
-    Expander x = {.b = b, .facts = facts, .pool = facts_pool(facts), .offers = offers};
+    Expander x = {.b = b, .facts = facts, .pool = facts_pool(facts), .available = available};
     Value *value = residue(&x, e->width ? e : reduced(&x, e, type->width), working);
     if (value)
       return e->width ? value : build_resize(b, value, type, SIGNED);

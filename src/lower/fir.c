@@ -64,9 +64,9 @@ static int sign_of(Interval range) {
   return int_sign(range.low) > 0 ? 1 : int_sign(range.high) < 0 ? -1 : 0;
 }
 
-static bool is_known_to_run(Extent extent) {
-  int sign = sign_of(extent.step);
-  return sign > 0 ? int_sign(extent.span.low) >= 0 : sign < 0 && int_sign(extent.span.high) <= 0;
+static bool is_known_to_run(DimensionRanges ranges) {
+  int sign = sign_of(ranges.step);
+  return sign > 0 ? int_sign(ranges.span.low) >= 0 : sign < 0 && int_sign(ranges.span.high) <= 0;
 }
 
 // The same values from the least to the greatest; the step is to be read as unsigned.
@@ -88,16 +88,16 @@ static Dimension ascending(Builder *b, Dimension d, Interval step) {
   return d;
 }
 
-static void count_constant(Builder *b, Course *course, Extent extent) {
-  Int backedges = int_floordiv(b->ir->arena, extent.span.low, extent.step.low);
+static void count_constant(Builder *b, Course *course, DimensionRanges ranges) {
+  Int backedges = int_floordiv(b->ir->arena, ranges.span.low, ranges.step.low);
   course->countdown = build_constant(b, course->step->type, int_max(backedges, INT_ZERO));
   course->guard = int_sign(backedges) < 0 ? build_bool(b, false) : NULL;
 }
 
 static void count_at_run_time(Builder *b, Course *course, const Op *loop, Dimension d,
-                              Extent extent) {
-  Dimension up = ascending(b, d, extent.step);
-  if (!is_known_to_run(extent))
+                              DimensionRanges ranges) {
+  Dimension up = ascending(b, d, ranges.step);
+  if (!is_known_to_run(ranges))
     course->guard = build_compare(b, CMP_SLE, up.lower, up.upper);
   if (loop->code == OP_FIR_ITERATE_WHILE) { // which has no trips with a step of 0
     Value *moves = build_compare(b, CMP_NE, d.step, course->limit);
@@ -105,28 +105,28 @@ static void count_at_run_time(Builder *b, Course *course, const Op *loop, Dimens
     up.step = build_binary(b, OP_UMAX, up.step, build_integer(b, d.step->type, 1), 0);
   }
   course->countdown = build_binary(b, OP_SUB, up.upper, up.lower, 0);
-  if (!interval_is_point(extent.step) || !int_is(int_abs(b->ir->arena, extent.step.low), 1))
+  if (!interval_is_point(ranges.step) || !int_is(int_abs(b->ir->arena, ranges.step.low), 1))
     course->countdown = build_binary(b, OP_UDIV, course->countdown, up.step, 0);
 }
 
 static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension d) {
   Builder *b = &u->b;
   FirOptions options = ((FirLowering *)u)->options;
-  Extent extent = lowering_extent(u, loop, index, d);
+  DimensionRanges ranges = dimension_ranges(u, loop, index, d);
   Course c = {.start = d.lower, .step = d.step, .step_flags = options.without_nsw ? 0 : FLAG_NSW};
-  if (loop->code == OP_FIR_ITERATE_WHILE && sign_of(extent.step)) {
-    c.predicate = sign_of(extent.step) > 0 ? CMP_SLE : CMP_SGE;
+  if (loop->code == OP_FIR_ITERATE_WHILE && sign_of(ranges.step)) {
+    c.predicate = sign_of(ranges.step) > 0 ? CMP_SLE : CMP_SGE;
     c.limit = d.upper;
-    c.tests_last = is_known_to_run(extent);
+    c.tests_last = is_known_to_run(ranges);
     return c;
   }
   c.predicate = CMP_NE;
   c.limit = build_integer(b, d.step->type, 0);
   c.tests_last = true;
-  if (interval_is_point(extent.span) && interval_is_point(extent.step) && sign_of(extent.step))
-    count_constant(b, &c, extent);
+  if (interval_is_point(ranges.span) && interval_is_point(ranges.step) && sign_of(ranges.step))
+    count_constant(b, &c, ranges);
   else
-    count_at_run_time(b, &c, loop, d, extent);
+    count_at_run_time(b, &c, loop, d, ranges);
   if (options.always_execute_loop_body && loop->code == OP_FIR_DO_LOOP && c.guard) {
     c.countdown = build_select(b, c.guard, c.countdown, c.limit);
     c.guard = NULL;

@@ -12,7 +12,7 @@ static bool takes(const ControlLowering *l, const Op *op) {
 
 static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
   Course upwards = course_upwards(loop, dimension);
-  upwards.tests_last = int_sign(lowering_extent(u, loop, index, dimension).span.low) > 0;
+  upwards.tests_last = int_sign(dimension_ranges(u, loop, index, dimension).span.low) > 0;
   return upwards;
 }
 

@@ -18,7 +18,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-extern const Pattern channel_patterns[], choice_patterns[], loop_patterns[], branch_patterns[];
+extern const Pattern forwarding_patterns[], conditional_patterns[], loop_patterns[],
+    branch_patterns[];
 
 static const char PROLOGUE[] =
     "func.func private @use(i8)\n"
@@ -123,8 +124,8 @@ static void run_cases(Arena *arena, const char *path, const Pattern *table) {
 
 Test(structure, cases) {
   TEST_ARENA(arena);
-  run_cases(arena, CASES("channels"), channel_patterns);
-  run_cases(arena, CASES("choices"), choice_patterns);
+  run_cases(arena, CASES("forwarding"), forwarding_patterns);
+  run_cases(arena, CASES("conditionals"), conditional_patterns);
   run_cases(arena, CASES("loops"), loop_patterns);
   run_cases(arena, CASES("branches"), branch_patterns);
   run_cases(arena, CASES("affine_maps"), affine_map_patterns);

@@ -49,13 +49,13 @@ static Function *function_for(ExprPool *pool, Expr e, uint32_t width) {
   Builder b = {.ir = function->ir};
   b.ir->tracks_uses = true;
   builder_at_end(&b, build_block(&b, function->body, NULL, NULL, 0));
-  OfferVec offers = {0};
+  AvailableVec available = {0};
   for (uint32_t i = 1; i <= INPUTS; i++)
-    vec_push(arena, &offers,
-             (Offer){block_add_parameter(b.ir, b.block, ir_integer_type(b.ir, WIDTH)),
-                     expr_lift(pool, expr_symbol(pool, i, WIDTH), SIGNED), false});
+    vec_push(arena, &available,
+             (AvailableValue){block_add_parameter(b.ir, b.block, ir_integer_type(b.ir, WIDTH)),
+                              expr_lift(pool, expr_symbol(pool, i, WIDTH), SIGNED), false});
   Value *value =
-      expand(&b, facts_new(pool, (LeafOracle){0}), offers, e, ir_integer_type(b.ir, width));
+      expand(&b, facts_new(pool, (LeafOracle){0}), available, e, ir_integer_type(b.ir, width));
   require(value || !b.block->first, "a failed expansion leaves operations behind");
   return value && build_op(&b, OP_RETURN, &value, 1) ? function : NULL;
 }

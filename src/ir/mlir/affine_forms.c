@@ -251,7 +251,7 @@ static void write_parallel(Writer *w, const Op *op) {
 // Only "addf" and "addi" have kept their numbers since the generic form had no properties.
 static void check_reduction_kinds(Reader *r, Op *op) {
   vec_each (kind, &op->data.affine->parallel->reductions)
-    if (*kind > 1 && r->draft->has_old_properties)
+    if (*kind > 1 && r->state->has_old_properties)
       mlir_refuse(r, op->position,
                   "versions of MLIR number the kinds of reduction differently; give this operation "
                   "in custom form");
@@ -303,7 +303,7 @@ static void write_delinearize(Writer *w, const Op *op) {
 
 // Up to MLIR 19, the generic form has all of the basis as operands.
 static void complete_basis(Reader *r, Op *op) {
-  if (r->draft->has_old_properties && !(r->draft->seen & HAS(BASIS)))
+  if (r->state->has_old_properties && !(r->state->seen & HAS(BASIS)))
     for (uint32_t i = 1; i < op->operand_count; i++)
       vec_push(r->arena, &op->data.mixed, DYNAMIC);
 }

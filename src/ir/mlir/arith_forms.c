@@ -54,7 +54,7 @@ static void finish_arithmetic(Reader *r, Op *op) {
       (from->kind == TYPE_OTHER || to->kind == TYPE_OTHER) && mlir_is_of_index_dialect(op);
   if (!casts_signed && !is_no_number(from) && !is_no_number(to))
     return;
-  OpSyntax *syntax = mlir_kept(r);
+  OpSyntax *syntax = mlir_op_syntax(r);
   if (op->code == OP_ICMP) {
     Text predicate = {.arena = r->arena};
     text_format(&predicate, "%d : i64", (int)op->data.predicate);
@@ -68,7 +68,7 @@ static void finish_arithmetic(Reader *r, Op *op) {
 
 // arith.constant 1 : i32
 static void read_constant(Reader *r, Op *op) {
-  r->draft->seen |= HAS(VALUE);
+  r->state->seen |= HAS(VALUE);
   mlir_read_attributes(r);
   mlir_read_constant(r, op);
 }
@@ -243,7 +243,7 @@ void mlir_read_index_predicate(Reader *r, Op *op) {
   op->data.predicate = (Predicate)mlir_read_choice(r, predicates, "a predicate such as 'slt'");
   mlir_expect(r, ">");
   mlir_leave_alias(r, resume);
-  r->draft->seen |= HAS(PREDICATE);
+  r->state->seen |= HAS(PREDICATE);
 }
 
 void mlir_write_index_predicate(Writer *w, const Op *op) {

@@ -185,9 +185,9 @@ static void read_entry(Reader *r, bool is_property) {
     attribute = read_old_segments(r);
   else if (has_value)
     attribute.value = mlir_read_attribute(r);
-  OpSyntax *syntax = mlir_kept(r);
+  OpSyntax *syntax = mlir_op_syntax(r);
   // A custom form that we write has one dictionary, so there the name alone can tell.
-  OpCode code = r->draft->op->code;
+  OpCode code = r->state->op->code;
   is_property &= code == OP_OTHER || !mlir_syntax[code].form->write;
   is_property |= mlir_is_among(attribute.name, mlir_syntax[code].kept);
   AttributeVec *list = is_property ? &syntax->properties : &syntax->attributes;

@@ -127,7 +127,7 @@ static const Type *read_aggregate(Reader *r, Op *op) {
     op->data.constant = lanes.at[0];
   } else {
     op->flags |= FLAG_OPAQUE_CONSTANT;
-    mlir_kept(r)->lanes = lanes;
+    mlir_op_syntax(r)->lanes = lanes;
   }
   r->at = end;
   mlir_take(r, end);
@@ -140,7 +140,7 @@ void mlir_read_constant(Reader *r, Op *op) {
   mlir_leave_alias(r, resume);
   if (op->flags & FLAG_OPAQUE_CONSTANT) {
     op->data.constant = INT_ZERO;
-    mlir_kept(r)->text = mlir_text_since(r, start);
+    mlir_op_syntax(r)->text = mlir_text_since(r, start);
   }
   op_add_result(r->ir, op, type);
 }

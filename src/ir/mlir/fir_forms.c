@@ -15,7 +15,7 @@ static void read_do_loop(Reader *r, Op *op) {
     op->flags |= FLAG_UNORDERED;
   if (mlir_accept(r, "reduce")) {
     mlir_each_item (r, "()") {
-      vec_push(r->arena, &mlir_kept(r)->clauses->reduction_kinds, mlir_read_attribute(r));
+      vec_push(r->arena, &mlir_op_syntax(r)->clauses->reduction_kinds, mlir_read_attribute(r));
       mlir_expect(r, "->");
       mlir_read_operand(r, NULL);
       mlir_type_operand(r, 3 + items_read, mlir_read_colon_type(r));
@@ -45,7 +45,7 @@ static void write_do_loop(Writer *w, const Op *op) {
 }
 
 static void count_reductions(Reader *r, Op *op) {
-  op->data.reductions = mlir_kept(r)->clauses->reduction_kinds.count;
+  op->data.reductions = mlir_op_syntax(r)->clauses->reduction_kinds.count;
 }
 
 const CustomForm mlir_do_loop_form = {read_do_loop, write_do_loop, count_reductions};
@@ -106,7 +106,7 @@ const CustomForm mlir_fir_result_form = {read_result, write_result, NULL};
 // fir.do_concurrent.loop (%i) = (%a) to (%b) step (%s) local(@symbol %x -> %y : !fir.ref<i32>)
 //     reduce(byref @symbol #kind %r -> %p : !fir.ref<i32>) {...}
 static void read_clause(Reader *r, ParameterVec *parameters, bool is_reduction) {
-  Clauses *clauses = mlir_kept(r)->clauses;
+  Clauses *clauses = mlir_op_syntax(r)->clauses;
   uint32_t first = mlir_operand_count(r);
   mlir_expect(r, "(");
   do {
@@ -165,7 +165,7 @@ static void write_concurrent_loop(Writer *w, const Op *op) {
 
 static void check_clauses(Reader *r, Op *op) {
   count_reductions(r, op);
-  const Clauses *clauses = mlir_kept(r)->clauses;
+  const Clauses *clauses = mlir_op_syntax(r)->clauses;
   uint32_t reductions = op->data.reductions, variables = reductions + clauses->local_symbols.count;
   const Block *body = op->region_count ? op->regions[0]->first : NULL;
   if (clauses->reduction_symbols.count != reductions ||
@@ -215,7 +215,7 @@ static void mark_volatile(Reader *r, Op *op) {
 
 const CustomForm mlir_fir_access_form = {read_access, write_access, mark_volatile};
 
-// The text of these two is carried, and only their types are read from it.
+// The text of these two is kept verbatim, and only their types are read from it.
 
 // fir.alloca i32 ...
 static void read_alloca(Reader *r, Op *op) {
@@ -225,16 +225,16 @@ static void read_alloca(Reader *r, Op *op) {
   text_add(&reference, mlir_read_type(&ahead)->text);
   text_put(&reference, reference.at[reference.length - 1] == '-' ? " >" : ">"); // not an arrow
   op_add_result(r->ir, op, mlir_type(r->ir, text_str(&reference)));
-  mlir_carried_form.read(r, op);
+  mlir_verbatim_form.read(r, op);
 }
 
 const CustomForm mlir_alloca_form = {read_alloca, NULL, NULL};
 
 // fir.declare %r ... : (!fir.ref<i32>) -> !fir.ref<i32>
 static void read_declare(Reader *r, Op *op) {
-  mlir_carried_form.read(r, op);
+  mlir_verbatim_form.read(r, op);
   Reader back = *r;
-  back.at = r->draft->last_colon ? r->draft->last_colon : r->at;
+  back.at = r->state->last_colon ? r->state->last_colon : r->at;
   op->result_count = 0;
   mlir_read_operation_type(&back, op);
 }

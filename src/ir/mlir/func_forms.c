@@ -5,7 +5,7 @@
 // module @name attributes {...} {...}
 static void read_module(Reader *r, Op *op) {
   if (mlir_peek(r) == '@')
-    mlir_kept(r)->name = mlir_read_symbol(r);
+    mlir_op_syntax(r)->name = mlir_read_symbol(r);
   mlir_read_keyword_attributes(r);
   Region *body = mlir_read_region(r, op, NULL);
   if (!body->first)
@@ -58,9 +58,9 @@ static ParameterVec read_arguments(Reader *r, Signature *signature) {
 }
 
 static void read_function(Reader *r, Op *op) {
-  Signature *signature = mlir_kept(r)->signature;
+  Signature *signature = mlir_op_syntax(r)->signature;
   if (mlir_sees(r, "private") || mlir_sees(r, "public") || mlir_sees(r, "nested"))
-    mlir_kept(r)->text = mlir_read_word(r, "a visibility");
+    mlir_op_syntax(r)->text = mlir_read_word(r, "a visibility");
   op->data.callee = mlir_read_symbol(r);
   ParameterVec parameters = read_arguments(r, signature);
   if (mlir_accept(r, "->")) {
@@ -75,7 +75,7 @@ static void read_function(Reader *r, Op *op) {
   mlir_read_keyword_attributes(r);
   if (mlir_peek(r) != '{' || mlir_sees(r, "{-#"))
     op_add_region(r->ir, op);
-  else if (!mlir_pass_over_body(r, op) && !mlir_read_region(r, op, &parameters)->first)
+  else if (!mlir_skip_body(r, op) && !mlir_read_region(r, op, &parameters)->first)
     mlir_add_block(r, op->regions[0]);
 }
 
@@ -147,7 +147,8 @@ static void read_address(Reader *r, Op *op) {
   mlir_read_attributes(r);
   if (mlir_peek(r) != '@')
     mlir_expected(r, "a function such as '@f'");
-  vec_push(r->arena, &mlir_kept(r)->properties, (Attribute){STR("value"), mlir_read_attribute(r)});
+  vec_push(r->arena, &mlir_op_syntax(r)->properties,
+           (Attribute){STR("value"), mlir_read_attribute(r)});
   op_add_result(r->ir, op, mlir_read_colon_type(r));
 }
 
@@ -223,7 +224,7 @@ void mlir_read_weights(Reader *r) {
   if (!mlir_accept(r, "weights"))
     return;
   mlir_expect(r, "(");
-  mlir_kept(r)->weights = mlir_read_numbers(r, "[]");
+  mlir_op_syntax(r)->weights = mlir_read_numbers(r, "[]");
   mlir_expect(r, ")");
 }
 
@@ -293,7 +294,7 @@ static void read_assert(Reader *r, Op *op) {
   mlir_read_operand(r, ir_integer_type(r->ir, 1));
   mlir_expect(r, ",");
   size_t resume = mlir_enter_alias(r);
-  mlir_kept(r)->text = mlir_read_string(r);
+  mlir_op_syntax(r)->text = mlir_read_string(r);
   mlir_leave_alias(r, resume);
   mlir_read_attributes(r);
 }

@@ -57,7 +57,7 @@ static Str symbol_name(const Op *op) {
   Str stated = attribute_named(syntax, "sym_name");
   if (stated.length)
     return take_name(stated, &at);
-  if (!syntax->is_carried || op->result_count || mlir_is_call(op))
+  if (!syntax->is_verbatim || op->result_count || mlir_is_call(op))
     return (Str){0};
   for (int depth = 0; find_symbol(syntax->text, &at, &depth);)
     if (!depth)
@@ -85,7 +85,7 @@ void mlir_add_references(Arena *arena, const Op *op, RelocationVec *references) 
     vec_push(arena, references, (Relocation){.name = op->data.callee});
   if (op->code != OP_OTHER)
     return;
-  if (syntax->is_carried)
+  if (syntax->is_verbatim)
     add_references(arena, syntax->text, references);
   vec_each (property, &syntax->properties)
     add_references(arena, property->value, references);

@@ -38,7 +38,7 @@ static int64_t width_in_text(Reader *outer, Str text, size_t end_of_spec) {
 
 static int64_t stated_width(Reader *r, const Op *op) {
   const OpSyntax *syntax = mlir_own_syntax(op);
-  int64_t width = syntax->is_carried ? width_in_text(r, syntax->text, 0) : 0;
+  int64_t width = syntax->is_verbatim ? width_in_text(r, syntax->text, 0) : 0;
   for (uint32_t i = 0; !width && i < syntax->attributes.count; i++)
     width = width_in_text(r, syntax->attributes.at[i].value, 0);
   if (width && (width < MIN_INDEX_WIDTH || width > MAX_INDEX_WIDTH))

@@ -19,7 +19,7 @@ static Str symbol_of(const OpSyntax *syntax) {
   vec_each (property, &syntax->properties)
     if (str_is(property->name, "sym_name"))
       return bare_symbol(property->value);
-  const char *at = syntax->is_carried ? strchr(syntax->text.at, '@') : NULL;
+  const char *at = syntax->is_verbatim ? strchr(syntax->text.at, '@') : NULL;
   return at ? bare_symbol(str_from(at)) : (Str){0};
 }
 
@@ -42,7 +42,7 @@ uint32_t mlir_local_count(const Op *loop) {
 
 // The custom form has only the regions in use, each after its keyword.
 static Block *block_named(const Op *local, uint32_t generic_index, const char *keyword) {
-  if (!local->syntax->is_carried)
+  if (!local->syntax->is_verbatim)
     return generic_index < local->region_count ? op_body(local, generic_index) : NULL;
   const char *at = local->syntax->text.at;
   for (uint32_t i = 0; i < local->region_count; i++, at += strlen(at) + 2) {

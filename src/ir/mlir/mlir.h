@@ -19,13 +19,13 @@ Op *mlir_read(Ir *ir, Str text);
 
 typedef enum { MLIR_CUSTOM, MLIR_GENERIC } MlirForm;
 
-// Fails on MLIR_GENERIC for an operation that was read in a custom form that we only carry.
+// Fails on MLIR_GENERIC for an operation that was read in a custom form that we only keep verbatim.
 void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form);
 
-// A file that is only to be rewritten need never be in memory whole. The outline is a module like
+// A file that is only to be rewritten need never be in memory whole. A lazily loaded module is like
 // that of `mlir_read`, in which a function that depends on nothing but signatures has no body.
 // `ir` must be new.
-Op *mlir_read_outline(Ir *ir, Str text);
+Op *mlir_read_lazily(Ir *ir, Str text);
 
 typedef struct {
   Arena *arena; // reset for each function
@@ -33,9 +33,10 @@ typedef struct {
   void (*rewrite)(void *context, Ir *ir, Op *module);
 } MlirStream;
 
-// Writes an outline. Each missing body is read into a module of its own, rewritten, and dropped.
-void mlir_write_outline(Text *out, Ir *ir, const Op *module, MlirForm form,
-                        const MlirStream *stream);
+// Writes a lazily loaded module. Each missing body is read into a module of its own, rewritten, and
+// dropped.
+void mlir_write_lazily(Text *out, Ir *ir, const Op *module, MlirForm form,
+                       const MlirStream *stream);
 
 // With its dialect: `math.sqrt`.
 Str mlir_op_name(const Op *op);

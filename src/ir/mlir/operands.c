@@ -17,7 +17,7 @@ Str mlir_read_value_spelling(Reader *r) {
 }
 
 uint32_t mlir_operand_count(const Reader *r) {
-  return r->uses.count - r->draft->first_use;
+  return r->uses.count - r->state->first_use;
 }
 
 void mlir_add_operand(Reader *r, Str spelling, const Type *type) {
@@ -47,7 +47,7 @@ uint32_t mlir_read_operand_list(Reader *r, const char brackets[2], const Type *t
 }
 
 void mlir_type_operand(Reader *r, uint32_t index, const Type *type) {
-  Use use = r->uses.at[r->draft->first_use + index];
+  Use use = r->uses.at[r->state->first_use + index];
   if (use.value->type != type)
     mlir_settle(r, use, type);
 }
@@ -59,7 +59,7 @@ void mlir_type_operands(Reader *r, uint32_t first, const Type *type) {
 
 void mlir_match_operands(Reader *r, uint32_t first, const Type *const *types, uint32_t count) {
   if (mlir_operand_count(r) - first != count)
-    mlir_refuse(r, r->draft->op->position, "%u operands are given %u types",
+    mlir_refuse(r, r->state->op->position, "%u operands are given %u types",
                 mlir_operand_count(r) - first, count);
   for (uint32_t i = 0; i < count; i++)
     mlir_type_operand(r, first + i, types[i]);
@@ -151,7 +151,7 @@ uint32_t mlir_read_assignments(Reader *r, ParameterVec *parameters) {
 
 void mlir_type_assignments(Reader *r, ParameterVec *parameters, uint32_t count, TypeVec types) {
   if (types.count < count)
-    mlir_refuse(r, r->draft->op->position, "%u loop-carried values are given %u types", count,
+    mlir_refuse(r, r->state->op->position, "%u loop-carried values are given %u types", count,
                 types.count);
   for (uint32_t i = 1; i <= count; i++) {
     const Type *type = types.at[types.count - i];

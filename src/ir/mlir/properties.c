@@ -42,7 +42,7 @@ void mlir_read_flags(Reader *r, Op *op) {
   PropertySet decoded = mlir_syntax[op->code].decoded;
   for (uint32_t i = 0; decoded & HAS(ROUNDING) && roundings[i]; i++)
     if (mlir_accept(r, roundings[i]))
-      mlir_kept(r)->text = str_from(roundings[i]);
+      mlir_op_syntax(r)->text = str_from(roundings[i]);
   if (decoded & HAS(EXACT) && mlir_accept(r, "exact"))
     op->flags |= FLAG_EXACT;
   if (decoded & HAS(OVERFLOW) && mlir_accept(r, "overflow"))
@@ -93,7 +93,7 @@ static void read_number(Reader *r, Op *op, Property property) {
   if (property == PROPERTY_STEP)
     op->data.affine->step = read_typed_number(r, 0, INT64_MAX);
   else if (property == PROPERTY_ROUNDING)
-    mlir_kept(r)->text = str_from(roundings[read_typed_number(r, 0, countof(roundings) - 2)]);
+    mlir_op_syntax(r)->text = str_from(roundings[read_typed_number(r, 0, countof(roundings) - 2)]);
   else if (op->code == OP_ICMP)
     op->data.predicate = (Predicate)read_typed_number(r, 0, CMP_UGE);
   else
@@ -148,8 +148,8 @@ static void read_list(Reader *r, Op *op, Property property) {
     list = is_static_bound(property) ? &mlir_lists(r)->bounds[property - PROPERTY_STATIC_LOWER]
            : property == PROPERTY_SEGMENTS      ? &mlir_lists(r)->segments
            : property == PROPERTY_CASE_SEGMENTS ? &mlir_lists(r)->case_segments
-           : property == PROPERTY_BY_REFERENCE  ? &mlir_kept(r)->clauses->is_by_reference
-                                                : &mlir_kept(r)->weights;
+           : property == PROPERTY_BY_REFERENCE  ? &mlir_op_syntax(r)->clauses->is_by_reference
+                                                : &mlir_op_syntax(r)->weights;
   *list = (MixedVec){0};
   vec_each (number, &numbers) {
     if (!int_fits_int64(*number))
@@ -266,7 +266,7 @@ static bool write_map(Writer *w, const Op *op, Property property) {
 // ---- Text ----
 
 static void read_text(Reader *r, Op *op, Property property) {
-  OpSyntax *syntax = mlir_kept(r);
+  OpSyntax *syntax = mlir_op_syntax(r);
   if (property == PROPERTY_CALLEE)
     op->data.callee = mlir_read_symbol(r);
   else if (property == PROPERTY_SYMBOL)
@@ -301,7 +301,7 @@ static bool write_value(Writer *w, const Op *op, Property property) {
 
 static void read_signature(Reader *r, Op *op, Property property) {
   (void)op, (void)property;
-  Signature read = mlir_read_signature(r), *signature = mlir_kept(r)->signature;
+  Signature read = mlir_read_signature(r), *signature = mlir_op_syntax(r)->signature;
   signature->inputs = read.inputs;
   signature->results = read.results;
 }
@@ -338,7 +338,7 @@ static StrVec *stored_texts(const OpSyntax *syntax, Property property) {
 }
 
 static void read_texts(Reader *r, Op *op, Property property) {
-  StrVec *texts = stored_texts(mlir_kept(r), property);
+  StrVec *texts = stored_texts(mlir_op_syntax(r), property);
   mlir_each_item (r, "[]") {
     size_t resume = mlir_enter_alias(r);
     if (op->code == OP_FUNC && mlir_peek(r) != '{')
@@ -428,20 +428,20 @@ static Property first_of(PropertySet set) {
 }
 
 static void decode(Reader *r, Property property, bool has_value) {
-  Draft *draft = r->draft;
-  if (draft->seen >> property & 1)
+  OpState *state = r->state;
+  if (state->seen >> property & 1)
     mlir_refuse(r, r->end, "'%s' is given twice", properties[property].name);
-  draft->seen |= (PropertySet)1 << property;
+  state->seen |= (PropertySet)1 << property;
   if (!properties[property].read) {
     static const char *const values[] = {"false", "true", "unit", NULL};
     if (!has_value || mlir_read_choice(r, values, "true, false or unit"))
-      draft->op->flags |= properties[property].flags;
+      state->op->flags |= properties[property].flags;
     return;
   }
   if (!has_value)
     mlir_expected(r, "'='");
   size_t resume = mlir_enter_alias(r);
-  properties[property].read(r, draft->op, property);
+  properties[property].read(r, state->op, property);
   mlir_leave_alias(r, resume);
 }
 
@@ -450,11 +450,11 @@ static bool is_index_comparison(const Op *op) {
 }
 
 bool mlir_decode_property(Reader *r, Str name, bool has_value) {
-  if (has_value && is_index_comparison(r->draft->op) && str_is(name, "pred")) {
-    mlir_read_index_predicate(r, r->draft->op);
+  if (has_value && is_index_comparison(r->state->op) && str_is(name, "pred")) {
+    mlir_read_index_predicate(r, r->state->op);
     return true;
   }
-  for (PropertySet set = mlir_syntax[r->draft->op->code].decoded; set; set &= set - 1) {
+  for (PropertySet set = mlir_syntax[r->state->op->code].decoded; set; set &= set - 1) {
     Property property = first_of(set);
     if (str_is(name, properties[property].name) ||
         mlir_is_among(name, properties[property].old_name)) {
@@ -467,7 +467,7 @@ bool mlir_decode_property(Reader *r, Str name, bool has_value) {
 
 void mlir_require_properties(Reader *r, const Op *op) {
   PropertySet needed = mlir_syntax[op->code].decoded & required;
-  PropertySet missing = (op->code == OP_FUNC ? needed | HAS(SYMBOL) : needed) & ~r->draft->seen;
+  PropertySet missing = (op->code == OP_FUNC ? needed | HAS(SYMBOL) : needed) & ~r->state->seen;
   if (missing)
     mlir_refuse(r, op->position, "'%s' needs the attribute '%s'", op_code_name(op->code),
                 properties[first_of(missing)].name);

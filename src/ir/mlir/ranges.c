@@ -80,7 +80,7 @@ static void note_function(Reader *r, const Op *function) {
 // The operands are the sizes of the grid and then of a block. The custom form names the ids and
 // sizes of the grid and then those of a block; the generic form has all the ids first.
 static void note_launch(Reader *r, const Op *op) {
-  const char *start = mlir_find_in_carried(op, NULL, "blocks");
+  const char *start = mlir_find_in_text(op, NULL, "blocks");
   int64_t first_size = start ? (int64_t)mlir_count_holes(op, HOLE_OPERAND, start)
                              : mlir_attribute_number(op, "operandSegmentSizes", 0);
   uint32_t first_id = start ? mlir_count_holes(op, HOLE_PARAMETER, start) : 0;

@@ -2,11 +2,11 @@
 #include "ir/mlir/reader.h"
 #include "ir/verify.h"
 
-// A carried operation has as many results as its text names.
+// A verbatim operation has as many results as its text names.
 enum { MAX_NAMED_RESULTS = 1 << 16 };
 
-OpSyntax *mlir_kept(Reader *r) {
-  Op *op = r->draft->op;
+OpSyntax *mlir_op_syntax(Reader *r) {
+  Op *op = r->state->op;
   if (!op->syntax) {
     op->syntax = arena_new(r->arena, OpSyntax);
     op->syntax->code = op->code;
@@ -14,10 +14,10 @@ OpSyntax *mlir_kept(Reader *r) {
   return op->syntax;
 }
 
-DraftLists *mlir_lists(Reader *r) {
-  if (!r->draft->lists)
-    r->draft->lists = arena_new(r->arena, DraftLists);
-  return r->draft->lists;
+OpStateLists *mlir_lists(Reader *r) {
+  if (!r->state->lists)
+    r->state->lists = arena_new(r->arena, OpStateLists);
+  return r->state->lists;
 }
 
 // ---- The generic form ----
@@ -32,8 +32,8 @@ static void move_to_edge(Reader *r, Op *op, Edge *edge, uint32_t *next, int64_t 
 
 // The generic form of a branch lists the arguments of its edges among its operands.
 static void split_edge_arguments(Reader *r, Op *op) {
-  const Draft *draft = r->draft;
-  uint32_t kept = op->code != OP_JUMP && mlir_operand_count(r), next = draft->first_use + kept;
+  const OpState *state = r->state;
+  uint32_t kept = op->code != OP_JUMP && mlir_operand_count(r), next = state->first_use + kept;
   if (op->code != OP_JUMP && mlir_lists(r)->segments.count != 3)
     mlir_refuse(r, op->position, "'%s' needs three operandSegmentSizes", op_code_name(op->code));
   for (uint32_t i = 0; i < op->edge_count; i++) {
@@ -47,7 +47,7 @@ static void split_edge_arguments(Reader *r, Op *op) {
   }
   if (next != r->uses.count)
     mlir_refuse(r, op->position, "the operand segment sizes do not fit the operands");
-  r->uses.count = draft->first_use + kept;
+  r->uses.count = state->first_use + kept;
 }
 
 static void read_generic(Reader *r, Op *op) {
@@ -55,7 +55,7 @@ static void read_generic(Reader *r, Op *op) {
   if (mlir_peek(r) == '[')
     mlir_each_item (r, "[]")
       op_add_edge(r->ir, op, mlir_read_block_name(r));
-  r->draft->has_old_properties = mlir_peek(r) != '<';
+  r->state->has_old_properties = mlir_peek(r) != '<';
   mlir_read_properties(r);
   if (mlir_peek(r) == '(')
     mlir_each_item (r, "()")
@@ -87,7 +87,7 @@ static uint32_t read_result_names(Reader *r) {
   return total;
 }
 
-// A name without a dot is in the default dialect of the operation around it. That of a carried
+// A name without a dot is in the default dialect of the operation around it. That of a verbatim
 // operation is not known, so there the name stays as it is.
 static OpCode find_code(Reader *r, Str *name, bool is_generic) {
   const SyntaxRow *row = strmap_get(&r->file->codes, *name);
@@ -114,14 +114,14 @@ static void prepare_data(Reader *r, Op *op, Str name, bool is_generic) {
   if (op->code == OP_AFFINE_PARALLEL) {
     op->data.affine->parallel = arena_new(r->arena, AffineParallel);
   } else if (op->code == OP_FUNC) {
-    mlir_kept(r)->signature = arena_new(r->arena, Signature);
+    mlir_op_syntax(r)->signature = arena_new(r->arena, Signature);
   } else if (op->code == OP_FIR_DO_LOOP || op->code == OP_FIR_DO_CONCURRENT_LOOP) {
-    mlir_kept(r)->clauses = arena_new(r->arena, Clauses);
+    mlir_op_syntax(r)->clauses = arena_new(r->arena, Clauses);
   } else if (op->code == OP_OTHER) {
-    mlir_kept(r)->name = name;
+    mlir_op_syntax(r)->name = name;
     op->syntax->form = is_generic ? NULL : mlir_form_named(name);
   } else if (str_starts_with(name, "index.")) {
-    mlir_kept(r)->name = name;
+    mlir_op_syntax(r)->name = name;
     op->syntax->form = &mlir_index_dialect_form;
   }
 }
@@ -130,11 +130,11 @@ static void take_operands(Reader *r, Op *op) {
   op->operand_count = mlir_operand_count(r);
   op->operands = arena_take(r->arena, op->operand_count * sizeof(Value *));
   for (uint32_t i = 0; i < op->operand_count; i++)
-    op->operands[i] = r->uses.at[r->draft->first_use + i].value;
+    op->operands[i] = r->uses.at[r->state->first_use + i].value;
 }
 
 static void check_segments(Reader *r, const Op *op) {
-  const MixedVec *given = r->draft->lists ? &r->draft->lists->segments : NULL;
+  const MixedVec *given = r->state->lists ? &r->state->lists->segments : NULL;
   if (!given || !given->count)
     return;
   MixedVec actual = mlir_segments(r->arena, op);
@@ -144,7 +144,7 @@ static void check_segments(Reader *r, const Op *op) {
 }
 
 static void name_results(Reader *r, Op *op, uint32_t first_group) {
-  uint32_t named = r->draft->named_results;
+  uint32_t named = r->state->named_results;
   if (named && named != op->result_count)
     mlir_refuse(r, op->position, "%u results are named, but '%.*s' has %u", named,
                 STR_ARG(mlir_op_name(op)), op->result_count);
@@ -164,7 +164,7 @@ static void read_after_name(Reader *r, Op *op, bool is_generic) {
   else
     (op->syntax && op->syntax->form ? op->syntax->form : form)->read(r, op);
   if (mlir_sees(r, "loc")) {
-    mlir_kept(r)->location = mlir_read_location(r);
+    mlir_op_syntax(r)->location = mlir_read_location(r);
     *map_slot(r->file->arena, &r->file->locations, op->position) = &op->syntax->location;
   }
   take_operands(r, op);
@@ -175,30 +175,30 @@ static void read_after_name(Reader *r, Op *op, bool is_generic) {
 
 void mlir_read_operation(Reader *r, Block *block) {
   uint32_t first_group = r->result_groups.count;
-  Draft draft = {.first_use = r->uses.count,
-                 .first_block = r->ir->block_count,
-                 .named_results = read_result_names(r)},
-        *outer = r->draft;
+  OpState state = {.first_use = r->uses.count,
+                   .first_block = r->ir->block_count,
+                   .named_results = read_result_names(r)},
+          *outer = r->state;
   size_t position = r->at;
   bool is_generic = mlir_peek(r) == '"';
   Str name = is_generic ? mlir_read_string(r) : mlir_read_word(r, "an operation");
   if (!name.length)
     mlir_refuse(r, position, "an operation needs a name");
-  Op *op = draft.op = op_new(r->ir, find_code(r, &name, is_generic), NULL, 0);
-  // A carried operation such as vector.mask may use a result that has no name in its region.
-  if (!draft.named_results && !is_generic && block->region->parent->code == OP_OTHER &&
+  Op *op = state.op = op_new(r->ir, find_code(r, &name, is_generic), NULL, 0);
+  // A verbatim operation such as vector.mask may use a result that has no name in its region.
+  if (!state.named_results && !is_generic && block->region->parent->code == OP_OTHER &&
       op_traits(op) & TRAIT_PURE)
     op->code = OP_OTHER;
   r->file->has_affine |= str_starts_with(name, "affine.");
   op->position = (uint32_t)position;
   op_insert(op, block, NULL);
 
-  r->draft = &draft;
+  r->state = &state;
   prepare_data(r, op, name, is_generic);
   read_after_name(r, op, is_generic);
   name_results(r, op, first_group);
-  r->uses.count = draft.first_use;
-  r->draft = outer;
+  r->uses.count = state.first_use;
+  r->state = outer;
 }
 
 // ---- Blocks and regions ----
@@ -263,7 +263,7 @@ static void mark_terminators(Reader *r, const Region *region) {
     if (!last || last->code != OP_OTHER || last->flags & FLAGS_PURE)
       continue;
     last->flags |= FLAG_TERMINATOR;
-    if (!last->syntax->is_carried && last->edge_count)
+    if (!last->syntax->is_verbatim && last->edge_count)
       fill_edges(r, last);
   }
 }
@@ -382,7 +382,7 @@ Op *mlir_read_file(Reader *r) {
   ir->index_type = arena_copy(r->arena, &index, sizeof index);
   ir->mlir = NULL;
   Reader again = mlir_reader(ir, r->text, 0);
-  again.is_outlining = r->is_outlining;
+  again.is_lazy = r->is_lazy;
   return mlir_read_file(&again);
 }
 

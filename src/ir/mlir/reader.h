@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
   MixedVec segments, case_segments;
   MixedVec bounds[3]; // of an scf.forall
-} DraftLists;
+} OpStateLists;
 
 // What is known of an operation while it is being read.
 typedef struct {
@@ -21,10 +21,10 @@ typedef struct {
   uint32_t named_results;
   uint32_t first_block;    // the id of the first block that is made for it
   bool has_old_properties; // generic, with its inherent attributes among the others
-  size_t last_colon;       // outside of brackets, in a carried form
+  size_t last_colon;       // outside of brackets, in a verbatim form
   PropertySet seen;
-  DraftLists *lists;
-} Draft;
+  OpStateLists *lists;
+} OpState;
 
 // `%name` or `%name:2` ahead of an operation.
 typedef struct {
@@ -41,28 +41,28 @@ struct Reader {
   size_t end; // where the last one ended
   uint32_t depth;
   size_t expansion; // see `mlir_expand`
-  bool is_outlining;
+  bool is_lazy;
 
-  Draft *draft;
+  OpState *state;
   Vec(Use) uses;
   Vec(ResultGroup) result_groups;
   NameMap bindings;    // see scopes.c
   struct Scope *scope; // likewise
   Vec(struct Shadow) shadows;
   Vec(struct Forward *) forwards;
-  OpVec pure_carried;
+  OpVec pure_verbatim;
   Vec(struct WaitingCall) waiting_calls;
 };
 
 // Of the current operation; each is made when it is first asked for.
-OpSyntax *mlir_kept(Reader *r);
-DraftLists *mlir_lists(Reader *r);
+OpSyntax *mlir_op_syntax(Reader *r);
+OpStateLists *mlir_lists(Reader *r);
 
 // ---- Tokens: scan.c ----
 
 #define mlir_refuse(r, position, ...)                                                              \
   fail((r)->arena->failure, FAILURE_INPUT, position, __VA_ARGS__)
-// Ends the refusal of a carried text that could be read in two ways.
+// Ends the refusal of a verbatim text that could be read in two ways.
 #define TRY_GENERIC "; write the input with --mlir-print-op-generic"
 _Noreturn void mlir_expected(Reader *r, const char *what);
 
@@ -180,7 +180,7 @@ TypeVec mlir_read_types(Reader *r);
 // One type, or any number in parentheses.
 TypeVec mlir_read_result_types(Reader *r);
 Signature mlir_read_signature(Reader *r);
-// A type of its own, for a value whose type only a carried operation knows.
+// A type of its own, for a value whose type only a verbatim operation knows.
 const Type *mlir_unknown_type(Reader *r);
 
 // ---- Attributes: attributes.c, constants.c, properties.c ----
@@ -294,8 +294,8 @@ void mlir_finish_reading(Reader *r, Op *module);
 // otherwise. Fails if its parts differ in that.
 enum { DEFAULT_INDEX_WIDTH = 64 };
 uint32_t mlir_index_width(Reader *r, const Op *module, uint32_t outer_width);
-// outline.c. False if the body that comes next is to be read now.
-bool mlir_pass_over_body(Reader *r, Op *function);
+// lazy.c. False if the body that comes next is to be read now.
+bool mlir_skip_body(Reader *r, Op *function);
 
 // `parameters`, unless it is NULL or empty, are those of its first block.
 Region *mlir_read_region(Reader *r, Op *op, const ParameterVec *parameters);
@@ -319,9 +319,9 @@ void mlir_fit_cases(Reader *r, Op *op);
 // `weights([1, 2])`, or nothing.
 void mlir_read_weights(Reader *r);
 
-// ---- Carried operations: carried.c; symbols: symbols.c ----
+// ---- Verbatim operations: verbatim.c; symbols: symbols.c ----
 
-// Gives pure carried operations with the same text the same result types.
+// Gives pure verbatim operations with the same text the same result types.
 void mlir_share_types(Reader *r);
 // ranges.c. Gives the results and parameters of an operation that has just been read their ranges.
 void mlir_note_ranges(Reader *r, Op *op);

@@ -192,7 +192,7 @@ const CustomForm mlir_index_switch_form = {read_index_switch, write_index_switch
 static void read_one_region(Reader *r, Op *op) {
   mlir_add_results(r, op, mlir_read_arrow_types(r));
   if (op->code == OP_EXECUTE_REGION && mlir_accept(r, "no_inline"))
-    vec_push(r->arena, &mlir_kept(r)->properties, (Attribute){.name = STR("no_inline")});
+    vec_push(r->arena, &mlir_op_syntax(r)->properties, (Attribute){.name = STR("no_inline")});
   Region *body = mlir_read_region(r, op, NULL);
   if (!body->first)
     mlir_add_block(r, body);

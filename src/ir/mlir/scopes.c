@@ -9,7 +9,7 @@ typedef struct Forward {
   Value *value;
   uint32_t index;
   size_t position;
-  bool is_in_guesser; // it lies in a carried operation that gave the name to an earlier region
+  bool is_in_guesser; // it lies in a verbatim operation that gave the name to an earlier region
 } Forward;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
   Meaning meaning;
   Forward *forwards;
   Map forward_values; // the same, by index
-  const Op *guesser;  // the last carried operation that took the name for one of its parameters
+  const Op *guesser;  // the last verbatim operation that took the name for one of its parameters
   size_t guess_position;
 } Binding;
 
@@ -138,7 +138,7 @@ static void check_guess(Reader *r, const Binding *binding, Str name) {
 
 void mlir_note_guess(Reader *r, Str name) {
   Binding *binding = binding_of(r, name);
-  binding->guesser = r->draft->op;
+  binding->guesser = r->state->op;
   binding->guess_position = mlir_position(r, name);
 }
 
@@ -202,7 +202,7 @@ Value *mlir_lookup(Reader *r, Str spelling) {
     return *slot;
   Forward *forward = arena_new(r->arena, Forward);
   *forward = (Forward){binding->forwards, arena_new(r->arena, Value), index, position,
-                       binding->guesser && region_holding(binding->guesser, r->draft->op->block)};
+                       binding->guesser && region_holding(binding->guesser, r->state->op->block)};
   forward->value->type = mlir_unknown_type(r);
   forward->value->name = spelling;
   binding->forwards = forward;

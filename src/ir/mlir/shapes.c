@@ -7,8 +7,8 @@ enum { MAX_SHAPE_STEPS = 64 };
 
 // A slice has offsets, sizes and strides, and only the sizes in the second brackets are wanted.
 static Values slice_sizes(const Op *op) {
-  const char *offsets_end = mlir_find_in_carried(op, NULL, "]");
-  const char *sizes_end = offsets_end ? mlir_find_in_carried(op, offsets_end + 1, "]") : NULL;
+  const char *offsets_end = mlir_find_in_text(op, NULL, "]");
+  const char *sizes_end = offsets_end ? mlir_find_in_text(op, offsets_end + 1, "]") : NULL;
   if (sizes_end)
     return operands_between(op, mlir_count_holes(op, HOLE_OPERAND, offsets_end),
                             mlir_count_holes(op, HOLE_OPERAND, sizes_end));
@@ -40,8 +40,8 @@ static Value *destination_of(const Value *value) {
   Str name = mlir_op_name(op);
   if (mlir_is_among(name, "tensor.insert tensor.insert_slice"))
     return op->operand_count > 1 ? op->operands[1] : NULL;
-  bool ends_in_outs = mlir_own_syntax(op)->is_carried
-                          ? mlir_find_in_carried(op, NULL, " outs") != NULL
+  bool ends_in_outs = mlir_own_syntax(op)->is_verbatim
+                          ? mlir_find_in_text(op, NULL, " outs") != NULL
                           : op->region_count == 1;
   if (!str_starts_with(name, "linalg.") || !ends_in_outs || op->operand_count < op->result_count)
     return NULL;

@@ -43,11 +43,11 @@ struct WaitingCall {
 };
 
 void mlir_check_function(Reader *r, Op *function) {
-  ir_verify_new_function(r->ir, function, r->draft->first_block);
+  ir_verify_new_function(r->ir, function, r->state->first_block);
   check_signature(r->ir, function);
   if (function->syntax->attributes.count)
     mlir_note_ranges(r, function);
-  // One that is read on its own was entered with the outline.
+  // One that is read on its own was entered with its module.
   if (r->scope->region->parent->code != OP_MODULE || (r->ir->outer && !r->scope->outer))
     return;
   void **slot = strmap_slot(r->arena, r->scope->functions, function->data.callee);

@@ -36,8 +36,8 @@ Str mlir_op_name(const Op *op) {
   return name && !mlir_is_of_index_dialect(op) ? str_from(name) : mlir_own_syntax(op)->name;
 }
 
-const char *mlir_find_in_carried(const Op *op, const char *from, const char *word) {
-  Str text = mlir_own_syntax(op)->is_carried ? op->syntax->text : (Str){0};
+const char *mlir_find_in_text(const Op *op, const char *from, const char *word) {
+  Str text = mlir_own_syntax(op)->is_verbatim ? op->syntax->text : (Str){0};
   for (const char *at = from ? from : text.at; at && at < text.at + text.length;
        at += strlen(at) + 2)
     if (strstr(at, word))
@@ -59,7 +59,7 @@ static Str attribute_value(const Op *op, const char *name) {
     vec_each (attribute, lists[i])
       if (str_is(attribute->name, name))
         return attribute->value;
-  for (const char *at = NULL; (at = mlir_find_in_carried(op, at, name)); at++) {
+  for (const char *at = NULL; (at = mlir_find_in_text(op, at, name)); at++) {
     size_t gap = strspn(at + strlen(name), " =");
     if (gap && at > op->syntax->text.at && strchr(" {,", at[-1]))
       return str_from(at + strlen(name) + gap);
@@ -103,7 +103,7 @@ static Str own_text(const Op *op) {
 bool mlir_same_syntax(const Op *a, const Op *b) {
   const OpSyntax *x = mlir_own_syntax(a), *y = mlir_own_syntax(b);
   bool has_name = a->code == OP_OTHER || a->code == OP_MODULE;
-  return x->is_carried == y->is_carried && (!has_name || str_equal(x->name, y->name)) &&
+  return x->is_verbatim == y->is_verbatim && (!has_name || str_equal(x->name, y->name)) &&
          str_equal(own_text(a), own_text(b)) && same_attributes(&x->properties, &y->properties) &&
          same_attributes(&any_syntax(a)->attributes, &any_syntax(b)->attributes);
 }

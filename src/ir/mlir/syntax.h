@@ -24,7 +24,7 @@ typedef struct Clauses {
   MixedVec is_by_reference;
 } Clauses;
 
-// In the text of a carried operation, a NUL and one of these stand for the next of that kind.
+// In the text of a verbatim operation, a NUL and one of these stand for the next of that kind.
 typedef enum {
   HOLE_OPERAND = 'o',
   HOLE_EDGE = 'e',
@@ -38,10 +38,10 @@ typedef struct OpSyntax {
   Str location;            // `loc(...)`
 
   OpCode code;                   // the rest holds only for an operation that still has this code
-  bool is_carried;               // `text` is its custom form, after the name
-  const struct CustomForm *form; // unless that of the table, or the carried one, applies
+  bool is_verbatim;              // `text` is its custom form, after the name
+  const struct CustomForm *form; // unless that of the table, or the verbatim one, applies
   Str name;                      // of an OTHER, or in the index dialect; the symbol of a module
-  Str text; // a carried form, an opaque constant, a message, a visibility or a rounding mode
+  Str text; // a verbatim form, an opaque constant, a message, a visibility or a rounding mode
   AttributeVec properties; // those that are not decoded
   Signature *signature;
   IntVec lanes;     // of an opaque constant, if they are known
@@ -133,7 +133,7 @@ typedef uint64_t PropertySet;
 // The text of an operation after its name.
 typedef struct CustomForm {
   void (*read)(Reader *r, Op *op);
-  void (*write)(Writer *w, const Op *op); // NULL if the text is carried
+  void (*write)(Writer *w, const Op *op); // NULL if the text is kept verbatim
   void (*finish)(Reader *r, Op *op);      // runs after either form is read; may be NULL
 } CustomForm;
 
@@ -154,18 +154,18 @@ extern const CustomForm mlir_constant_form, mlir_poison_form, mlir_unary_form, m
     mlir_affine_parallel_form, mlir_affine_if_form, mlir_linearize_form, mlir_delinearize_form,
     mlir_alloc_form, mlir_one_operand_form, mlir_access_form, mlir_dim_form, mlir_do_loop_form,
     mlir_iterate_form, mlir_fir_result_form, mlir_convert_form, mlir_fir_access_form,
-    mlir_alloca_form, mlir_declare_form, mlir_concurrent_loop_form, mlir_carried_form,
+    mlir_alloca_form, mlir_declare_form, mlir_concurrent_loop_form, mlir_verbatim_form,
     mlir_conversion_form, mlir_address_form, mlir_indirect_call_form, mlir_index_dialect_form;
 
 MlirFile *mlir_file(Ir *ir);
-// A module that holds all of a function of the outline `ir->outer`, and nothing else.
+// A module that holds all of a function of the lazily loaded `ir->outer`, and nothing else.
 Op *mlir_read_unread(Ir *ir, const Op *function);
 // The part of an operation's syntax that is about its own kind; an empty one if there is none.
 const OpSyntax *mlir_own_syntax(const Op *op);
 const Clauses *mlir_clauses(const Op *op);
 // Fills `codes` with the row of each operation, by every name that it has had.
 void mlir_index_names(Arena *arena, StrMap *codes);
-// That of an operation without a row; NULL if its text is to be carried.
+// That of an operation without a row; NULL if its text is to be kept verbatim.
 const CustomForm *mlir_form_named(Str name);
 // Whether `op` was read as an operation of the index dialect, and can still be written as one.
 bool mlir_is_of_index_dialect(const Op *op);
@@ -180,9 +180,9 @@ bool mlir_is_among(Str word, const char *words);
 
 // These three look into an operation that has no row, in either form.
 
-// Where `word` first occurs in the carried text from `from` on, or NULL.
-const char *mlir_find_in_carried(const Op *op, const char *from, const char *word);
-// How many holes of this kind the carried text has ahead of `end`.
+// Where `word` first occurs in the verbatim text from `from` on, or NULL.
+const char *mlir_find_in_text(const Op *op, const char *from, const char *word);
+// How many holes of this kind the verbatim text has ahead of `end`.
 uint32_t mlir_count_holes(const Op *op, Hole kind, const char *end);
 // Element `index` of the attribute `name`, which is an array or one number; -1 if there is none.
 int64_t mlir_attribute_number(const Op *op, const char *name, uint32_t index);

@@ -1,4 +1,4 @@
-// The syntax of each operation, and what is known of those that are only carried.
+// The syntax of each operation, and what is known of those that are only kept verbatim.
 #include "ir/mlir/syntax.h"
 
 #define INTEGER(...)                                                                               \
@@ -11,7 +11,7 @@
   { .form = &mlir_##custom##_form, .decoded = __VA_ARGS__ }
 
 const SyntaxRow mlir_syntax[OP_CODE_COUNT] = {
-    [OP_OTHER] = ROW(carried, 0),
+    [OP_OTHER] = ROW(verbatim, 0),
     [OP_CONST] = ROW(constant, HAS(VALUE)),
     [OP_POISON] = ROW(poison, HAS(POISON)),
 

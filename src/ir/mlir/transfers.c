@@ -1,4 +1,4 @@
-// Lowers the carried operations of affine, which differ from their counterparts only in that their
+// Lowers the verbatim operations of affine, which differ from their counterparts only in that their
 // subscripts are affine expressions.
 #include "ir/mlir/transfers.h"
 #include "affine/syntax.h"
@@ -117,7 +117,7 @@ static bool try_rewrite(Builder *b, Op *op, Str name) {
 }
 
 bool mlir_lower_transfer(Builder *b, Op *op) {
-  if (!mlir_own_syntax(op)->is_carried || !op->operand_count)
+  if (!mlir_own_syntax(op)->is_verbatim || !op->operand_count)
     return false;
   for (size_t i = 0; i < countof(counterparts); i++)
     if (str_is(mlir_op_name(op), counterparts[i].affine))

@@ -1,4 +1,4 @@
-// affine.vector_load, vector_store, prefetch, dma_start and dma_wait, which are only carried.
+// affine.vector_load, vector_store, prefetch, dma_start and dma_wait, which are only kept verbatim.
 #pragma once
 
 #include "ir/edit.h"

@@ -302,17 +302,18 @@ static void write_operation(Writer *w, const Op *op) {
   if (op->code == OP_FUNC && w->names.is_pending[op->id])
     mlir_name_function(&w->names, op);
   write_results(w, op);
-  bool is_carried = mlir_own_syntax(op)->is_carried;
-  const CustomForm *form = is_carried ? &mlir_carried_form
+  bool is_verbatim = mlir_own_syntax(op)->is_verbatim;
+  const CustomForm *form = is_verbatim ? &mlir_verbatim_form
                            : op->code == OP_OTHER || mlir_is_of_index_dialect(op)
                                ? mlir_own_syntax(op)->form
                                : mlir_syntax[op->code].form;
-  if (is_carried && w->form == MLIR_GENERIC)
+  if (is_verbatim && w->form == MLIR_GENERIC)
     fail(w->ir->arena->failure, FAILURE_INPUT, op->position,
-         "cannot write '%.*s' in generic form, as its custom form is only carried; give the input "
+         "cannot write '%.*s' in generic form, as its custom form is only kept verbatim; give the "
+         "input "
          "in generic form",
          STR_ARG(mlir_op_name(op)));
-  if (is_carried || (w->form == MLIR_CUSTOM && form && form->write && mlir_can_inline_maps(op))) {
+  if (is_verbatim || (w->form == MLIR_CUSTOM && form && form->write && mlir_can_inline_maps(op))) {
     text_add(w->out, custom_name(op));
     form->write(w, op);
   } else {
@@ -394,8 +395,8 @@ static void write_aliases(Writer *w, Str body) {
   }
 }
 
-void mlir_write_outline(Text *out, Ir *ir, const Op *module, MlirForm form,
-                        const MlirStream *stream) {
+void mlir_write_lazily(Text *out, Ir *ir, const Op *module, MlirForm form,
+                       const MlirStream *stream) {
   const MlirFile *file = mlir_file(ir);
   Text body = {.arena = out->arena};
   Writer w = {
@@ -415,5 +416,5 @@ void mlir_write_outline(Text *out, Ir *ir, const Op *module, MlirForm form,
 }
 
 void mlir_write(Text *out, Ir *ir, const Op *module, MlirForm form) {
-  mlir_write_outline(out, ir, module, form, NULL);
+  mlir_write_lazily(out, ir, module, form, NULL);
 }

@@ -17,7 +17,7 @@ Test(mlir_mutation, is_refused_or_handled) {
   static const char *const paths[] = {
       "tests/ir/mlir/data/forms.mlir", "tests/ir/mlir/data/forms.generic.mlir",
       "tests/ir/mlir/data/forms.fir", "tests/ir/mlir/data/forms.generic.fir",
-      "tests/ir/mlir/data/carried.mlir"};
+      "tests/ir/mlir/data/verbatim.mlir"};
   TEST_ARENA(arena);
   uint64_t seed = 1;
   for (size_t i = 0; i < countof(paths); i++) {

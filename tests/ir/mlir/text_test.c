@@ -59,8 +59,8 @@ Test(mlir_text, custom_and_generic_forms_give_each_other) {
 
 Test(mlir_text, carries_unknown_operations) {
   TEST_ARENA(arena);
-  const char *expected = test_read_file(arena, DATA "carried.written.mlir").at;
-  cr_expect_str_eq(rewrite(arena, test_read_file(arena, DATA "carried.mlir").at, MLIR_CUSTOM),
+  const char *expected = test_read_file(arena, DATA "verbatim.written.mlir").at;
+  cr_expect_str_eq(rewrite(arena, test_read_file(arena, DATA "verbatim.mlir").at, MLIR_CUSTOM),
                    expected);
   cr_expect_str_eq(rewrite(arena, expected, MLIR_CUSTOM), expected);
 }
@@ -95,7 +95,7 @@ Test(mlir_text, carries_a_name_with_a_hyphen_whole) {
 
 Test(mlir_text, reads_files_as_editors_save_them) {
   TEST_ARENA(arena);
-  Str clean = test_read_file(arena, DATA "carried.mlir");
+  Str clean = test_read_file(arena, DATA "verbatim.mlir");
   Text saved = {.arena = arena};
   text_put(&saved, "\xEF\xBB\xBF");
   for (size_t i = 0; i + 1 < clean.length; i++) {

@@ -1,6 +1,6 @@
-// Operations in a custom form that we do not know. Their text is carried, with holes where it names
-// values, blocks and regions. Without the grammar, such an operation ends where, outside of all
-// brackets, something follows that can only start another one.
+// Operations in a custom form that we do not know. Their text is kept verbatim, with holes where it
+// names values, blocks and regions. Without the grammar, such an operation ends where, outside of
+// all brackets, something follows that can only start another one.
 #include "ir/edit.h"
 #include "ir/mlir/reader.h"
 #include "ir/mlir/writer.h"
@@ -19,7 +19,7 @@ typedef struct {
   Vec(char) closers;      // of the brackets that are open
   size_t indent;          // of the line that it starts on, plus one; 0 until that is needed
   bool needs_more;        // the last token cannot end an operation
-} Carrier;
+} VerbatimText;
 
 // ---- Looking ahead ----
 
@@ -83,19 +83,19 @@ static size_t indent_of_line(const Reader *r, size_t position) {
   return strspn(r->text.at + position, " \t");
 }
 
-// Within a carried operation, names may leave out a dialect that we do not know. A word that starts
-// a line is such a name, unless the line is indented as one that goes on is.
-static bool sees_short_name(const Reader *r, Carrier *c) {
+// Within a verbatim operation, names may leave out a dialect that we do not know. A word that
+// starts a line is such a name, unless the line is indented as one that goes on is.
+static bool sees_short_name(const Reader *r, VerbatimText *c) {
   if (r->scope->region->parent->code != OP_OTHER || !mlir_is_letter(mlir_peek(r)) ||
       !starts_line(r))
     return false;
   if (!c->indent)
-    c->indent = indent_of_line(r, r->draft->op->position) + 1;
-  Str name = mlir_op_name(r->draft->op);
+    c->indent = indent_of_line(r, r->state->op->position) + 1;
+  Str name = mlir_op_name(r->state->op);
   return !memchr(name.at, '.', name.length) || indent_of_line(r, r->at) < c->indent;
 }
 
-static bool is_at_end(Reader *r, Carrier *c) {
+static bool is_at_end(Reader *r, VerbatimText *c) {
   char next = mlir_peek(r);
   if (!next || (!c->closers.count && (next == '}' || mlir_sees(r, "{-#"))))
     return true;
@@ -124,16 +124,17 @@ static bool is_unbound(Reader *r, const Mention *mention) {
          !mlir_is_visible(r, mention->spelling);
 }
 
-static bool awaits_region(Reader *r, Carrier *c) {
+static bool awaits_region(Reader *r, VerbatimText *c) {
   while (c->first_unbound < c->mentions.count && !is_unbound(r, &c->mentions.at[c->first_unbound]))
     c->first_unbound++;
   return c->first_unbound < c->mentions.count;
 }
 
 // Braces with at most one word after them on their line may be a region or a dictionary. They can
-// be carried as text either way, unless there are names that need a region to belong to. Within
-// brackets they are a dictionary, unless they span lines, as an emptied region does when written.
-static bool sees_region(Reader *r, Carrier *c) {
+// be kept as text either way, unless there are names that need a region to belong to.
+// Within brackets they are a dictionary, unless they span lines, as an emptied region does when
+// written.
+static bool sees_region(Reader *r, VerbatimText *c) {
   size_t first = mlir_after_blanks(r, r->at + 1);
   char next = mlir_char(r, first), after_word = char_after(r, mlir_after_word(r, first));
   if (next == '%' || next == '^' || next == '"')
@@ -148,11 +149,11 @@ static bool sees_region(Reader *r, Carrier *c) {
 
 // ---- Reading ----
 
-static void add_hole(Carrier *c, Hole hole) {
+static void add_hole(VerbatimText *c, Hole hole) {
   text_add(&c->text, (Str){(char[]){'\0', (char)hole}, 2});
 }
 
-static void read_mention(Reader *r, Carrier *c) {
+static void read_mention(Reader *r, VerbatimText *c) {
   Mention mention = {.spelling = mlir_read_value_spelling(r), .hole = c->text.length + 1};
   mention.is_assigned = mlir_peek(r) == '=' && !mlir_sees(r, "==");
   vec_push(r->arena, &c->mentions, mention);
@@ -174,7 +175,7 @@ static void match_label(Reader *r, const Region *region, const ParameterVec *ass
 
 // A name ahead of a region that is not yet defined is a parameter of it. If the region has a label,
 // that is so only for a name that is assigned to.
-static void read_region(Reader *r, Op *op, Carrier *c) {
+static void read_region(Reader *r, Op *op, VerbatimText *c) {
   bool has_label = char_after(r, r->at + 1) == '^';
   ParameterVec parameters = {0};
   StrVec guesses = {0};
@@ -188,7 +189,7 @@ static void read_region(Reader *r, Op *op, Carrier *c) {
     vec_push(r->arena, &parameters, (Parameter){.name = name, .type = mlir_unknown_type(r)});
     if (mention->is_assigned)
       continue;
-    if (r->draft->named_results && str_equal(vec_last(&r->result_groups).name, name))
+    if (r->state->named_results && str_equal(vec_last(&r->result_groups).name, name))
       refuse_mention(r, name);
     vec_push(r->arena, &guesses, name);
   }
@@ -202,7 +203,7 @@ static void read_region(Reader *r, Op *op, Carrier *c) {
 }
 
 // Angle brackets hold types and attributes, and are taken whole.
-static void read_angles(Reader *r, Carrier *c) {
+static void read_angles(Reader *r, VerbatimText *c) {
   size_t start = r->at, end = mlir_after_group(r, start);
   for (size_t i = start; i < end;) {
     if (r->text.at[i] == '%')
@@ -213,7 +214,7 @@ static void read_angles(Reader *r, Carrier *c) {
   text_add(&c->text, mlir_text_since(r, start));
 }
 
-static void read_punctuation(Reader *r, Carrier *c) {
+static void read_punctuation(Reader *r, VerbatimText *c) {
   char next = mlir_peek(r);
   bool closes = strchr(")]}", next);
   if (next < '!' || next > '~' || (closes && !c->closers.count))
@@ -223,13 +224,13 @@ static void read_punctuation(Reader *r, Carrier *c) {
   if (strchr("([{", next))
     vec_push(r->arena, &c->closers, next == '(' ? ')' : next == '[' ? ']' : '}');
   if (next == ':' && !c->closers.count)
-    r->draft->last_colon = r->at;
+    r->state->last_colon = r->at;
   bool is_pair = mlir_sees(r, "->") || mlir_sees(r, "<=");
   c->needs_more = is_pair || strchr(",:=", next);
   text_add(&c->text, mlir_take(r, r->at + 1 + is_pair));
 }
 
-static void read_token(Reader *r, Op *op, Carrier *c) {
+static void read_token(Reader *r, Op *op, VerbatimText *c) {
   char next = mlir_peek(r);
   c->needs_more = false;
   if (next == '{' && sees_region(r, c)) {
@@ -261,8 +262,8 @@ static void read_token(Reader *r, Op *op, Carrier *c) {
     mlir_expected(r, "a blank after the name");
 }
 
-static void read_carried(Reader *r, Op *op) {
-  Carrier c = {.text = {.arena = r->arena}};
+static void read_verbatim(Reader *r, Op *op) {
+  VerbatimText c = {.text = {.arena = r->arena}};
   if (mlir_peek(r) == ',' || mlir_peek(r) == '=') // as only in a dictionary
     mlir_expected(r, "the rest of the operation");
   while (!is_at_end(r, &c))
@@ -271,17 +272,17 @@ static void read_carried(Reader *r, Op *op) {
     mlir_expected(r, "the rest of the operation");
   vec_each (mention, &c.mentions)
     mlir_add_operand(r, mention->spelling, NULL);
-  while (op->result_count < r->draft->named_results)
+  while (op->result_count < r->state->named_results)
     op_add_result(r->ir, op, mlir_unknown_type(r));
-  mlir_kept(r)->is_carried = true;
-  mlir_kept(r)->text = text_str(&c.text);
+  mlir_op_syntax(r)->is_verbatim = true;
+  mlir_op_syntax(r)->text = text_str(&c.text);
 }
 
 static bool takes_memref(const Op *op) {
   for (uint32_t i = 0; i < op->operand_count; i++)
     if (op->operands[i]->type->shape && op->operands[i]->type->shape->kind == SHAPE_MEMREF)
       return true;
-  return mlir_find_in_carried(op, NULL, "memref<");
+  return mlir_find_in_text(op, NULL, "memref<");
 }
 
 static bool is_element_yield(const Op *op) {
@@ -298,14 +299,14 @@ static bool has_pure_regions(const Op *op) {
 // `: from to to`, which a question about the result's shape needs.
 static void type_shape_cast(Reader *r, Op *op) {
   Reader back = *r;
-  back.at = r->draft->last_colon;
+  back.at = r->state->last_colon;
   mlir_type_operand(&back, 0, mlir_read_colon_type(&back));
   mlir_expect(&back, "to");
   mlir_retype(op_result(op), mlir_read_type(&back));
 }
 
-static void finish_carried(Reader *r, Op *op) {
-  Str name = mlir_kept(r)->name;
+static void finish_verbatim(Reader *r, Op *op) {
+  Str name = mlir_op_syntax(r)->name;
   if (str_starts_with(name, "gpu."))
     mlir_note_ranges(r, op);
   if (op->edge_count || !op->result_count || !mlir_is_pure(name) ||
@@ -316,10 +317,10 @@ static void finish_carried(Reader *r, Op *op) {
     region_each_block (block, op->regions[i])
       if (block->last && is_element_yield(block->last))
         block->last->flags |= FLAGS_PURE;
-  if (r->draft->last_colon && op->operand_count && mlir_is_among(name, "memref.cast tensor.cast"))
+  if (r->state->last_colon && op->operand_count && mlir_is_among(name, "memref.cast tensor.cast"))
     type_shape_cast(r, op);
-  if (mlir_kept(r)->is_carried)
-    vec_push(r->arena, &r->pure_carried, op);
+  if (mlir_op_syntax(r)->is_verbatim)
+    vec_push(r->arena, &r->pure_verbatim, op);
 }
 
 // The text alone decides the types of the results. The first pass gathers what their uses showed
@@ -327,7 +328,7 @@ static void finish_carried(Reader *r, Op *op) {
 void mlir_share_types(Reader *r) {
   StrMap by_name = {0};
   for (int pass = 0; pass < 2; pass++) {
-    vec_each (item, &r->pure_carried) {
+    vec_each (item, &r->pure_verbatim) {
       Op *op = *item;
       void **texts = strmap_slot(r->arena, &by_name, op->syntax->name);
       *texts = *texts ? *texts : arena_new(r->arena, StrMap);
@@ -344,7 +345,7 @@ void mlir_share_types(Reader *r) {
 
 // ---- Writing ----
 
-static void write_carried(Writer *w, const Op *op) {
+static void write_verbatim(Writer *w, const Op *op) {
   uint32_t operand = 0, edge = 0, region = 0, parameter = 0;
   for (const char *at = op->syntax->text.at, *end = at + op->syntax->text.length;; at += 2) {
     Str piece = str_from(at);
@@ -366,4 +367,4 @@ static void write_carried(Writer *w, const Op *op) {
   }
 }
 
-const CustomForm mlir_carried_form = {read_carried, write_carried, finish_carried};
+const CustomForm mlir_verbatim_form = {read_verbatim, write_verbatim, finish_verbatim};

@@ -1,12 +1,12 @@
-// A glance answers most questions. The rest are put to the analysis, a function at a time.
-#include "lower/inquiry.h"
+// A glance answers most queries. The rest are put to the analysis, a function at a time.
+#include "lower/range_query.h"
 
 #include "ir/edit.h"
 #include "scev/glance.h"
 #include "scev/structured.h"
 
 // Returns whether the analysis is likely to show more.
-static bool answer_at_a_glance(Arena *arena, Question *q) {
+static bool answer_at_a_glance(Arena *arena, RangeQuery *q) {
   Viewpoint view;
   viewpoint_at(&view, q->at);
   Glance x = glance(&view, q->x), y = q->y ? glance(&view, q->y) : (Glance){0};
@@ -18,7 +18,7 @@ static bool answer_at_a_glance(Arena *arena, Question *q) {
   return !interval_is_point(q->answer) && glance_may_relate(&view, x, y);
 }
 
-static void answer_by_analysis(Arena *arena, Structured *s, Question *q) {
+static void answer_by_analysis(Arena *arena, Structured *s, RangeQuery *q) {
   Expr x = structured_value(s, q->x, q->signedness, q->at);
   Expr y = q->y ? structured_value(s, q->y, q->signedness, q->at) : s->pool->zero;
   if (!x || !y)
@@ -38,11 +38,11 @@ static const Op *function_around(const Op *op) {
   return op;
 }
 
-void answer_questions(Arena *arena, Arena *scratch, QuestionVec questions) {
-  Vec(Question *) open = {0};
-  vec_each (question, &questions)
-    if (answer_at_a_glance(arena, question) && scratch && function_around(question->at))
-      vec_push(arena, &open, question);
+void answer_queries(Arena *arena, Arena *scratch, RangeQueryVec queries) {
+  Vec(RangeQuery *) open = {0};
+  vec_each (query, &queries)
+    if (answer_at_a_glance(arena, query) && scratch && function_around(query->at))
+      vec_push(arena, &open, query);
   for (uint32_t first = 0, end = 0; first < open.count;) {
     const Op *func = function_around(open.at[first]->at);
     arena_reset(scratch);

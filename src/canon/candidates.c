@@ -1,17 +1,17 @@
-// The first part of a round: settles what a glance settles, and lists the operations about which
+// The first part of a round: folds what plain ranges decide, and lists the operations about which
 // the analysis may know more. A function that has none is not analyzed.
+#include "canon/pass_state.h"
 #include "canon/round.h"
-#include "canon/unit.h"
 #include "ir/evaluate.h"
 #include "ir/unfold.h"
 #include "scev/glance.h"
 
-typedef enum { HOPELESS, OPEN, SETTLED } Prospect;
+typedef enum { SKIPPED, CANDIDATE, FOLDED } Verdict;
 
-// SETTLED if ranges decide the predicate of the first two operands of `op`, which is then `*truth`.
-static Prospect compare(Round *r, const Op *op, Predicate predicate, const Op *at, bool *truth) {
+// FOLDED if ranges decide the predicate of the first two operands of `op`, which is then `*truth`.
+static Verdict compare(Round *r, const Op *op, Predicate predicate, const Op *at, bool *truth) {
   if (op->operands[0]->width <= 1)
-    return HOPELESS;
+    return SKIPPED;
   Viewpoint view;
   viewpoint_at(&view, at);
   Glance left = glance(&view, op->operands[0]), right = glance(&view, op->operands[1]);
@@ -23,96 +23,96 @@ static Prospect compare(Round *r, const Op *op, Predicate predicate, const Op *a
                       (int_less(y.low, x.high) ? ORDER_GREATER : 0);
   *truth = possible & predicate_orders(predicate);
   if (!*truth || !(possible & ~predicate_orders(predicate)))
-    return SETTLED;
-  return glance_may_relate(&view, left, right) ? OPEN : HOPELESS;
+    return FOLDED;
+  return glance_may_relate(&view, left, right) ? CANDIDATE : SKIPPED;
 }
 
-static Prospect settle(Round *r, Op *op, Value *value) {
+static Verdict fold_to(Round *r, Op *op, Value *value) {
   value_replace(r->b, op_result(op), value);
-  return SETTLED;
+  return FOLDED;
 }
 
-static Prospect look_at_condition(Round *r, Op *op) {
+static Verdict look_at_condition(Round *r, Op *op) {
   const Value *condition = op_condition(op);
   const Op *test = condition ? value_def_if(condition, OP_ICMP) : NULL;
   if (!test || test->block == op->block)
-    return HOPELESS;
+    return SKIPPED;
   bool truth;
-  Prospect prospect = compare(r, test, test->data.predicate, op, &truth);
-  if (prospect == SETTLED)
+  Verdict verdict = compare(r, test, test->data.predicate, op, &truth);
+  if (verdict == FOLDED)
     op_set_operand(r->b, op, 0, build_bool(r->b, truth));
-  return prospect;
+  return verdict;
 }
 
-static Prospect look_at_comparison(Round *r, Op *op) {
+static Verdict look_at_comparison(Round *r, Op *op) {
   bool truth;
-  Prospect prospect = compare(r, op, op->data.predicate, op, &truth);
-  return prospect == SETTLED ? settle(r, op, build_bool(r->b, truth)) : prospect;
+  Verdict verdict = compare(r, op, op->data.predicate, op, &truth);
+  return verdict == FOLDED ? fold_to(r, op, build_bool(r->b, truth)) : verdict;
 }
 
 // Either operand will do where the two are equal.
-static Prospect look_at_extremum(Round *r, Op *op) {
+static Verdict look_at_extremum(Round *r, Op *op) {
   bool is_maximum = op->code == OP_UMAX || op->code == OP_SMAX, is_below;
   Predicate at_most = op->code == OP_SMIN || op->code == OP_SMAX ? CMP_SLE : CMP_ULE;
-  Prospect prospect = compare(r, op, at_most, op, &is_below);
-  if (prospect != SETTLED && !value_constant(op->operands[0]))
-    prospect = compare(r, op, predicate_negated(predicate_swapped(at_most)), op, &is_below);
-  return prospect == SETTLED ? settle(r, op, op->operands[is_below == is_maximum]) : prospect;
+  Verdict verdict = compare(r, op, at_most, op, &is_below);
+  if (verdict != FOLDED && !value_constant(op->operands[0]))
+    verdict = compare(r, op, predicate_negated(predicate_swapped(at_most)), op, &is_below);
+  return verdict == FOLDED ? fold_to(r, op, op->operands[is_below == is_maximum]) : verdict;
 }
 
 // A dividend may be below its divisor, or have terms that the divisor cancels.
-static Prospect look_at_division(Round *r, Op *op) {
+static Verdict look_at_division(Round *r, Op *op) {
   Viewpoint view;
   viewpoint_at(&view, op);
   Glance x = glance(&view, op->operands[0]), y = glance(&view, op->operands[1]);
   Glance result = glance(&view, op_result(op));
   if (op_result(op)->width > 64)
-    return OPEN;
+    return CANDIDATE;
   if (result.low == result.high)
-    return settle(r, op, build_integer(r->b, op_result(op)->type, result.low));
+    return fold_to(r, op, build_integer(r->b, op_result(op)->type, result.low));
   bool is_mask = op->code == OP_AND && y.low == y.high && !(y.low & ((uint64_t)y.low + 1));
   bool is_whole = op->code == OP_SREM   ? y.low > 0 && x.low > -y.low && x.high < y.low
                   : op->code == OP_UREM ? x.low >= 0 && x.high < y.low
                                         : is_mask && x.low >= 0 && x.high <= y.low;
   if (is_whole)
-    return settle(r, op, op->operands[0]);
+    return fold_to(r, op, op->operands[0]);
   bool may_cancel = x.is_scaled && (x.low >= 0 || op_result(op)->type->kind == TYPE_INDEX);
   return (op->code != OP_AND || is_mask) && (may_cancel || glance_may_relate(&view, x, y))
-             ? OPEN
-             : HOPELESS;
+             ? CANDIDATE
+             : SKIPPED;
 }
 
 // Digits of one number may recombine, and terms may cancel.
-static Prospect look_at_sum(const Op *op) {
+static Verdict look_at_sum(const Op *op) {
   if (value_constant(op->operands[1]))
-    return HOPELESS;
+    return SKIPPED;
   Viewpoint nowhere;
   nowhere.count = 0;
   Glance x = glance(&nowhere, op->operands[0]), y = glance(&nowhere, op->operands[1]);
   uint64_t shared =
       op->code == OP_SUB ? (x.roots | x.wholes) & (y.roots | y.wholes) : x.wholes & y.wholes;
-  return shared && op->operands[0] != op->operands[1] ? OPEN : HOPELESS;
+  return shared && op->operands[0] != op->operands[1] ? CANDIDATE : SKIPPED;
 }
 
-static Prospect look_at_value(Round *r, Op *op) {
+static Verdict look_at_value(Round *r, Op *op) {
   if ((!op_is(op, TRAIT_BINARY) && op->code != OP_ICMP) || !op_result(op)->width ||
       !op_result(op)->use_count)
-    return HOPELESS;
+    return SKIPPED;
   if (op->code == OP_ICMP)
     return look_at_comparison(r, op);
   if (op_result(op)->width == 1)
-    return HOPELESS;
+    return SKIPPED;
   if (op_is(op, TRAIT_EXTREMUM))
     return look_at_extremum(r, op);
   if (op->code == OP_ADD || op->code == OP_SUB)
     return look_at_sum(op);
   bool divides =
       op_is(op, TRAIT_MAY_TRAP) || op->code == OP_AND || op->code == OP_LSHR || op->code == OP_ASHR;
-  return divides ? look_at_division(r, op) : HOPELESS;
+  return divides ? look_at_division(r, op) : SKIPPED;
 }
 
 // Each result that is used must be carried round by sums, or not at all.
-static bool may_close(const Op *loop) {
+static bool may_have_exit_values(const Op *loop) {
   if (needs_only_last_iteration(loop))
     return true;
   const Op *yield = op_body(loop, 0)->last;
@@ -128,7 +128,7 @@ static bool may_close(const Op *loop) {
 }
 
 // A short loop has a closed form that is no larger only if its count is constant.
-static Prospect look_at_bounds(Round *r, Op *loop) {
+static Verdict look_at_bounds(Round *r, Op *loop) {
   uint32_t rank = loop_dimensions(loop);
   Viewpoint view;
   viewpoint_at(&view, loop);
@@ -136,38 +136,38 @@ static Prospect look_at_bounds(Round *r, Op *loop) {
   Glance step = glance(&view, loop->operands[(size_t)2 * rank]);
   if (loop->operands[0]->width > 64 ||
       (loop->flags & FLAG_UNSIGNED_LOOP && (lower.low < 0 || upper.low < 0)))
-    return OPEN;
+    return CANDIDATE;
   // The least and the greatest distance to the first value that is left out.
   Int128 least = (Int128)upper.low - lower.high + op_is_fortran_loop(loop);
   Int128 most = (Int128)upper.high - lower.low + op_is_fortran_loop(loop);
   if (step.low > 0 && (most <= 0 || (least > 0 && most <= step.low)))
-    return pin_bounds(r->b, loop, most > 0) ? SETTLED : HOPELESS;
+    return make_bounds_constant(r->b, loop, most > 0) ? FOLDED : SKIPPED;
   bool is_short = step.low > 0 && most / step.low <= LONG_LOOP_TRIPS;
   return (least != most && glance_may_relate(&view, lower, upper)) ||
-                 ((!is_short || least == most) && may_close(loop))
-             ? OPEN
-             : HOPELESS;
+                 ((!is_short || least == most) && may_have_exit_values(loop))
+             ? CANDIDATE
+             : SKIPPED;
 }
 
-static Prospect look_at_loop(Round *r, Op *op) {
+static Verdict look_at_loop(Round *r, Op *op) {
   if (op->code == OP_FOR || op->code == OP_FIR_DO_LOOP || op->code == OP_PARALLEL)
     return look_at_bounds(r, op);
-  bool is_open =
-      op->code == OP_WHILE ? while_may_be_counted(op) : op->code == OP_AFFINE_FOR && may_close(op);
-  return is_open ? OPEN : HOPELESS;
+  bool is_open = op->code == OP_WHILE ? while_may_be_counted(op)
+                                      : op->code == OP_AFFINE_FOR && may_have_exit_values(op);
+  return is_open ? CANDIDATE : SKIPPED;
 }
 
-bool settle_at_a_glance(Round *r, Op *func, OpVec *open) {
+bool fold_by_ranges(Round *r, Op *func, OpVec *open) {
   bool changed = false;
   op_each_nested(op, func) {
     if ((!op->operand_count && !op->region_count) || op_is_wrapped(op))
       continue;
     builder_before(r->b, op);
-    Prospect prospect = look_at_condition(r, op);
-    if (prospect == HOPELESS)
-      prospect = op->region_count ? look_at_loop(r, op) : look_at_value(r, op);
-    changed |= prospect == SETTLED;
-    if (prospect == OPEN)
+    Verdict verdict = look_at_condition(r, op);
+    if (verdict == SKIPPED)
+      verdict = op->region_count ? look_at_loop(r, op) : look_at_value(r, op);
+    changed |= verdict == FOLDED;
+    if (verdict == CANDIDATE)
       vec_push(r->scratch, open, op);
   }
   return changed;

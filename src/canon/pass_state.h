@@ -1,5 +1,5 @@
-// The steps that the passes are made of. Each works on one unit: a function, or a module without
-// the functions and modules in it. They share their tables, so that memory is reused between units.
+// The steps that the passes are made of. Each works on one root: a function, or a module without
+// the functions and modules in it. They share their tables, so that memory is reused between roots.
 #pragma once
 
 #include "canon/id_set.h"
@@ -17,16 +17,16 @@ typedef struct {
   ScopedTable available; // operations, by what they compute
   ScopedTable seen;      // likewise, with those whose scope has ended
   ScopedTable known;     // see conditions.h
-} Unit;
+} PassState;
 
-static inline bool op_is_unit(const Op *op) {
+static inline bool op_is_isolated(const Op *op) {
   return op->code == OP_FUNC || op->code == OP_MODULE;
 }
 
 // Whether the regions of `op` must not be given uses of values from outside. That may be so for any
 // operation that we do not know.
 static inline bool op_may_be_isolated(const Op *op) {
-  return op_is_unit(op) || op->code == OP_OTHER;
+  return op_is_isolated(op) || op->code == OP_OTHER;
 }
 
 // Whether `op` ends a region of an unknown operation in place of a terminator. That operation may
@@ -58,19 +58,19 @@ static inline bool op_is_branch(const Op *op) {
   return op->code == OP_JUMP || op->code == OP_BRANCH || op->code == OP_SWITCH;
 }
 
-// Lists the operations of the unit in `ops`, in the order of the text.
-void unit_list_ops(Unit *unit);
+// Lists the operations of the root in `ops`, in the order of the text.
+void list_ops(PassState *state);
 
 // Removes the operations, results, carried values and parameters that no effect depends on.
 // Afterwards `ops` lists the operations that are left.
-void remove_dead_code(Unit *unit);
+void remove_dead_code(PassState *state);
 
 // Replaces operations by equal ones that dominate them.
-void merge_equal_ops(Unit *unit);
+void merge_equal_ops(PassState *state);
 // The same, and replaces values by the constants that dominating branches show them to be.
-void merge_and_propagate(Unit *unit);
+void merge_and_propagate(PassState *state);
 
 // Simplifies the graph of a region of several blocks.
-void simplify_blocks(Unit *unit, Region *region);
+void simplify_blocks(PassState *state, Region *region);
 // Removes the blocks that cannot be reached, and returns the graph of the others in `scratch`.
-Cfg *remove_unreachable_blocks(Unit *unit, Region *region);
+Cfg *remove_unreachable_blocks(PassState *state, Region *region);

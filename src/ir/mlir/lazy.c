@@ -33,12 +33,12 @@ static bool lies_in_modules_alone(const Op *op) {
   return !op;
 }
 
-bool mlir_pass_over_body(Reader *r, Op *function) {
-  size_t end = r->is_outlining && lies_in_modules_alone(function) ? after_body(r) : 0;
+bool mlir_skip_body(Reader *r, Op *function) {
+  size_t end = r->is_lazy && lies_in_modules_alone(function) ? after_body(r) : 0;
   if (!end)
     return false;
   struct Unread unread = {r->scope->functions, r->depth, (uint32_t)(end - r->at)};
-  mlir_kept(r)->unread = arena_copy(r->arena, &unread, sizeof unread);
+  mlir_op_syntax(r)->unread = arena_copy(r->arena, &unread, sizeof unread);
   op_add_region(r->ir, function);
   mlir_take(r, end);
   return true;
@@ -57,9 +57,9 @@ static bool has_independent_functions(const Op *module) {
   return true;
 }
 
-Op *mlir_read_outline(Ir *ir, Str text) {
+Op *mlir_read_lazily(Ir *ir, Str text) {
   Reader r = mlir_reader(ir, text, 0);
-  r.is_outlining = true;
+  r.is_lazy = true;
   Op *module = mlir_read_file(&r);
   if (has_independent_functions(module))
     return module;

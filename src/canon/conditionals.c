@@ -1,7 +1,7 @@
 // The patterns of scf.if and fir.if, and the inlining of regions that run just once. Unused and
-// common results are left to channels.c, and the condition within the arms to conditions.c.
+// common results are left to forwarding.c, and the condition within the arms to conditions.c.
 #include "canon/equivalence.h"
-#include "canon/unit.h"
+#include "canon/pass_state.h"
 #include "ir/mlir/mlir.h"
 #include "ir/regions.h"
 
@@ -140,7 +140,7 @@ static bool may_need_symbols(const Op *op, const Op *earlier) {
 }
 
 // An earlier `if` on the same or the opposite condition, with only arithmetic between it and `op`.
-static Op *earlier_twin(const Op *op) {
+static Op *earlier_if_to_merge(const Op *op) {
   Op *other = op->previous;
   for (int i = 0; i < MAX_OPS_BETWEEN && other && op_may_run_early(other); i++)
     other = other->previous;
@@ -174,7 +174,7 @@ static void append_arm(Builder *b, Op *op, uint32_t arm, Block *from, uint32_t o
 }
 
 static bool merge_adjacent_ifs(Builder *b, Op *op) {
-  Op *first = earlier_twin(op);
+  Op *first = earlier_if_to_merge(op);
   if (!first)
     return false;
   builder_before(b, first);
@@ -227,7 +227,7 @@ static bool inline_several_blocks(Builder *b, Op *op) {
   return true;
 }
 
-const Pattern choice_patterns[] = {
+const Pattern conditional_patterns[] = {
     PATTERN(inline_chosen_region, OP_IF, OP_FIR_IF, OP_INDEX_SWITCH),
     PATTERN(hoist_common_start, OP_IF, OP_FIR_IF),
     PATTERN(sink_common_end, OP_IF, OP_FIR_IF),
