@@ -419,7 +419,8 @@ typedef struct {
 
 static Expr symbol_named(void *context, Str name, size_t position, Reading *reading) {
   Names *names = context;
-  (void)position, (void)reading;
+  (void)position;
+  *reading = READING_UNKNOWN;
   void **slot = strmap_slot(names->pool->arena, &names->symbols, name);
   if (!*slot) {
     vec_push(names->pool->arena, &names->names, name);

@@ -9,7 +9,8 @@ static const char NAMES[] = " nmb";
 enum { NAME_COUNT = 3 };
 
 static Expr symbol_named(void *pool, Str name, size_t position, Reading *reading) {
-  (void)position, (void)reading;
+  (void)position;
+  *reading = READING_UNKNOWN;
   return expr_symbol(pool, strchr(NAMES, name.at[0]) - NAMES, 0);
 }
 

@@ -114,10 +114,9 @@ static size_t name_end(const Parser *parser, size_t start) {
       at++;
     else if (c == '[' || (c == '(' && is_measure(parser, start, at)))
       at = after_enclosed(parser, at);
-    else if ((stands_at(parser, at, "->") || stands_at(parser, at, "::")) &&
-             is_letter(char_at(parser, at + 2)))
-      at += 2;
-    else if (is_qualifier(parser, at))
+    else if (is_qualifier(parser, at) ||
+             ((stands_at(parser, at, "->") || stands_at(parser, at, "::")) &&
+              is_letter(char_at(parser, at + 2))))
       at += 2;
     else
       return at == first ? start : at;
