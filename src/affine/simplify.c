@@ -194,8 +194,11 @@ static Expr recombined(Simplifier *s, Expr e, Expr part) {
 }
 
 // Two digits may combine even though the round trip of the whole sum loses more than that gains.
-static Expr best_pair_recombined(Simplifier *s, Expr sum) {
-  Expr best = sum;
+static Expr best_recombined(Simplifier *s, Expr sum) {
+  Expr best = cheaper(s, sum, recombined(s, sum, sum));
+  if (sum->kind != EXPR_SUM || !sum->repeats || sum->count < 2 ||
+      budget_exceeds(&s->pool->budget, sum->count, MAX_PAIRED_OPERANDS))
+    return best;
   for (uint32_t i = 0; i < sum->count; i++)
     for (uint32_t j = 0; j <= i && has_division(sum->args[i]); j++) {
       if (!has_division(sum->args[j]))
@@ -208,6 +211,12 @@ static Expr best_pair_recombined(Simplifier *s, Expr sum) {
   return best;
 }
 
+// The round trip pays where terms can cancel: a leaf occurs twice, or will once a remainder beside
+// a quotient is written out.
+static bool may_have_digits(Expr e) {
+  return e->repeats || (expr_has_kind(e, EXPR_MOD) && expr_has_kind(e, EXPR_FLOORDIV));
+}
+
 static Expr improve(Rewriter *rewriter, Expr e) {
   Simplifier *s = rewriter->context;
   if (!has_division(e))
@@ -216,10 +225,10 @@ static Expr improve(Rewriter *rewriter, Expr e) {
   if (best == e && !e->width && may_search(s, e)) {
     Expr step = is_division(e) ? division_reduced(s->facts, e) : folded_once(s, e);
     best = step ? cheaper(s, step, e) : e;
-    best = cheaper(s, best, recombined(s, e, e));
-    if (e->kind == EXPR_SUM && e->count > 1 &&
-        !budget_exceeds(&s->pool->budget, e->count, MAX_PAIRED_OPERANDS))
-      best = cheaper(s, best, best_pair_recombined(s, e));
+    if (may_have_digits(e))
+      best = cheaper(s, best, best_recombined(s, e));
+    else if (e->kind == EXPR_FLOORDIV)
+      best = cheaper(s, best, quotient_canonical(s->facts, e));
   }
   return cheaper(s, restarted(rewriter, e, best), e);
 }
