@@ -40,7 +40,7 @@ LIMIT(MAX_COUNT_SIZE, 600, "nodes in a count");
 // A loop on constants is run, for about a hundredth of a second.
 LIMIT(MAX_EVALUATED_STEPS, 1 << 17, "operations to run");
 
-// ---- Sizes of expressions, in nodes when written as a tree ----
+// ---- Sizes of expressions, whose nodes are counted as in a tree ----
 
 // A walk that remembers nothing visits a DAG as a tree, which may be exponentially larger.
 LIMIT(MAX_TREE_SIZE, 256, "nodes in an expression");
@@ -51,6 +51,9 @@ LIMIT(MAX_SPLIT_SIZE, 120, "nodes in a condition or a choice");
 
 // Each pair of the operands of a minimum takes a proof, and each pair of digits in a sum a search.
 LIMIT(MAX_PAIRED_OPERANDS, 10, "operands to compare in pairs");
+
+// Finding the operands of a recurrence substitutes once for each, and multiplying two is cubic.
+LIMIT(MAX_ADDREC_DEGREE, 32, "steps in a recurrence");
 
 // No one reads a longer total, and the next loop out would sum it again.
 LIMIT(MAX_SUMMAND_SIZE, 1500, "nodes in a sum over a loop");

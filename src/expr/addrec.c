@@ -2,7 +2,7 @@
 
 #include "expr/rewrite.h"
 
-enum { NOT_POLYNOMIAL = MAX_ADDREC_DEGREE + 1 };
+enum { NOT_POLYNOMIAL = UINT16_MAX };
 
 Expr addrec_new(ExprPool *pool, Expr iteration, const Expr *operands, uint32_t count) {
   SumBuilder sum;
@@ -30,7 +30,7 @@ static uint32_t degree_of(ExprPool *pool, Expr e, Expr k) {
 
 bool addrec_operands(ExprPool *pool, Expr e, Expr iteration, ExprVec *operands) {
   uint32_t degree = degree_of(pool, e, iteration);
-  if (degree == NOT_POLYNOMIAL)
+  if (degree == NOT_POLYNOMIAL || budget_exceeds(&pool->budget, degree, MAX_ADDREC_DEGREE))
     return false;
   // Operand d is the d-th forward difference at 0.
   operands->count = 0;

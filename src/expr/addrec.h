@@ -4,9 +4,8 @@
 // gives the value at one.
 #pragma once
 
+#include "base/limits.h"
 #include "expr/expr.h"
-
-enum { MAX_ADDREC_DEGREE = 32 };
 
 Expr addrec_new(ExprPool *pool, Expr iteration, const Expr *operands, uint32_t count);
 // The operands of `e` as a recurrence, none of which mentions `iteration`; one if `e` does not.
