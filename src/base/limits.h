@@ -107,7 +107,13 @@ enum {
 // ---- Ranking arguments and costs ----
 
 // A nest of a few paths takes some tens of thousands.
-LIMIT(MAX_RANKING_STEPS, 4000000, "steps for one bound");
+LIMIT(MAX_RANKING_STEPS, 2000000, "steps for one bound");
+
+// The same where no cost or gate was asked for, and every loop that is not counted gets a try.
+LIMIT(MAX_GLANCE_STEPS, 120000, "steps for one bound in a plain report");
+
+// And without debug information, where the input is mostly optimized and few arguments succeed.
+LIMIT(MAX_BLIND_GLANCE_STEPS, 24000, "steps for one bound in a plain report");
 
 // A set of transitions is two machine words, and linking them takes a proof for each pair.
 LIMIT(MAX_TRANSITIONS, 128, "paths between loop headers");
@@ -123,6 +129,9 @@ LIMIT(MAX_FOLLOWED_TERMS, 10, "terms that one value comes from");
 
 // The size of a value may rest on that of another, and each step tries several ways.
 LIMIT(MAX_SIZE_DEPTH, 10, "values whose sizes rest on each other");
+
+// Each loop of a nest is summed over all those around it.
+LIMIT(MAX_SUMMED_DEPTH, 16, "loops around one that is summed");
 
 // Bounds are multiplied out, and nobody could read a larger one.
 LIMIT(MAX_BOUND_SIZE, 400, "operations in one bound");

@@ -3,6 +3,7 @@
 #include "cost/changes.h"
 #include "cost/measures.h"
 #include "expr/rewrite.h"
+#include "prepare/prepare.h"
 #include "scev/plain.h"
 
 // The analysis numbers its leaves from 1, and has fewer than this.
@@ -14,6 +15,11 @@ enum { MAX_INDIRECTIONS = 6 };
 Basis *basis_new(Analysis *analysis, const Function *function, const Cfg *cfg, const Loop *scope) {
   Basis basis = {analysis, function, cfg, scope, .condition = analysis_pool(analysis)->always};
   return arena_copy(function->ir->arena, &basis, sizeof basis);
+}
+
+bool basis_allows(Basis *basis, Licence needed) {
+  basis->was_refused |= basis->licence < needed;
+  return basis->licence >= needed;
 }
 
 const Datum *basis_datum(const Basis *basis, Expr leaf) {
@@ -87,11 +93,16 @@ bool basis_sees_entry(Basis *basis, const Op *reader, const Value *address, bool
   ReadStability stability = changes_before(basis->changes, reader, address);
   *is_assumed = stability != READ_INVARIANT;
   return stability == READ_INVARIANT ||
-         (stability == READ_UNSURE && basis->licence == LICENCE_ASSUMPTIONS);
+         (stability == READ_UNSURE && basis_allows(basis, LICENCE_ASSUMPTIONS));
 }
 
 // The symbol of the datum that a load gives; or NULL.
 static Expr resolved_load(Basis *basis, const Op *load) {
+  // Of a loop, preparation has found out which reads matter and may be stable.
+  const HoistedRead *hoisted =
+      basis->scope ? prepared_hoisted(basis->cfg, basis->scope, op_result(load)) : NULL;
+  if (basis->scope && (!hoisted || hoisted->stability > READ_UNSURE))
+    return NULL;
   Expr address = basis_plain(basis, load->operands[0], UNSIGNED);
   bool is_assumed;
   if (!is_fixed_in(basis, address, basis->scope) ||
@@ -107,7 +118,7 @@ static Expr resolve_rule(Rewriter *rewriter, Expr e) {
   Basis *basis = rewriter->context;
   if (e->kind != EXPR_SYMBOL || basis_datum(basis, e))
     return NULL;
-  const Op *op = basis_value(basis, e)->def;
+  const Op *op = prepared_original(basis_value(basis, e))->def;
   if (!op || (op->code != OP_LOAD && op->code != OP_CALL) || basis->depth == MAX_INDIRECTIONS ||
       leaf_is_fixed(basis, e, basis->scope))
     return e;
@@ -136,6 +147,16 @@ Expr basis_resolve(Basis *basis, Expr e) {
 
 Expr basis_plain(Basis *basis, const Value *value, Signedness signedness) {
   return basis_resolve(basis, analysis_plain_value(basis->analysis, value, signedness));
+}
+
+Expr basis_incoming(Basis *basis, const Edge *edge, Expr atom) {
+  ExprPool *pool = analysis_pool(basis->analysis);
+  if (atom->kind == EXPR_ITERATION)
+    return cfg_dominates(basis->cfg, edge->to, edge->from) ? expr_plus(pool, atom, 1) : pool->zero;
+  const Value *argument = edge->arguments.at[basis_value(basis, atom)->index];
+  const Datum *datum = basis_datum(basis, atom);
+  return datum ? list_length(basis, argument, datum->link)
+               : basis_plain(basis, argument, atom->kind == EXPR_SEXT);
 }
 
 static Interval bare_range(void *context, Expr atom) {

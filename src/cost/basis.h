@@ -35,8 +35,9 @@ typedef struct {
   Licence licence;   // may be changed at any time
 
   Vec(Datum *) data;
-  ExprVec stable; // the symbols of the data that were taken not to change
-  Expr condition; // on entry, and taken to hold
+  ExprVec stable;   // the symbols of the data that were taken not to change
+  Expr condition;   // on entry, and taken to hold
+  bool was_refused; // something was asked for that only a wider licence allows
 
   // Made when first needed.
   struct Changes *changes;
@@ -46,6 +47,9 @@ typedef struct {
 } Basis;
 
 Basis *basis_new(Analysis *analysis, const Function *function, const Cfg *cfg, const Loop *scope);
+
+// Whether the licence is at least this one. A refusal is noted.
+bool basis_allows(Basis *basis, Licence needed);
 
 // NULL for a leaf of the analysis.
 const Datum *basis_datum(const Basis *basis, Expr leaf);
@@ -62,6 +66,9 @@ bool is_fixed_in(const Basis *basis, Expr e, const Loop *loop);
 Expr basis_resolve(Basis *basis, Expr e);
 // A value of the IR, as it is written and resolved.
 Expr basis_plain(Basis *basis, const Value *value, Signedness signedness);
+
+// What the edge gives `atom`: a parameter of its target, the length of one, or its iteration.
+Expr basis_incoming(Basis *basis, const Edge *edge, Expr atom);
 
 // For measures.c. The lifted symbol of a datum, which is made if it is new.
 Expr basis_add(Basis *basis, Datum datum);

@@ -1,23 +1,99 @@
 #include "cost/changes.h"
 
-#include "memory/callee.h"
+#include "memory/alias.h"
+
+typedef struct {
+  const Op *op;
+  Location location;
+  uint64_t shape; // of the base of a store; else 0
+} Write;
 
 struct Changes {
-  bool has_writes;
+  Memory *memory;
+  const Cfg *cfg;
+  const Loop *scope;
+  Vec(Write) writes; // of the scope
+  Map answers;       // by reader and object
 };
+
+static void add_writes(Changes *changes, const Op *op) {
+  Memory *memory = changes->memory;
+  if (op_is_surely_inert(op) || !memory_list_writes(memory, op))
+    return;
+  uint64_t shape =
+      op->code == OP_STORE ? pointers_get(memory_pointers(memory), *access_address(op)).shape : 0;
+  vec_each (location, &memory->locations)
+    vec_push(memory->arena, &changes->writes, (Write){op, *location, shape});
+}
 
 Changes *changes_new(const Function *function, const Cfg *cfg, const Loop *scope) {
   Changes *changes = arena_new(function->ir->arena, Changes);
+  *changes = (Changes){memory_new(function, cfg), cfg, .scope = scope};
   vec_each (block, &cfg->blocks)
     if (!scope || loop_contains(cfg, scope, *block))
       block_each_op (op, *block)
-        changes->has_writes |= !(op_effect_flags(op, NULL) & FLAG_NO_WRITE);
+        add_writes(changes, op);
   return changes;
 }
 
+static bool may_come_before(const Cfg *cfg, const Op *first, const Op *second) {
+  const BlockInfo *from = cfg_info(cfg, first->block), *to = cfg_info(cfg, second->block);
+  const Loop *nest = to->loop;
+  while (nest && nest->parent)
+    nest = nest->parent;
+  if (cfg->irreducible.count || (nest && loop_encloses(nest, from->loop)))
+    return true;
+  if (from != to)
+    return from->order < to->order;
+  while (first && first != second)
+    first = first->next;
+  return first;
+}
+
+static bool may_overlap(const Memory *memory, const Location *write, const Location *read) {
+  if (read->is_constant || !memory_tags_may_alias(memory, write, read))
+    return false;
+  if (write->origin != read->origin)
+    return origins_may_alias(write->kind, read->kind);
+  return !read->base || write->base != read->base ||
+         ranges_overlap(write->offset, write->bytes, read->offset, read->bytes);
+}
+
+// What the function itself brings forth had no contents on entry.
+static bool exists_on_entry(const Changes *changes, const Value *pointer) {
+  Pointers *pointers = memory_pointers(changes->memory);
+  const Value *origin = pointers_origin(pointers, pointer);
+  return !origin->def || pointers_origin_kind(pointers, origin) >= ORIGIN_GLOBAL || changes->scope;
+}
+
+static ReadStability find_stability(Changes *changes, const Op *reader, const Value *object) {
+  Memory *memory = changes->memory;
+  const Value *address = object ? object : reader->operands[0];
+  if (reader->flags & FLAG_ORDERED || !exists_on_entry(changes, address))
+    return READ_CHANGES;
+  bool is_load = reader->code == OP_LOAD;
+  Location read = memory_location(memory, address, object ? 0 : reader->data.access.bytes,
+                                  is_load ? reader->data.access.tag : 0);
+  uint64_t shape = pointers_get(memory_pointers(memory), address).shape;
+  ReadStability stability = READ_INVARIANT;
+  vec_each (write, &changes->writes) {
+    if (write->op == reader || !may_overlap(memory, &write->location, &read) ||
+        !may_come_before(changes->cfg, write->op, reader))
+      continue;
+    if (!object && write->shape == shape &&
+        ranges_overlap(write->location.offset, write->location.bytes, read.offset, read.bytes))
+      return READ_CHANGES;
+    stability = READ_UNSURE;
+  }
+  return stability;
+}
+
 ReadStability changes_before(Changes *changes, const Op *reader, const Value *object) {
-  (void)object;
-  return reader->flags & FLAG_ORDERED ? READ_CHANGES
-         : changes->has_writes        ? READ_UNSURE
-                                      : READ_INVARIANT;
+  Arena *arena = changes->memory->arena;
+  void **answer = map_slot(arena, &changes->answers,
+                           (uint64_t)reader->id << 32 | (object ? object->id + 1 : 0));
+  if (!*answer)
+    *answer = arena_copy(arena, &(ReadStability){find_stability(changes, reader, object)},
+                         sizeof(ReadStability));
+  return *(const ReadStability *)*answer;
 }

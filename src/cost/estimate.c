@@ -235,16 +235,29 @@ static Expr with_arm(const Estimator *s, Expr e, Term term, uint32_t arm) {
                          term.atom->args[arm]);
 }
 
-// Where any arm will do, one that cancels all that varies loses nothing.
+static uint32_t count_varying(const Estimator *s, Expr e) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < expr_term_count(e); i++)
+    count += !s->is_fixed(s->context, expr_term(e, i).atom);
+  return count;
+}
+
+// Where any arm will do, one that cancels what varies loses the least.
 static Expr by_best_arm(const Estimator *s, Expr e, Term term) {
-  Expr exact = NULL, other = NULL;
+  Expr best = NULL;
+  uint32_t fewest = UINT32_MAX;
   for (uint32_t i = 0; i < term.atom->count; i++) {
     Expr arm = term.atom->args[i], whole = with_arm(s, e, term, i);
-    Expr *best = s->is_fixed(s->context, whole) && !s->is_fixed(s->context, arm) ? &exact : &other;
-    if (!expr_is_const(arm) || is_telling(int_abs(s->pool->arena, arm->value)))
-      *best = lower_order(*best, estimate(s, whole));
+    bool is_limit = expr_is_const(arm) && !is_telling(int_abs(s->pool->arena, arm->value));
+    Expr bound = is_limit ? NULL : estimate(s, whole);
+    uint32_t varying = count_varying(s, whole);
+    if (degree_of(bound) < degree_of(best) ||
+        (degree_of(bound) == degree_of(best) && varying < fewest)) {
+      best = bound;
+      fewest = varying;
+    }
   }
-  return lower_order(exact, other);
+  return best;
 }
 
 static Expr by_arms(const Estimator *s, Expr e, Term term) {

@@ -7,6 +7,7 @@ typedef struct {
   Totals *totals;
   CallCosts calls;
   Cost cost;
+  bool *is_unbounded; // by loop
 } Builder;
 
 static Expr steps_of_call(Builder *b, const Op *call, bool *is_unseen) {
@@ -16,17 +17,25 @@ static Expr steps_of_call(Builder *b, const Op *call, bool *is_unseen) {
                                                : total_at(b->totals, each.steps, call->block);
 }
 
-// A part assumes nothing if it can do without.
+// A part assumes nothing if it can do without. Once one has no bound, neither has the function, and
+// the others get only a quick look.
 static void add_part(Builder *b, CostPart part) {
   Basis *basis = b->cost.basis;
   Arena *arena = basis->function->ir->arena;
   bool is_unseen = false;
-  for (Licence licence = LICENCE_MEASURES; !part.steps && licence <= LICENCE_ASSUMPTIONS;
+  bool is_hopeless = part.loop && part.loop->parent && b->is_unbounded[part.loop->parent->index];
+  for (Licence licence = LICENCE_MEASURES; !is_hopeless && licence <= LICENCE_ASSUMPTIONS;
        licence++) {
     basis->licence = licence;
     part.steps =
         part.loop ? total_trips(b->totals, part.loop) : steps_of_call(b, part.call, &is_unseen);
+    if (part.steps || !basis->was_refused)
+      break;
   }
+  if (!part.steps)
+    totals_limit(b->totals, EFFORT_NONE);
+  if (part.loop)
+    b->is_unbounded[part.loop->index] = !part.steps;
   if (is_unseen)
     vec_push(arena, &b->cost.unseen, (Op *)part.call);
   if (!part.steps || !expr_is(part.steps, 0))
@@ -53,7 +62,10 @@ static void add_up(Cost *cost, ExprPool *pool) {
 Cost cost_of_function(Analysis *analysis, const Function *function, const Cfg *cfg,
                       CallCosts calls) {
   Basis *basis = basis_new(analysis, function, cfg, NULL);
-  Builder b = {totals_new(basis), calls, .cost = {.basis = basis}};
+  Builder b = {totals_new(basis),
+               calls,
+               {.basis = basis},
+               arena_array(function->ir->arena, bool, cfg->loops.count)};
   if (cfg->irreducible.count) {
     b.cost.cycle = cfg->irreducible.at[0];
     return b.cost;

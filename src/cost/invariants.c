@@ -37,9 +37,10 @@ static void add_threshold(Guess *guess, Int threshold) {
 
 // Guesses that slack >= 0 at the location, or nearly so.
 static void guess(Search *s, uint32_t location, Expr slack) {
-  enum { LARGEST = 16 };
+  enum { LARGEST = 16, LARGEST_NONLINEAR = 9 };
   GuessVec *guesses = &s->guesses[location];
-  if (!location || expr_is_const(slack) || slack->size > LARGEST ||
+  if (!location || expr_is_const(slack) ||
+      slack->size > (expr_is_plain(slack) ? LARGEST : LARGEST_NONLINEAR) ||
       !system_is_state(s->system, location, slack))
     return;
   Expr term = expr_without_constant(s->pool, slack);
@@ -227,6 +228,7 @@ static void publish(Search *s, uint32_t location) {
                expr_le(s->pool, expr_const(s->pool, guess->least), guess->term));
   }
   s->system->entered = NULL;
+  s->system->mark = 0;
 }
 
 static TransitionSet leaving(const System *system, uint32_t location) {
@@ -245,10 +247,19 @@ void find_invariants(System *system) {
     system->locations.at[i].invariants.count = 0;
     vec_push(arena, &system->locations.at[i].invariants, i ? s.pool->never : s.pool->always);
   }
+  system->entered = NULL;
+  system->mark = 0;
   bool *is_reached = arena_array(arena, bool, count);
   for (TransitionSet pending = leaving(system, 0); pending;) {
     const Transition *transition = system->transitions.at[set_first(pending)];
     pending &= pending - 1;
+    if (budget_is_spent(&s.pool->budget)) {
+      for (uint32_t i = 0; i < count; i++) {
+        s.guesses[i].count = 0;
+        publish(&s, i);
+      }
+      return;
+    }
     if (!system_is_feasible(system, transition))
       continue;
     if (check(&s, transition) || !is_reached[transition->to]) {

@@ -5,34 +5,35 @@
 #include "memory/pointers.h"
 
 // A function goes through the bytes that its arguments name. In `arguments`, each character stands
-// for one: `s` for a string, `n` for a number, and `-` for neither.
+// for one: `s` for a string, `n` for a limit, `z` for the size of an object, and `-` for none of
+// these.
 typedef struct {
   const char *name, *arguments;
   enum { SUM, LEAST, PRODUCT, SORTS, BISECTS } combination;
-} Model;
+} Routine;
 
-static const Model models[] = {
+static const Routine routines[] = {
     {"strlen", "s", SUM},        {"strnlen", "sn", LEAST},  {"strchr", "s", SUM},
     {"strrchr", "s", SUM},       {"strdup", "s", SUM},      {"strndup", "sn", LEAST},
-    {"strcpy", "-s", SUM},       {"stpcpy", "-s", SUM},     {"strncpy", "--n", SUM},
+    {"strcpy", "-s", SUM},       {"stpcpy", "-s", SUM},     {"strncpy", "--z", SUM},
     {"strcat", "ss", SUM},       {"strncat", "s-n", SUM},   {"strcmp", "ss", LEAST},
     {"strcasecmp", "ss", LEAST}, {"strncmp", "ssn", LEAST}, {"strncasecmp", "ssn", LEAST},
     {"strstr", "ss", PRODUCT},   {"strspn", "ss", PRODUCT}, {"strcspn", "ss", PRODUCT},
-    {"strpbrk", "ss", PRODUCT},  {"memcpy", "--n", SUM},    {"memmove", "--n", SUM},
-    {"memset", "--n", SUM},      {"memcmp", "--n", SUM},    {"bcmp", "--n", SUM},
-    {"memchr", "--n", SUM},      {"qsort", "-nn", SORTS},   {"bsearch", "--n", BISECTS},
+    {"strpbrk", "ss", PRODUCT},  {"memcpy", "--z", SUM},    {"memmove", "--z", SUM},
+    {"memset", "--z", SUM},      {"memcmp", "--z", SUM},    {"bcmp", "--z", SUM},
+    {"memchr", "--n", SUM},      {"qsort", "-zz", SORTS},   {"bsearch", "--z", BISECTS},
 };
 
 // `llvm.memcpy.p0.p0.i64` is memcpy.
-static const Model *model_of(Str callee) {
+static const Routine *routine_of(Str callee) {
   if (str_starts_with(callee, "llvm.")) {
     callee = (Str){callee.at + strlen("llvm."), callee.length - strlen("llvm.")};
     const char *dot = memchr(callee.at, '.', callee.length);
     callee.length = dot ? (size_t)(dot - callee.at) : callee.length;
   }
-  for (size_t i = 0; i < countof(models); i++)
-    if (str_equal(callee, str_from(models[i].name)))
-      return &models[i];
+  for (size_t i = 0; i < countof(routines); i++)
+    if (str_equal(callee, str_from(routines[i].name)))
+      return &routines[i];
   return NULL;
 }
 
@@ -66,11 +67,23 @@ Expr string_bound(Totals *totals, const Value *pointer, const Op *reader) {
   return is_within ? length : NULL;
 }
 
+// No object fills half of a 64-bit address space, so its size may be read as signed.
+static Expr size_of_object(Basis *basis, const Value *size) {
+  enum { WIDE = 64 };
+  Expr plain = basis_plain(basis, size, UNSIGNED), other = basis_plain(basis, size, SIGNED);
+  return size->width >= WIDE && other->size < plain->size
+             ? positive_part(analysis_pool(basis->analysis), other)
+             : plain;
+}
+
 static Expr amount_of(Totals *totals, const Op *call, uint32_t index, char kind) {
   const Value *argument = call->operands[index];
-  if (kind == 'n')
-    return argument->width ? basis_plain(totals_basis(totals), argument, UNSIGNED) : NULL;
-  return argument->type->kind == TYPE_POINTER ? string_bound(totals, argument, call) : NULL;
+  if (kind == 's')
+    return argument->type->kind == TYPE_POINTER ? string_bound(totals, argument, call) : NULL;
+  if (!argument->width)
+    return NULL;
+  return kind == 'z' ? size_of_object(totals_basis(totals), argument)
+                     : basis_plain(totals_basis(totals), argument, UNSIGNED);
 }
 
 static Expr halvings(ExprPool *pool, Expr count) {
@@ -78,10 +91,10 @@ static Expr halvings(ExprPool *pool, Expr count) {
 }
 
 // `first` and `second` may be NULL.
-static Expr combined(ExprPool *pool, const Model *model, Expr first, Expr second) {
+static Expr combined(ExprPool *pool, const Routine *routine, Expr first, Expr second) {
   if (!first || !second)
-    return model->combination == LEAST ? lower_order(first, second) : NULL;
-  switch (model->combination) {
+    return routine->combination == LEAST ? lower_order(first, second) : NULL;
+  switch (routine->combination) {
   case LEAST:
     return expr_min(pool, first, second);
   case PRODUCT: // the terminator of the second is looked at too
@@ -96,17 +109,17 @@ static Expr combined(ExprPool *pool, const Model *model, Expr first, Expr second
 CallCost library_cost(void *context, Totals *totals, const Op *call) {
   (void)context;
   ExprPool *pool = analysis_pool(totals_basis(totals)->analysis);
-  const Model *model = model_of(call->data.callee);
-  if (!model || call->operand_count < strlen(model->arguments))
+  const Routine *routine = routine_of(call->data.callee);
+  if (!routine || call->operand_count < strlen(routine->arguments))
     return (CallCost){pool->zero, !str_starts_with(call->data.callee, "llvm.")};
   Expr steps = NULL;
-  for (uint32_t i = 0, seen = 0; model->arguments[i]; i++) {
-    if (model->arguments[i] == '-')
+  for (uint32_t i = 0, seen = 0; routine->arguments[i]; i++) {
+    if (routine->arguments[i] == '-')
       continue;
-    Expr amount = amount_of(totals, call, i, model->arguments[i]);
-    steps = seen++ ? combined(pool, model, steps, amount) : amount;
+    Expr amount = amount_of(totals, call, i, routine->arguments[i]);
+    steps = seen++ ? combined(pool, routine, steps, amount) : amount;
   }
-  if (steps && model->combination == BISECTS)
+  if (steps && routine->combination == BISECTS)
     steps = halvings(pool, steps);
-  return (CallCost){steps, model->combination >= SORTS};
+  return (CallCost){steps, routine->combination >= SORTS};
 }

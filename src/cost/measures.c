@@ -36,7 +36,7 @@ const Value *string_start(Basis *basis, const Value *pointer) {
 
 Expr string_length(Basis *basis, const Value *start, const Op *reader) {
   bool is_assumed;
-  if (basis->licence < LICENCE_MEASURES || !start || value_constant(start) ||
+  if (!start || value_constant(start) || !basis_allows(basis, LICENCE_MEASURES) ||
       !basis_sees_entry(basis, reader, start, &is_assumed))
     return NULL;
   Expr length = basis_add(
@@ -48,7 +48,7 @@ Expr string_length(Basis *basis, const Value *start, const Op *reader) {
 
 Expr result_of_strlen(Basis *basis, const Op *call) {
   if (!str_equal(call->data.callee, STR("strlen")) || call->operand_count != 1 ||
-      call->operands[0]->type->kind != TYPE_POINTER || basis->licence < LICENCE_MEASURES)
+      call->operands[0]->type->kind != TYPE_POINTER)
     return NULL;
   const Value *start = string_start(basis, call->operands[0]);
   if (!start ||
@@ -105,7 +105,7 @@ static Expr length_after(Basis *basis, const Value *pointer, int64_t link, uint3
 
 // Which list a link belongs to is not known, so once one is taken not to change, all lists are.
 Expr list_length(Basis *basis, const Value *pointer, int64_t link) {
-  if (basis->licence < LICENCE_MEASURES)
+  if (!basis_allows(basis, LICENCE_MEASURES))
     return NULL;
   Expr length = length_after(basis, pointer, link, 0);
   for (uint32_t i = 0; basis->assumes_links && i < basis->data.count; i++)
@@ -146,7 +146,8 @@ static Expr has_a_node(Basis *basis, const Value *pointer) {
   vec_each (link, &basis->links) {
     const Value *node;
     int64_t offset;
-    if (!pointer->def || (is_link(pointer, &node, &offset) && offset == *link))
+    if ((!pointer->def || (is_link(pointer, &node, &offset) && offset == *link)) &&
+        basis_allows(basis, LICENCE_MEASURES))
       all = expr_and(pool, all, expr_le(pool, pool->one, list_length(basis, pointer, *link)));
   }
   return all;
@@ -175,8 +176,7 @@ static const Value *nonzero_value(Basis *basis, Expr comparison) {
 
 Expr with_measures(Basis *basis, Expr condition) {
   ExprPool *pool = pool_of(basis);
-  if (basis->licence < LICENCE_MEASURES)
-    return condition;
+
   if (condition->kind == EXPR_ALL || condition->kind == EXPR_ANY) {
     Expr result = with_measures(basis, condition->args[0]);
     for (uint32_t i = 1; i < condition->count; i++)

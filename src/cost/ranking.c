@@ -109,9 +109,11 @@ static TransitionSet cycle_of(const Ranking *r, uint32_t index) {
 }
 
 static ExprVec slacks_of_state(const Ranking *r, const Transition *transition) {
+  enum { MOST_TRIED = 10 };
   ExprVec all = system_slacks(r->system, transition), slacks = {0};
   vec_each (slack, &all)
-    if (system_is_state(r->system, transition->from, *slack) && !system_is_fixed(r->system, *slack))
+    if (slacks.count < MOST_TRIED && system_is_state(r->system, transition->from, *slack) &&
+        !system_is_fixed(r->system, *slack))
       vec_push(r->pool->arena, &slacks, *slack);
   return slacks;
 }
@@ -158,10 +160,14 @@ static void bound_by_more(Ranking *r, uint32_t index, TransitionSet cycle, const
 // ---- The whole ----
 
 // Whether it found a new bound.
-static bool try_all(Ranking *r, bool tries_hard) {
+// `tried` has, by transition, the number of tallies when it was last tried in this way.
+static bool try_all(Ranking *r, bool tries_hard, uint32_t *tried) {
   uint32_t known = r->tallies.count;
   for (uint32_t i = 0; i < r->system->transitions.count; i++) {
     const Transition *transition = transition_at(r, i);
+    if (tried[i] == r->tallies.count)
+      continue;
+    tried[i] = r->tallies.count;
     if (!tries_hard && !is_settled(r, i) &&
         !bound_by_cut(r, parallel_to(r, transition), degree_at(r, i)))
       bound_by_cut(r, set_of(i), degree_at(r, i));
@@ -187,8 +193,9 @@ static void solve(Ranking *r) {
   }
   offer_count(r, never, r->pool->zero);
   offer_count(r, initial, r->pool->one);
+  uint32_t tried[2][MAX_TRANSITIONS] = {0};
   // A size that was found with worse counts is found again.
-  while (try_all(r, false) || try_all(r, true))
+  while (try_all(r, false, tried[0]) || try_all(r, true, tried[1]))
     r->sizes = (Map){0};
 }
 

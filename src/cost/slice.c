@@ -53,25 +53,12 @@ static void track(Slice *slice, Expr e, const Block *block) {
   }
 }
 
-// What an edge gives a variable of its target.
-static Expr incoming(Slice *slice, const Edge *edge, Expr atom) {
-  Basis *basis = slice->basis;
-  if (atom->kind == EXPR_ITERATION) {
-    bool is_backedge = cfg_dominates(basis->cfg, edge->to, edge->from);
-    return is_backedge ? expr_plus(pool_of(slice), atom, 1) : pool_of(slice)->zero;
-  }
-  const Value *argument = edge->arguments.at[basis_value(basis, atom)->index];
-  const Datum *datum = basis_datum(basis, atom);
-  return datum ? list_length(basis, argument, datum->link)
-               : basis_plain(basis, argument, atom->kind == EXPR_SEXT);
-}
-
 static void follow(Slice *slice, const Tracked *tracked) {
   Arena *arena = pool_of(slice)->arena;
   if (tracked->atom->kind != EXPR_ITERATION && basis_value(slice->basis, tracked->atom)->def)
     return;
   vec_each (edge, &cfg_info(slice->basis->cfg, tracked->home)->predecessors) {
-    Expr value = incoming(slice, *edge, tracked->atom);
+    Expr value = basis_incoming(slice->basis, *edge, tracked->atom);
     track(slice, value, (*edge)->from);
     void **update = map_slot(arena, &slice->updates, (uintptr_t)*edge);
     *update = *update ? *update : arena_new(arena, Update);
@@ -124,6 +111,10 @@ static Expr equality_rule(Rewriter *rewriter, Expr e) {
   ExprPool *pool = rewriter->pool;
   if (e->kind != EXPR_ZERO && e->kind != EXPR_NONZERO)
     return e->width ? NULL : e;
+  // A number divides itself, which ends a search for a divisor.
+  if (e->kind == EXPR_NONZERO && e->args[0]->kind == EXPR_MOD &&
+      !expr_is_const(e->args[0]->args[1]))
+    return expr_and(pool, e, expr_ne(pool, e->args[0]->args[0], e->args[0]->args[1]));
   Expr x = expr_term(e->args[0], expr_term_count(e->args[0]) - 1).atom,
        y = expr_sub(pool, x, e->args[0]);
   if (x->kind != EXPR_ZEXT)

@@ -113,10 +113,13 @@ static bool assume_if_possible(Facts *facts, Expr condition) {
 
 // False if no run gets there.
 static bool enter_location(System *system, uint32_t location) {
-  facts_release(system->facts, system->base);
+  bool is_there = system->mark && system->location == location;
+  facts_release(system->facts, is_there ? system->mark : system->base);
   system->entered = NULL;
-  vec_each (invariant, &system->locations.at[location].invariants)
-    facts_assume(system->facts, *invariant);
+  for (uint32_t i = 0; !is_there && i < system->locations.at[location].invariants.count; i++)
+    facts_assume(system->facts, system->locations.at[location].invariants.at[i]);
+  system->location = location;
+  system->mark = facts_mark(system->facts);
   return !facts_are_contradictory(system->facts);
 }
 
@@ -261,11 +264,25 @@ static bool split_all(System *system) {
   return system->transitions.count > before;
 }
 
+// Work that would be cut short gives nothing, so it is not begun. It takes about this many steps
+// for each transition and each variable of its target.
+static bool is_affordable(System *system) {
+  enum { STEPS_FOR_EACH = 3000 };
+  Budget *budget = &system->pool->budget;
+  uint64_t end = budget->spent;
+  vec_each (transition, &system->transitions)
+    end += (uint64_t)STEPS_FOR_EACH * system->locations.at[(*transition)->to].variables.count;
+  return end <= budget->task.deadline || !budget_record(budget, budget->task.limit);
+}
+
 bool system_prepare(System *system) {
   system->base = facts_mark(system->facts);
-  if (budget_exceeds(&system->pool->budget, system->transitions.count, MAX_TRANSITIONS))
+  if (budget_exceeds(&system->pool->budget, system->transitions.count, MAX_TRANSITIONS) ||
+      !is_affordable(system))
     return false;
   find_invariants(system);
+  if (budget_is_spent(&system->pool->budget))
+    return false;
   sharpen_all(system);
   if (split_all(system)) {
     find_invariants(system);

@@ -52,10 +52,12 @@ typedef struct {
 
   uint32_t base;             // the mark of the facts before any transition is entered
   const Transition *entered; // or NULL
+  uint32_t location, mark;   // whose invariants are assumed, and up to where; none if `mark` is 0
 } System;
 
 // Finds invariants, drops the transitions that cannot be taken, splits those with alternatives in
-// their guards, and links them. False if there are more than a set can hold.
+// their guards, and links them. False if there are more than a set can hold, or the allowance runs
+// out.
 bool system_prepare(System *system);
 // Replaces the transition at `index` by its cases: one under `condition`, one under its negation.
 // False if it has only one, or there is no room. The system has to be linked again.

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "cost/estimate.h"
 #include "cost/iterations.h"
+#include "cost/prospects.h"
 #include "cost/ranking.h"
 #include "cost/transitions.h"
 #include "expr/rewrite.h"
@@ -13,10 +14,11 @@
 
 typedef struct {
   Model *model;
-  Ranking *ranking; // NULL if there is none
-  bool is_built;
-  Expr trips; // of one run, over values on entry; or NULL
+  Ranking *ranking;           // NULL if there is none
+  bool is_built, is_complete; // the second, if the allowance was enough
+  Expr trips;                 // of one run, over values on entry; or NULL
   bool has_trips;
+  enum { PROSPECT_UNKNOWN, PROSPECT_NONE, PROSPECT_SOME } prospect;
 } Level;
 
 struct Totals {
@@ -27,6 +29,7 @@ struct Totals {
   Facts *bare;
   UseVec uses; // that the systems have to cover
   Map levels;  // by loop and licence
+  Effort effort;
 };
 
 Totals *totals_new(Basis *basis) {
@@ -37,6 +40,10 @@ Totals *totals_new(Basis *basis) {
 
 Basis *totals_basis(const Totals *totals) {
   return totals->basis;
+}
+
+void totals_limit(Totals *totals, Effort effort) {
+  totals->effort = effort;
 }
 
 // `loop` is NULL for the function.
@@ -95,6 +102,27 @@ static void build(Totals *t, Level *level, const Loop *scope) {
   level->model = model_new(t->basis, scope, &t->uses, most);
   level->ranking = level->model ? ranking_new(model_system(level->model)) : NULL;
   level->is_built = true;
+  level->is_complete = !budget_is_spent(&t->pool->budget);
+}
+
+// A system of several loops that is tried as a last resort seldom helps, and takes long if it is
+// large.
+static bool is_small(const Totals *t, const Loop *scope) {
+  enum { FEW_BLOCKS = 48 };
+  uint32_t blocks = scope ? 0 : t->cfg->blocks.count;
+  for (uint32_t i = scope ? scope->index : 1; scope && i <= scope->last_inner; i++)
+    blocks += t->cfg->loops.at[i]->blocks.count;
+  return blocks <= FEW_BLOCKS;
+}
+
+static bool may_build(Totals *t, const Loop *scope) {
+  enum { FEW_LOOPS = 4 };
+  uint32_t loops = scope ? scope->last_inner + 1 - scope->index : t->cfg->loops.count;
+  if (t->effort == EFFORT_SMALL_NESTS && (loops > FEW_LOOPS || !is_small(t, scope)))
+    return false;
+  // Each loop has an entry and a backedge.
+  return t->effort != EFFORT_NONE && !budget_is_spent(&t->pool->budget) &&
+         !budget_exceeds(&t->pool->budget, 2 * loops, MAX_TRANSITIONS);
 }
 
 // `use` may be NULL.
@@ -104,7 +132,7 @@ static const Level *ranked(Totals *t, const Loop *scope, const Use *use) {
       use && (!level->is_built || (level->ranking && !model_covers(level->model, *use)));
   if (lacks_use)
     vec_push(t->pool->arena, &t->uses, *use);
-  if ((lacks_use || !level->is_built) && !budget_is_spent(&t->pool->budget))
+  if ((lacks_use || !level->is_built) && may_build(t, scope))
     build(t, level, scope);
   else if (lacks_use)
     return NULL;
@@ -118,9 +146,20 @@ static bool last_pass_may_be_a_trip(Totals *t, const Loop *loop) {
   return !loop->exits.count;
 }
 
+static bool has_prospects(Totals *t, const Loop *loop) {
+  Level *level = level_of(t, loop);
+  // Where the analysis has found a condition for the loop to end, it is mostly needed.
+  bool has_condition =
+      t->effort != EFFORT_FULL && analysis_answer(t->analysis, loop)->trips.condition;
+  if (!level->prospect)
+    level->prospect =
+        !has_condition && may_be_ranked(t->basis, loop) ? PROSPECT_SOME : PROSPECT_NONE;
+  return level->prospect == PROSPECT_SOME;
+}
+
 // The trips of `loop` in one run of `scope`.
-static Expr ranked_trips(Totals *t, const Loop *loop, const Loop *scope) {
-  const Level *level = ranked(t, scope, NULL);
+static Expr trips_by_ranking(Totals *t, const Loop *loop, const Loop *scope) {
+  const Level *level = has_prospects(t, loop) ? ranked(t, scope, NULL) : NULL;
   Expr backedges =
       level ? ranking_count(level->ranking, model_arrivals(level->model, loop, true)) : NULL;
   if (!backedges || !last_pass_may_be_a_trip(t, loop))
@@ -129,7 +168,10 @@ static Expr ranked_trips(Totals *t, const Loop *loop, const Loop *scope) {
   return entries ? expr_add(t->pool, backedges, entries) : NULL;
 }
 
-static Expr ranked_upper(Totals *t, Expr term, ProgramPoint point, const Loop *scope) {
+static Expr upper_by_ranking(Totals *t, Expr term, ProgramPoint point, const Loop *scope) {
+  if (has_arbitrary_leaf(t->basis, term, scope) &&
+      (t->effort != EFFORT_FULL || !is_small(t, scope)))
+    return NULL;
   const Level *level = ranked(t, scope, &(Use){term, point.block});
   if (!level)
     return NULL;
@@ -178,6 +220,7 @@ typedef struct {
   ProgramPoint point;
   const Loop *scope;
   Expr iteration; // may stay in the answer; or NULL
+  uint32_t joins; // that have been gone back through
 } Question;
 
 static bool is_open_leaf(void *context, Expr e) {
@@ -194,6 +237,41 @@ static Int most_known(void *context, Expr e) {
   return facts_upper_bound(facts_at(q->totals, q->point), e);
 }
 
+static Expr answer(const Question *q, Expr term);
+
+// The parameter of a join outside any loop that is the last term of `e`; or NULL.
+static const Value *joined_in(const Totals *t, Expr e) {
+  Expr atom = expr_term(e, expr_term_count(e) - 1).atom;
+  const Value *value = expr_is_lifted_symbol(atom) ? basis_value(t->basis, atom) : NULL;
+  return value && !value->def && !cfg_info(t->cfg, value->owner)->loop ? value : NULL;
+}
+
+// A join has one of the values that its edges give it, which saves a system of the whole function.
+static Expr upper_by_edges(const Question *q, Expr e, const Value *joined) {
+  enum { MAX_JOINS = 4 };
+  Totals *t = q->totals;
+  Term term = expr_term(e, expr_term_count(e) - 1);
+  Expr greatest = NULL;
+  if (q->joins == MAX_JOINS)
+    return NULL;
+  vec_each (edge, &cfg_info(t->cfg, joined->owner)->predecessors) {
+    Question before = {
+        t, {(*edge)->from, cfg_info(t->cfg, (*edge)->from)->loop}, .joins = q->joins + 1};
+    Expr value = expr_add_scaled(t->pool, expr_without(t->pool, e, term), term.coefficient,
+                                 basis_incoming(t->basis, *edge, term.atom));
+    Expr most = answer(&before, as_seen_at(t, value, before.point));
+    if (!most)
+      return NULL;
+    greatest = greatest ? expr_max(t->pool, greatest, most) : most;
+  }
+  return greatest;
+}
+
+static Expr upper_of_open(const Question *q, Expr e) {
+  const Value *joined = q->scope || is_small(q->totals, NULL) ? NULL : joined_in(q->totals, e);
+  return joined ? upper_by_edges(q, e, joined) : upper_by_ranking(q->totals, e, q->point, q->scope);
+}
+
 static Expr upper_of_linear(void *context, Expr e) {
   const Question *q = context;
   ExprPool *pool = q->totals->pool;
@@ -203,7 +281,7 @@ static Expr upper_of_linear(void *context, Expr e) {
       open = expr_add_scaled(pool, open, expr_term(e, i).coefficient, expr_term(e, i).atom);
   Int most = most_known(context, open);
   bool is_small = int_is_finite(most) && is_plainly_small(open, most);
-  Expr bound = is_small ? NULL : ranked_upper(q->totals, open, q->point, q->scope);
+  Expr bound = is_small ? NULL : upper_of_open(q, open);
   if (!bound && int_is_finite(most) && is_telling(most))
     bound = expr_const(pool, most);
   return bound ? expr_add(pool, expr_sub(pool, e, open), bound) : NULL;
@@ -223,16 +301,15 @@ static Expr trips_of(Totals *t, const Loop *loop) {
     return level->trips;
   const LoopAnswer *known = analysis_answer(t->analysis, loop);
   Expr trips = counted_trips(t, loop);
-  trips = trips ? trips : ranked_trips(t, loop, loop);
+  trips = trips ? trips : trips_by_ranking(t, loop, loop);
   trips = trips ? trips : constant_trips(t, loop);
-  if (!trips && t->basis->licence == LICENCE_ASSUMPTIONS)
+  if (!trips && known->trips.count && basis_allows(t->basis, LICENCE_ASSUMPTIONS))
     trips = granted(t, &known->trips, true);
   level->has_trips = true;
   return level->trips = trips;
 }
 
-// Whether each pass through the loop that gets to the point is a trip. An exit of an inner loop may
-// come after any block of that.
+// Whether each pass through the loop that gets to the point is a trip.
 static bool is_in_a_trip(Totals *t, ProgramPoint point) {
   vec_each (exit, &point.loop->exits) {
     const BlockInfo *info = cfg_info(t->cfg, (*exit)->from);
@@ -256,7 +333,7 @@ static Expr sum_over_loop(Totals *t, Ascent *ascent) {
   Expr trips = loop->has_irreducible ? NULL : trips_of(t, loop);
   if (!trips)
     return NULL;
-  Question question = {t, ascent->point, loop, analysis_iteration(t->analysis, loop)};
+  Question question = {t, ascent->point, loop, .iteration = analysis_iteration(t->analysis, loop)};
   Expr term = as_seen_at(t, ascent->term, ascent->point);
   ascent->is_loose |= !is_closed(&question, term);
   term = answer(&question, term);
@@ -283,11 +360,19 @@ static Expr over_inputs(Totals *t, Ascent *ascent) {
 // With `counted`, the term is the trips of that loop, for which each level may have a better bound.
 static Expr ascend(Totals *t, Ascent *ascent, const Loop *counted) {
   const Loop *scope = t->basis->scope;
+  if (ascent->point.loop &&
+      budget_exceeds(&t->pool->budget, ascent->point.loop->depth, MAX_SUMMED_DEPTH))
+    return NULL;
   while (ascent->point.loop != (scope ? scope->parent : NULL)) {
     const Loop *loop = ascent->point.loop;
+    // No system bounds a count that is read anew each time.
+    if (ascent->term && t->effort != EFFORT_FULL &&
+        has_arbitrary_leaf(t->basis, basis_resolve(t->basis, ascent->term), loop))
+      counted = NULL;
     Expr sum = ascent->term ? sum_over_loop(t, ascent) : NULL;
-    if (counted && (!sum || (ascent->is_loose && degree_of(sum) > DEGREE_LINEAR)))
-      sum = lower_order(sum, ranked_trips(t, counted, loop));
+    if (counted && (sum ? ascent->is_loose && degree_of(sum) > DEGREE_LINEAR
+                        : is_small(t, loop) && has_prospects(t, loop)))
+      sum = lower_order(sum, trips_by_ranking(t, counted, loop));
     ascent->term = sum;
     ascent->point = entry_of(loop);
   }
@@ -300,8 +385,8 @@ static Expr ascend(Totals *t, Ascent *ascent, const Loop *counted) {
 static Expr trips_in_scope(Totals *t, const Loop *loop) {
   Expr trips = trips_of(t, loop), constant = constant_trips(t, loop);
   Expr total = ascend(t, &(Ascent){entry_of(loop), trips, false}, loop);
-  if (!total && !t->basis->scope)
-    total = ranked_trips(t, loop, NULL);
+  if (!total && !t->basis->scope && is_small(t, NULL))
+    total = trips_by_ranking(t, loop, NULL);
   if (!total && constant && constant != trips)
     total = ascend(t, &(Ascent){entry_of(loop), constant, false}, NULL);
   return total;
@@ -355,4 +440,11 @@ Expr upper_at(Totals *t, Expr term, const Block *block) {
   Allowance outer = budget_open(&t->pool->budget, MAX_RANKING_STEPS);
   return close_task(t, outer,
                     upper_in_scope(t, term, (ProgramPoint){block, cfg_info(t->cfg, block)->loop}));
+}
+
+Stall totals_stall(Totals *t) {
+  const Level *level = level_of(t, t->basis->scope);
+  return level->ranking && level->is_complete
+             ? find_stall(t->basis, level->model, level->ranking, t->basis->scope)
+             : (Stall){0};
 }

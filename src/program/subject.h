@@ -32,6 +32,7 @@ typedef struct {
   Map bound_values;   // of Int, by the id of a value
   StrVec inputs;      // with assumptions or bindings: the names that they could have used,
   StrVec matched;     // and those that they did
+  Map ranked;         // for report/ranked.c, by the index of a loop
 } Subject;
 
 // Reads one of `unit_definitions`, which has been called.

@@ -6,6 +6,7 @@
 #include "ir/mlir/globals.h"
 #include "ir/mlir/mlir.h"
 #include "report/names.h"
+#include "report/ranked.h"
 #include "report/summary.h"
 
 #include <fnmatch.h>
@@ -131,7 +132,7 @@ static void check_loop(Check *check, const Loop *loop) {
   const Annotation *annotation = check->task->annotations[loop->index];
   bool is_refuted = annotation && annotation_refutation(subject, loop, annotation).at;
   Int most;
-  bool is_bounded = subject_is_bounded(subject, loop, &most);
+  bool is_bounded = loop_is_bounded(subject, loop, check->gate->limit, &most);
   if (is_refuted && check->covered->is_selected) {
     Text message = message_of(check, "this loop is ");
     text_add(&message, annotation_text(subject, loop, annotation));

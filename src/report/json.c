@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "expr/text/json.h"
 #include "report/input_names.h"
+#include "report/ranked.h"
 
 enum { USUAL_LOOP_BYTES = 640 };
 
@@ -95,10 +96,11 @@ static void put_backedges(Writer *w, const Loop *loop, const LoopAnswer *answer)
   text_char(w->out, '}');
 }
 
-static Str formula_of_trips(Subject *subject, const Loop *loop, const Claim *trips) {
+static Str formula_of_trips(Subject *subject, Analysis *analysis, const Loop *loop,
+                            const Claim *trips) {
   if (!trips->count)
     return (Str){0};
-  Wording wording = {subject, subject->analysis, .scope = loop};
+  Wording wording = {subject, analysis, .scope = loop};
   Text text = {.arena = subject->arena};
   wording_formula(&wording, &text, trips->count);
   put_provisos(&wording, &text, trips);
@@ -115,11 +117,42 @@ static void put_assumptions(Text *out, uint32_t assumes) {
   text_char(out, ']');
 }
 
+static Str text_of_ranked(Subject *subject, RankedBound bound) {
+  Text text = {.arena = subject->arena};
+  if (bound.count)
+    put_ranked(subject, &text, bound, "");
+  return bound.count ? text_str(&text) : (Str){0};
+}
+
+// The members that are there only where no more than an upper bound is known.
+static void put_upper_bounds(Writer *w, const Loop *loop, RankedBound trips) {
+  Subject *subject = w->subject;
+  const LoopAnswer *answer = analysis_answer(subject->bound, loop);
+  const Claim *most = &answer->max_trips;
+  if (trips.count && !trips.is_exact)
+    put_string(w->out, ",\"bound\":", text_of_ranked(subject, trips));
+  else if (!answer->trips.count && most->count && !expr_is_const(most->count))
+    put_string(w->out, ",\"bound\":", formula_of_trips(subject, subject->bound, loop, most));
+  RankedBound total = loop->parent && !answer->total.count && !answer->is_unreachable
+                          ? ranked_total(subject, loop)
+                          : (RankedBound){0};
+  if (!total.count)
+    return;
+  Text order = {.arena = subject->arena};
+  put_ranked_order(subject, &order, total);
+  put_string(w->out, ",\"total_bound\":", text_of_ranked(subject, total));
+  put_string(w->out, ",\"order\":", (Str){order.at + strlen("O("), order.length - strlen("O()")});
+}
+
 static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
   Subject *subject = w->subject;
   const LoopAnswer *bound = analysis_answer(subject->bound, loop);
   Int value = INT_ZERO, most = int_min(bound->constant_max_trips, bound->trips_within_array);
-  put_string(w->out, ",\"trips\":{\"text\":", formula_of_trips(subject, loop, &answer->trips));
+  RankedBound ranked = ranked_trips(subject, loop);
+  most = int_min(most, ranked_most_trips(subject, loop));
+  put_string(w->out, ",\"trips\":{\"text\":",
+             ranked.is_exact ? text_of_ranked(subject, ranked)
+                             : formula_of_trips(subject, subject->analysis, loop, &answer->trips));
   bool is_known = subject_trips(subject, loop, &value);
   put_number(w->out, ",\"value\":", is_known, value);
   most = is_known ? value : most;
@@ -131,7 +164,9 @@ static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
   put_number(w->out, ",\"total\":", has_total, value);
   put_assumptions(w->out, is_known ? bound->trips.assumes : answer_trips_assume(bound));
   put_string(w->out, ",\"why\":",
-             is_known || bound->trips.count ? (Str){0} : summarize_reason(subject, loop));
+             is_known || bound->trips.count || ranked.is_exact ? (Str){0}
+                                                               : summarize_reason(subject, loop));
+  put_upper_bounds(w, loop, ranked);
   const Annotation *annotation = w->annotations[loop->index];
   if (annotation && annotation->kind != ANNOTATION_MALFORMED)
     put_number(w->out, ",\"annotated\":", true,

@@ -5,6 +5,7 @@
 #include "memory/memory.h"
 #include "prepare/prepare.h"
 #include "report/place.h"
+#include "report/ranked.h"
 
 // A larger constant bound mostly restates the type of a counter.
 enum { LARGEST_TELLING_BOUND = 1 << 24 };
@@ -86,6 +87,7 @@ static void put_reason(Writer *w) {
   const LoopAnswer *answer = w->answer;
   const Op *cause = answer->culprit ? prepared_original(answer->culprit)->def : NULL;
   Text *out = &w->line;
+
   switch (answer->reason) {
   case REASON_LOAD:
     text_put(out, "the exit depends on a load");
@@ -169,7 +171,8 @@ static void put_remedy(Writer *w) {
 
 Str summarize_reason(Subject *subject, const Loop *loop) {
   Writer w = writer_for(subject, loop);
-  put_reason(&w);
+  if (!put_stall(subject, &w.line, loop))
+    put_reason(&w);
   return text_str(&w.line);
 }
 
@@ -177,31 +180,6 @@ Str summarize_reason(Subject *subject, const Loop *loop) {
 
 static const char *trips_unit(Int count) {
   return int_is(count, 1) ? " trip" : " trips";
-}
-
-// A choice is put in brackets, so that the words after it belong to all of it.
-static void put_operand(Wording *wording, Text *out, Expr e) {
-  text_put(out, e->kind == EXPR_SELECT ? "(" : "");
-  wording_formula(wording, out, e);
-  text_put(out, e->kind == EXPR_SELECT ? ")" : "");
-}
-
-// A choice of a formula or a constant reads best with the constant as the exception.
-static void put_amount(Wording *wording, Text *out, Expr count, const char *unit) {
-  ExprPool *pool = analysis_pool(wording->analysis);
-  if (count->kind != EXPR_SELECT ||
-      expr_is_const(count->args[1]) == expr_is_const(count->args[2])) {
-    put_operand(wording, out, count);
-    text_put(out, unit);
-    return;
-  }
-  bool is_first = expr_is_const(count->args[1]);
-  put_operand(wording, out, count->args[is_first ? 2 : 1]);
-  text_format(out, "%s (", unit);
-  int_print(out, count->args[is_first ? 1 : 2]->value);
-  text_put(out, " if ");
-  wording_formula(wording, out, is_first ? count->args[0] : expr_not(pool, count->args[0]));
-  text_char(out, ')');
 }
 
 // `formula = value` if the bindings turn a formula into that value. Of a choice, that is the arm
@@ -215,7 +193,7 @@ static void put_number(Writer *w, const Claim *general, const Loop *scope, Int v
            subject_evaluate(subject, &(Claim){.count = formula->args[0]}, &truth))
       formula = formula->args[int_sign(truth) ? 1 : 2];
     Text text = {.arena = subject->arena};
-    put_operand(&(Wording){subject, subject->analysis, .scope = scope}, &text, formula);
+    wording_operand(&(Wording){subject, subject->analysis, .scope = scope}, &text, formula);
     if (!expr_is_const(formula) && text.length <= LONGEST_FORMULA_BEFORE_NUMBER)
       text_format(&w->line, "%s = ", text_str(&text).at);
   }
@@ -297,7 +275,8 @@ static void put_formula_of_trips(Writer *w) {
   const Claim *trips = &answer->trips, *most = upper_formula(answer);
   bool is_exact = claim_is_unconditional(trips);
   w->summary.verdict = is_exact ? VERDICT_EXACT : VERDICT_PARTIAL;
-  put_amount(&w->wording, &w->line, trips->count, expr_is(trips->count, 1) ? " trip" : " trips");
+  wording_amount(&w->wording, &w->line, trips->count,
+                 expr_is(trips->count, 1) ? " trip" : " trips");
   put_provisos(&w->wording, &w->line, trips);
   if (!is_exact && answer->otherwise_endless) {
     text_put(&w->line, "; otherwise it ");
@@ -318,7 +297,7 @@ static void put_bounds(Writer *w) {
   w->summary.verdict = VERDICT_PARTIAL;
   if (has_least) {
     text_put(&w->line, "between ");
-    put_operand(&w->wording, &w->line, least->count);
+    wording_operand(&w->wording, &w->line, least->count);
   }
   text_put(&w->line, has_least ? " and " : "at most ");
   if (!most) {
@@ -326,11 +305,23 @@ static void put_bounds(Writer *w) {
     text_put(&w->line, trips_unit(answer->constant_max_trips));
     return;
   }
-  put_operand(&w->wording, &w->line, most->count);
+  wording_operand(&w->wording, &w->line, most->count);
   text_put(&w->line, " trips");
   put_provisos(&w->wording, &w->line, most);
   if (has_telling_bound(answer))
     put_constant_bound(w, ", and never more than ");
+}
+
+static void put_ranked_trips(Writer *w, RankedBound bound) {
+  w->summary.verdict =
+      bound.is_exact && !bound.basis->stable.count ? VERDICT_EXACT : VERDICT_PARTIAL;
+  text_put(&w->line, bound.is_exact ? "" : "at most ");
+  put_ranked(w->subject, &w->line, bound, expr_is(bound.count, 1) ? " trip" : " trips");
+  Int most = ranked_most_trips(w->subject, w->loop);
+  if (!expr_is_const(bound.count) && int_less(most, int_of(LARGEST_TELLING_BOUND))) {
+    text_put(&w->line, ", and never more than ");
+    int_print(&w->line, most);
+  }
 }
 
 // What the optimizer made of the loop explains trips that are not those of the source.
@@ -361,6 +352,8 @@ static void write_trips(Writer *w) {
   } else if (upper_formula(answer) || has_telling_bound(answer)) {
     put_bounds(w);
     has_only_bounds = true;
+  } else if (ranked_trips(w->subject, w->loop).count) {
+    put_ranked_trips(w, ranked_trips(w->subject, w->loop));
   } else if (has_array_bound(answer)) {
     w->summary.verdict = VERDICT_PARTIAL;
     put_array_bound(w, "at most ", true);
@@ -368,9 +361,11 @@ static void write_trips(Writer *w) {
     is_array_said = true;
   } else {
     w->summary.verdict = VERDICT_UNKNOWN;
-    Str reason = summarize_reason(w->subject, w->loop);
-    text_format(&w->line, "unknown%s%s", reason.length ? ": " : "", reason.at);
-    put_remedy(w);
+    text_put(&w->line, "unknown: ");
+    if (!put_stall(w->subject, &w->line, w->loop)) {
+      put_reason(w);
+      put_remedy(w);
+    }
   }
   if (has_array_bound(answer) && !is_array_said)
     put_array_bound(w, "; at most ", false);
@@ -385,6 +380,18 @@ static void write_trips(Writer *w) {
   end_line(w);
 }
 
+static void put_ranked_total(Writer *w) {
+  RankedBound total = ranked_total(w->subject, w->loop);
+  if (!total.count)
+    return;
+  text_put(&w->line, "at most ");
+  put_ranked(w->subject, &w->line, total, " in total");
+  if (!expr_is_const(total.count)) {
+    text_put(&w->line, ", ");
+    put_ranked_order(w->subject, &w->line, total);
+  }
+}
+
 static void write_total(Writer *w) {
   Subject *subject = w->subject;
   Int value;
@@ -395,10 +402,12 @@ static void write_total(Writer *w) {
     return;
   }
   Claim total = analysis_total_trips(subject->bound, w->loop);
-  if (!total.count)
+  if (!total.count) {
+    put_ranked_total(w);
     return;
+  }
   Wording wording = {subject, subject->bound, .scope = outermost_around(w->loop)};
-  put_amount(&wording, &w->line, total.count, " in total");
+  wording_amount(&wording, &w->line, total.count, " in total");
   put_provisos(&wording, &w->line, &total);
   if (!expr_is_const(total.count)) {
     text_put(&w->line, ", ");
@@ -430,6 +439,9 @@ Str summarize_briefly(Subject *subject, const Loop *loop) {
     put_provisos(&w.wording, &w.line, shown);
   } else if (has_telling_bound(w.answer)) {
     put_constant_bound(&w, "at most ");
+  } else if (ranked_trips(subject, loop).count) {
+    text_put(&w.line, ranked_trips(subject, loop).is_exact ? "" : "at most ");
+    put_ranked(subject, &w.line, ranked_trips(subject, loop), "");
   } else if (has_array_bound(w.answer)) {
     put_array_bound(&w, "at most ", false);
   } else {

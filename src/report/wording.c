@@ -15,8 +15,20 @@ static Str claim_name(Wording *wording, Str wanted) {
   return text_str(&name);
 }
 
+static LeafName name_of_datum(Wording *wording, const Datum *datum) {
+  LeafName name = value_display_name(wording->subject, datum->value);
+  if (datum->kind == DATUM_READ)
+    return (LeafName){claim_name(wording, name.name), name.reading};
+  Text text = {.arena = wording->subject->arena};
+  text_format(&text, "%s(%.*s)", datum->kind == DATUM_STRLEN ? "strlen" : "length",
+              STR_ARG(name.name));
+  return (LeafName){claim_name(wording, text_str(&text)), READING_UNSIGNED};
+}
+
 static LeafName new_name(Wording *wording, Expr leaf) {
   Subject *subject = wording->subject;
+  if (wording->basis && basis_datum(wording->basis, leaf))
+    return name_of_datum(wording, basis_datum(wording->basis, leaf));
   if (leaf->kind == EXPR_ITERATION) {
     Text name = {.arena = subject->arena};
     text_format(&name, "k%u", analysis_loop_of(wording->analysis, leaf)->depth);
@@ -150,6 +162,48 @@ void wording_formula(Wording *wording, Text *out, Expr e) {
     e = without_iteration(wording, e, loop);
   expr_print(out, analysis_pool(wording->analysis), e,
              &(PrintStyle){wording_name, wording, NOTATION_PLAIN});
+}
+
+// A choice is put in brackets, so that the words after it belong to all of it.
+void wording_operand(Wording *wording, Text *out, Expr e) {
+  text_put(out, e->kind == EXPR_SELECT ? "(" : "");
+  wording_formula(wording, out, e);
+  text_put(out, e->kind == EXPR_SELECT ? ")" : "");
+}
+
+// A choice of a formula or a constant reads best with the constant as the exception.
+void wording_amount(Wording *wording, Text *out, Expr count, const char *unit) {
+  ExprPool *pool = analysis_pool(wording->analysis);
+  if (count->kind != EXPR_SELECT ||
+      expr_is_const(count->args[1]) == expr_is_const(count->args[2])) {
+    wording_operand(wording, out, count);
+    text_put(out, unit);
+    return;
+  }
+  bool is_first = expr_is_const(count->args[1]);
+  wording_operand(wording, out, count->args[is_first ? 2 : 1]);
+  text_format(out, "%s (", unit);
+  int_print(out, count->args[is_first ? 1 : 2]->value);
+  text_put(out, " if ");
+  wording_formula(wording, out, is_first ? count->args[0] : expr_not(pool, count->args[0]));
+  text_char(out, ')');
+}
+
+void wording_assumptions(Wording *wording, Text *out) {
+  const Basis *basis = wording->basis;
+  bool has_condition = !expr_is_const(basis->condition);
+  if (has_condition) {
+    text_put(out, " if ");
+    wording_formula(wording, out, basis->condition);
+  }
+  for (uint32_t i = 0; i < basis->stable.count; i++) {
+    text_put(out, !i && !has_condition                 ? " if "
+                  : !i || i + 1 == basis->stable.count ? " and "
+                                                       : ", ");
+    text_add(out, wording_name(wording, basis->stable.at[i]).name);
+  }
+  if (basis->stable.count)
+    text_put(out, basis->stable.count > 1 ? " do not change" : " does not change");
 }
 
 // `line 12`, or `%header` where there are no lines.

@@ -1,6 +1,7 @@
 // Formulas in the names that people know.
 #pragma once
 
+#include "cost/basis.h"
 #include "report/names.h"
 
 // The names in one sentence about a loop, where no two things have the same one.
@@ -8,8 +9,9 @@
 typedef struct {
   Subject *subject;
   Analysis *analysis;
-  const Loop *scope; // the loop on whose entry the formulas are meant; or NULL
-  Map names;         // of LeafName, by the number of a leaf
+  const Loop *scope;  // the loop on whose entry the formulas are meant; or NULL
+  const Basis *basis; // of formulas that come from cost/, whose data it names; or NULL
+  Map names;          // of LeafName, by the number of a leaf
   StrMap taken;
   ExprVec iterations; // those that were given a made-up name
 } Wording;
@@ -18,6 +20,11 @@ typedef struct {
 LeafName wording_name(void *context, Expr leaf);
 // An iteration is shown by a counter of its loop where that is possible.
 void wording_formula(Wording *wording, Text *out, Expr e);
+// A formula and its unit, as in `n - 1 trips (0 if n < 1)`; and a formula that words will follow.
+void wording_amount(Wording *wording, Text *out, Expr count, const char *unit);
+void wording_operand(Wording *wording, Text *out, Expr e);
+// What the basis has assumed, as in ` if n >= 0 and strlen(s) does not change`.
+void wording_assumptions(Wording *wording, Text *out);
 // As in `O(n^2)`.
 void wording_growth(Wording *wording, Text *out, Expr e);
 // As in `{0,+,4}<%loop>`, with no such change.

@@ -151,6 +151,19 @@ static void explain_test(Analysis *a, LoopState *state, const ExitTest *test) {
   answer->reason = found.culprit ? reason_of(found.culprit) : REASON_UNSOLVED;
 }
 
+// Whether the exit is the statement's own condition: before its body, or at the end of that.
+static bool is_own_test(const Analysis *a, const Loop *loop, const Block *block) {
+  vec_each (edge, &loop->backedges)
+    if ((*edge)->from == block)
+      return true;
+  return loop->body && !cfg_dominates(a->cfg, loop->body, block);
+}
+
+// Of the tests that are least understood, the loop's own is blamed before an exit for errors.
+static uint32_t blame_for(const Analysis *a, const LoopState *state, const ExitTest *test) {
+  return 4U * !test->is_solved + 2U * !test->bound + is_own_test(a, state->loop, test->block);
+}
+
 static void write_reason(Analysis *a, LoopState *state) {
   LoopAnswer *answer = &state->answer;
   if (answer->exact.count)
@@ -161,7 +174,7 @@ static void write_reason(Analysis *a, LoopState *state) {
   }
   const ExitTest *worst = NULL;
   vec_each (test, &state->tests) {
-    if (!worst || (worst->is_solved && !test->is_solved) || (worst->bound && !test->bound))
+    if (!worst || blame_for(a, state, test) > blame_for(a, state, worst))
       worst = test;
   }
   explain_test(a, state, worst);

@@ -90,7 +90,8 @@ Expr analysis_iteration(Analysis *a, const Loop *loop) {
 }
 
 const Value *analysis_value_of(const Analysis *a, Expr symbol) {
-  const SymbolState *state = symbol->kind == EXPR_SYMBOL ? a->origins[symbol->leaf] : NULL;
+  const SymbolState *state =
+      symbol->kind == EXPR_SYMBOL && symbol->leaf < a->leaf_count ? a->origins[symbol->leaf] : NULL;
   return state ? state->value : NULL;
 }
 

@@ -22,5 +22,5 @@ ExprVec analysis_assumptions(const Analysis *a) {
 }
 
 bool analysis_exit_ends_a_trip(Analysis *a, const Loop *loop, const Block *block) {
-  return !only_tests_until(a, loop_state(a, loop), block);
+  return ends_a_trip(a, loop_state(a, loop), block);
 }

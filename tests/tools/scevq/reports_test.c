@@ -13,7 +13,7 @@ Test(scevq_reports, each_loop_has_its_count_or_its_reason) {
        "7  for  max(0, s->len) trips if s->len does not change\n"
        "12  for  max(0, limit) trips if limit does not change\n"
        "18  while  max(0, count) trips\n"
-       "23  for  unknown: the exit ~depends on ~s~\n"
+       "23  for  length(s) trips if length(s) does not change\n"
        "28  while  unknown: the exit depends on a call of next at line 28\n"
        "33  while  unknown: the exit at line 33 depends on n, which follows no known recurrence; "
        "setting n may settle it\n"
