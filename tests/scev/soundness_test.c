@@ -31,3 +31,26 @@ Test(soundness, a_total_is_not_put_in_terms_of_a_read_that_is_never_made) {
               {"for (i = 0; i <s n; i +nsw= 1) if (i >s *q) for (j = 0; j <=u *p; j +nuw= 1);",
                .is = EXACT, .total = ""});
 }
+
+#define LEFT_FROM_INNER_LOOP(targets)                                                              \
+  "define void @f(i4 %a, i4 %b) {\n"                                                               \
+  "entry:\n  br label %outer\n"                                                                    \
+  "outer:\n  %i = phi i4 [0, %entry], [%next, %latch]\n  br label %inner\n"                        \
+  "inner:\n  %j = phi i4 [%a, %outer], [%step, %more]\n  %c = icmp eq i4 %j, 3\n"                  \
+  "  br i1 %c, " targets "\n"                                                                      \
+  "more:\n  %step = add i4 %j, 1\n  %d = icmp eq i4 %step, %b\n"                                   \
+  "  br i1 %d, label %done, label %inner\n"                                                        \
+  "latch:\n  %next = add i4 %i, 1\n  %e = icmp eq i4 %next, 5\n"                                   \
+  "  br i1 %e, label %done, label %outer\n"                                                        \
+  "done:\n  ret void\n}\n"
+
+Test(soundness, a_loop_that_is_run_on_constants_may_be_left_from_an_inner_one) {
+  const char *const texts[] = {LEFT_FROM_INNER_LOOP("label %latch, label %more"),
+                               LEFT_FROM_INNER_LOOP("label %more, label %latch")};
+  for (size_t i = 0; i < countof(texts); i++) {
+    TEST_ARENA(arena);
+    Analyzed analyzed = analyze_llvm(arena, texts[i]);
+    cr_expect(check_claims(&analyzed, 256).ended);
+    cr_expect_null(analysis_answer(analyzed.analysis, analyzed.cfg->loops.at[0])->exact.count);
+  }
+}

@@ -223,9 +223,11 @@ static const Block *next_certain_block(Run *run, const Block *block) {
        b = cfg_info(a->cfg, b)->dominator, run->steps++)
     if (loop_of(a, b) == loop && cfg_dominates_latches(a->cfg, b, loop))
       next = b;
+  // A block of an inner loop may run before `next`, and still come after it in reverse postorder.
   vec_each (exit, &loop->exits) {
-    uint32_t at = cfg_info(a->cfg, (*exit)->from)->order;
-    run->passed_unknown_exit |= at >= order && (!next || at < cfg_info(a->cfg, next)->order);
+    const Block *from = (*exit)->from;
+    run->passed_unknown_exit |=
+        cfg_info(a->cfg, from)->order >= order && !(next && cfg_dominates(a->cfg, next, from));
     run->steps++;
   }
   return next;
