@@ -177,7 +177,10 @@ static void run_pure_op(Interpreter *it, const Op *op) {
 static void run_op(Interpreter *it, const Op *op) {
   switch (op->code) {
   case OP_CALL:
-    run_call(it, op);
+    if (!run_memory_intrinsic(it, op))
+      run_call(it, op);
+    break;
+  case OP_HOISTED: // it is never run, so its attributes are not violated
     break;
   case OP_OTHER:
     call_host(it, op);

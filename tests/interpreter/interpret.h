@@ -52,3 +52,7 @@ const Op *interpreter_last_op(const Interpreter *it);
 Int interpreter_value(Interpreter *it, const Value *value);
 // The elements of the memory that `interpret` gave to a parameter; none if it gave it no memory.
 IntVec interpreter_argument_memory(Interpreter *it, const Value *parameter);
+// A hash of what the run has left in memory so far.
+uint64_t interpreter_memory_digest(const Interpreter *it);
+// For the host, while it stands in for a call.
+void interpreter_store_byte(Interpreter *it, uint64_t address, Int byte);

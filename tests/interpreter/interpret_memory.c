@@ -3,6 +3,8 @@
 // host. Integers are stored with their lowest byte first.
 #include "interpreter/interpret_state.h"
 
+#include "memory/pointers.h"
+
 enum {
   GAP = 1 << 12,          // between objects, and their least alignment
   UNKNOWN_SIZE = 1 << 20, // for a slot or a global that does not give one
@@ -76,11 +78,54 @@ static Int read_cell(Interpreter *it, const Object *object, uint64_t address) {
   return cell ? *cell : initial_content(it, object, address);
 }
 
+static uint64_t cell_digest(uint64_t address, Int content) {
+  return hash_mix(hash_mix(address, is_poison(content) ? UINT32_MAX : int_hash(content)), address);
+}
+
 static void write_cell(Interpreter *it, uint64_t address, Int content) {
   void **cell = map_slot(it->scratch, &it->run.memory.cells, address - 1);
-  if (!*cell)
+  if (*cell)
+    it->run.memory.digest -= cell_digest(address, *(Int *)*cell);
+  else
     *cell = arena_new(it->scratch, Int);
+  it->run.memory.digest += cell_digest(address, content);
   *(Int *)*cell = content;
+}
+
+uint64_t interpreter_memory_digest(const Interpreter *it) {
+  return it->run.memory.digest;
+}
+
+// The object that a byte lies in, or NULL for memory of the host.
+static const Object *object_of_byte(Interpreter *it, uint64_t address) {
+  const Object *object = object_near(&it->run.memory, address);
+  run_require(it, object ? address - object->base < object->size : address != 0,
+              RUN_UNDEFINED_BEHAVIOUR);
+  return object;
+}
+
+void interpreter_store_byte(Interpreter *it, uint64_t address, Int byte) {
+  const Object *object = object_of_byte(it, address);
+  run_require(it, !object || !object->global || !object->global->is_constant,
+              RUN_UNDEFINED_BEHAVIOUR);
+  write_cell(it, address, byte);
+}
+
+bool run_memory_intrinsic(Interpreter *it, const Op *op) {
+  if (!op_fills_memory(op, &(uint32_t){0}))
+    return false;
+  uint64_t length = run_read_number(it, op->operands[2], UNSIGNED).low;
+  run_require(it, length <= UNKNOWN_SIZE, RUN_OUT_OF_FUEL);
+  Int *bytes = arena_array(it->scratch, Int, length);
+  bool copies = op->operands[1]->type->kind == TYPE_POINTER;
+  for (uint64_t i = 0; i < length; i++) {
+    uint64_t from = copies ? run_read_number(it, op->operands[1], UNSIGNED).low + i : 0;
+    bytes[i] =
+        copies ? read_cell(it, object_of_byte(it, from), from) : run_read(it, op->operands[1]);
+  }
+  for (uint64_t i = 0; i < length; i++)
+    interpreter_store_byte(it, run_read_number(it, op->operands[0], UNSIGNED).low + i, bytes[i]);
+  return true;
 }
 
 bool run_global_address(Interpreter *it, const Op *op, Int *address) {
@@ -101,33 +146,33 @@ bool run_global_address(Interpreter *it, const Op *op, Int *address) {
 typedef struct {
   const Object *object; // or NULL
   uint64_t address;
-} Place;
+} Cell;
 
-static bool is_valid_access(Interpreter *it, const Op *op, const Value *pointer, Place *place) {
+static bool is_valid_access(Interpreter *it, const Op *op, const Value *pointer, Cell *cell) {
   uint64_t address = run_read_number(it, pointer, UNSIGNED).low;
   const Object *object = object_near(&it->run.memory, address);
   Int last = int_plus(it->scratch, int_of_unsigned(address), op->data.access.bytes - 1);
-  *place = (Place){object, address};
+  *cell = (Cell){object, address};
   return object ? address >= object->base && last.low < object->base + object->size
                 : address && machine_fits(it->scratch, last, pointer->width, UNSIGNED);
 }
 
-static Place byte_place(Interpreter *it, const Op *op, const Value *pointer, const Type *type) {
-  Place place;
+static Cell first_cell(Interpreter *it, const Op *op, const Value *pointer, const Type *type) {
+  Cell cell;
   run_require(it, op->data.access.bytes && type->width && type->kind != TYPE_SHAPED,
               RUN_UNSUPPORTED);
-  run_require(it, is_valid_access(it, op, pointer, &place), RUN_UNDEFINED_BEHAVIOUR);
-  return place;
+  run_require(it, is_valid_access(it, op, pointer, &cell), RUN_UNDEFINED_BEHAVIOUR);
+  return cell;
 }
 
 static Int load_bytes(Interpreter *it, const Op *op) {
   if (op->flags & FLAG_SPECULATIVE && (is_poison(run_read(it, op->operands[0])) ||
-                                       !is_valid_access(it, op, op->operands[0], &(Place){0})))
+                                       !is_valid_access(it, op, op->operands[0], &(Cell){0})))
     return POISON;
-  Place place = byte_place(it, op, op->operands[0], op_result(op)->type);
+  Cell cell = first_cell(it, op, op->operands[0], op_result(op)->type);
   Int value = INT_ZERO;
   for (uint32_t i = op->data.access.bytes; i--;) {
-    Int byte = read_cell(it, place.object, place.address + i);
+    Int byte = read_cell(it, cell.object, cell.address + i);
     if (is_poison(byte))
       return POISON;
     value = int_plus(it->scratch, int_mul(it->scratch, value, int_of(256)), (uint8_t)byte.low);
@@ -136,12 +181,12 @@ static Int load_bytes(Interpreter *it, const Op *op) {
 }
 
 static void store_bytes(Interpreter *it, const Op *op) {
-  Place place = byte_place(it, op, op->operands[1], op->operands[0]->type);
-  const Global *global = place.object ? place.object->global : NULL;
+  Cell cell = first_cell(it, op, op->operands[1], op->operands[0]->type);
+  const Global *global = cell.object ? cell.object->global : NULL;
   run_require(it, !global || !global->is_constant, RUN_UNDEFINED_BEHAVIOUR);
   Int rest = run_read(it, op->operands[0]);
   for (uint32_t i = 0; i < op->data.access.bytes; i++) {
-    write_cell(it, place.address + i, is_poison(rest) ? rest : machine_wrap(it->scratch, rest, 8));
+    write_cell(it, cell.address + i, is_poison(rest) ? rest : machine_wrap(it->scratch, rest, 8));
     rest = int_truncdiv(it->scratch, rest, int_of(256));
   }
 }
@@ -198,7 +243,7 @@ static Object *whole_object(Interpreter *it, const Value *reference) {
 }
 
 // `operands` are a reference and then its subscripts, or the inputs of their map.
-static Place element_place(Interpreter *it, const Op *op, Value *const *operands) {
+static Cell element_cell(Interpreter *it, const Op *op, Value *const *operands) {
   const Object *object = whole_object(it, operands[0]);
   bool is_affine = op->code == OP_AFFINE_LOAD || op->code == OP_AFFINE_STORE;
   uint64_t offset = 0;
@@ -209,7 +254,7 @@ static Place element_place(Interpreter *it, const Op *op, Value *const *operands
                 RUN_UNDEFINED_BEHAVIOUR);
     offset = offset * (uint64_t)object->sizes[i] + index.low;
   }
-  return (Place){object, object->base + offset};
+  return (Cell){object, object->base + offset};
 }
 
 static Int memref_size(Interpreter *it, const Op *op) {
@@ -229,9 +274,6 @@ static bool memory_result(Interpreter *it, const Op *op, Int *result) {
   case OP_LOAD:
     *result = load_bytes(it, op);
     return true;
-  case OP_HOISTED:
-    *result = POISON;
-    return true;
   case OP_MEMREF_ALLOC:
   case OP_MEMREF_ALLOCA:
   case OP_FIR_ALLOCA:
@@ -240,8 +282,8 @@ static bool memory_result(Interpreter *it, const Op *op, Int *result) {
   case OP_MEMREF_LOAD:
   case OP_AFFINE_LOAD:
   case OP_FIR_LOAD: {
-    Place place = element_place(it, op, op->operands);
-    *result = run_fit(it, type, read_cell(it, place.object, place.address));
+    Cell cell = element_cell(it, op, op->operands);
+    *result = run_fit(it, type, read_cell(it, cell.object, cell.address));
     return true;
   }
   case OP_MEMREF_DIM:
@@ -266,7 +308,7 @@ bool run_memory_op(Interpreter *it, const Op *op) {
   case OP_MEMREF_STORE:
   case OP_AFFINE_STORE:
   case OP_FIR_STORE:
-    write_cell(it, element_place(it, op, op->operands + 1).address, run_read(it, op->operands[0]));
+    write_cell(it, element_cell(it, op, op->operands + 1).address, run_read(it, op->operands[0]));
     return true;
   case OP_MEMREF_DEALLOC:
     whole_object(it, op->operands[0])->is_freed = true;

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   Vec(Object) objects; // by address
   Map cells;           // those written, by address
+  uint64_t digest;     // of those cells
   StrMap globals;      // their addresses, by name
 } RunMemory;
 
@@ -65,6 +66,9 @@ void run_transfer(Interpreter *it, Value *const *to, Value *const *from, uint32_
 // Runs from the first block, whose parameters are set, and returns the operation that left the
 // region; NULL if its block just ended.
 const Op *run_region(Interpreter *it, const Region *region);
+
+// memset, memcpy or memmove; false for any other call.
+bool run_memory_intrinsic(Interpreter *it, const Op *op);
 
 // These two return false for an operation that is not theirs.
 bool run_memory_op(Interpreter *it, const Op *op);

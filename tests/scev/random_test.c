@@ -14,3 +14,15 @@ Test(random_loops, claims_hold) {
   }
   cr_assert_gt(counted, functions / 4, "too few of the functions have a count to check");
 }
+
+Test(random_loops, claims_about_memory_hold) {
+  uint64_t functions = test_rounds(300), counted = 0;
+  for (uint64_t seed = 1; seed <= functions; seed++) {
+    TEST_ARENA(arena);
+    Analyzed analyzed = analyze_llvm(arena, random_memory(arena, seed));
+    analyzed.is_about_memory = true;
+    counted += check_claims(&analyzed, 24).counted > 0;
+    arena_reset(arena);
+  }
+  cr_assert_gt(counted, functions / 4, "too few of the functions have a count to check");
+}

@@ -6,14 +6,14 @@
 #include "prepare/prepare.h"
 #include "support/llvm_text.h"
 
-enum { FUEL = 20000, WIDEST_ENUMERATED = 16, CALL_PERIOD = 3 };
+enum { FUEL = 20000, SHORT_FUEL = 1500, WIDEST_ENUMERATED = 16, CALL_PERIOD = 3 };
 
 Analyzed analyze_llvm(Arena *arena, const char *text) {
   Function *function = read_last_function(arena, text);
   Cfg *cfg = function_prepare(function);
   Analysis *analysis = analysis_new(function, cfg);
   analysis_run(analysis);
-  return (Analyzed){text, text, function, cfg, analysis};
+  return (Analyzed){text, text, function, cfg, analysis, false};
 }
 
 static LeafName leaf_name(void *context, Expr leaf) {
@@ -69,11 +69,12 @@ typedef struct {
   const Analyzed *analyzed;
   const Cfg *cfg;
   Arena *arena, scratch;
-  Interpreter *it;
+  Interpreter *it, *running;
   Watch *watches;   // by loop
   bool *has_effect; // by the order of a block
   const Loop *innermost, *endless;
   uint64_t seed, calls, counted, uncounted;
+  uint64_t fuel, kept;  // the second is an address
   uint64_t path, edges; // a hash of the blocks entered, and their number
   const char *fault;    // it counts only if the run turns out to be defined
   bool is_noisy;        // so the same arguments are worth running again
@@ -347,7 +348,7 @@ static uint64_t hash_with(uint64_t hash, Int bits) {
 
 // Brent's search for a cycle.
 static void take_backedge(Checker *checker, Watch *watch) {
-  uint64_t state = checker->calls;
+  uint64_t state = hash_mix(checker->calls + checker->kept, interpreter_memory_digest(checker->it));
   vec_each (value, &watch->state)
     state = hash_with(state, interpreter_value(checker->it, *value));
   watch->summed_backedges++;
@@ -400,7 +401,8 @@ static void follow_edge(void *context, Interpreter *it, const Edge *edge) {
 static Int noise(void *context, uint64_t place) {
   Checker *checker = context;
   checker->is_noisy = true;
-  return int_of_unsigned(random_next(&(Random){hash_mix(checker->seed, place)}) >> 56);
+  uint64_t byte = random_next(&(Random){hash_mix(checker->seed, place)}) >> 56;
+  return int_of_unsigned(checker->analyzed->is_about_memory ? (uint8_t)(byte % 9 - 2) : byte);
 }
 
 // It must not depend on where the interpreter puts an object, which is at the start of a page.
@@ -414,6 +416,14 @@ static Outcome call(void *context, const Op *op, const Int *operands, Int *resul
     return RUN_UNSUPPORTED;
   if (str_is(op->data.callee, "exit_if") && !int_is(operands[0], 0))
     return RUN_ABORTED;
+  if (str_is(op->data.callee, "see"))
+    checker->path = hash_with(checker->path, operands[0]);
+  if (str_is(op->data.callee, "keep"))
+    checker->kept = operands[0].low;
+  if (str_is(op->data.callee, "poke") && checker->kept)
+    interpreter_store_byte(checker->running, checker->kept, operands[0]);
+  if (str_is(op->data.callee, "put"))
+    interpreter_store_byte(checker->running, operands[0].low, operands[1]);
   if (!op->result_count)
     return RUN_RETURNED;
   uint64_t place = 0;
@@ -438,23 +448,28 @@ static bool may_be_endless(const Checker *checker) {
          (!must_progress || watch_of(checker, checker->endless)->shows_progress);
 }
 
+static Outcome run_in(Checker *checker, Interpreter *it, const Int *arguments) {
+  checker->calls = checker->kept = checker->path = checker->edges = 0;
+  checker->running = it;
+  return interpret(it, arguments, checker->fuel);
+}
+
 // An endless run that is defined counts as aborted.
 static Outcome run(Checker *checker, const Int *arguments) {
   checker->innermost = checker->endless = NULL;
   checker->fault = NULL;
-  checker->calls = checker->path = checker->edges = checker->counted = checker->uncounted = 0;
+  checker->counted = checker->uncounted = 0;
   if (setjmp(checker->stop))
     return may_be_endless(checker) ? RUN_ABORTED : RUN_UNDEFINED_BEHAVIOUR;
-  return interpret(checker->it, arguments, FUEL);
+  return run_in(checker, checker->it, arguments);
 }
 
 // The claims are checked on the prepared function, which has to go the way of the one as written.
-static void compare_paths(Checker *checker, Interpreter *as_written, const Int *arguments) {
+static bool runs_as_written(Checker *checker, Outcome outcome, Interpreter *as_written,
+                            const Int *arguments) {
   uint64_t path = checker->path, edges = checker->edges;
-  checker->calls = checker->path = checker->edges = 0;
-  if (interpret(as_written, arguments, FUEL) == RUN_RETURNED &&
-      (path != checker->path || edges != checker->edges))
-    checker->fault = "preparation has changed the path";
+  return outcome == RUN_OUT_OF_FUEL || run_in(checker, as_written, arguments) != RUN_RETURNED ||
+         (outcome == RUN_RETURNED && path == checker->path && edges == checker->edges);
 }
 
 static uint32_t bits_of_choice(const Value *parameter) {
@@ -482,8 +497,7 @@ static const char *report(const Checker *checker, const Int *arguments) {
   return text_str(&text).at;
 }
 
-static void check_run(Checker *checker, Interpreter *as_written, const Int *arguments,
-                      Tally *tally) {
+static Outcome check_run(Checker *checker, const Int *arguments, Tally *tally) {
   Outcome outcome = run(checker, arguments);
   require(outcome != RUN_UNSUPPORTED, "%s\ncannot be run", checker->analyzed->title);
   tally->undefined += outcome == RUN_UNDEFINED_BEHAVIOUR;
@@ -493,20 +507,19 @@ static void check_run(Checker *checker, Interpreter *as_written, const Int *argu
     tally->fault = checker->fault ? report(checker, arguments) : NULL;
   }
   if (outcome != RUN_RETURNED && outcome != RUN_ABORTED)
-    return;
+    return outcome;
   while (checker->innermost) {
     if (!checker->endless)
       note_reads(checker, watch_of(checker, checker->innermost),
                  interpreter_last_op(checker->it)->block);
     leave_loop(checker, NULL);
   }
-  if (as_written && outcome == RUN_RETURNED && !checker->fault)
-    compare_paths(checker, as_written, arguments);
   ++*(checker->endless ? &tally->endless : &tally->ended);
   tally->counted += checker->counted;
   tally->uncounted += checker->uncounted;
   if (checker->fault)
     tally->fault = report(checker, arguments);
+  return outcome;
 }
 
 Tally try_claims(const Analyzed *analyzed, uint64_t most_runs) {
@@ -516,6 +529,7 @@ Tally try_claims(const Analyzed *analyzed, uint64_t most_runs) {
                      cfg,
                      arena,
                      {.failure = arena->failure},
+                     .fuel = analyzed->is_about_memory ? SHORT_FUEL : FUEL,
                      .watches = arena_array(arena, Watch, cfg->loops.count),
                      .has_effect = arena_array(arena, bool, cfg->blocks.count)};
   vec_each (loop, &cfg->loops)
@@ -547,8 +561,13 @@ Tally try_claims(const Analyzed *analyzed, uint64_t most_runs) {
       rest >>= width;
     }
     checker.seed = random_next(&random);
-    // Memory is slow to interpret, so only one run in 16 is repeated with its slots.
-    check_run(&checker, checker.seed % 32 < 2 ? as_written : NULL, arguments, &tally);
+    Outcome outcome = check_run(&checker, arguments, &tally);
+    // Memory is slow to interpret, so mostly one run in 16 is repeated with its slots.
+    if (!tally.fault && (analyzed->is_about_memory || checker.seed % 32 < 2) &&
+        !runs_as_written(&checker, outcome, as_written, arguments)) {
+      checker.fault = "preparation has changed the run";
+      tally.fault = report(&checker, arguments);
+    }
   }
   arena_free(&checker.scratch);
   return tally;

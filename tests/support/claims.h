@@ -10,6 +10,7 @@ typedef struct {
   Function *function;
   Cfg *cfg;
   Analysis *analysis;
+  bool is_about_memory; // if set, runs are short, memory holds small numbers, and each is compared
 } Analyzed;
 
 // Reads, prepares and analyzes the last function that the LLVM `text` defines.
@@ -30,7 +31,11 @@ typedef struct {
 //
 // Memory holds noise. A function without a body returns noise, which in every other run changes
 // from call to call unless the function only reads; @exit_if ends the run unless its argument is 0.
-// A run is endless once the variables of a loop, and all that it has read, repeat.
+// @put(p, x) stores a byte, and @poke(x) stores one where @keep(p) last pointed. A run is endless
+// once the variables of a loop, all that it has read, and memory repeat.
+//
+// Some runs are repeated on the function as written. If that returns, the prepared one must have
+// gone the same way, and have given the same numbers to @see.
 Tally try_claims(const Analyzed *analyzed, uint64_t most_runs);
 // The same, and a fault fails the test.
 Tally check_claims(const Analyzed *analyzed, uint64_t most_runs);
