@@ -110,7 +110,7 @@ enum {
 LIMIT(MAX_RANKING_STEPS, 2000000, "steps for one bound");
 
 // The same where no cost or gate was asked for, and every loop that is not counted gets a try.
-LIMIT(MAX_GLANCE_STEPS, 120000, "steps for one bound in a plain report");
+LIMIT(MAX_GLANCE_STEPS, 200000, "steps for one bound in a plain report");
 
 // And without debug information, where the input is mostly optimized and few arguments succeed.
 LIMIT(MAX_BLIND_GLANCE_STEPS, 24000, "steps for one bound in a plain report");

@@ -70,6 +70,10 @@ bool is_fixed_in(const Basis *basis, Expr e, const Loop *loop) {
 static Expr symbol_for(Basis *basis, Datum datum) {
   ExprPool *pool = analysis_pool(basis->analysis);
   uint32_t width = datum.kind == DATUM_READ ? datum.value->width : MEASURE_WIDTH;
+  // Flags decide whether an address is written with a wrap.
+  Int modulus = int_pow2(
+      pool->arena, (datum.kind == DATUM_READ ? datum.value->def->operands[0] : datum.value)->width);
+  datum.address = expr_residue(pool, datum.address, modulus);
   vec_each (known, &basis->data)
     if ((*known)->kind == datum.kind && (*known)->address == datum.address &&
         (*known)->link == datum.link && (*known)->symbol->width == width)
@@ -103,9 +107,9 @@ static Expr resolved_load(Basis *basis, const Op *load) {
       basis->scope ? prepared_hoisted(basis->cfg, basis->scope, op_result(load)) : NULL;
   if (basis->scope && (!hoisted || hoisted->stability > READ_UNSURE))
     return NULL;
-  Expr address = basis_plain(basis, load->operands[0], UNSIGNED);
+  Expr address = load->operands[0]->width ? basis_plain(basis, load->operands[0], UNSIGNED) : NULL;
   bool is_assumed;
-  if (!is_fixed_in(basis, address, basis->scope) ||
+  if (!address || !is_fixed_in(basis, address, basis->scope) ||
       !basis_sees_entry(basis, load, NULL, &is_assumed))
     return NULL;
   Expr symbol = symbol_for(basis, (Datum){DATUM_READ, op_result(load), .address = address});
@@ -157,13 +161,4 @@ Expr basis_incoming(Basis *basis, const Edge *edge, Expr atom) {
   const Datum *datum = basis_datum(basis, atom);
   return datum ? list_length(basis, argument, datum->link)
                : basis_plain(basis, argument, atom->kind == EXPR_SEXT);
-}
-
-static Interval bare_range(void *context, Expr atom) {
-  (void)context;
-  return atom->kind == EXPR_ITERATION ? (Interval){INT_ZERO, INT_INFINITY} : INTERVAL_ALL;
-}
-
-Facts *bare_facts(ExprPool *pool) {
-  return facts_new(pool, (LeafOracle){.range = bare_range});
 }

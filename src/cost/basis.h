@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
   DatumKind kind;
   const Value *value;
+  // Modulo the size of the address space:
   Expr
       address; // what is read or measured, over inputs; for a length that is no input, over `value`
   int64_t link; // of a length: the offset of the link in a node
@@ -76,5 +77,7 @@ Expr basis_add(Basis *basis, Datum datum);
 bool basis_sees_entry(Basis *basis, const Op *reader, const Value *address, bool *is_assumed);
 void basis_assume_stable(Basis *basis, Expr lifted);
 
-// Facts that know nothing but that an iteration is not negative.
-Facts *bare_facts(ExprPool *pool);
+// Facts that know nothing of the program, so that what they simplify holds for any input.
+static inline Facts *bare_facts(ExprPool *pool) {
+  return facts_new(pool, (LeafOracle){0});
+}

@@ -3,10 +3,20 @@
 #include "cost/estimate.h"
 
 #include "base/limits.h"
+#include "expr/rewrite.h"
 
 bool is_telling(Int bound) {
   enum { BITS = 24 };
   return int_less(bound, int_of(1 << BITS));
+}
+
+static bool is_too_narrow(void *bits, Expr e) {
+  return e->kind == EXPR_SYMBOL && e->width > 1 && e->width < *(const uint32_t *)bits + 2;
+}
+
+bool is_clear_of_types(ExprPool *pool, Expr e, Int bound) {
+  return is_telling(int_abs(pool->arena, bound)) &&
+         !expr_find(pool, e, 1, is_too_narrow, &(uint32_t){int_bit_length(bound)});
 }
 
 bool is_plainly_small(Expr e, Int most) {

@@ -16,10 +16,13 @@ typedef struct {
 } Estimator;
 
 // A fixed expression that is at least `e`; or NULL.
-Expr estimate(const Estimator *estimator, Expr e);
+Expr estimate(const Estimator *s, Expr e);
 
 // Whether a constant bound says more than that a value fits its type.
 bool is_telling(Int bound);
+// Whether a bound of `e` is far from the ends of the types of its symbols. A variable that only its
+// type bounds is about to overflow, and no loop is to be bounded by that.
+bool is_clear_of_types(ExprPool *pool, Expr e, Int bound);
 // Whether `most`, a constant bound of `e`, is better than any formula could be. It is not if it may
 // be the range of a narrow type, or the logarithm of a wide one.
 bool is_plainly_small(Expr e, Int most);

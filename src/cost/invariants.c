@@ -181,13 +181,13 @@ static void guess_all(Search *s) {
 // ---- Checking ----
 
 // The guess is known to be at least `found`, which is below its bound so far.
-static void weaken(Arena *arena, Guess *guess, Int found) {
+static void weaken(ExprPool *pool, Guess *guess, Int found) {
   Int next = INT_MINUS_INFINITY;
   for (uint32_t i = 0; i < guess->threshold_count; i++)
     if (int_at_most(guess->thresholds[i], found))
       next = int_max(next, guess->thresholds[i]);
   bool is_exact = !int_is_finite(guess->least) || !int_is_finite(next);
-  if (is_exact && guess->exact_steps < EXACT_STEPS && is_telling(int_abs(arena, found))) {
+  if (is_exact && guess->exact_steps < EXACT_STEPS && is_clear_of_types(pool, guess->term, found)) {
     guess->exact_steps++;
     next = found;
   }
@@ -210,7 +210,7 @@ static bool check(Search *s, const Transition *transition) {
       continue;
     Int found = int_neg(s->pool->arena, system_most(s->system, transition, opposite));
     if (int_less(found, guess->least)) {
-      weaken(s->pool->arena, guess, found);
+      weaken(s->pool, guess, found);
       has_changed = true;
     }
   }

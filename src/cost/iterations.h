@@ -11,4 +11,4 @@ typedef struct {
 } Iterations;
 
 // A bound on the sum of max(0, term), in which nothing varies but k. It is never negative; or NULL.
-Expr bound_sum(const Iterations *iterations, Expr term);
+Expr bound_sum(const Iterations *range, Expr term);

@@ -22,7 +22,7 @@ static const Value *first_argument(const Cfg *cfg, const Value *parameter) {
 }
 
 const Value *string_start(Basis *basis, const Value *pointer) {
-  for (uint32_t step = 0; pointer && step < MAX_STEPS_BACK; step++) {
+  for (uint32_t step = 0; pointer && pointer->width && step < MAX_STEPS_BACK; step++) {
     bool is_before = basis->scope && !loop_contains(basis->cfg, basis->scope, value_block(pointer));
     if (!is_before && pointer->def && op_moves_address(pointer->def))
       pointer = pointer->def->operands[0];
@@ -71,7 +71,7 @@ static Expr is_not_terminator(Basis *basis, const Op *load) {
 
 bool is_link(const Value *value, const Value **node, int64_t *link) {
   const Op *load = value_def_if(value, OP_LOAD);
-  if (!load || value->type->kind != TYPE_POINTER)
+  if (!load || value->type->kind != TYPE_POINTER || !load->operands[0]->width)
     return false;
   *link = 0;
   *node = load->operands[0];

@@ -141,16 +141,16 @@ static Expr falls_allowed(Norm *norm) {
   return charges_total(norm->ranking, &norm->refills);
 }
 
+static Norm norm_from(Ranking *r, uint32_t target, Expr term, TransitionSet region) {
+  Expr *at = arena_array(r->pool->arena, Expr, r->system->locations.count);
+  at[transition_at(r, target)->from] = term;
+  return (Norm){r, target, region, at, .least_fall = INT_INFINITY, .halves = true};
+}
+
 static Tally tally_in(Ranking *r, uint32_t target, Expr term, TransitionSet region) {
   Tally best = {.degree = DEGREE_UNBOUNDED};
   for (uint32_t variant = 0; variant < VARIANTS; variant++) {
-    Norm norm = {r,
-                 target,
-                 region,
-                 arena_array(r->pool->arena, Expr, r->system->locations.count),
-                 .least_fall = INT_INFINITY,
-                 .halves = true};
-    norm.at[transition_at(r, target)->from] = term;
+    Norm norm = norm_from(r, target, term, region);
     carry(&norm, variant);
     Expr most = walk(&norm) ? falls_allowed(&norm) : NULL;
     if (degree_of(most) < best.degree)
@@ -176,4 +176,47 @@ Tally tally_by_norm(Ranking *r, uint32_t target, Expr slack, TransitionSet cycle
     return amortized;
   Tally local = tally_in(r, target, term, cycle);
   return local.degree < amortized.degree ? local : amortized;
+}
+
+// ---- Weights ----
+
+// The potential pays for a weight w, and is refilled by what it lacks for that:
+// max(0, w) + max(0, f') - max(0, f), which is at most max(0, f' - f, w - f, w + f' - f).
+static bool pay_weight(Norm *norm, uint32_t index) {
+  Ranking *r = norm->ranking;
+  ExprPool *pool = r->pool;
+  const Transition *transition = transition_at(r, index);
+  Expr now = norm->at[transition->from], next = norm->at[transition->to], refill = pool->zero;
+  if (!now || !next)
+    return false;
+  next = updated(pool, &transition->update, next);
+  const Expr needs[] = {next, transition->weight, expr_add(pool, next, transition->weight)};
+  for (size_t i = 0; i < countof(needs); i++) {
+    Expr lack = expr_sub(pool, needs[i], now);
+    if (system_at_most(r->system, transition, lack, 0))
+      continue;
+    Expr most = ranking_upper(r, transition, lack);
+    if (!most)
+      return false;
+    refill = expr_max(pool, refill, most);
+  }
+  charges_add(r, &norm->refills, index, refill);
+  return true;
+}
+
+Expr weight_by_norm(Ranking *r, TransitionSet weighted, Expr term) {
+  Norm norm = norm_from(r, set_first(weighted), term, r->cyclic);
+  carry(&norm, 0);
+  norm.target = UINT32_MAX; // no transition has to lower it
+  for (TransitionSet wanted = weighted, done = 0; wanted != done;) {
+    uint32_t index = set_first(wanted & ~done);
+    done |= set_of(index);
+    Step step = !(weighted & set_of(index)) ? take_step(&norm, index)
+                : pay_weight(&norm, index)  ? STEP_CONTINUES
+                                            : STEP_FAILS;
+    if (step == STEP_FAILS)
+      return NULL;
+    wanted |= step == STEP_CONTINUES ? transition_at(r, index)->before : 0;
+  }
+  return charges_total(r, &norm.refills);
 }

@@ -127,7 +127,7 @@ static void add_ranges(Ranking *r, const Transition *transition, ExprVec *slacks
          sign += 2) {
       Expr term = expr_scale(pool, assignment->variable, int_of(sign));
       Int most = system_most(r->system, transition, term);
-      if (is_telling(int_abs(pool->arena, most)))
+      if (is_clear_of_types(pool, term, most))
         vec_push(pool->arena, slacks, expr_sub(pool, expr_const(pool, most), term));
     }
 }
@@ -242,4 +242,24 @@ Ranking *ranking_new(System *system) {
     solve(r);
   }
   return r;
+}
+
+// The norm is the weight itself, as where a buffer is flushed, or a slack, as where a piece is cut
+// off what is left.
+Expr ranking_weight(Ranking *r) {
+  TransitionSet weighted = 0;
+  for (uint32_t i = 0; i < r->system->transitions.count; i++)
+    weighted |= transition_at(r, i)->weight ? set_of(i) : 0;
+  if (!weighted)
+    return r->pool->zero;
+  const Transition *first = transition_at(r, set_first(weighted));
+  Expr own = system_varying_part(r->system, first->weight), best = NULL;
+  if (own != r->pool->zero && system_is_state(r->system, first->from, own))
+    best = weight_by_norm(r, weighted, own);
+  Int unit = own == r->pool->zero ? INT_ONE : expr_content(r->pool, own);
+  ExprVec slacks = slacks_of_state(r, first);
+  for (uint32_t i = 0; i < slacks.count && degree_of(best) > DEGREE_LINEAR; i++)
+    best = lower_order(best,
+                       weight_by_norm(r, weighted, expr_linear(r->pool, unit, slacks.at[i], unit)));
+  return best;
 }

@@ -18,3 +18,6 @@ Expr ranking_count(Ranking *ranking, TransitionSet set);
 // A bound on the value that `e` has whenever the transition is taken; or NULL. The transition has
 // to be linked, but need not be one of the system.
 Expr ranking_upper(Ranking *ranking, const Transition *transition, Expr e);
+// A bound on the sum of max(0, weight) over the transitions of one run, by a norm that falls by as
+// much as they weigh; or NULL.
+Expr ranking_weight(Ranking *ranking);

@@ -176,7 +176,7 @@ void add_conjuncts(ExprPool *pool, ExprVec *guard, Expr condition) {
 static Transition *restricted(System *system, const Transition *old, Expr condition) {
   Arena *arena = system->pool->arena;
   Transition *new = arena_new(arena, Transition);
-  *new = (Transition){old->from, old->to, .is_backedge = old->is_backedge};
+  *new = (Transition){old->from, old->to, .weight = old->weight, .is_backedge = old->is_backedge};
   ExprVec given = {0};
   add_conjuncts(system->pool, &given, condition);
   vec_each (conjunct, &old->guard)

@@ -28,6 +28,7 @@ typedef struct {
   uint32_t from, to;
   ExprVec guard; // conditions that all hold
   Update update;
+  Expr weight;          // what taking it costs, for `ranking_weight`; or NULL
   bool is_backedge;     // see `most_backedges`
   TransitionSet before; // those that it may directly follow; set by `system_link`
 } Transition;

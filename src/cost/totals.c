@@ -69,9 +69,12 @@ static Expr granted(Totals *t, const Claim *claim, bool takes_conditions) {
     return NULL;
   if (claim->condition) {
     Expr condition = basis_resolve(basis, claim->condition);
-    if (!is_fixed_in(basis, condition, basis->scope))
+    condition = expr_and(t->pool, basis->condition, condition);
+    // "0, if it is not entered" only hides that the loop is at fault.
+    if (!is_fixed_in(basis, condition, basis->scope) || condition == t->pool->never ||
+        expr_is(claim->count, 0))
       return NULL;
-    basis->condition = expr_and(t->pool, basis->condition, condition);
+    basis->condition = condition;
   }
   return basis_resolve(basis, claim->count);
 }
@@ -94,12 +97,12 @@ static Expr constant_trips(Totals *t, const Loop *loop) {
 
 // ---- Transition systems ----
 
-static void build(Totals *t, Level *level, const Loop *scope) {
+static void build(Totals *t, Level *level, const Loop *scope, const Use *weight) {
   Expr *most = arena_array(t->pool->arena, Expr, t->cfg->loops.count);
   vec_each (loop, &t->cfg->loops)
     if (!scope || loop_encloses(scope, *loop))
       most[(*loop)->index] = counted_trips(t, *loop);
-  level->model = model_new(t->basis, scope, &t->uses, most);
+  level->model = model_new(t->basis, scope, &t->uses, most, weight);
   level->ranking = level->model ? ranking_new(model_system(level->model)) : NULL;
   level->is_built = true;
   level->is_complete = !budget_is_spent(&t->pool->budget);
@@ -133,7 +136,7 @@ static const Level *ranked(Totals *t, const Loop *scope, const Use *use) {
   if (lacks_use)
     vec_push(t->pool->arena, &t->uses, *use);
   if ((lacks_use || !level->is_built) && may_build(t, scope))
-    build(t, level, scope);
+    build(t, level, scope, NULL);
   else if (lacks_use)
     return NULL;
   return level->ranking ? level : NULL;
@@ -147,6 +150,9 @@ static bool last_pass_may_be_a_trip(Totals *t, const Loop *loop) {
 }
 
 static bool has_prospects(Totals *t, const Loop *loop) {
+  enum { TINY = 12 }; // blocks of a function in which a try costs next to nothing
+  if (t->effort == EFFORT_FULL && t->cfg->blocks.count <= TINY)
+    return true;
   Level *level = level_of(t, loop);
   // Where the analysis has found a condition for the loop to end, it is mostly needed.
   bool has_condition =
@@ -168,13 +174,7 @@ static Expr trips_by_ranking(Totals *t, const Loop *loop, const Loop *scope) {
   return entries ? expr_add(t->pool, backedges, entries) : NULL;
 }
 
-static Expr upper_by_ranking(Totals *t, Expr term, ProgramPoint point, const Loop *scope) {
-  if (has_arbitrary_leaf(t->basis, term, scope) &&
-      (t->effort != EFFORT_FULL || !is_small(t, scope)))
-    return NULL;
-  const Level *level = ranked(t, scope, &(Use){term, point.block});
-  if (!level)
-    return NULL;
+static Expr upper_in_level(Totals *t, const Level *level, Expr term, ProgramPoint point) {
   TransitionVec ways = model_ways_to(level->model, point);
   Expr greatest = NULL;
   vec_each (way, &ways) {
@@ -184,6 +184,14 @@ static Expr upper_by_ranking(Totals *t, Expr term, ProgramPoint point, const Loo
     greatest = greatest ? expr_max(t->pool, greatest, most) : most;
   }
   return greatest ? greatest : t->pool->zero;
+}
+
+static Expr upper_by_ranking(Totals *t, Expr term, ProgramPoint point, const Loop *scope) {
+  if (has_arbitrary_leaf(t->basis, term, scope) &&
+      (t->effort != EFFORT_FULL || !is_small(t, scope)))
+    return NULL;
+  const Level *level = ranked(t, scope, &(Use){term, point.block});
+  return level ? upper_in_level(t, level, term, point) : NULL;
 }
 
 // ---- Values ----
@@ -408,6 +416,24 @@ static Expr passes_in_scope(Totals *t, ProgramPoint point) {
   return entries ? expr_add(t->pool, trips, entries) : NULL;
 }
 
+// The sum over one run of the outermost loop by a norm, and then over the inputs. The pass that
+// leaves the loop is no transition, and is added.
+static Expr amortized_sum(Totals *t, Expr term, ProgramPoint point) {
+  const Loop *nest = point.loop;
+  while (nest != t->basis->scope && nest->parent)
+    nest = nest->parent;
+  if (expr_is_const(term) || !is_small(t, nest) || !may_build(t, nest))
+    return NULL;
+  Use weight = {term, point.block};
+  Level level = {0};
+  vec_push(t->pool->arena, &t->uses, weight);
+  build(t, &level, nest, &weight);
+  Expr sum = level.ranking ? ranking_weight(level.ranking) : NULL;
+  Expr last = sum ? positive_part(t->pool, upper_in_level(t, &level, term, point)) : NULL;
+  return last ? ascend(t, &(Ascent){entry_of(nest), expr_add(t->pool, sum, last), false}, NULL)
+              : NULL;
+}
+
 static Expr sum_in_scope(Totals *t, Expr term, ProgramPoint point) {
   Ascent ascent = {point, term, false};
   Expr total = ascend(t, &ascent, NULL);
@@ -415,14 +441,19 @@ static Expr sum_in_scope(Totals *t, Expr term, ProgramPoint point) {
     return total;
   Expr passes = passes_in_scope(t, point),
        most = passes ? clamped(t, upper_in_scope(t, term, point)) : NULL;
-  return lower_order(total, most ? expr_mul(t->pool, passes, most) : NULL);
+  total = lower_order(total, most ? expr_mul(t->pool, passes, most) : NULL);
+  return degree_of(total) > DEGREE_LINEAR
+             ? lower_order(total, amortized_sum(t, basis_resolve(t->basis, term), point))
+             : total;
 }
 
 // ---- Each question has an allowance of its own ----
 
 static Expr close_task(Totals *t, Allowance outer, Expr bound) {
   budget_close(&t->pool->budget, outer);
-  return bound && !budget_exceeds(&t->pool->budget, bound->size, MAX_BOUND_SIZE) ? bound : NULL;
+  return bound && !budget_exceeds(&t->pool->budget, bound->size, MAX_BOUND_SIZE)
+             ? facts_simplify(t->bare, bound)
+             : NULL;
 }
 
 Expr total_trips(Totals *t, const Loop *loop) {

@@ -15,6 +15,8 @@ struct Model {
   Slice slice;
   const Cfg *cfg;
   ExprPool *pool;
+  Use weight; // zeroed if there is none
+  bool has_lost_weight;
 };
 
 // The paths from one location.
@@ -58,7 +60,8 @@ static Expr value_in(const Transition *path, Expr variable) {
 }
 
 static bool have_one_effect(const Transition *a, const Transition *b) {
-  if (a->to != b->to || a->is_backedge != b->is_backedge || a->update.count != b->update.count)
+  if (a->to != b->to || a->is_backedge != b->is_backedge || a->weight != b->weight ||
+      a->update.count != b->update.count)
     return false;
   vec_each (assignment, &a->update)
     if (value_in(b, assignment->variable) != assignment->value)
@@ -123,9 +126,11 @@ static void join_assignment(ExprPool *pool, const TransitionVec *paths, Assignme
 static void join_all(const Walk *walk, TransitionVec *paths) {
   ExprPool *pool = walk->model->pool;
   Transition *joined = arena_new(pool->arena, Transition);
-  *joined = (Transition){walk->from, .guard = paths->at[0]->guard};
-  vec_each (path, paths)
+  *joined = (Transition){walk->from, .guard = paths->at[0]->guard, .weight = paths->at[0]->weight};
+  vec_each (path, paths) {
     joined->guard = common(pool->arena, &joined->guard, &(*path)->guard);
+    walk->model->has_lost_weight |= (*path)->weight != joined->weight;
+  }
   vec_each (assignment, &paths->at[0]->update)
     join_assignment(pool, paths, *assignment, joined);
   paths->at[0] = joined;
@@ -139,6 +144,9 @@ static Transition *extended(const Model *model, const Transition *path, const Ed
   ExprPool *pool = model->pool;
   Transition *next = arena_new(pool->arena, Transition);
   next->from = path->from;
+  next->weight = edge->from == model->weight.block
+                     ? updated(pool, &path->update, model->weight.term)
+                     : path->weight;
   ExprVec added = {0};
   Expr condition = map_get(&model->slice.conditions, (uintptr_t)edge);
   add_conjuncts(pool, &added, condition ? updated(pool, &path->update, condition) : pool->always);
@@ -267,7 +275,8 @@ static void assume_entry(Model *model, const Loop *loop) {
     facts_assume(model->system.facts, vec_pop(&guards));
 }
 
-Model *model_new(Basis *basis, const Loop *scope, const UseVec *uses, const Expr *most_backedges) {
+Model *model_new(Basis *basis, const Loop *scope, const UseVec *uses, const Expr *most_backedges,
+                 const Use *weight) {
   const Cfg *cfg = basis->cfg;
   ExprPool *pool = analysis_pool(basis->analysis);
   if (scope ? scope->has_irreducible : cfg->irreducible.count)
@@ -276,7 +285,8 @@ Model *model_new(Basis *basis, const Loop *scope, const UseVec *uses, const Expr
   *model = (Model){{pool, &model->slice, is_input, .facts = bare_facts(pool)},
                    {basis, .scope = scope},
                    cfg,
-                   pool};
+                   pool,
+                   .weight = weight ? *weight : (Use){0}};
   uint32_t first = scope ? scope->index : 0, end = scope ? scope->last_inner + 1 : cfg->loops.count;
   UseVec all = {0};
   vec_each (use, uses)
@@ -297,7 +307,7 @@ Model *model_new(Basis *basis, const Loop *scope, const UseVec *uses, const Expr
       facts_assume(model->system.facts, *assumption);
   if (scope)
     assume_entry(model, scope);
-  return model;
+  return model->has_lost_weight ? NULL : model;
 }
 
 System *model_system(Model *model) {

@@ -28,8 +28,10 @@ typedef struct Model Model;
 
 // The system has the values that the branches of its loops and `uses` depend on. `most_backedges`
 // has, by the index of a loop, a bound on one run of it over values on entry to it, or NULL.
-// Returns NULL if a cycle is no natural loop.
-Model *model_new(Basis *basis, const Loop *scope, const UseVec *uses, const Expr *most_backedges);
+// If `weight` is given, it is one of the uses, and the paths through its block have it.
+// Returns NULL if a cycle is no natural loop, or paths of different weights had to be joined.
+Model *model_new(Basis *basis, const Loop *scope, const UseVec *uses, const Expr *most_backedges,
+                 const Use *weight);
 System *model_system(Model *model);
 // Whether the system follows all the values of this use.
 bool model_covers(const Model *model, Use use);

@@ -59,6 +59,9 @@ Test(cost, amortized) {
        "n"},
       {"t = 0; " FOR_I "{ t +nsw= 1; if (g() != 0) for (k = t; k >s 0; k -nsw= 1); }", "n^2"},
       {"t = 0; " FOR_I "{ t +nsw= 1; if (g() != 0) work(t); }", "n^2"},
+      {"t = 0; " FOR_I "{ t +nsw= 1; if (g() != 0) { work(t); t = 0; } }", "n"},
+      {"while (n >s 0) { k = g(); if (k <s 1 || k >s n) break; work(4 *nsw k); n -nsw= k; }", "n"},
+      {"while (n >s 0) { work(n); if (g() != 0) break; n -nsw= 1; }", "n^2"},
       {"for (i = 0; i <s n;) { s = i; i +nsw= 1; while (i <s n && g() != 0) i +nsw= 1;"
        " for (j = s; j <s i; j +nsw= 1); }",
        "n"});
@@ -87,6 +90,9 @@ Test(cost, measures) {
       {"while (*p != 0) p +nuw= 1;", "strlen_p"},
       {"while (*p == 1) p +nuw= 1; while (*p != 0) p +nuw= 1;", "strlen_p"},
       {"while (*p != 0) { while (*p == 1) p +nuw= 1; if (*p == 0) break; p +nuw= 1; }", "strlen_p"},
+      {"declare void @strlen(ptr) readonly nounwind willreturn\nwhile (*p != 0) { strlen(p); p "
+       "+nuw= 1; }",
+       "strlen_p^2"},
       {"while (*p != 0) p +nuw= 2;", "unknown"},
       {"while (*p != 1) p +nuw= 1;", "unknown"},
       {"while (*p != 0) { *(p + 1) = 1; p +nuw= 1; }", "strlen_p if stable"}};
@@ -105,6 +111,37 @@ Test(cost, false_friends) {
       {"while (i <=u n) if (g() != 0) i += 1; else i += 2;", "unknown"},
       {"while (n >u 0) if (g() != 0) n -= 1; else n -= 2;", "unknown"},
       {"while (a <s b) { m = (a +nsw b) /s 2; if (g() != 0) b = m; else a = m; }", "unknown"});
+}
+
+Test(cost, an_overflow_to_come_is_no_bound) {
+  static const char *const sources[] = {
+      "while (x >s 0) if (g() != 0) x +nsw= 1; else x +nsw= 2;",
+      "x = 1; while (x != 0) if (g() != 0) x +nuw= 1; else x *nuw= 2;",
+      "x = 0; y = 0; while (y <=s x) { x +nsw= 1; if (g() != 0) y +nsw= 1; }",
+      "finite while (x >s 0) if (x == 5) x = 5; else x -nsw= 1;"};
+  TEST_ARENA(arena);
+  for (size_t i = 0; i < countof(sources); i++)
+    for (uint32_t width = 8; width <= 64; width *= 2)
+      cr_expect(!cost_of_notation(arena, sources[i], width).cost.steps, "i%u: %s", width,
+                sources[i]);
+}
+
+// The links of a list are read by the interpreter too.
+Test(cost, lists) {
+  TEST_ARENA(arena);
+  Analyzed analyzed = analyze_llvm(
+      arena, "define void @pairs(ptr %q) {\n"
+             "entry:\n  br label %rows\n"
+             "rows:\n  %a = phi ptr [ %q, %entry ], [ %after, %columns ]\n"
+             "  %ends = icmp eq ptr %a, null\n  br i1 %ends, label %exit, label %row\n"
+             "row:\n  %after = load ptr, ptr %a\n  br label %columns\n"
+             "columns:\n  %b = phi ptr [ %after, %row ], [ %next, %column ]\n"
+             "  %done = icmp eq ptr %b, null\n  br i1 %done, label %rows, label %column\n"
+             "column:\n  %next = load ptr, ptr %b\n  br label %columns\n"
+             "exit:\n  ret void\n}\n");
+  Costed costed = cost_of_analyzed(analyzed);
+  cr_expect_str_eq(costed_order(&costed), "length_q^2");
+  cr_expect_gt(check_steps(&costed, test_rounds(50)), 50);
 }
 
 Test(cost, parts_name_the_leading_term_and_the_fault) {

@@ -21,11 +21,15 @@ static CallCost cost_of_call(void *context, Totals *totals, const Op *call) {
   return (CallCost){basis_plain(totals_basis(totals), call->operands[0], SIGNED), false};
 }
 
+Costed cost_of_analyzed(Analyzed analyzed) {
+  return (Costed){analyzed, cost_of_function(analyzed.analysis, analyzed.function, analyzed.cfg,
+                                             (CallCosts){cost_of_call, NULL})};
+}
+
 Costed cost_of_notation(Arena *arena, const char *source, uint32_t width) {
   Analyzed analyzed = analyze_llvm(arena, llvm_of_notation(arena, source, width));
   analyzed.title = source;
-  return (Costed){analyzed, cost_of_function(analyzed.analysis, analyzed.function, analyzed.cfg,
-                                             (CallCosts){cost_of_call, NULL})};
+  return cost_of_analyzed(analyzed);
 }
 
 static LeafName name_of(void *context, Expr leaf) {
@@ -79,8 +83,7 @@ static Outcome on_call(void *context, const Op *op, const Int *operands, Int *re
     run->steps += (uint64_t)int_to_int64(
         int_max(INT_ZERO, int_wrap(run->arena, operands[0], op->operands[0]->width, SIGNED)));
   } else if (str_equal(op->data.callee, STR("strlen"))) {
-    results[0] = int_sub(run->arena, int_of(STRING + run->letters), operands[0]);
-    run->steps += (uint64_t)int_to_int64(results[0]);
+    run->steps += STRING + (uint64_t)run->letters - operands[0].low;
   } else if (op->result_count && random_between(&run->random, 0, 7) < run->bias) {
     results[0] = int_of(random_between(&run->random, -LARGEST / 2, LARGEST));
   }

@@ -9,8 +9,9 @@ typedef struct {
   Cost cost;
 } Costed;
 
-// `source` is in the notation of support/loop_notation.h. A call takes the steps of the C library,
-// and `work(n)` takes n.
+// A call takes the steps of the C library, and `work(n)` takes n.
+Costed cost_of_analyzed(Analyzed analyzed);
+// `source` is in the notation of support/loop_notation.h.
 Costed cost_of_notation(Arena *arena, const char *source, uint32_t width);
 // As in "n*m", "n if stable" or "unknown".
 const char *costed_order(const Costed *costed);
