@@ -51,6 +51,10 @@ static bool is_loop_variable(const Cfg *cfg, const Value *value) {
   return loop && loop->header == value->owner;
 }
 
+static bool is_read_or_call(const Value *value) {
+  return load_behind(value) || value_def_if(prepared_original(value), OP_CALL);
+}
+
 // What a read gives in all the loops around it, if it does not change. NULL if the program says
 // what it gives: it computes that before those loops, or stores there in one of them.
 static const Value *source_of(const Cfg *cfg, const Value *value) {
@@ -62,8 +66,7 @@ static const Value *source_of(const Cfg *cfg, const Value *value) {
       return read->has_fixed_address ? NULL : source;
     source = read->on_entry;
   }
-  bool is_computed =
-      source->def && !load_behind(source) && !value_def_if(prepared_original(source), OP_CALL);
+  bool is_computed = source->def && !is_read_or_call(source);
   return source == value || (!is_computed && !is_loop_variable(cfg, source)) ? source : NULL;
 }
 
@@ -74,6 +77,42 @@ static void add_spellings(Inputs *inputs, const Value *spelled, const Value *val
     add_spelling(inputs, llvm_debug_name(inputs->subject->debug, spelled).alias, value, source);
 }
 
+static bool is_merge(const Cfg *cfg, const Value *value) {
+  return !value->def && value->owner && cfg_info(cfg, value->owner)->predecessors.count &&
+         !is_loop_variable(cfg, value);
+}
+
+// Whether the program computes what some path brings to a merge, as in `if (fast) limit = 1000;`.
+static bool is_partly_computed(const Cfg *cfg, const Value *merge) {
+  vec_each (edge, &cfg_info(cfg, merge->owner)->predecessors) {
+    const Value *value = (*edge)->arguments.at[merge->index];
+    if (value->def ? !is_read_or_call(value) : cfg_info(cfg, value->owner)->predecessors.count)
+      return true;
+  }
+  return false;
+}
+
+static void add_input(Inputs *inputs, const Loop *loop, const Value *value);
+
+// No value can be given to such a merge, only to the reads that come to it.
+static void add_merged_inputs(Inputs *inputs, const Value *merge) {
+  const Cfg *cfg = inputs->subject->cfg;
+  ValueVec merges = {0};
+  vec_push(inputs->subject->arena, &merges, (Value *)merge);
+  while (merges.count) {
+    merge = vec_pop(&merges);
+    vec_each (edge, &cfg_info(cfg, merge->owner)->predecessors) {
+      Value *value = (*edge)->arguments.at[merge->index];
+      if (value->def && is_read_or_call(value)) {
+        add_input(inputs, NULL, value);
+      } else if (is_merge(cfg, value) && !map_get(&inputs->seen, value->id)) {
+        *map_slot(inputs->subject->arena, &inputs->seen, value->id) = inputs;
+        vec_push(inputs->subject->arena, &merges, value);
+      }
+    }
+  }
+}
+
 static void add_input(Inputs *inputs, const Loop *loop, const Value *value) {
   Subject *subject = inputs->subject;
   void **seen = map_slot(subject->arena, &inputs->seen, value->id);
@@ -81,6 +120,10 @@ static void add_input(Inputs *inputs, const Loop *loop, const Value *value) {
   *seen = inputs;
   if (!source)
     return;
+  if (is_merge(subject->cfg, source) && is_partly_computed(subject->cfg, source)) {
+    add_merged_inputs(inputs, source);
+    return;
+  }
   Str name = value_display_name(subject, value).name;
   if (add_spelling(inputs, name, value, source) && value->type->kind != TYPE_POINTER)
     vec_push(subject->arena, &subject->inputs, name);

@@ -77,19 +77,40 @@ const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop) {
   return place;
 }
 
+// A discriminator, as -fdebug-info-for-profiling adds, is a scope of its own around the real one.
+static Node scope_of(LlvmReader *reader, const DebugNode *location) {
+  const DebugNode *scope = llvm_debug_node(reader, location->scope);
+  return str_is(scope->kind, "!DILexicalBlockFile") ? scope->scope : location->scope;
+}
+
+static bool is_same_location(LlvmReader *reader, Node left, Node right) {
+  if (left == right)
+    return true;
+  const DebugNode *a = llvm_debug_node(reader, left), *b = llvm_debug_node(reader, right);
+  return a->line == b->line && a->column == b->column && a->inlined_at == b->inlined_at &&
+         scope_of(reader, a) == scope_of(reader, b);
+}
+
 // Clang gives the branch on a statement's own condition the very location that the loop starts at.
+// It marks every statement, so a loop without a mark is made of gotos, and is all body.
 const Block *llvm_debug_loop_body(LlvmDebug *debug, const Cfg *cfg, const Loop *loop) {
   LlvmReader *reader = debug->reader;
-  Node start = properties_of(debug, loop)->start;
-  if (!start)
+  const LoopProperties *properties = properties_of(debug, loop);
+  const DebugNode *unit = llvm_debug_node(
+      reader, llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit);
+  if (!str_is(unit->is_optimized, "false"))
     return NULL;
-  Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit;
-  if (!str_is(llvm_debug_node(reader, unit)->is_optimized, "false"))
+  if (!properties->start)
+    return str_starts_with(unit->language, "DW_LANG_C") ? loop->header : NULL;
+  // All of a macro has one line and column, and line tables have no scopes to tell its tests apart.
+  if (!str_is(unit->emission, "FullDebug") &&
+      is_same_location(reader, properties->start, properties->end))
     return NULL;
   vec_each (exit, &loop->exits) {
     const Op *branch = (*exit)->from->last;
     if (branch->code == OP_BRANCH && loop_contains(cfg, loop, branch->edges[0].to) &&
-        llvm_attached(&debug->body->locations, branch->position) == start)
+        is_same_location(reader, llvm_attached(&debug->body->locations, branch->position),
+                         properties->start))
       return branch->edges[0].to;
   }
   return loop->header;

@@ -32,6 +32,7 @@ static const struct {
     FIELD("unit", NODE, unit),
     FIELD("language", TEXT, language),
     FIELD("isOptimized", TEXT, is_optimized),
+    FIELD("emissionKind", TEXT, emission),
     FIELD("flags", FLAGS, has_no_storage),
 };
 

@@ -6,7 +6,7 @@
 
 // The fields of any kind of node. One that the node lacks is 0 or empty.
 typedef struct {
-  Str kind, tag, name, encoding, language, filename, directory, checksum, is_optimized;
+  Str kind, tag, name, encoding, language, filename, directory, checksum, is_optimized, emission;
   Node scope, file, inlined_at, type, elements, variable, unit;
   uint64_t line, column, size, offset, count;
   bool has_no_storage; // a static member, or a bit-field

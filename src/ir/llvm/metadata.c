@@ -80,6 +80,7 @@ static const LoopProperties *loop_item(LlvmReader *reader, Node node) {
 }
 
 static void add_loop_item(LoopProperties *properties, const LoopProperties *item) {
+  properties->end = item->start ? item->start : properties->end;
   properties->start = properties->start ? properties->start : item->start;
   properties->must_progress |= item->must_progress;
   properties->is_vectorized |= item->is_vectorized;

@@ -20,7 +20,7 @@ bool llvm_take_integer_item(Lexer *in, Int *value);
 typedef struct {
   bool must_progress, is_vectorized, forbids_unrolling;
   uint32_t peeled; // iterations
-  Node start;      // its location
+  Node start, end; // its locations
 } LoopProperties;
 
 // Of the node after `!llvm.loop`.

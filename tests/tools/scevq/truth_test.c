@@ -60,6 +60,43 @@ Test(scevq_truth, nothing_rests_on_progress_or_on_an_overflow_to_come) {
        "f\n~ trips if ~; otherwise it moves p out of bounds\n"});
 }
 
+Test(scevq_truth, an_equality_is_not_met_by_overflowing) {
+  skip_without("clang");
+  expect_runs({C("int c; void f(int n) { for (int i = 0; i != n; i++) c++; }"
+                 "void g(int n) { while (n--) c++; }") "scevq a.c; scevq a.c --set n=-3",
+               0,
+               "f\n~  n trips if n >= 0; otherwise it overflows i\n"
+               "g\n~  n trips if n >= 0; otherwise it overflows n\n"
+               "f\n~ before it overflows i\ng\n~ before it overflows n\n"},
+              {C("int c; void f(int n) { while (n--) c++; }") "scevq a.c -- -fwrapv", 0,
+               "f\n~  unsigned(n) trips\n"});
+}
+
+Test(scevq_truth, trips_are_the_same_for_gotos_and_with_other_debug_information) {
+  skip_without("clang");
+  expect_runs(
+      {C("int f(void) { int s = 0; again: s++; if (s < 3) goto again; return s; }") "scevq a.c", 0,
+       "f\n~  3 trips\n"},
+      {C("void g(void); void f(void) { for (int i = 0; g(), i < 10; i++) g(); }") "scevq a.c -- "
+                                                                                  "-fdebug-info-"
+                                                                                  "for-profiling",
+       0, "f\n~  10 trips\n"},
+      {"printf '#define L for (;;) { g(); if (i++ < 2) g(); else break; }\\n"
+       "void g(void); void f(void) { int i = 0; L }' >a.c; scevq a.c -- -gline-tables-only",
+       0, "f\n~  3 trips\n"});
+}
+
+#define MARKED(mark)                                                                               \
+  "printf 'define void @f() {\\ne: br label %%h\\nh: %%i = phi i32 [0, %%e], [%%n, %%h]\\n"        \
+  "%%n = add i32 %%i, 1\\n%%c = icmp ult i32 %%n, 3\\n"                                            \
+  "br i1 %%c, label %%h, label %%x, !llvm.loop !0\\nx: ret void\\n}\\n"                            \
+  "!0 = distinct !{!0, !1}\\n!1 = !{!\"llvm.loop." mark "\", i32 1}\\n' >a.ll;"                    \
+  "for n in =3 =4 ''; do scevq a.ll --require-bound$n >/dev/null 2>&1; echo $?; done"
+
+Test(scevq_truth, the_gate_counts_the_trips_of_the_source) {
+  expect_runs({MARKED("peeled.count"), 0, "1\n0\n0\n"}, {MARKED("isvectorized"), 0, "1\n1\n0\n"});
+}
+
 Test(scevq_truth, the_size_of_an_array_is_no_bound_for_the_gate) {
   skip_without("clang");
   expect_runs({C("char b[16]; void f(char *s, int n) { for (int i = 0; i < n; i++) b[i] = s[i]; "
@@ -94,6 +131,16 @@ Test(scevq_truth, a_name_stands_for_one_value) {
               {C(GLOBAL "void f(void) {" UP_TO_G "} void g(void) {" UP_TO_G
                         "}") "scevq a.c --assume 'g:G <= 3'",
                0, "f\n~  max(0, G) trips\ng\n~  max(0, G) trips, at most 3\n"});
+}
+
+Test(scevq_truth, what_some_path_writes_is_not_given) {
+  skip_without("clang");
+  expect_runs({C(GLOBAL "void f(int fast) { if (fast) G = 1000;" UP_TO_G
+                        "}") "scevq a.c --set G=2 --require-bound=999 2>/dev/null",
+               1, "f\n~ at most 1000\n"},
+              {C(GLOBAL "int get(void); void f(void) { int n = get(); if (get()) n = 1000;"
+                        "for (int i = 0; i < n; i++) c++; }") "scevq a.c --assume 'n <= 2'",
+               0, "f\n~ at most 1000\n"});
 }
 
 Test(scevq_truth, what_a_type_cannot_meet_is_an_error) {
