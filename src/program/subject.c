@@ -105,16 +105,8 @@ bool subject_is_bounded(Subject *subject, const Loop *loop, Int *most) {
   const LoopAnswer *answer = analysis_answer(subject->bound, loop);
   if (!subject_trips(subject, loop, most))
     *most = answer->constant_max_trips;
-  bool is_bounded = int_is_finite(*most) || claim_is_unconditional(&answer->trips) ||
-                    claim_is_unconditional(&answer->max_trips);
-  // Nothing records how many trips of the source one of a vectorized or unrolled loop stands for.
-  LoopHistory history =
-      subject->debug ? llvm_debug_history(subject->debug, loop) : (LoopHistory){0};
-  if (int_is_finite(*most) && !answer->is_unreachable)
-    *most = history.is_vectorized || history.is_unrolled
-                ? INT_INFINITY
-                : int_plus(subject->arena, *most, history.peeled);
-  return is_bounded;
+  return int_is_finite(*most) || claim_is_unconditional(&answer->trips) ||
+         claim_is_unconditional(&answer->max_trips);
 }
 
 bool subject_total_trips(Subject *subject, const Loop *loop, Int *value) {

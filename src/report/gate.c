@@ -127,12 +127,25 @@ static bool is_enough(const Check *check, const Annotation *annotation) {
           int_at_most(annotation->most, check->gate->limit));
 }
 
+// Bounds the trips that the loop had before it was optimized. Nothing records how many of them one
+// trip of a vectorized or unrolled loop stands for.
+static bool is_source_bounded(const Check *check, const Loop *loop, Int *most) {
+  Subject *subject = check->subject;
+  LoopHistory history = loop_history(subject, loop);
+  bool is_bounded = loop_is_bounded(subject, loop, check->gate->limit, most);
+  if (int_is_finite(*most) && !analysis_answer(subject->bound, loop)->is_unreachable)
+    *most = history.is_vectorized || history.is_unrolled
+                ? INT_INFINITY
+                : int_plus(subject->arena, *most, history.peeled);
+  return is_bounded;
+}
+
 static void check_loop(Check *check, const Loop *loop) {
   Subject *subject = check->subject;
   const Annotation *annotation = check->task->annotations[loop->index];
   bool is_refuted = annotation && annotation_refutation(subject, loop, annotation).at;
   Int most;
-  bool is_bounded = loop_is_bounded(subject, loop, check->gate->limit, &most);
+  bool is_bounded = is_source_bounded(check, loop, &most);
   if (is_refuted && check->covered->is_selected) {
     Text message = message_of(check, "this loop is ");
     text_add(&message, annotation_text(subject, loop, annotation));

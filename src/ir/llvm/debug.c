@@ -91,29 +91,55 @@ static bool is_same_location(LlvmReader *reader, Node left, Node right) {
          scope_of(reader, a) == scope_of(reader, b);
 }
 
+static Node location_of_branch(const LlvmDebug *debug, const Edge *edge) {
+  return llvm_attached(&debug->body->locations, edge->from->last->position);
+}
+
+// Where the loop goes on after an exit test that is at `location`; NULL if it has no such test.
+static const Block *after_test_at(LlvmDebug *debug, const Cfg *cfg, const Loop *loop,
+                                  Node location) {
+  vec_each (exit, &loop->exits) {
+    const Op *branch = (*exit)->from->last;
+    if (location && branch->code == OP_BRANCH && loop_contains(cfg, loop, branch->edges[0].to) &&
+        is_same_location(debug->reader, location_of_branch(debug, *exit), location))
+      return branch->edges[0].to;
+  }
+  return NULL;
+}
+
 // Clang gives the branch on a statement's own condition the very location that the loop starts at.
-// It marks every statement, so a loop without a mark is made of gotos, and is all body.
+// That of a range-based `for` is at the colon, in the statement's scope, and so is its backedge.
+static const Block *body_of_statement(LlvmDebug *debug, const Cfg *cfg, const Loop *loop,
+                                      Node start) {
+  LlvmReader *reader = debug->reader;
+  const Block *body = after_test_at(debug, cfg, loop, start);
+  Node colon = location_of_branch(debug, loop->backedges.at[0]);
+  if (!body && scope_of(reader, llvm_debug_node(reader, colon)) ==
+                   scope_of(reader, llvm_debug_node(reader, start)))
+    body = after_test_at(debug, cfg, loop, colon);
+  return body ? body : loop->header;
+}
+
 const Block *llvm_debug_loop_body(LlvmDebug *debug, const Cfg *cfg, const Loop *loop) {
   LlvmReader *reader = debug->reader;
   const LoopProperties *properties = properties_of(debug, loop);
-  const DebugNode *unit = llvm_debug_node(
-      reader, llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit);
+  const DebugNode *function =
+      llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol));
+  const DebugNode *unit = llvm_debug_node(reader, function->unit);
   if (!str_is(unit->is_optimized, "false"))
     return NULL;
+  // Flang marks no loops, but enters one at the location of its statement, which its test has too.
+  if (str_starts_with(unit->language, "DW_LANG_Fortran"))
+    return loop->entries.count
+               ? after_test_at(debug, cfg, loop, location_of_branch(debug, loop->entries.at[0]))
+               : NULL;
+  // Clang marks every statement, so a loop without a mark is made of gotos, and is all body.
   if (!properties->start)
     return str_starts_with(unit->language, "DW_LANG_C") ? loop->header : NULL;
   // All of a macro has one line and column, and line tables have no scopes to tell its tests apart.
-  if (!str_is(unit->emission, "FullDebug") &&
-      is_same_location(reader, properties->start, properties->end))
-    return NULL;
-  vec_each (exit, &loop->exits) {
-    const Op *branch = (*exit)->from->last;
-    if (branch->code == OP_BRANCH && loop_contains(cfg, loop, branch->edges[0].to) &&
-        is_same_location(reader, llvm_attached(&debug->body->locations, branch->position),
-                         properties->start))
-      return branch->edges[0].to;
-  }
-  return loop->header;
+  bool is_ambiguous = !str_is(unit->emission, "FullDebug") &&
+                      is_same_location(reader, properties->start, properties->end);
+  return is_ambiguous ? NULL : body_of_statement(debug, cfg, loop, properties->start);
 }
 
 // The unroller forbids further unrolling of a remainder, and says nothing else of it. A compiler

@@ -186,7 +186,9 @@ static Statement read_statement(ExprPool *pool, char *text) {
   char *rest = CUT_ANY(text, " trips", " trip", " in total");
   cr_assert(rest, "cannot read: %s", said.text);
   char *bound = CUT_ANY(text, "at most ", " and ");
-  said.evaluated = parse(pool, strstr(text, " where ") ? NULL : cut(text, " = "));
+  char *last = strrchr(text, '=');
+  if (last && last[-1] == ' ' && !last[1 + strspn(last + 1, " 0123456789")])
+    said.evaluated = parse(pool, cut(last - 1, " = "));
   said.most = with_exception(pool, parse(pool, bound ? bound : text), &rest);
   said.least = bound ? parse(pool, cut(text, "between ")) : said.most;
   said.condition = parse(pool, cut(rest, " if "));

@@ -35,6 +35,24 @@ Test(scevq_truth, the_statements_own_condition_is_no_trip) {
        "f\n~  3 trips\n"});
 }
 
+Test(scevq_truth, the_test_of_a_range_is_no_trip) {
+  skip_without("clang");
+  expect_runs({"echo 'struct I { int i; int operator*() { return i; } void operator++() { ++i; }"
+               " bool operator!=(I &o) { return i != o.i; } };"
+               "struct R { I begin() { return {0}; } I end() { return {10}; } };"
+               "int f() { int s = 0; for (int x : R{}) s += x; return s; }' >a.cpp; scevq a.cpp",
+               0, "f()\n~  10 trips\n"});
+}
+
+Test(scevq_truth, fortran_has_the_same_trips) {
+  skip_without("flang");
+  expect_runs({"printf '%s\\n' 'subroutine s' 'logical ok' 'i = 0' 'do while (ok() .and. i < 10)' "
+               "'i = i + 1' 'end do'"
+               " 'k = 0' 'do j = 1, 10' 'k = k + 1' 'if (k == 3) exit' 'end do'"
+               " 'do j = 1, 10' 'if (j == 3) exit' 'k = k + 1' 'end do' end >a.f90; scevq a.f90",
+               0, "s\n~ at most 10\n~  3 trips\n~  2 trips\n"});
+}
+
 Test(scevq_truth, nothing_rests_on_progress_or_on_an_overflow_to_come) {
   skip_without("clang");
   expect_runs(
