@@ -140,6 +140,8 @@ typedef struct {
   bool is_constant;
   bool may_be_null; // as an extern_weak or an absolute symbol may
   bool is_alias;    // may share its memory with another global
+  bool is_private;  // no pointer leads to it, as only a whole program can tell
+  void *identity;   // that it shares with the same variable in other files; or NULL
 } Global;
 
 // What attributes and metadata say of a value. One that violates them is poison.
@@ -196,10 +198,15 @@ typedef union {
   const Global *global;
   uint64_t bytes;
   struct {
-    uint32_t bytes; // 0 if not fixed
-    uint32_t tag;   // its type for type-based alias analysis, or 0
+    uint32_t bytes;  // 0 if not fixed
+    uint32_t tag;    // its type for type-based alias analysis, or 0
+    uint32_t region; // accesses of two different regions never overlap; 0 if it is not known
   } access;
   struct Value *read;
+  struct {
+    Expr value; // of any pool; its symbol n is operand n - 1. NULL if nothing is known.
+    Signedness signedness;
+  } formula;
   uint32_t field;
   Str callee;
   IntVec cases; // unsigned
@@ -268,6 +275,8 @@ typedef struct Function {
   bool must_progress, will_return;
   const struct Program *program; // or NULL
   FloatEnvironment float_environment;
+  bool copies_arguments;           // a pointer leads to a copy of what the caller passed
+  struct Environment *environment; // what a whole program adds; or NULL
 } Function;
 
 // What a function may ask of the file around it. Safe to call from several threads at once.

@@ -1,7 +1,11 @@
 #include "memory/alias.h"
 
+#include "memory/environment.h"
+
 // An object of its own, which no pointer leads to.
 static const Location INACCESSIBLE_MEMORY = {.origin = 1, .kind = ORIGIN_PRIVATE};
+// The program can point to it, but has no name for it.
+static const Location LIBRARY_MEMORY = {.origin = 2, .kind = ORIGIN_GLOBAL};
 
 Memory *memory_new(const Function *function, const Cfg *cfg) {
   Arena *arena = function->ir->arena;
@@ -27,7 +31,8 @@ Location memory_location(Memory *memory, const Value *address, uint32_t bytes, u
     location.base = address_identity(pointer.base);
     location.offset = pointer.offset;
     location.kind = pointers_origin_kind(memory->pointers, pointer.origin);
-    location.is_constant = location.kind == ORIGIN_GLOBAL && global->data.global->is_constant;
+    location.is_constant =
+        global && !global->data.global->is_alias && global->data.global->is_constant;
   }
   return location;
 }
@@ -39,6 +44,7 @@ static void add_location(Memory *memory, const Value *address, uint32_t bytes, u
 
 static void add_access(Memory *memory, const Op *op) {
   add_location(memory, *access_address(op), op->data.access.bytes, op->data.access.tag);
+  vec_last(&memory->locations).region = op->data.access.region;
 }
 
 static void add_arguments(Memory *memory, const Op *op) {
@@ -54,6 +60,31 @@ static void add_other_memory(Memory *memory, uint32_t flags) {
     add_location(memory, NULL, 0, 0);
 }
 
+static void add_call_writes(Memory *memory, const Op *call, const CallWrites *writes) {
+  vec_each (written, &writes->written) {
+    add_location(memory, written_base(written, call), written->bytes, 0);
+    vec_last(&memory->locations).offset += written->offset;
+    vec_last(&memory->locations).region = written->region;
+  }
+  if (writes->writes_library)
+    vec_push(memory->arena, &memory->locations, LIBRARY_MEMORY);
+  add_other_memory(memory, writes->writes_escaped ? 0 : FLAG_ARGUMENTS_OR_INACCESSIBLE);
+}
+
+// A callee can read a private global, which its caller sees as inaccessible memory.
+static void add_private_globals(Memory *memory, const Op *op, uint32_t flags) {
+  const Environment *environment = memory->function->environment;
+  const Op *global =
+      op->code == OP_STORE
+          ? value_def_if(pointers_origin(memory->pointers, op->operands[1]), OP_GLOBAL)
+          : NULL;
+  if (global && global->data.global->is_private)
+    vec_push(memory->arena, &memory->locations, INACCESSIBLE_MEMORY);
+  if (environment && !(flags & FLAG_ARGUMENTS_OR_INACCESSIBLE))
+    vec_each (exposed, &environment->exposed)
+      add_location(memory, *exposed, 0, 0);
+}
+
 bool memory_list_writes(Memory *memory, const Op *op) {
   if (op_effect_flags(op, NULL) & FLAG_NO_WRITE)
     return false;
@@ -61,6 +92,11 @@ bool memory_list_writes(Memory *memory, const Op *op) {
   if (flags & FLAG_NO_WRITE)
     return false;
   memory->locations.count = 0;
+  const CallWrites *writes = environment_writes(memory->function, op);
+  if (writes) {
+    add_call_writes(memory, op, writes);
+    return true;
+  }
   if (op->code == OP_STORE)
     add_access(memory, op);
   else if (op_fills_memory(op, &bytes))
@@ -68,6 +104,7 @@ bool memory_list_writes(Memory *memory, const Op *op) {
   else if (op->code != OP_LOAD)
     add_arguments(memory, op);
   add_other_memory(memory, flags);
+  add_private_globals(memory, op, flags);
   return true;
 }
 
@@ -82,6 +119,8 @@ void memory_list_reads(Memory *memory, const Op *op, const Callee *callee) {
 
 bool memory_tags_may_alias(const Memory *memory, const Location *a, const Location *b) {
   const Program *program = memory->function->program;
+  if (a->region && b->region && a->region != b->region)
+    return false;
   return !a->tag || !b->tag || !program || !program->tags_may_alias ||
          program->tags_may_alias(program->context, memory->arena, a->tag, b->tag);
 }

@@ -9,7 +9,7 @@ typedef struct {
   uint64_t origin, base; // see address_identity; without them, it is all memory that is not private
   int64_t offset;
   uint32_t bytes; // 0 for any part of the origin
-  uint32_t tag;
+  uint32_t tag, region;
   OriginKind kind;
   bool is_constant;
 } Location;

@@ -49,8 +49,11 @@ static const Value *without_constant_offsets(const Value *value, int64_t *total)
 }
 
 const Value *pointers_origin(const Pointers *pointers, const Value *value) {
-  const Value *origin = pointers->origins[value->id];
-  return origin ? origin : without_constant_offsets(value, &(int64_t){0});
+  if (pointers->origins[value->id])
+    return pointers->origins[value->id];
+  while (!value_block(value) && op_moves_address(value->def))
+    value = value->def->operands[0];
+  return value;
 }
 
 typedef struct {
@@ -162,7 +165,7 @@ static void find_escapes(Pointers *pointers, const Op *op) {
   if (op->code == OP_STORE)
     note_flow(pointers, op, op->operands[0], NULL);
   else if (op->code != OP_LOAD && op->code != OP_ICMP && op->code != OP_LIFETIME &&
-           !op_fills_memory(op, &bytes))
+           op->code != OP_FORMULA && !op_fills_memory(op, &bytes))
     for (uint32_t i = 0; i < op->operand_count; i++)
       note_flow(pointers, op, op->operands[i], op->result_count ? op_result(op) : NULL);
 }
@@ -268,7 +271,9 @@ Pointer pointers_get(Pointers *pointers, const Value *value) {
 OriginKind pointers_origin_kind(Pointers *pointers, const Value *origin) {
   const Op *op = origin->def;
   if (op && op->code == OP_GLOBAL)
-    return op->data.global->is_alias ? ORIGIN_UNKNOWN : ORIGIN_GLOBAL;
+    return op->data.global->is_private ? ORIGIN_PRIVATE
+           : op->data.global->is_alias ? ORIGIN_UNKNOWN
+                                       : ORIGIN_GLOBAL;
   if (!value_may_be_address(origin) || is_merge(origin))
     return ORIGIN_UNKNOWN;
   if (!is_own_object(origin))

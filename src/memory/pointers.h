@@ -5,7 +5,7 @@
 
 // Two different origins of the first three kinds never overlap.
 typedef enum {
-  ORIGIN_PRIVATE,  // a slot, allocation or noalias argument that no other origin can reach
+  ORIGIN_PRIVATE,  // a slot, allocation, noalias argument or global that no other origin can reach
   ORIGIN_ESCAPED,  // the same, but its address is passed on
   ORIGIN_GLOBAL,   //
   ORIGIN_ARGUMENT, // any other argument
@@ -38,7 +38,10 @@ const Value *pointer_first_source(const Cfg *cfg, const Value *value, bool *is_o
 // A key for maps. Several values may be the address of one global, and those share it.
 static inline uint64_t address_identity(const Value *value) {
   const Op *global = value_def_if(value, OP_GLOBAL);
-  return global ? (uintptr_t)global->data.global : (uintptr_t)value;
+  if (!global)
+    return (uintptr_t)value;
+  return global->data.global->identity ? (uintptr_t)global->data.global->identity
+                                       : (uintptr_t)global->data.global;
 }
 
 // Whether `op` is memcpy, memmove or memset: they write `*bytes` (0 if that is not constant) at

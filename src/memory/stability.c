@@ -2,6 +2,7 @@
 // shape of their address for what plainly changes. Every list is in the order of the loops, so the
 // writes of one loop and those inside it lie together.
 #include "memory/alias.h"
+#include "memory/environment.h"
 
 typedef struct {
   Location location;
@@ -19,7 +20,17 @@ typedef struct Writes {
 
 // Lists, in the scratch vector, what `op` plainly accesses.
 static void list_plain_accesses(Memory *memory, const Op *op, const Callee *callee) {
+  const CallWrites *writes = environment_writes(memory->function, op);
   memory->accesses.count = 0;
+  for (uint32_t i = 0; writes && i < writes->written.count; i++) {
+    const Written *written = &writes->written.at[i];
+    if (!written->bytes)
+      continue;
+    Pointer pointer = pointers_get(memory_pointers(memory), written_base(written, op));
+    vec_push(memory->arena, &memory->accesses,
+             (PlainAccess){pointer.shape, .is_write = true,
+                           .offset = pointer.offset + written->offset, .bytes = written->bytes});
+  }
   plain_accesses_add(memory->arena, &memory->accesses, memory_pointers(memory), op, callee);
 }
 
@@ -32,7 +43,7 @@ static WriteVec *list_of(Arena *arena, Map *lists, uint64_t key) {
 
 static bool is_same_location(const Location *a, const Location *b) {
   return a->origin == b->origin && a->base == b->base && a->offset == b->offset &&
-         a->bytes == b->bytes && a->tag == b->tag;
+         a->bytes == b->bytes && a->tag == b->tag && a->region == b->region;
 }
 
 static void add_write(Arena *arena, WriteVec *list, const Location *location, uint32_t loop) {
@@ -46,12 +57,15 @@ static void add_write(Arena *arena, WriteVec *list, const Location *location, ui
 // Of a group it only matters whether a loop writes to one origin or to several.
 static void add_to_group(Arena *arena, Writes *writes, const Location *location, uint32_t loop) {
   WriteVec *group =
-      list_of(arena, &writes->by_kind_and_tag, (uint64_t)location->kind << 32 | location->tag);
+      list_of(arena, &writes->by_kind_and_tag,
+              ((uint64_t)location->region << 3 | location->kind) << 32 | location->tag);
   if (!group->count)
     vec_push(arena, &writes->groups, group);
   if (group->count < 2 || group->at[group->count - 2].loop != loop)
     add_write(arena, group,
-              &(Location){location->origin, .tag = location->tag, .kind = location->kind}, loop);
+              &(Location){location->origin, .tag = location->tag, .region = location->region,
+                          .kind = location->kind},
+              loop);
 }
 
 static void add_writes_of(Memory *memory, Writes *writes, const Op *op, uint32_t loop) {

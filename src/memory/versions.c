@@ -159,6 +159,8 @@ static MemoryVariable *intern_variable(Versions *v, MemoryVariable variable) {
     if (found->base == variable.base && found->type == variable.type &&
         found->location.offset == variable.location.offset &&
         found->location.tag == variable.location.tag) {
+      found->location.region =
+          found->location.region ? found->location.region : variable.location.region;
       found->model = found->model ? found->model : variable.model;
       return found;
     }
@@ -178,6 +180,7 @@ MemoryVariable *versions_variable(Versions *v, const Op *load) {
   MemoryVariable variable = variable_at(v, load->operands[0], op_result(load)->type,
                                         load->data.access.bytes, load->data.access.tag);
   variable.model = load;
+  variable.location.region = load->data.access.region;
   return intern_variable(v, variable);
 }
 
@@ -259,8 +262,11 @@ static bool clobbers(void *context, const IndexedWrite *write) {
        (!origins_may_alias(own->kind, other->kind) || !has_escaped(q, write))))
     return false;
   const Value *address = other->bytes ? written_address(write->op) : NULL;
-  if (!address)
-    return true;
+  if (!address) { // a call, whose base is the variable's own if that is one value throughout
+    const Value *base = q->variable->base->value;
+    return !base || address_identity(base) != other->base ||
+           ranges_overlap(own->offset, own->bytes, other->offset, other->bytes);
+  }
   Pointer pointer = pointers_get(memory->pointers, address);
   return has_base(q, pointer)
              ? ranges_overlap(own->offset, own->bytes, pointer.offset, other->bytes)

@@ -4,6 +4,7 @@
 // it. The stores stay.
 #include "prepare/forward.h"
 
+#include "memory/environment.h"
 #include "prepare/inline.h"
 #include "prepare/relevance.h"
 
@@ -78,21 +79,21 @@ static Value *add_load(Forwarder *f, Version *version, bool is_stand_in) {
   op.flags = FLAG_SPECULATIVE | (is_stand_in ? FLAG_STAND_IN : 0);
   op.data.access.bytes = location->bytes;
   op.data.access.tag = location->tag;
+  op.data.access.region = location->region;
   Value *load = add_op(f, point, &op, &address, 1, variable->type);
   load->name = variable->model ? op_result(model)->name : (Str){0};
   return add_holder(f, version, load);
 }
 
 static Value *initializer_of(const Forwarder *f, const MemoryVariable *variable) {
-  const Program *program = f->preparation->function->program;
   const Location *location = &variable->location;
   const Op *global = variable->base->value ? value_def_if(variable->base->value, OP_GLOBAL) : NULL;
   const Type *type = variable->type;
   Int bits;
-  bool is_known = program && global && location->is_constant && location->offset >= 0 &&
+  bool is_known = global && location->is_constant && location->offset >= 0 &&
                   (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) &&
                   type->width == 8 * location->bytes &&
-                  program->read_constant(program->context, f->arena, global->data.global,
+                  function_read_constant(f->preparation->function, f->arena, global->data.global,
                                          (uint64_t)location->offset, location->bytes, &bits);
   return is_known ? ir_constant(f->preparation->ir, type, bits) : NULL;
 }
@@ -195,6 +196,9 @@ static bool should_stay(const Forwarder *f, const Op *load, const Version *versi
   const Cfg *cfg = f->preparation->cfg;
   const Loop *loop = cfg_info(cfg, load->block)->loop;
   const ValueAttributes *attributes = op_result(load)->attributes;
+  // To a whole program, what is read on entry is an input, and those stand together at the start.
+  if (f->preparation->follows_all_memory && !version->point)
+    return false;
   if (version->kind != VERSION_UNKNOWN || initializer_of(f, version->variable) ||
       holder_at(f, version, versions_point(f->versions, load)))
     return false;
@@ -270,6 +274,14 @@ static void visit_read(Forwarder *f, Slice *slice, Value *read) {
     slice_add(slice, *stand_in);
 }
 
+static bool replace_loads(const Forwarder *f) {
+  vec_each (pair, &f->forwarded)
+    op_forward(pair->load->def, pair->value);
+  if (f->forwarded.count)
+    f->preparation->needs_sweep = true;
+  return f->forwarded.count;
+}
+
 void loads_forward(Preparation *preparation) {
   Slice slice = slice_new(preparation->cfg);
   Forwarder f = {0};
@@ -283,7 +295,21 @@ void loads_forward(Preparation *preparation) {
       visit_read(&f, &slice, value);
     }
   }
-  vec_each (pair, &f.forwarded)
-    op_forward(pair->load->def, pair->value);
-  preparation->needs_sweep |= f.forwarded.count != 0;
+  replace_loads(&f);
+}
+
+bool pointers_forward(Preparation *preparation) {
+  Forwarder f = {0};
+  bool has_news = false;
+  vec_each (block, &preparation->cfg->blocks)
+    block_each_op (op, *block) {
+      if (op->code != OP_LOAD || op_result(op)->type->kind != TYPE_POINTER ||
+          (f.versions && op_result(op)->id >= f.value_count))
+        continue;
+      f = f.versions ? f : forwarder_new(preparation);
+      const Op *source = settled(&f, op)->def;
+      has_news |= !source || source->code != OP_LOAD;
+    }
+  replace_loads(&f);
+  return has_news;
 }

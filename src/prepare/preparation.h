@@ -72,6 +72,9 @@ bool calls_see_through(Preparation *preparation);
 
 // prepare/forward.c. Operands must be up to date.
 void loads_forward(Preparation *preparation);
+// The same for all loads of pointers. Whether one is now more than a load, which may tell of
+// others.
+bool pointers_forward(Preparation *preparation);
 
 // prepare/lanes.c.
 void lanes_make_scalar(Preparation *preparation);

@@ -2,6 +2,7 @@
 #include "prepare/prepare.h"
 
 #include "memory/callee.h"
+#include "memory/environment.h"
 #include "prepare/preparation.h"
 
 // Each round follows one more pointer from slot to slot.
@@ -108,6 +109,28 @@ static void sweep(Preparation *preparation) {
   preparation->needs_sweep = false;
 }
 
+static void sweep_forwarded(Preparation *preparation) {
+  if (preparation->needs_sweep) {
+    parameters_drop_trivial(preparation);
+    sweep(preparation);
+  }
+}
+
+static void turn_memory_into_values(Preparation *preparation) {
+  enum { POINTER_ROUNDS = 2 }; // each follows one more pointer that was stored and loaded again
+  const Environment *environment = preparation->function->environment;
+  if (environment) {
+    environment->expand(environment->context, preparation->cfg);
+    preparation->follows_all_memory = true;
+    for (int round = 0, has_news = true; has_news && round < POINTER_ROUNDS; round++) {
+      has_news = pointers_forward(preparation);
+      sweep_forwarded(preparation);
+    }
+  }
+  loads_forward(preparation);
+  sweep_forwarded(preparation);
+}
+
 static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
   Ir *ir = function->ir;
   Cfg *cfg = cfg_new(ir, function->body);
@@ -117,7 +140,7 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
     check_block(&checker, *block);
   if (checker.calls_setjmp)
     return is_callee ? NULL : cfg;
-  if (!is_callee && !cfg_has_cycle(cfg))
+  if (!is_callee && !function->environment && !cfg_has_cycle(cfg))
     return cfg;
 
   Preparation preparation = {.function = function,
@@ -139,11 +162,7 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
   if (preparation.needs_sweep)
     sweep(&preparation);
   if (!is_callee)
-    loads_forward(&preparation);
-  if (preparation.needs_sweep) {
-    parameters_drop_trivial(&preparation);
-    sweep(&preparation);
-  }
+    turn_memory_into_values(&preparation);
   return cfg;
 }
 

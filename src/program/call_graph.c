@@ -280,3 +280,11 @@ Str intrinsic_stem(Str name) {
   const char *dot = memchr(rest.at, '.', rest.length);
   return (Str){rest.at, dot ? (size_t)(dot - rest.at) : rest.length};
 }
+
+uint32_t call_graph_region(const CallGraph *graph, const Unit *unit, const Op *access) {
+  const Pointee *address =
+      map_get(&graph->accesses, key_in_unit(link_unit(graph->link, unit), access->position));
+  return address && address->class && pointee_escape(*address) < ESCAPE_CHOSEN
+             ? pointee_number(*address) + 1
+             : 0;
+}

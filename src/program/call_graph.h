@@ -94,7 +94,7 @@ typedef struct {
   CalleesVec callees;
   Vec(Component *) components; // callees first
   SymbolUses *uses;            // by the index of a symbol
-  Map sites, definitions;
+  Map sites, definitions, accesses;
 } CallGraph;
 
 // `entries` are functions. If there are none, any external function is one. The graph lives in the
@@ -106,6 +106,10 @@ CallGraph *call_graph_new(Link *link, Arena *scratch, const SymbolVec *entries);
 CallNode *call_graph_node(const CallGraph *graph, const Unit *unit, uint32_t definition);
 // The site of a call that was read from the unit; NULL if its function is not live.
 const CallSite *call_graph_site(const CallGraph *graph, const Unit *unit, const Op *call);
+
+// The class of objects that a load, a store, or a call that fills memory goes to, counted from 1;
+// or 0 if its address may come from outside the program.
+uint32_t call_graph_region(const CallGraph *graph, const Unit *unit, const Op *access);
 
 static inline SymbolUses *call_graph_uses(const CallGraph *graph, const LinkedSymbol *symbol) {
   return &graph->uses[symbol->index];

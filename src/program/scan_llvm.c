@@ -5,6 +5,7 @@
 #include "program/scan.h"
 
 #include "ir/llvm/globals.h"
+#include "program/library.h"
 
 typedef struct {
   Scan *scan;
@@ -97,7 +98,14 @@ static void store(Scanner *s, const Value *value, Pointee address, uint32_t byte
     points_to_access_data(s->points, address, bytes);
 }
 
+static void note_access(Scanner *s, const Op *op, const Value *address) {
+  Pointee pointee = pointee_of(s, address);
+  *map_slot(s->scan->arena, &s->scan->graph->accesses, key_in_unit(s->unit, op->position)) =
+      arena_copy(s->scan->arena, &pointee, sizeof pointee);
+}
+
 static void scan_store(Scanner *s, const Op *op) {
+  note_access(s, op, op->operands[1]);
   store(s, op->operands[0], pointee_of(s, op->operands[1]), op->data.access.bytes);
   LinkedSymbol *variable = symbol_behind(s, op->operands[1]);
   NodeVec *writers = variable ? &call_graph_uses(s->scan->graph, variable)->writers : NULL;
@@ -157,30 +165,29 @@ static void scan_unknown_op(Scanner *s, const Op *op, Escape of_results) {
   escape_results(s, op, of_results);
 }
 
-// Of the functions that are everywhere, what they do with pointers. Gives false for any other.
+// False unless the library's table has the function.
 static bool scan_known_call(Scanner *s, const Op *op, Str name) {
-  enum { ALLOCATES, COPIES, RETURNS_FIRST, REALLOCATES };
-  static const struct {
-    const char *name;
-    int effect;
-  } known[] = {{"malloc", ALLOCATES},     {"calloc", ALLOCATES},     {"_Znwm", ALLOCATES},
-               {"_Znam", ALLOCATES},      {"_Znwj", ALLOCATES},      {"_Znaj", ALLOCATES},
-               {"free", RETURNS_FIRST},   {"_ZdlPv", RETURNS_FIRST}, {"_ZdlPvm", RETURNS_FIRST},
-               {"_ZdaPv", RETURNS_FIRST}, {"memset", RETURNS_FIRST}, {"realloc", REALLOCATES},
-               {"memcpy", COPIES},        {"memmove", COPIES}};
-  size_t i = 0;
-  while (i < countof(known) && !str_is(name, known[i].name))
-    i++;
-  if (i == countof(known) || op->operand_count < (known[i].effect == COPIES ? 2 : 1))
+  const LibraryFunction *function = library_function(name);
+  if (!function ||
+      op->operand_count < (function->copies ? 2 : function->result >= LIBRARY_RESULT_IS_FIRST))
     return false;
-  int effect = known[i].effect;
-  Pointee result = effect == ALLOCATES ? (Pointee){0} : pointee_of(s, op->operands[0]);
-  if (effect == COPIES)
-    points_to_unify(s->points, result, pointee_of(s, op->operands[1]));
-  if (op->result_count && (effect == ALLOCATES || effect == REALLOCATES))
+  if (function->writes == 1 && op->operand_count)
+    note_access(s, op, op->operands[0]);
+  if (function->copies)
+    points_to_unify(s->points, pointee_of(s, op->operands[0]), pointee_of(s, op->operands[1]));
+  for (uint32_t i = 0; function->moves_bytes && i < op->operand_count; i++)
+    points_to_access_data(s->points, pointee_of(s, op->operands[i]), 0);
+  if (!op->result_count)
+    return true;
+  if (function->result == LIBRARY_RESULT_IS_NEW || function->result == LIBRARY_RESULT_IS_REALLOC)
     flow(s, op_result(op), points_to_new_memory(s->points));
-  if (op->result_count)
-    flow(s, op_result(op), result);
+  if (function->result >= LIBRARY_RESULT_IS_FIRST) {
+    bool is_anywhere =
+        function->result == LIBRARY_RESULT_IS_FIRST && !function->copies && function->writes != 1;
+    flow(s, op_result(op),
+         points_to_add(s->points, pointee_of(s, op->operands[0]), 0,
+                       is_anywhere || function->moves_bytes));
+  }
   return true;
 }
 
@@ -327,6 +334,7 @@ static void scan_effect(Scanner *s, const Op *op) {
     flow(s, op_result(op), pointee_of(s, op->operands[2]));
     return;
   case OP_LOAD:
+    note_access(s, op, op->operands[0]);
     load(s, op_result(op), pointee_of(s, op->operands[0]), op->data.access.bytes);
     return;
   case OP_STORE:

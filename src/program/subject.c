@@ -48,6 +48,46 @@ void subject_prepare(Subject *subject) {
       (*loop)->body = llvm_debug_loop_body(subject->debug, subject->cfg, *loop);
 }
 
+Analysis *subject_new_analysis(Subject *subject) {
+  Analysis *analysis = analysis_new(subject->function, subject->cfg);
+  if (subject->constraints.add)
+    subject->constraints.add(subject->constraints.context, analysis);
+  return analysis;
+}
+
+const LoopOverCalls *subject_over_calls(const Subject *subject, const Loop *loop) {
+  static const LoopOverCalls NOT_REACHED;
+  const OverCalls *calls = subject->over_calls;
+  return !calls              ? NULL
+         : calls->is_reached ? map_get(&calls->loops, loop->header->position)
+                             : &NOT_REACHED;
+}
+
+static const Op *access_at(const Loop *loop, uint32_t position) {
+  vec_each (block, &loop->blocks)
+    block_each_op (op, *block)
+      if (op->position == position && (op->code == OP_LOAD || op->code == OP_STORE))
+        return op;
+  return loop->header->last;
+}
+
+void subject_apply_calls(Subject *subject) {
+  vec_each (loop, &subject->cfg->loops) {
+    const LoopOverCalls *calls = subject_over_calls(subject, *loop);
+    if (!calls)
+      continue;
+    LoopAnswer *answer = (LoopAnswer *)analysis_answer(subject->bound, *loop);
+    answer->constant_max_trips = int_min(answer->constant_max_trips, calls->most);
+    answer->max_trips.assumes |= calls->assumes_pointers_meet ? ASSUMES_POINTERS_MEET : 0;
+    if (calls->array_access && int_less(calls->most_within_arrays, answer->trips_within_array)) {
+      answer->trips_within_array = calls->most_within_arrays;
+      answer->array_access = access_at(*loop, calls->array_access);
+    }
+    if (int_at_most(answer->constant_max_trips, answer->trips_within_array))
+      answer->trips_within_array = INT_INFINITY;
+  }
+}
+
 static bool bound_value(void *context, Expr leaf, Int *value) {
   Subject *subject = context;
   const Value *input =
@@ -92,6 +132,11 @@ bool subject_trips(Subject *subject, const Loop *loop, Int *value) {
   *value = bound->is_unreachable ? INT_ZERO : INT_INFINITY;
   if (bound->is_unreachable || bound->never_exits || is_constant(&bound->trips, value))
     return true;
+  const LoopOverCalls *calls = subject_over_calls(subject, loop);
+  if (calls && (calls->has_value || !calls->is_reached)) {
+    *value = calls->most;
+    return true;
+  }
   if (subject->bound == subject->analysis)
     return false;
   const LoopAnswer *general = analysis_answer(subject->analysis, loop);

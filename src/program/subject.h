@@ -3,6 +3,7 @@
 
 #include "ir/llvm/debug.h"
 #include "prepare/flatten.h"
+#include "program/over_calls.h"
 #include "program/unit.h"
 #include "scev/analysis.h"
 
@@ -19,6 +20,12 @@ typedef struct Loader {
 // In time that grows with the distance from the position asked for last.
 LineColumn loader_locate(Loader *loader, size_t position);
 
+// What every analysis of a subject is told before it runs. The function may be NULL.
+typedef struct {
+  void *context;
+  void (*add)(void *context, Analysis *analysis);
+} Constraints;
+
 typedef struct {
   Arena *arena;
   Function *function;
@@ -27,18 +34,25 @@ typedef struct {
   Flat *flat;       // of MLIR
 
   Cfg *cfg;
-  Analysis *analysis; // under the assumptions
-  Analysis *bound;    // and under the bindings too; the same if none concerns the function
-  Map bound_values;   // of Int, by the id of a value
-  StrVec inputs;      // with assumptions or bindings: the names that they could have used,
-  StrVec matched;     // and those that they did
-  Map ranked;         // for report/ranked.c, by the index of a loop
+  Constraints constraints;
+  const OverCalls *over_calls; // in a whole program; or NULL
+  Analysis *analysis;          // under the assumptions
+  Analysis *bound;             // and under the bindings too; the same if none concerns the function
+  Map bound_values;            // of Int, by the id of a value
+  StrVec inputs;               // with assumptions or bindings: the names that they could have used,
+  StrVec matched;              // and those that they did
+  Map ranked;                  // for report/ranked.c, by the index of a loop
 } Subject;
 
 // Reads one of `unit_definitions`, which has been called.
 Subject *subject_load(Loader *loader, Arena *arena, uint32_t index);
 // Sets `cfg`.
 void subject_prepare(Subject *subject);
+Analysis *subject_new_analysis(Subject *subject);
+// Narrows the constant bounds of `bound`, which has been run, by what all calls come to.
+void subject_apply_calls(Subject *subject);
+// NULL outside a whole program, or if nothing is known.
+const LoopOverCalls *subject_over_calls(const Subject *subject, const Loop *loop);
 
 // The number of a loop's trips, or of their total, if it is constant or the bindings make it so.
 // It is infinite if the loop never ends.

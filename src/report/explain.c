@@ -1,6 +1,7 @@
 #include "report/explain.h"
 
 #include "base/escape.h"
+#include "report/callers.h"
 #include "report/place.h"
 #include "report/summary.h"
 #include "report/values.h"
@@ -123,6 +124,12 @@ void explain_loop(Subject *subject, const Loop *loop, StrVec *lines) {
   explain_assumptions(&x, "the backedges", answer->exact.assumes | answer->predicated.assumes);
   explain_assumptions(&x, "their bound", answer->max_assumes);
   explain_assumptions(&x, "the trips", answer_trips_assume(answer));
+  const LoopOverCalls *calls = subject_over_calls(subject, loop);
+  if (calls && calls->worst) {
+    line = open_line(&x, "worst");
+    put_worst_calls(subject, loop, &line);
+    add_line(&x, &line);
+  }
   if (x.wording.iterations.count) {
     line = open_line(&x, "where");
     wording_legend(&x.wording, &line);

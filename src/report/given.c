@@ -235,7 +235,7 @@ static void assume(Inputs *inputs, Analysis *analysis, Facts *types, Expr condit
 
 static Analysis *new_assuming(Inputs *inputs) {
   Subject *subject = inputs->subject;
-  Analysis *analysis = analysis_new(subject->function, subject->cfg);
+  Analysis *analysis = subject_new_analysis(subject);
   Facts *types = facts_new(analysis_pool(analysis), (LeafOracle){0});
   vec_each (condition, &inputs->given->assumptions)
     assume(inputs, analysis, types, *condition);
@@ -276,8 +276,8 @@ static void bind_all(Inputs *inputs, bool are_qualified) {
   }
 }
 
-void subject_analyze(Subject *subject, const Given *given) {
-  subject->bound = subject->analysis = analysis_new(subject->function, subject->cfg);
+static void analyze_as_given(Subject *subject, const Given *given) {
+  subject->bound = subject->analysis = subject_new_analysis(subject);
   analysis_run(subject->analysis);
   if (!given->assumptions.count && !given->bindings.count)
     return;
@@ -294,4 +294,9 @@ void subject_analyze(Subject *subject, const Given *given) {
   bind_all(&inputs, true);
   if (subject->bound != subject->analysis)
     analysis_run(subject->bound);
+}
+
+void subject_analyze(Subject *subject, const Given *given) {
+  analyze_as_given(subject, given);
+  subject_apply_calls(subject);
 }

@@ -1,6 +1,7 @@
 #include "report/linked.h"
 
 #include "report/names.h"
+#include "report/ranked.h"
 
 // An alias of a function serves too, and a weak definition stands for the one that overrides it.
 static bool may_be_entry(const LinkedSymbol *symbol) {
@@ -35,6 +36,16 @@ static void find_entry(const Link *link, Arena *scratch, Str name, SymbolVec *en
              .at);
 }
 
+static void analyze_as_given(void *report, Subject *subject) {
+  subject_analyze(subject, ((const Report *)report)->given);
+}
+
+static Int most_trips(void *report, Subject *subject, const Loop *loop) {
+  (void)report;
+  Int most;
+  return loop_is_bounded(subject, loop, int_of(1 << 24), &most) ? most : INT_INFINITY;
+}
+
 Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const *units,
                     uint32_t count) {
   double start = thread_seconds();
@@ -53,5 +64,10 @@ Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const 
     gate_add_coverage(&report->gate, report->arena, linked->coverage);
   }
   report->link_seconds += thread_seconds() - start;
+  start = thread_seconds();
+  if (report_is_of_program(report))
+    linked->program = whole_program_new(linked->graph, scratch,
+                                        (ProgramClient){report, analyze_as_given, most_trips});
+  report->program_seconds += thread_seconds() - start;
   return linked;
 }

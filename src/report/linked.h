@@ -1,10 +1,12 @@
 // The units of a report, taken together: for the gate, or as one program.
 #pragma once
 
+#include "program/whole.h"
 #include "report/report.h"
 
 typedef struct Linked {
   const CallGraph *graph;
+  WholeProgram *program;    // NULL unless the units are taken as one
   const Coverage *coverage; // NULL without the gate
   bool is_of_all_inputs;    // and not of one unit that was written without a link
 } Linked;

@@ -108,9 +108,16 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
 
   double clock = 0;
   lap(report, &clock);
-  Subject *subject = subject_load(&state->loader, &worker->scratch, outcome->definition);
+  WholeProgram *program = run->linked ? run->linked->program : NULL;
+  Subject *subject =
+      program
+          ? whole_program_load(program,
+                               call_graph_node(run->linked->graph, run->unit, outcome->definition),
+                               &state->loader, &worker->scratch)
+          : subject_load(&state->loader, &worker->scratch, outcome->definition);
   outcome->read_seconds = lap(report, &clock);
-  subject_prepare(subject);
+  if (!program)
+    subject_prepare(subject);
   outcome->analyze_seconds = lap(report, &clock);
   Page page = {.subject = subject, .flags = report->flags, .text.arena = subject->arena};
   if (outcome->is_selected)
@@ -147,8 +154,9 @@ static const char *join_outcomes(const Run *run) {
                        .is_limited =
                            report->selection.functions.count || report->selection.loops.count,
                        .has_selected_function = run->has_selected_function,
-                       .read_seconds = run->unit->read_seconds + report->link_seconds};
-  report->link_seconds = 0;
+                       .read_seconds = run->unit->read_seconds + report->link_seconds,
+                       .analyze_seconds = report->program_seconds};
+  report->link_seconds = report->program_seconds = 0;
   Text text = {.arena = run->unit->arena};
   vec_each (outcome, &run->outcomes) {
     if (outcome->section)
@@ -179,7 +187,7 @@ static void gather_gate(const Run *run) {
 static uint32_t thread_count(const Report *report, size_t bytes, uint32_t functions) {
   size_t shares = bytes / (report->jobs ? BYTES_FOR_A_THREAD : BYTES_FOR_A_THREAD_UNASKED);
   size_t useful = shares < functions ? shares : functions;
-  if (useful < 2)
+  if (useful < 2 || report_is_of_program(report))
     return 1;
   long allowed = report->jobs ? (long)report->jobs : sysconf(_SC_NPROCESSORS_ONLN);
   return allowed < 1 ? 1 : (uint32_t)((size_t)allowed < useful ? (size_t)allowed : useful);

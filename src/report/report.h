@@ -14,8 +14,8 @@ typedef struct {
   Findings findings;
   StrVec entries;
   Gate gate;
-  const char *violations; // of the unit that was written last
-  double link_seconds;    // that no document has shown yet
+  const char *violations;               // of the unit that was written last
+  double link_seconds, program_seconds; // that no document has shown yet
 } Report;
 
 // The text lives as long as the unit. The caller frees `pool`, also after a failure. `linked`

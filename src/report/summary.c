@@ -4,6 +4,7 @@
 #include "expr/rewrite.h"
 #include "memory/memory.h"
 #include "prepare/prepare.h"
+#include "report/callers.h"
 #include "report/place.h"
 #include "report/ranked.h"
 
@@ -27,6 +28,11 @@ static Writer writer_for(Subject *subject, const Loop *loop) {
                   .answer = analysis_answer(subject->bound, loop),
                   .wording = {subject, subject->bound, .scope = loop},
                   .line.arena = subject->arena};
+}
+
+static bool is_reached(const Writer *w) {
+  const LoopOverCalls *calls = subject_over_calls(w->subject, w->loop);
+  return !w->answer->is_unreachable && (!calls || calls->is_reached);
 }
 
 static void end_line(Writer *w) {
@@ -182,12 +188,13 @@ static const char *trips_unit(Int count) {
   return int_is(count, 1) ? " trip" : " trips";
 }
 
-// `formula = value` if the bindings turn a formula into that value. Of a choice, that is the arm
-// that they pick.
+// `formula = value` if the bindings or the callers turn a formula into that value. Of a choice,
+// that is the arm that they pick.
 static void put_number(Writer *w, const Claim *general, const Loop *scope, Int value) {
   Subject *subject = w->subject;
   Int evaluated, truth;
-  if (subject_evaluate(subject, general, &evaluated) && int_equal(evaluated, value)) {
+  bool is_evaluated = subject_evaluate(subject, general, &evaluated) && int_equal(evaluated, value);
+  if (is_evaluated || (subject->over_calls && is_reached(w) && claim_is_unconditional(general))) {
     Expr formula = general->count;
     while (formula->kind == EXPR_SELECT &&
            subject_evaluate(subject, &(Claim){.count = formula->args[0]}, &truth))
@@ -230,7 +237,7 @@ static void put_known_trips(Writer *w, Int trips) {
   } else {
     put_number(w, &general->trips, w->loop, trips);
     text_put(&w->line, trips_unit(trips));
-    text_put(&w->line, w->answer->is_unreachable ? ": it is not reached" : "");
+    text_put(&w->line, is_reached(w) ? "" : ": it is not reached");
   }
 }
 
@@ -378,6 +385,8 @@ static void write_trips(Writer *w) {
   }
   wording_legend(&w->wording, &w->line);
   end_line(w);
+  put_lost_bound(w->subject, w->loop, &w->line);
+  end_line(w);
 }
 
 static void put_ranked_total(Writer *w) {
@@ -418,7 +427,7 @@ static void write_total(Writer *w) {
 Summary summarize(Subject *subject, const Loop *loop) {
   Writer w = writer_for(subject, loop);
   write_trips(&w);
-  if (loop->parent && w.summary.verdict != VERDICT_WARNING && !w.answer->is_unreachable)
+  if (loop->parent && w.summary.verdict != VERDICT_WARNING && is_reached(&w))
     write_total(&w);
   end_line(&w);
   return w.summary;

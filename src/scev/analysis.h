@@ -93,9 +93,12 @@ static inline uint32_t answer_trips_assume(const LoopAnswer *answer) {
 Analysis *analysis_new(const Function *function, const Cfg *cfg);
 ExprPool *analysis_pool(const Analysis *analysis);
 
-// Before `analysis_run`: take an integer value to be this constant; take a condition, over
+// Before `analysis_run`: take an integer value to be this constant; take a
+// parameter or a load to lie in a range; take a condition, over
 // symbols from `analysis_symbol`, to hold wherever they are defined.
 void analysis_bind(Analysis *analysis, const Value *value, Int bits);
+void analysis_narrow(Analysis *analysis, const Value *symbol, Signedness signedness,
+                     Interval range);
 void analysis_assume(Analysis *analysis, Expr condition);
 
 void analysis_run(Analysis *analysis);

@@ -65,7 +65,7 @@ Expr analysis_symbol(Analysis *a, const Value *value) {
   return symbol_state(a, value)->leaf;
 }
 
-void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range) {
+void analysis_narrow(Analysis *a, const Value *value, Signedness signedness, Interval range) {
   Expr symbol = lifted_symbol(a, value, signedness);
   Interval *known = &symbol_state(a, value)->range[signedness];
   // An empty range could only be that of a value that is never defined, and is of no use.

@@ -56,12 +56,11 @@ static bool is_signed_sum(const Op *op) {
          (op->flags & (FLAG_NSW | FLAG_NUW)) == FLAG_NSW;
 }
 
-// Whether an equality of `value` can be solved only when that is read as signed: it is a variable
-// that is divided, or that takes steps whose sign is not known.
+// Whether an equality of `value` is to be read as signed: it is a variable that is divided, or that
+// must not overflow as signed, or the next value of one. As unsigned it would seem to wrap around.
 static bool is_signed_variable(const Meaning *m, const Value *value) {
-  const Op *step = step_of(m, value);
-  return is_signed_sum(step) ? !value_constant(step->operands[1])
-                             : step && (step->code == OP_SDIV || step->code == OP_ASHR);
+  const Op *step = step_of(m, is_signed_sum(value->def) ? value->def->operands[0] : value);
+  return is_signed_sum(step) || (step && (step->code == OP_SDIV || step->code == OP_ASHR));
 }
 
 // A negative shift is poison, so either view will do.
@@ -273,12 +272,26 @@ static void mean_cast(const Meaning *m) {
   }
 }
 
+static Expr operand_for_symbol(Rewriter *rewriter, Expr e) {
+  return expr_is_lifted_symbol(e) ? view(rewriter->context, e->leaf - 1, e->kind == EXPR_SEXT)
+                                  : NULL;
+}
+
+static void mean_formula(const Meaning *m) {
+  Rewriter rewriter = {m->pool, operand_for_symbol, (void *)m, .copies = true};
+  Signedness s = m->op->data.formula.signedness;
+  Expr value = rewrite(&rewriter, m->op->data.formula.value);
+  m->result->view[s] = expr_is_const(value) ? expr_wrap(m->pool, value, m->width, s) : value;
+}
+
 bool has_meaning(const Op *op) {
   if (op->result_count != 1 || !op_result(op)->width)
     return false;
   for (uint32_t i = 0; i < op->operand_count; i++)
     if (!op->operands[i]->width)
       return false;
+  if (op->code == OP_FORMULA)
+    return op->data.formula.value;
   if (op->code == OP_CONST)
     return value_constant(op_result(op)) != NULL;
   if (op->code == OP_FREEZE) // of a value that is never poison
@@ -364,6 +377,9 @@ void give_meaning(Analysis *a, const Op *op, ValueState *result) {
   case OP_OVERFLOWS:
   case OP_SATURATED:
     mean_checked(m);
+    break;
+  case OP_FORMULA:
+    mean_formula(m);
     break;
   case OP_ICMP:
     mean_comparison(m);

@@ -89,7 +89,7 @@ static void conclude(Analysis *a, const Merge *merge) {
     state->form[s] =
         other_is_plainer ? expr_wrap(a->pool, forms[!s], parameter->width, s) : forms[s];
     if (s <= last_reading(merge))
-      narrow_symbol(a, parameter, s, merge->range[s]);
+      analysis_narrow(a, parameter, s, merge->range[s]);
   }
   state->divisor = int_gcd(a->arena, merge->divisor, int_pow2(a->arena, parameter->width));
   facts_refresh_range(a->facts, lifted_symbol(a, parameter, UNSIGNED));

@@ -119,7 +119,7 @@ static bool try_kinds(Analysis *a, const LoopState *state, const Value *paramete
       expr_has_kind(form[UNSIGNED], EXPR_SELECT) &&
       expr_find(a->pool, form[UNSIGNED], state->iteration->leaf, is_varying_select, NULL);
   for (Signedness s = UNSIGNED; value->is_piecewise && s <= SIGNED; s++)
-    narrow_symbol(a, parameter, s, facts_range(a->facts, form[s]));
+    analysis_narrow(a, parameter, s, facts_range(a->facts, form[s]));
   facts_refresh(a->facts, lifted_symbol(a, parameter, UNSIGNED)->leaves);
   return true;
 }

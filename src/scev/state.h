@@ -160,8 +160,6 @@ void leaves_start(Analysis *a);
 SymbolState *symbol_state_new(Analysis *a, const Value *value);
 // The value that `e` is the lifted symbol of; NULL if it is none.
 const Value *lifted_value(const Analysis *a, Expr e);
-// Notes that the symbol of `value` is in this range wherever it is defined.
-void narrow_symbol(Analysis *a, const Value *value, Signedness signedness, Interval range);
 // To be called when the loop's iteration and variables come to expand differently.
 void refresh_loop(Analysis *a, const Loop *loop);
 // Whether a leaf, or every leaf of `e`, is defined whenever control enters `block`.

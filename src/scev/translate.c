@@ -55,7 +55,7 @@ static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
   Int divisor = facts_divisor(a->plain_facts, state->bits);
   make_symbol(a, value, state);
   for (Signedness s = UNSIGNED; s <= SIGNED; s++)
-    narrow_symbol(a, value, s, ranges[s]);
+    analysis_narrow(a, value, s, ranges[s]);
   state->symbol->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
 }
 

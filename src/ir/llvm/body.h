@@ -55,7 +55,6 @@ typedef struct Body {
   Arena *arena;
   const Symbol *symbol;
   Function *function;
-  bool copies_arguments; // a parameter is `byval`
 
   Block *block;      // where operations go; NULL inside a constant expression
   uint32_t position; // of the instruction that is being read

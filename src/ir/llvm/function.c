@@ -19,7 +19,7 @@ static void read_parameters(Body *body, Block *entry) {
     Token name = name_at(in, TOKEN_LOCAL);
     take(in, TOKEN_LOCAL);
     llvm_define_value(body, &name, &vec_last(&entry->parameters));
-    body->copies_arguments |= attributes.is_copied;
+    body->function->copies_arguments |= attributes.is_copied;
   }
   expect(in, ')');
 }
@@ -163,7 +163,8 @@ Body *llvm_read_body(FunctionGroup *group, uint32_t index) {
                        symbol->attributes.behaviour & (MUST_PROGRESS | WILL_RETURN),
                        symbol->attributes.behaviour & WILL_RETURN,
                        &group->program,
-                       float_environment_of(reader->module, symbol->attributes.behaviour)};
+                       .float_environment =
+                           float_environment_of(reader->module, symbol->attributes.behaviour)};
   Body *body = arena_new(arena, Body);
   body->in = llvm_lexer(&reader->module->source, arena, symbol->parameters);
   body->reader = reader;

@@ -282,3 +282,19 @@ RelocationVec llvm_opaque_relocations(LlvmReader *reader, uint32_t definition) {
   }
   return relocations;
 }
+
+Global *llvm_global_named(LlvmReader *reader, Str name) {
+  return (Global *)llvm_symbol_named(reader, name);
+}
+
+Global *llvm_foreign_global(Arena *arena, Str name) {
+  Symbol *symbol = arena_new(arena, Symbol);
+  Text spelling = {.arena = arena};
+  text_format(&spelling, "@%.*s", STR_ARG(name));
+  *symbol = (Symbol){{.name = text_str(&spelling)}, name, .definition = NO_DEFINITION};
+  return &symbol->global;
+}
+
+const Type *llvm_plain_pointer(LlvmReader *reader) {
+  return &llvm_pointer_type(reader, 0)->type;
+}

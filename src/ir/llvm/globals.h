@@ -8,6 +8,11 @@
 DeclarationVec llvm_declarations(LlvmReader *reader, Arena *scratch);
 // The name as linked of a global that a reader has made.
 Str llvm_global_name(const Global *global);
+// The reader's own global of this name, which a whole program may add to; NULL if there is none.
+Global *llvm_global_named(LlvmReader *reader, Str name);
+// A new one, for a variable that the module does not name.
+Global *llvm_foreign_global(Arena *arena, Str name);
+const Type *llvm_plain_pointer(LlvmReader *reader);
 // The unsigned integer of `bytes` bytes at `offset` in a variable's initializer, if that is known.
 bool llvm_initial_value(LlvmReader *reader, Arena *arena, const Declaration *variable,
                         uint64_t offset, uint32_t bytes, Int *value);

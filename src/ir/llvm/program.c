@@ -32,7 +32,7 @@ static Function *read_callee(void *context, Ir *ir, Str name, uint32_t max_lines
     return NULL;
   Body *body = llvm_read_body(ir == group->ir ? group : llvm_group_new(group->reader, ir),
                               symbol->definition);
-  return body->copies_arguments ? NULL : body->function;
+  return body->function->copies_arguments ? NULL : body->function;
 }
 
 static bool read_constant(void *context, Arena *arena, const Global *global, uint64_t offset,

@@ -3,6 +3,7 @@
 // A sequence that outgrows every limit, as the Fibonacci numbers do, is bounded by running it too.
 #include "ir/evaluate.h"
 #include "ir/float_environment.h"
+#include "memory/environment.h"
 #include "scev/bounds.h"
 #include "scev/place.h"
 #include "scev/recurrence.h"
@@ -52,16 +53,14 @@ static Datum datum_of(Run *run, const Value *value);
 
 static Datum loaded(Run *run, const Op *op) {
   Analysis *a = run->analysis;
-  const Program *program = a->function->program;
   const Type *type = op_result(op)->type;
-  if (!program || op->flags & FLAG_ORDERED ||
-      (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT))
+  if (op->flags & FLAG_ORDERED || (type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT))
     return UNKNOWN;
   Datum address = datum_of(run, op->operands[0]), result = {0};
   result.is_known = address.is_known && address.base && address.base->is_constant &&
                     int_fits_int64(address.bits) && type->width == 8 * op->data.access.bytes &&
-                    program->read_constant(program->context, a->arena, address.base,
-                                           address.bits.low, op->data.access.bytes, &result.bits);
+                    function_read_constant(a->function, a->arena, address.base, address.bits.low,
+                                           op->data.access.bytes, &result.bits);
   return result;
 }
 

@@ -110,10 +110,10 @@ static void describe(Analysis *a, LoopState *state, const Value *parameter) {
     }
     note_direction(a, state, parameter, s, sources.rises, sources.falls);
     if (!sources.steps)
-      narrow_symbol(a, parameter, s, sources.others);
+      analysis_narrow(a, parameter, s, sources.others);
     if (value->next[s])
-      narrow_symbol(a, parameter, s,
-                    interval_hull(start, facts_range(a->plain_facts, value->next[s])));
+      analysis_narrow(a, parameter, s,
+                      interval_hull(start, facts_range(a->plain_facts, value->next[s])));
   }
 }
 

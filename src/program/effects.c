@@ -1,0 +1,204 @@
+#include "program/effects.h"
+
+#include "memory/callee.h"
+#include "program/library.h"
+#include "program/variables.h"
+
+// Each costs every caller some operations. Further ones are only known as a set of variables.
+enum { MAX_LISTED_WRITES = 128 };
+
+static const Effects ANYTHING = {.writes_escaped = true,
+                                 .writes_library = true,
+                                 .has_hidden_effects = true,
+                                 .runs_unseen_code = true};
+
+typedef struct {
+  WholeProgram *program;
+  Arena *arena;
+  Effects effects;
+  Map listed; // by a hash of each write, the last one with that hash, counted from 1
+} Collector;
+
+static uint64_t *variable_set(Collector *c) {
+  if (!c->effects.variables)
+    c->effects.variables =
+        arena_array(c->arena, uint64_t, c->program->written_privates.count / 64 + 1);
+  return c->effects.variables;
+}
+
+static void add_unlisted(Collector *c, const Variable *variable) {
+  if (variable && variable->is_private && variable->index != NO_INDEX)
+    variable_set(c)[variable->index / 64] |= (uint64_t)1 << variable->index % 64;
+  else
+    c->effects.writes_escaped = true;
+}
+
+static void add_write(Collector *c, Write write) {
+  uint64_t hash =
+      hash_mix(hash_mix((uintptr_t)write.variable + write.parameter, (uint64_t)write.offset),
+               (uint64_t)write.region << 32 | write.bytes);
+  void **slot = map_slot(c->program->scratch, &c->listed, hash >> 1);
+  const Write *known = *slot ? &c->effects.writes.at[(uintptr_t)*slot - 1] : NULL;
+  if (known && known->variable == write.variable && known->parameter == write.parameter &&
+      known->offset == write.offset && known->bytes == write.bytes && known->region == write.region)
+    return;
+  if (c->effects.writes.count == MAX_LISTED_WRITES) {
+    add_unlisted(c, write.variable);
+    return;
+  }
+  vec_push(c->arena, &c->effects.writes, write);
+  *slot = (void *)(uintptr_t)c->effects.writes.count; // NOLINT(performance-no-int-to-ptr)
+}
+
+// All but the listed writes.
+static void add_unlisted_of(Collector *c, const Effects *more) {
+  c->effects.writes_escaped |= more->writes_escaped;
+  c->effects.writes_library |= more->writes_library;
+  c->effects.has_hidden_effects |= more->has_hidden_effects;
+  c->effects.runs_unseen_code |= more->runs_unseen_code;
+  for (uint32_t i = 0; more->variables && i <= c->program->written_privates.count / 64; i++)
+    variable_set(c)[i] |= more->variables[i];
+}
+
+static void add_unseen(Collector *c, const LinkedSymbol *symbol, const Op *call) {
+  const LibraryFunction *function = library_function(symbol->declared.name);
+  if (!function) {
+    add_unlisted_of(c, &ANYTHING);
+    return;
+  }
+  c->effects.writes_library |= function->has_state;
+  for (uint32_t i = 0; i < call->operand_count; i++)
+    if (library_writes(function, i) && value_may_be_address(call->operands[i]))
+      add_write(c, (Write){.parameter = i});
+}
+
+const Effects *effects_of_call(WholeProgram *program, const CallSite *site, const Op *call,
+                               Arena *arena) {
+  if (!site || site->is_open || site->kind == CALL_ASSEMBLY || site->kind == CALL_INTRINSIC)
+    return &ANYTHING;
+  const CallNode *sole = call_site_callee(site);
+  if (sole)
+    return &summary_of(program, sole)->effects;
+  Collector c = {program, arena, .listed = {0}};
+  vec_each (node, &site->targets->nodes) {
+    const Effects *more = &summary_of(program, *node)->effects;
+    add_unlisted_of(&c, more);
+    vec_each (write, &more->writes)
+      add_write(&c, *write);
+  }
+  vec_each (symbol, &site->targets->unseen)
+    add_unseen(&c, *symbol, call);
+  return arena_copy(arena, &c.effects, sizeof c.effects);
+}
+
+// `write` counts from `address`. The function's own slots and allocations are nothing to its
+// callers.
+static void add_write_at(Collector *c, const Function *function, Pointers *pointers,
+                         const Value *address, Write write) {
+  Pointer pointer = pointers_get(pointers, address);
+  const Value *origin = pointer.origin;
+  bool is_parameter =
+      !origin->def && origin->owner == function->body->first && origin->type->kind == TYPE_POINTER;
+  if (origin->def && origin->def->code != OP_GLOBAL &&
+      pointers_origin_kind(pointers, origin) <= ORIGIN_ESCAPED)
+    return;
+  write.variable = variable_at(origin);
+  write.parameter = is_parameter ? origin->index : 0;
+  write.offset += pointer.offset;
+  if (address_identity(pointer.base) != address_identity(origin) || !write.bytes ||
+      (is_parameter && function->copies_arguments))
+    write = (Write){write.variable, write.parameter, .region = write.region};
+  if (is_parameter || (write.variable && !origin->def->data.global->is_alias))
+    add_write(c, write);
+  else if (write.region)
+    add_write(c, (Write){NULL, NO_INDEX, .region = write.region});
+  else
+    c->effects.writes_escaped = true;
+}
+
+// A volatile access at a number is one of a device.
+static bool is_device_access(const Op *op) {
+  const Value *address = *access_address(op);
+  while (address->def && (address->def->code == OP_PTR_ADD || address->def->code == OP_COPY))
+    address = address->def->operands[0];
+  return op->flags & FLAG_ORDERED && value_constant(address);
+}
+
+static void add_op(Collector *c, const CallNode *node, const Function *function, Pointers *pointers,
+                   const Op *op) {
+  uint32_t flags = op_effect_flags(op, NULL), bytes;
+  if (flags & FLAG_NO_WRITE || op->code == OP_LIFETIME)
+    return;
+  c->effects.has_hidden_effects |=
+      !(flags & FLAG_ONLY_ARGUMENTS) && flags & FLAG_ARGUMENTS_OR_INACCESSIBLE;
+  if (op->code == OP_STORE && !is_device_access(op))
+    add_write_at(c, function, pointers, op->operands[1],
+                 (Write){.bytes = op->data.access.bytes,
+                         .region = op->data.access.region,
+                         .kind = op->operands[0]->type->kind});
+  else if (op_fills_memory(op, &bytes))
+    add_write_at(
+        c, function, pointers, op->operands[0],
+        (Write){.bytes = bytes, .region = call_graph_region(c->program->graph, node->unit, op)});
+  if (op->code == OP_STORE || op->code == OP_LOAD || op_fills_memory(op, &bytes)) {
+    if (op->flags & FLAG_ATOMIC)
+      add_unlisted_of(c, &ANYTHING);
+    return;
+  }
+  const CallSite *site =
+      op->code == OP_CALL ? call_graph_site(c->program->graph, node->unit, op) : NULL;
+  const Effects *effects = effects_of_call(c->program, site, op, c->program->scratch);
+  if (effects->runs_unseen_code && flags & FLAG_ARGUMENTS_OR_INACCESSIBLE) {
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      if (value_may_be_address(op->operands[i]))
+        add_write_at(c, function, pointers, op->operands[i], (Write){0});
+    return;
+  }
+  add_unlisted_of(c, effects);
+  vec_each (write, &effects->writes)
+    if (write->variable || write->parameter == NO_INDEX)
+      add_write(c, *write);
+    else if (write->parameter < op->operand_count &&
+             op->operands[write->parameter]->type->kind == TYPE_POINTER)
+      add_write_at(c, function, pointers, op->operands[write->parameter], *write);
+    else
+      c->effects.writes_escaped = true;
+}
+
+Effects effects_of_body(WholeProgram *program, const CallNode *node, const Subject *subject,
+                        Arena *arena) {
+  Collector c = {program, arena, .listed = {0}};
+  Pointers *pointers = pointers_new(subject->cfg);
+  vec_each (block, &subject->cfg->blocks)
+    block_each_op (op, *block)
+      if (!op_is_surely_inert(op))
+        add_op(&c, node, subject->function, pointers, op);
+  return c.effects;
+}
+
+static void add_graph_site(Collector *c, const Component *component, const CallSite *site) {
+  vec_each (callee, &site->targets->nodes) {
+    const Effects *more = &summary_of(c->program, *callee)->effects;
+    if ((*callee)->component == component)
+      continue;
+    add_unlisted_of(c, more);
+    vec_each (write, &more->writes)
+      add_unlisted(c, write->variable);
+  }
+}
+
+Effects effects_by_graph(WholeProgram *program, const Component *component) {
+  Collector c = {program, program->arena, .effects = ANYTHING};
+  vec_each (node, &component->members) {
+    vec_each (symbol, &call_graph_uses(program->graph, (*node)->symbol)->mentioned) {
+      const Variable *variable = program->variables[(*symbol)->index];
+      const NodeVec *writers = &call_graph_uses(program->graph, *symbol)->writers;
+      for (uint32_t i = 0; variable && i < writers->count; i++)
+        if (writers->at[i] == *node)
+          add_unlisted(&c, variable);
+    }
+    vec_each (site, &(*node)->calls)
+      add_graph_site(&c, component, *site);
+  }
+  return c.effects;
+}

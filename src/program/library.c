@@ -1,0 +1,43 @@
+#include "program/library.h"
+
+#define FROM(argument) (UINT32_MAX << (argument))
+
+// Names are separated by blanks. A format may write through any later argument, by `%n`.
+static const struct {
+  const char *names;
+  LibraryFunction function;
+} FUNCTIONS[] = {
+    {"strlen strnlen strcmp strncmp strcasecmp strncasecmp memcmp bcmp strspn strcspn abs labs "
+     "llabs "
+     "isalnum isalpha isdigit islower isprint ispunct isspace isupper isxdigit tolower toupper "
+     "fabs fabsf floor floorf ceil ceilf trunc truncf round roundf fmin fmax",
+     {0}},
+    {"strchr strrchr strstr strpbrk memchr", {.result = LIBRARY_RESULT_IS_FIRST}},
+    {"strcpy strncpy stpcpy strcat strncat", {1, LIBRARY_RESULT_IS_FIRST, .moves_bytes = true}},
+    {"memset", {1, .result = LIBRARY_RESULT_IS_FIRST}},
+    {"memcpy memmove", {1, LIBRARY_RESULT_IS_FIRST, .copies = true}},
+    {"malloc calloc aligned_alloc strdup strndup _Znwm _Znam _Znwj _Znaj",
+     {0, LIBRARY_RESULT_IS_NEW, .has_state = true}},
+    {"realloc", {1, LIBRARY_RESULT_IS_REALLOC, .has_state = true}},
+    {"free _ZdlPv _ZdlPvm _ZdaPv _ZdaPvm", {1, .has_state = true}},
+    {"sqrt sqrtf pow powf exp expf log logf log2 log10 sin sinf cos cosf tan atan atan2 asin acos "
+     "fmod "
+     "atoi atol atoll atof rand srand clock putchar puts getchar perror",
+     {.has_state = true}},
+    {"printf", {FROM(1), .has_state = true, .moves_bytes = true}},
+    {"sprintf snprintf fprintf", {FROM(0), .has_state = true, .moves_bytes = true}},
+    {"fputs fputc putc", {2, .has_state = true}},
+    {"fgetc getc fflush feof ferror time", {1, .has_state = true}},
+    {"fgets", {5, LIBRARY_RESULT_IS_FIRST, .has_state = true, .moves_bytes = true}},
+};
+
+const LibraryFunction *library_function(Str name) {
+  for (size_t i = 0; name.length && i < countof(FUNCTIONS); i++)
+    for (const char *at = FUNCTIONS[i].names; *at;) {
+      size_t length = strcspn(at, " ");
+      if (str_equal(name, (Str){at, length}))
+        return &FUNCTIONS[i].function;
+      at += length + (at[length] == ' ');
+    }
+  return NULL;
+}

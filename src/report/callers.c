@@ -1,0 +1,50 @@
+#include "report/callers.h"
+
+#include "base/escape.h"
+#include "report/names.h"
+
+static void put_function(Text *out, Str linked) {
+  text_visible(out, without_template_arguments(out->arena, demangled(out->arena, linked, false)));
+}
+
+void put_lost_bound(Subject *subject, const Loop *loop, Text *out) {
+  static const char *const causes[] = {
+      [LOST_OUTSIDE] = "that outside code may give to ",
+      [LOST_VOLATILE] = "that may change at any time, read",
+      [LOST_IN_CALL] = "returned by a call",
+      [LOST_BY_CALL] = "that may be written by a call",
+      [LOST_BY_STORE] = "that may be written by a store",
+      [LOST_IN_LOAD] = "that is loaded",
+      [LOST_OTHERWISE] = "that is computed",
+  };
+  const LoopOverCalls *calls = subject_over_calls(subject, loop);
+  const LostBound *lost = calls ? &calls->lost : NULL;
+  if (!lost || !lost->how ||
+      int_less(analysis_answer(subject->bound, loop)->constant_max_trips, calls->most))
+    return;
+  text_format(out, "the program does not bound it: it depends on a value %s", causes[lost->how]);
+  if (lost->callee.length) {
+    text_put(out, " of ");
+    put_function(out, lost->callee);
+  }
+  if (lost->line)
+    text_format(out, " at line %u", lost->line);
+  text_put(out, lost->how == LOST_OUTSIDE ? "" : " in ");
+  put_function(out, lost->function);
+}
+
+void put_worst_calls(Subject *subject, const Loop *loop, Text *out) {
+  enum { MOST_SHOWN = 16 };
+  const LoopOverCalls *calls = subject_over_calls(subject, loop);
+  const CallChain *links[MOST_SHOWN], *link = calls ? calls->worst : NULL;
+  uint32_t count = 0;
+  for (; link && count < MOST_SHOWN; link = link->caller)
+    links[count++] = link;
+  text_put(out, link ? "... " : "");
+  while (count--) {
+    put_function(out, links[count]->function);
+    if (count && links[count - 1]->line)
+      text_format(out, " (line %u)", links[count - 1]->line);
+    text_put(out, count ? " > " : "");
+  }
+}
