@@ -57,6 +57,7 @@ static void add_up(Cost *cost, ExprPool *pool) {
   vec_each (part, &cost->parts)
     part->is_leading = degree_of(part->steps) == greatest;
   cost->steps = cost->fault || cost->cycle ? NULL : shortened(pool, sum);
+  cost->growth = cost->steps ? with_falling_names(pool, cost->steps) : NULL;
 }
 
 Cost cost_of_function(Analysis *analysis, const Function *function, const Cfg *cfg,

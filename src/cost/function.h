@@ -28,7 +28,8 @@ typedef struct {
 typedef Vec(CostPart) CostParts;
 
 typedef struct {
-  Expr steps; // never negative for any input; NULL if there is no bound
+  Expr steps;  // never negative for any input; NULL if there is no bound
+  Expr growth; // with `steps`: the formula to take its order from
   // What the symbols stand for, and what the bound rests on: see `stable` and `condition` there.
   Basis *basis;
   CostParts parts;       // loops, then calls, without those that take no step

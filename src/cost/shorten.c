@@ -2,6 +2,8 @@
 
 #include "cost/basis.h"
 #include "cost/estimate.h"
+#include "cost/system.h"
+#include "expr/rewrite.h"
 
 enum { SHORT_SIZE = 18, FEW_MONOMIALS = 3 };
 
@@ -179,4 +181,37 @@ Expr shortened(ExprPool *pool, Expr bound) {
        expr_term_count(result) > FEW_MONOMIALS && (fewer = with_one_absorbed(pool, result));)
     result = fewer;
   return result->size < bound->size ? result : bound;
+}
+
+// ---- Names that fall ----
+
+typedef struct {
+  Arena *arena;
+  Update flips;
+} Falling;
+
+// Notes the signed names of a sum that subtracts all its terms.
+static bool note_falling(void *context, Expr e) {
+  Falling *falling = context;
+  if (e->kind != EXPR_SUM)
+    return false;
+  for (uint32_t i = 0; i < e->count; i++)
+    if (int_sign(e->coefficients[i]) > 0)
+      return false;
+  for (uint32_t i = 0; i < e->count; i++)
+    if (e->args[i]->kind == EXPR_SEXT && is_variable(e->args[i]) &&
+        !assignment_to(&falling->flips, e->args[i]))
+      vec_push(falling->arena, &falling->flips, (Assignment){.variable = e->args[i]});
+  return false;
+}
+
+Expr with_falling_names(ExprPool *pool, Expr bound) {
+  Falling falling = {.arena = pool->arena};
+  expr_find(pool, bound, 1, note_falling, &falling);
+  Expr sum = bound;
+  vec_each (flip, &falling.flips) {
+    flip->value = expr_neg(pool, flip->variable);
+    sum = expr_add(pool, sum, expr_replace(pool, bound, flip->variable, flip->value));
+  }
+  return falling.flips.count > 1 ? expr_add(pool, sum, updated(pool, &falling.flips, bound)) : sum;
 }

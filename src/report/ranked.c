@@ -148,7 +148,7 @@ void put_ranked(Subject *subject, Text *out, RankedBound bound, const char *unit
 
 void put_ranked_order(Subject *subject, Text *out, RankedBound bound) {
   Wording wording = wording_for(subject, bound.basis);
-  wording_growth(&wording, out, bound.count);
+  wording_growth(&wording, out, with_falling_names(analysis_pool(wording.analysis), bound.count));
 }
 
 bool put_stall(Subject *subject, Text *out, const Loop *loop) {

@@ -29,6 +29,7 @@ Test(cost, sums) {
   expect_orders({FOR_I "for (j = 0; j <s i; j +nsw= 1) if (g() == 3) break;", "n^2"},
                 {FOR_I "if (g() != 0) for (j = 0; j <s m; j +nsw= 1);", "n*m"},
                 {FOR_I "work(i);", "n^2"},
+                {"work(m); for (; n <s 0; n +nsw= 1) work(0 -nsw n);", "n^2 + m"},
                 {FOR_I "for (j = 0; j <s i; j +nsw= 1) work(i -nsw j);", "n^3"},
                 {"for (i = 1; i <=s n; i +nsw= 1) for (j = i; j <=s n; j +nsw= i);", "n*log(n)"},
                 {"for (; n >s 0; n = n /s 2) work(n);", "n"},

@@ -50,7 +50,7 @@ const char *costed_order(const Costed *costed) {
   if (!cost->steps)
     return "unknown";
   Text text = {.arena = pool->arena};
-  order_print(&text, growth_of(pool->arena, pool, cost->steps,
+  order_print(&text, growth_of(pool->arena, pool, cost->growth,
                                &(PrintStyle){name_of, cost->basis, NOTATION_PLAIN}));
   text_put(&text, cost->basis->condition != pool->always ? " if condition" : "");
   text_put(&text, cost->basis->stable.count ? " if stable" : "");
