@@ -135,3 +135,20 @@ LIMIT(MAX_SUMMED_DEPTH, 16, "loops around one that is summed");
 
 // Bounds are multiplied out, and nobody could read a larger one.
 LIMIT(MAX_BOUND_SIZE, 400, "operations in one bound");
+
+// ---- Expanding calls ----
+//
+// A call that one of these keeps from being inlined stays a call, and a loop that depends on it has
+// that call for its reason. So they are not recorded.
+
+enum {
+  MAX_INLINED_LINES = 250,     // of a callee's text; the longest step of a Rust iterator has 150
+  MAX_INLINED_SIZE = 600,      // operations that its own callees may add to it
+  MAX_INLINING_DEPTH = 16,     // of calls, each of which takes frames of the stack
+  MAX_EXPANSION = 8000,        // operations that are added to one function
+  MAX_INLINING_ROUNDS = 4,     // each finds the calls that the inlined ones depend on
+  MAX_SIMPLIFYING_ROUNDS = 32, // each takes one layer of wrappers off an iterator
+  MAX_THREADED_BLOCK = 48,     // operations in a block that is copied for an edge,
+  MAX_THREADED_OPS = 8000,     // and in all such copies, since those may be copied in turn
+  MAX_LIBRARY_FUNCTIONS = 48,  // that a call may come to, if its loops are shown as the caller's
+};

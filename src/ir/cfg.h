@@ -30,7 +30,6 @@ typedef struct {
   uint32_t depth;        // in the dominator tree
   uint32_t enter, leave; // the first and last places in `Cfg.preorder` that it dominates
   Loop *loop;            // the innermost
-  bool does_work;        // as it was read, it stores or calls
 } BlockInfo;
 
 #define UNREACHABLE UINT32_MAX
@@ -47,6 +46,7 @@ typedef struct {
   // What preparation leaves for the analysis; see prepare/prepare.h.
   uint32_t first_made; // the first value id that is not the input's
   Map readings, hoisted;
+  bool depends_on_callees; // some count may depend on a call of a small function
 } Cfg;
 
 Cfg *cfg_new(Ir *ir, Region *region);

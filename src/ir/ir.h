@@ -106,7 +106,8 @@ typedef enum {
   // These share their bits with flags of MLIR's loops.
   FLAG_ONE_ELEMENT = FLAG_FINAL_VALUE,   // a PTR_ADD that steps to a neighbouring element
   FLAG_SPECULATIVE = FLAG_UNSIGNED_LOOP, // a LOAD that preparation made: poison if it would trap
-  FLAG_STAND_IN = FLAG_UNORDERED,        // such a one that only `HoistedRead`s refer to
+  FLAG_STAND_IN =
+      FLAG_UNORDERED, // such a one that only `HoistedRead`s refer to; a SLOT of prepare/thread.c
 
   FASTMATH_REASSOC = 1 << 24,
   FASTMATH_NNAN = 1 << 25,
@@ -239,6 +240,9 @@ struct Block {
   Op *first, *last;
   ValueVec parameters;
   Str name; // as an operand spells it: `%5`, `%for.cond`, `^bb1`
+  // What trips are counted by. Preparation notes these before it changes anything.
+  bool does_work;   // it stores or calls
+  bool starts_body; // see `Loop.body`; set only in a function that is expanded
 };
 
 struct Region {

@@ -205,6 +205,7 @@ bool calls_see_through(Preparation *preparation) {
     const Callee *callee = callee_of(preparation->function, *call, preparation->call_depth);
     if (!callee)
       continue;
+    preparation->cfg->depends_on_callees = true;
     (*call)->flags |= callee->flags;
     if (callee->flags & FLAG_RETURNS && call_is_invoke(*call))
       rule_out_unwinding(preparation->ir, (*call)->next);

@@ -117,7 +117,7 @@ static Value *copied_value(Forwarder *f, Version *version, Point point) {
   Value *value = NULL;
   // Unknown contents are best known by the place that the program reads them from.
   if (source && (source->kind != VERSION_UNKNOWN || source->variable->location.is_constant ||
-                 f->preparation->follows_all_memory)) {
+                 f->preparation->follows_all_memory || f->preparation->follows_copies)) {
     f->copy_depth++;
     value = value_of_version(f, source, version->point - 1, false);
     f->copy_depth--;

@@ -18,6 +18,7 @@ typedef struct {
   bool is_callee;
   bool lacks_progress;     // see promote.c
   bool follows_all_memory; // and not only what loops depend on
+  bool follows_copies;     // of structures, with loads that the input has no name for
   bool needs_sweep;        // something was erased, or a parameter was added
   BlockVec *frontiers;     // by place in `Cfg.preorder`; NULL until they are needed
 } Preparation;
@@ -82,6 +83,8 @@ void lanes_make_scalar(Preparation *preparation);
 // prepare/prepare.c: prepares a function for the study of its effects. Every call that can be
 // inlined is, whatever it loads, so the result is not fit to be run. NULL if it calls setjmp.
 Cfg *callee_prepare(Function *function, uint32_t call_depth);
+// The last step of prepare/expand.c: `function_prepare`, following copies.
+Cfg *expansion_prepare(Function *function);
 
 static inline const Type *access_type(const Op *access) {
   return (access->code == OP_STORE ? access->operands[0] : op_result(access))->type;

@@ -28,8 +28,8 @@ static bool op_is_intrinsic(const Op *call) {
   return str_starts_with(call->data.callee, "llvm.");
 }
 
-static void check_block(Checker *checker, const Block *block) {
-  BlockInfo *info = cfg_info(checker->cfg, block);
+static void check_block(Checker *checker, Block *block) {
+  const BlockInfo *info = cfg_info(checker->cfg, block);
   uint32_t place = info->enter, scope_end = info->leave + 1;
   vec_each (parameter, &block->parameters)
     checker->scope_ends[(*parameter)->id] = scope_end;
@@ -39,7 +39,7 @@ static void check_block(Checker *checker, const Block *block) {
     for (uint32_t i = 0; i < op->result_count; i++)
       checker->scope_ends[op->results[i]->id] = scope_end;
     checker->has[op->code] = true;
-    info->does_work |= op->code == OP_STORE || (op->code == OP_CALL && !op_is_intrinsic(op));
+    block->does_work |= op->code == OP_STORE || (op->code == OP_CALL && !op_is_intrinsic(op));
     checker->calls_setjmp |= (op->flags & FLAG_RETURNS_TWICE) != 0;
   }
   block_each_edge (edge, block)
@@ -131,7 +131,7 @@ static void turn_memory_into_values(Preparation *preparation) {
   sweep_forwarded(preparation);
 }
 
-static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
+static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee, bool follows_copies) {
   Ir *ir = function->ir;
   Cfg *cfg = cfg_new(ir, function->body);
   cfg->first_made = ir->value_count;
@@ -149,7 +149,8 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
                              .cfg = cfg,
                              .first_made = ir->value_count,
                              .call_depth = call_depth,
-                             .is_callee = is_callee};
+                             .is_callee = is_callee,
+                             .follows_copies = follows_copies};
   cut_unreachable_edges(&preparation);
   if (checker.has[OP_SLOT])
     promote_all(&preparation);
@@ -167,11 +168,15 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee) {
 }
 
 Cfg *function_prepare(Function *function) {
-  return prepare(function, MAX_CALL_DEPTH, false);
+  return prepare(function, MAX_CALL_DEPTH, false, false);
 }
 
 Cfg *callee_prepare(Function *function, uint32_t call_depth) {
-  return prepare(function, call_depth, true);
+  return prepare(function, call_depth, true, false);
+}
+
+Cfg *expansion_prepare(Function *function) {
+  return prepare(function, MAX_CALL_DEPTH, false, true);
 }
 
 // How many of the loads lie in blocks that come no later than `block` in the preorder.

@@ -1,5 +1,6 @@
 // Finds the stack slots that are only loaded, stored and copied from at constant offsets, and makes
 // a variable of each of their fields.
+#include "ir/build.h"
 #include "prepare/inline.h"
 #include "prepare/preparation.h"
 
@@ -21,6 +22,7 @@ typedef struct {
   Op *op;
   AccessVec accesses;
   AccessVec copies; // memcpy out of it
+  AccessVec fills;  // memcpy into it
   OpVec helpers;    // offsets, casts and lifetime markers, which go when the slot does
   bool escapes;
   uint32_t awaited;   // copies from other slots, which turn into stores once those are promoted
@@ -91,8 +93,12 @@ static bool note_use(Promoter *promoter, Op *op, uint32_t operand, const Address
     add_access(promoter, op, address, op->data.access.bytes);
     return true;
   case OP_CALL:
-    if (!operand && op_copies_memory(op) && address_in(promoter, &op->operands[1])) {
+    if (!operand && op_copies_memory(op) &&
+        (promoter->preparation->follows_copies || address_in(promoter, &op->operands[1]))) {
       address->slot->awaited++;
+      op_fills_memory(op, &bytes);
+      vec_push(promoter->arena, &address->slot->fills,
+               (Access){op, address->offset, .bytes = bytes});
       return true;
     }
     if (operand != 1 || !op_fills_memory(op, &bytes) || !bytes)
@@ -153,15 +159,15 @@ static bool covers(const Access *copy, const Access *field) {
          field->offset + field->bytes <= copy->offset + copy->bytes;
 }
 
-static bool copies_whole_fields(const Slot *slot) {
+static bool copies_whole_fields(const Slot *slot, const AccessVec *copies) {
   uint32_t field_count = 0;
-  for (uint32_t i = 0; slot->copies.count && i < slot->accesses.count; i++) {
+  for (uint32_t i = 0; copies->count && i < slot->accesses.count; i++) {
     const Access *field = &slot->accesses.at[i];
     if (!starts_field(slot, i))
       continue;
     if (!field->bytes || ++field_count > MAX_COPIED_FIELDS)
       return false;
-    vec_each (copy, &slot->copies)
+    vec_each (copy, copies)
       if (ranges_overlap(copy->offset, copy->bytes, field->offset, field->bytes) &&
           !covers(copy, field))
         return false;
@@ -179,7 +185,7 @@ static bool divide_into_fields(Slot *slot) {
                                : !a->bytes || a->offset + a->bytes > b->offset)
       return false;
   }
-  return copies_whole_fields(slot);
+  return copies_whole_fields(slot, &slot->copies);
 }
 
 // Returns the load, as an access of the slot.
@@ -215,6 +221,35 @@ static void expand_copies(Promoter *promoter, Slot *slot) {
   sort_accesses(slot);
 }
 
+static void fill_field(Ir *ir, const Access *fill, const Access *field) {
+  Builder b = {.ir = ir};
+  builder_before(&b, fill->op);
+  Value *addresses[2];
+  for (uint32_t i = 0; i < 2; i++) {
+    Value *start = fill->op->operands[i];
+    Value *offset =
+        ir_constant(ir, ir_integer_type(ir, start->width), int_of(field->offset - fill->offset));
+    addresses[i] = build_value(&b, OP_PTR_ADD, start->type, (Value *[]){start, offset}, 2);
+  }
+  Value *value = build_value(&b, OP_LOAD, access_type(field->op), &addresses[1], 1);
+  Op *store = build_op(&b, OP_STORE, (Value *[]){value, addresses[0]}, 2);
+  value->def->data.access.bytes = store->data.access.bytes = field->bytes;
+}
+
+// Only the fields that a slot has need be copied into it, wherever they come from.
+static bool expand_fills(Promoter *promoter, Slot *slot) {
+  if (slot->escapes || !slot->fills.count || slot->copies.count || !divide_into_fields(slot) ||
+      !copies_whole_fields(slot, &slot->fills))
+    return false;
+  vec_each (fill, &slot->fills) {
+    for (uint32_t i = 0; i < slot->accesses.count; i++)
+      if (starts_field(slot, i) && covers(fill, &slot->accesses.at[i]))
+        fill_field(promoter->preparation->ir, fill, &slot->accesses.at[i]);
+    op_discard(fill->op);
+  }
+  return true;
+}
+
 // No other code has the address of a promoted slot, so it is ordinary memory even if it is
 // volatile. But such an access counts as progress, so a loop that seems to make none may now be
 // endless.
@@ -239,7 +274,12 @@ static void promote(Promoter *promoter, Slot *slot) {
     if (access != &vec_last(&slot->accesses) && access[1].offset == access->offset)
       continue;
     bool is_whole = !slot->has_offsets && access->bytes >= slot->op->data.bytes;
-    ssa_rewrite(promoter->preparation, field->at, field->count, op_result(slot->op), is_whole);
+    const Value *home = op_result(slot->op);
+    if (slot->op->flags & FLAG_STAND_IN) { // it holds one value, of the variable that that is of
+      is_whole = home->slot;
+      home = is_whole ? home->slot : home;
+    }
+    ssa_rewrite(promoter->preparation, field->at, field->count, home, is_whole);
     field->count = 0;
   }
   vec_each (helper, &slot->helpers)
@@ -313,5 +353,9 @@ bool promote_slots(Preparation *preparation) {
     }
   if (preparation->needs_sweep)
     parameters_drop_trivial(preparation);
+  if (frees_address || !preparation->follows_copies)
+    return frees_address;
+  vec_each (slot, &promoter.slots)
+    frees_address |= expand_fills(&promoter, *slot);
   return frees_address;
 }

@@ -4,6 +4,12 @@
 #include "expr/rewrite.h"
 #include "prepare/prepare.h"
 
+LlvmReader *loader_reader(Loader *loader) {
+  if (!loader->reader)
+    loader->reader = llvm_reader_new(loader->arena, loader->unit->llvm);
+  return loader->reader;
+}
+
 LineColumn loader_locate(Loader *loader, size_t position) {
   const char *text = loader->unit->source.text.at;
   while (position < loader->line_start) {
@@ -29,9 +35,7 @@ Subject *subject_load(Loader *loader, Arena *arena, uint32_t index) {
   Subject *subject = arena_new(arena, Subject);
   *subject = (Subject){.arena = arena, .loader = loader};
   if (unit->llvm) {
-    if (!loader->reader)
-      loader->reader = llvm_reader_new(loader->arena, unit->llvm);
-    subject->function = llvm_read_function(loader->reader, arena, index);
+    subject->function = llvm_read_function(loader_reader(loader), arena, index);
     subject->debug = llvm_debug_new(subject->function);
   } else {
     subject->flat =

@@ -17,6 +17,8 @@ typedef struct Loader {
   uint32_t lines_before; // and how many lines come before that
 } Loader;
 
+// For a unit of LLVM IR.
+LlvmReader *loader_reader(Loader *loader);
 // In time that grows with the distance from the position asked for last.
 LineColumn loader_locate(Loader *loader, size_t position);
 

@@ -17,14 +17,17 @@ typedef struct {
   uint32_t last_line; // that has a remark
 } Listing;
 
+static void mark_loop(Page *page, Place place, LoopView view) {
+  vec_push(page->subject->arena, &page->section.marks,
+           (Mark){place.path, place.file, place.line, summarize_briefly(view.subject, view.loop),
+                  place.is_in_input, place.checksum});
+}
+
 static void write_page(Page *page) {
-  Subject *subject = page->subject;
-  vec_each (loop, &page->loops) {
-    Place place = place_to_show(subject, *loop);
-    vec_push(subject->arena, &page->section.marks,
-             (Mark){place.path, place.file, place.line, summarize_briefly(subject, *loop),
-                    place.is_in_input, place.checksum});
-  }
+  vec_each (loop, &page->loops)
+    mark_loop(page, place_to_show(page->subject, *loop), page->views.own[(*loop)->index]);
+  vec_each (loop, &page->views.library)
+    mark_loop(page, loop->place, loop->view);
 }
 
 static void add_mark(Arena *arena, Listing *listing, const Mark *mark) {
@@ -122,4 +125,5 @@ static void join(Text *out, const Document *document) {
     put_no_loops(out, document);
 }
 
-const Format annotate_format = {write_page, join, .hides_system = true};
+const Format annotate_format = {write_page, join, .hides_system = true, .has_views = true,
+                                .has_library_loops = true};

@@ -25,7 +25,8 @@ static void put_loop(Page *page, const Loop *loop, const Loop *parent) {
   put_node_name(page, "  ", loop);
   text_put(out, " [label=\"");
   text_dot_escaped(out, text_str(&place));
-  Summary summary = summarize(subject, loop);
+  LoopView view = page->views.own[loop->index];
+  Summary summary = summarize(view.subject, view.loop);
   vec_each (line, &summary.lines) {
     text_put(out, "\\n");
     text_dot_escaped(out, *line);
@@ -51,4 +52,4 @@ static void join(Text *out, const Document *document) {
   text_put(out, "}\n");
 }
 
-const Format dot_format = {write_page, join, .hides_system = true};
+const Format dot_format = {write_page, join, .hides_system = true, .has_views = true};

@@ -6,6 +6,7 @@
 
 #include "report/annotations.h"
 #include "report/summary.h"
+#include "report/views.h"
 
 #include <scev/scev.h>
 
@@ -32,6 +33,7 @@ typedef struct {
   LoopVec loops;                  // those to be shown, in the order of the graph,
   Loop **parents;                 // and for each the nearest of them around it, or NULL
   const Annotation **annotations; // by the index of a loop; NULL where it has none
+  Views views;
   Text text;
   Section section;
 } Page;
@@ -50,6 +52,8 @@ typedef struct {
   void (*write_page)(Page *page);
   void (*join)(Text *out, const Document *document);
   bool hides_system; // unless told otherwise
+  bool has_views;    // it tells of loops by `Page.views`
+  bool has_library_loops;
 } Format;
 
 extern const Format tree_format, json_format, llvm_format, dot_format, smt_format, annotate_format;

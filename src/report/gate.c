@@ -109,7 +109,8 @@ static void fail_loop(Check *check, const Loop *loop, Int most, const Annotation
     text_put(&message, " trips, which is more than ");
     int_print(&message, check->gate->limit);
   } else {
-    Summary summary = summarize(subject, loop);
+    LoopView view = check->task->views[loop->index];
+    Summary summary = summarize(view.subject, view.loop);
     text_format(&message, "this loop has no proven bound (%s)",
                 summary.verdict == VERDICT_WARNING ? "it never ends" : summary.lines.at[0].at);
   }
@@ -127,12 +128,21 @@ static bool is_enough(const Check *check, const Annotation *annotation) {
           int_at_most(annotation->most, check->gate->limit));
 }
 
+static bool is_bounded_in_some_view(const Check *check, const Loop *loop, Int *most) {
+  Int limit = check->gate->limit;
+  LoopView view = check->task->views[loop->index];
+  bool is_bounded = loop_is_bounded(check->subject, loop, limit, most);
+  if (view.subject == check->subject || (is_bounded && int_at_most(*most, limit)))
+    return is_bounded;
+  return loop_is_bounded(view.subject, view.loop, limit, most);
+}
+
 // Bounds the trips that the loop had before it was optimized. Nothing records how many of them one
 // trip of a vectorized or unrolled loop stands for.
 static bool is_source_bounded(const Check *check, const Loop *loop, Int *most) {
   Subject *subject = check->subject;
   LoopHistory history = loop_history(subject, loop);
-  bool is_bounded = loop_is_bounded(subject, loop, check->gate->limit, most);
+  bool is_bounded = is_bounded_in_some_view(check, loop, most);
   if (int_is_finite(*most) && !analysis_answer(subject->bound, loop)->is_unreachable)
     *most = history.is_vectorized || history.is_unrolled
                 ? INT_INFINITY

@@ -3,6 +3,7 @@
 
 #include "report/annotations.h"
 #include "report/coverage.h"
+#include "report/views.h"
 
 typedef enum {
   RULE_UNBOUNDED_LOOP,
@@ -52,6 +53,7 @@ typedef struct {
   Subject *subject;
   const LoopVec *selected_loops;
   const Annotation **annotations;
+  const LoopView *views; // by the index of a loop
 } GateTask;
 
 bool gate_covers(const Coverage *coverage, const CallNode *node);

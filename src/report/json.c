@@ -14,6 +14,7 @@ typedef struct {
   InputClaim claim; // that is being written
   JsonNodes nodes;
   const Annotation **annotations;
+  const LoopView *views;
 } Writer;
 
 static LeafName name_in_input(void *context, Expr leaf) {
@@ -125,8 +126,7 @@ static Str text_of_ranked(Subject *subject, RankedBound bound) {
 }
 
 // The members that are there only where no more than an upper bound is known.
-static void put_upper_bounds(Writer *w, const Loop *loop, RankedBound trips) {
-  Subject *subject = w->subject;
+static void put_upper_bounds(Writer *w, Subject *subject, const Loop *loop, RankedBound trips) {
   const LoopAnswer *answer = analysis_answer(subject->bound, loop);
   const Claim *most = &answer->max_trips;
   if (trips.count && !trips.is_exact)
@@ -144,8 +144,10 @@ static void put_upper_bounds(Writer *w, const Loop *loop, RankedBound trips) {
   put_string(w->out, ",\"order\":", (Str){order.at + strlen("O("), order.length - strlen("O()")});
 }
 
-static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
-  Subject *subject = w->subject;
+static void put_trips(Writer *w, LoopView view, const Annotation *annotation) {
+  Subject *subject = view.subject;
+  const Loop *loop = view.loop;
+  const LoopAnswer *answer = analysis_answer(subject->analysis, loop);
   const LoopAnswer *bound = analysis_answer(subject->bound, loop);
   Int value = INT_ZERO, most = int_min(bound->constant_max_trips, bound->trips_within_array);
   RankedBound ranked = ranked_trips(subject, loop);
@@ -166,8 +168,7 @@ static void put_trips(Writer *w, const Loop *loop, const LoopAnswer *answer) {
   put_string(w->out, ",\"why\":",
              is_known || bound->trips.count || ranked.is_exact ? (Str){0}
                                                                : summarize_reason(subject, loop));
-  put_upper_bounds(w, loop, ranked);
-  const Annotation *annotation = w->annotations[loop->index];
+  put_upper_bounds(w, subject, loop, ranked);
   if (annotation && annotation->kind != ANNOTATION_MALFORMED)
     put_number(w->out, ",\"annotated\":", true,
                annotation->kind == ANNOTATION_ENDLESS ? INT_INFINITY : annotation->most);
@@ -179,6 +180,29 @@ static void put_history(Text *out, LoopHistory history) {
     text_format(out, ",\"transformed\":{\"vectorized\":%s,\"unrolled\":%s,\"peeled\":%u}",
                 history.is_vectorized ? "true" : "false", history.is_unrolled ? "true" : "false",
                 history.peeled);
+}
+
+static void put_source(Text *out, Place place) {
+  if (!place.line) {
+    text_put(out, ",\"source\":null");
+    return;
+  }
+  put_string(out, ",\"source\":{\"file\":", place.path);
+  put_count(out, ",\"line\":", place.line);
+  put_count(out, ",\"column\":", place.column);
+  text_put(out, place.is_system ? ",\"system\":true}" : ",\"system\":false}");
+}
+
+static void put_library_loops(Writer *w, const Views *views) {
+  vec_each (loop, &views->library) {
+    text_put(w->out, loop == views->library.at ? ",\"library_loops\":[" : ",");
+    put_string(w->out, "{\"callee\":", loop->callee);
+    put_string(w->out, ",\"parent\":", loop->around ? loop->around->header->name : (Str){0});
+    put_count(w->out, ",\"depth\":", loop->depth + (loop->around ? loop->around->depth : 0));
+    put_source(w->out, loop->place);
+    put_trips(w, loop->view, NULL);
+    text_put(w->out, loop == &vec_last(&views->library) ? "}]" : "}");
+  }
 }
 
 static void put_loop(Writer *w, const Loop *loop) {
@@ -197,17 +221,9 @@ static void put_loop(Writer *w, const Loop *loop) {
   put_string(out, ",\"parent\":", loop->parent ? loop->parent->header->name : (Str){0});
   put_count(out, ",\"depth\":", loop->depth);
   put_count(out, ",\"number\":", loop->index + 1);
-  Place place = place_of_loop(w->subject, loop);
-  if (place.line) {
-    put_string(out, ",\"source\":{\"file\":", place.path);
-    put_count(out, ",\"line\":", place.line);
-    put_count(out, ",\"column\":", place.column);
-    text_put(out, place.is_system ? ",\"system\":true}" : ",\"system\":false}");
-  } else {
-    text_put(out, ",\"source\":null");
-  }
+  put_source(out, place_of_loop(w->subject, loop));
   put_history(out, loop_history(w->subject, loop));
-  put_trips(w, loop, answer);
+  put_trips(w, w->views[loop->index], w->annotations[loop->index]);
   put_backedges(w, loop, answer);
   put_string(out, ",\"reason\":", answer->reason ? str_from(reasons[answer->reason]) : (Str){0});
   text_char(out, '}');
@@ -216,7 +232,8 @@ static void put_loop(Writer *w, const Loop *loop) {
 static void write_page(Page *page) {
   Subject *subject = page->subject;
   Text *out = &page->text;
-  Writer w = {.subject = subject, .out = out, .annotations = page->annotations};
+  Writer w = {
+      .subject = subject, .out = out, .annotations = page->annotations, .views = page->views.own};
   w.nodes = (JsonNodes){analysis_pool(subject->analysis), name_in_input, &w,
                         .text.arena = subject->arena};
   text_reserve(out, (size_t)page->loops.count * USUAL_LOOP_BYTES);
@@ -227,7 +244,9 @@ static void write_page(Page *page) {
     text_put(out, i ? "," : "");
     put_loop(&w, page->loops.at[i]);
   }
-  text_put(out, "],\"irreducible\":[");
+  text_char(out, ']');
+  put_library_loops(&w, &page->views);
+  text_put(out, ",\"irreducible\":[");
   for (uint32_t i = 0; i < subject->cfg->irreducible.count; i++)
     put_string(out, i ? "," : "", subject->cfg->irreducible.at[i]->name);
   text_put(out, "],\"nodes\":[");
@@ -254,4 +273,4 @@ static void join(Text *out, const Document *document) {
   text_put(out, "}\n");
 }
 
-const Format json_format = {write_page, join, .hides_system = false};
+const Format json_format = {write_page, join, .has_views = true, .has_library_loops = true};

@@ -30,21 +30,31 @@ void place_print(Text *out, Place place) {
   text_number(out, place.line);
 }
 
-static Place from_debug(Subject *subject, const SourcePlace *source) {
+static bool is_system_path(const Unit *unit, Str path) {
   static const char *const system_folders[] = {
       "/usr/include/", "/usr/lib/",           "/usr/lib64/",     "/usr/bin/../",
       "/rustc/",       "/usr/local/include/", "/usr/local/lib/", "/rust/deps/"};
+  bool is_system = strstr(path.at, "/lib/rustlib/");
+  for (size_t i = 0; i < countof(system_folders); i++)
+    is_system |= str_starts_with(path, system_folders[i]);
+  vec_each (folder, &unit->system_folders)
+    is_system |= str_starts_with(path, folder->at);
+  return is_system && !str_equal(path, llvm_source_filename(unit->llvm));
+}
+
+bool source_is_system(const Unit *unit, Arena *arena, const SourcePlace *source) {
+  return is_system_path(unit, full_path(arena, source));
+}
+
+static Place from_debug(Subject *subject, const SourcePlace *source) {
   const Unit *unit = subject->loader->unit;
   Str path = full_path(subject->arena, source);
-  Place place = {shown_path(unit, source, path), path, source->line, source->column,
+  return (Place){shown_path(unit, source, path),
+                 path,
+                 source->line,
+                 source->column,
+                 is_system_path(unit, path),
                  .checksum = source->checksum};
-  for (size_t i = 0; i < countof(system_folders); i++)
-    place.is_system |= str_starts_with(path, system_folders[i]);
-  vec_each (folder, &unit->system_folders)
-    place.is_system |= str_starts_with(path, folder->at);
-  place.is_system |= strstr(path.at, "/lib/rustlib/") != NULL;
-  place.is_system &= !str_equal(path, llvm_source_filename(unit->llvm));
-  return place;
 }
 
 // Code of the system's that was inlined into the user's has the place of that call.

@@ -12,6 +12,8 @@ typedef struct {
   bool is_in_input;      // the line is one of the module's own text
 } Place;
 
+bool source_is_system(const Unit *unit, Arena *arena, const SourcePlace *source);
+
 // Without debug information, LLVM IR has no places of these two kinds.
 Place place_of_op(Subject *subject, const Op *op);
 Place place_of_loop(Subject *subject, const Loop *loop);

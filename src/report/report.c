@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "report/linked.h"
+#include "report/outlined.h"
 
 #include <unistd.h>
 
@@ -12,6 +13,7 @@ enum { BYTES_FOR_A_THREAD = 1 << 17, BYTES_FOR_A_THREAD_UNASKED = 1 << 22 };
 typedef struct {
   uint32_t definition;
   bool is_selected;
+  bool calls_library_loop;
   const CallNode *gated; // NULL unless the gate covers some of it
   Section *section;      // NULL if there is nothing to show
   GateFindings *gate;    // or NULL
@@ -26,12 +28,14 @@ typedef struct {
   Unit *unit;
   Vec(Outcome) outcomes;
   bool has_selected_function;
+  const uint32_t *outlined_callers; // or NULL
 } Run;
 
 // What the functions of one thread share.
 typedef struct {
   Loader loader;
   SourceNotes notes;
+  ViewCache views;
 } ThreadState;
 
 // ---- One function ----
@@ -94,15 +98,44 @@ static bool has_names_to_find(const Report *report) {
   return report->selection.loops.count || given->bindings.count || given->assumptions.count;
 }
 
+// The loops of the system's own functions are many, and get the closer look only on request.
+static LoopVec loops_to_view(const Report *report, const Outcome *outcome, const Page *page) {
+  Subject *subject = page->subject;
+  if (outcome->gated)
+    return subject->cfg->loops;
+  bool is_unasked = subject->cfg->depends_on_callees && page->loops.count &&
+                    !(report->flags & SCEV_REPORT_SYSTEM) && !report->selection.functions.count &&
+                    !report->selection.loops.count &&
+                    place_of_loop(subject, page->loops.at[0]).is_system;
+  return report->format->has_views && !is_unasked ? page->loops : (LoopVec){0};
+}
+
+static void find_views(const Run *run, Outcome *outcome, ThreadState *state, Page *page,
+                       Arena *arena) {
+  const Report *report = run->report;
+  LoopVec loops = loops_to_view(report, outcome, page);
+  ViewTask task = {page->subject,         outcome->definition, &loops, outcome->calls_library_loop,
+                   run->outlined_callers, report->given};
+  page->views = views_find(&state->views, &task);
+  uint32_t kept = 0;
+  vec_each (loop, &page->views.library)
+    if (!report->selection.loops.count ||
+        selection_has_loop(&report->selection, loop->place, arena, outcome->findings))
+      page->views.library.at[kept++] = *loop;
+  page->views.library.count = kept;
+}
+
 static void report_function(void *context, Worker *worker, uint32_t index) {
   const Run *run = context;
   const Report *report = run->report;
   Outcome *outcome = &run->outcomes.at[index];
   Arena *arena = &worker->arena;
   if (!worker->state)
-    worker->state = arena_copy(arena, &(ThreadState){{run->unit, .arena = arena}, {.arena = arena}},
-                               sizeof(ThreadState));
+    worker->state =
+        arena_copy(arena, &(ThreadState){{run->unit, .arena = arena}, .notes.arena = arena},
+                   sizeof(ThreadState));
   ThreadState *state = worker->state;
+  state->views.library.loader = &state->loader;
   if (has_names_to_find(report))
     outcome->findings = arena_new(arena, Findings);
 
@@ -124,11 +157,13 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
     choose_loops(report, &page, outcome, arena);
   bool is_shown = page.loops.count || (outcome->is_selected && subject->cfg->irreducible.count &&
                                        !report->selection.loops.count);
-  if (is_shown ||
+  if (is_shown || outcome->calls_library_loop ||
       (outcome->gated && gate_needs_analysis(run->linked->coverage, outcome->gated, subject))) {
     page.annotations = annotations_find(&state->notes, subject);
     outcome->read_seconds += lap(report, &clock);
     subject_analyze(subject, report->given);
+    find_views(run, outcome, state, &page, arena);
+    is_shown |= page.views.library.count != 0;
     outcome->analyze_seconds += lap(report, &clock);
   }
   if (is_shown) {
@@ -138,8 +173,11 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
   }
   if (outcome->findings)
     findings_add_values(outcome->findings, arena, subject);
+  if (outcome->findings && page.views.expanded)
+    findings_add_values(outcome->findings, arena, page.views.expanded);
   if (outcome->gated) {
-    GateTask task = {run->linked->coverage, outcome->gated, subject, &page.loops, page.annotations};
+    GateTask task = {run->linked->coverage, outcome->gated,   subject,
+                     &page.loops,           page.annotations, page.views.own};
     GateFindings findings = gate_check_function(&report->gate, &task, arena);
     outcome->gate = arena_copy(arena, &findings, sizeof findings);
   }
@@ -193,18 +231,32 @@ static uint32_t thread_count(const Report *report, size_t bytes, uint32_t functi
   return allowed < 1 ? 1 : (uint32_t)((size_t)allowed < useful ? (size_t)allowed : useful);
 }
 
+// A parallel region goes with the function that the source has it in.
+static bool is_function_selected(const Run *run, uint32_t definition) {
+  Report *report = run->report;
+  const Definition *all = run->unit->definitions.at;
+  uint32_t owner = outlined_owner(run->outlined_callers, definition);
+  return selection_has_function(&report->selection, all[definition].name, report->arena,
+                                &report->findings) ||
+         (owner != definition && selection_has_function(&report->selection, all[owner].name,
+                                                        report->arena, &report->findings));
+}
+
 const char *report_write(Report *report, const Linked *linked, Unit *unit, ThreadPool *pool) {
   Run run = {.report = report, .linked = linked, .unit = unit};
   const Coverage *coverage = linked ? linked->coverage : NULL;
   const DefinitionVec *definitions = unit_definitions(unit);
+  LibraryCalls library = {.loader = &(Loader){unit, .arena = unit->arena}};
+  bool has_library_loops = report->format->has_library_loops && library_has_loops(&library);
+  run.outlined_callers = outlined_callers(unit);
   size_t bytes = 0;
   for (uint32_t i = 0; i < definitions->count; i++) {
     const Definition *definition = &definitions->at[i];
-    bool is_selected = selection_has_function(&report->selection, definition->name, report->arena,
-                                              &report->findings);
+    bool is_selected = is_function_selected(&run, i);
+    bool delegates = is_selected && has_library_loops && calls_library_loop(&library, i);
     run.has_selected_function |= is_selected && !report->selection.loops.count;
     const CallNode *node = coverage ? call_graph_node(linked->graph, unit, i) : NULL;
-    Outcome outcome = {i, is_selected && definition->may_loop,
+    Outcome outcome = {i, is_selected && (definition->may_loop || delegates), delegates,
                        .gated = node && gate_covers(coverage, node) ? node : NULL};
     if (outcome.is_selected || outcome.gated) {
       vec_push(unit->arena, &run.outcomes, outcome);

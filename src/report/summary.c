@@ -8,8 +8,6 @@
 #include "report/place.h"
 #include "report/ranked.h"
 
-// A larger constant bound mostly restates the type of a counter.
-enum { LARGEST_TELLING_BOUND = 1 << 24 };
 // A longer one would hide the number that was asked for.
 enum { LONGEST_FORMULA_BEFORE_NUMBER = 60 };
 

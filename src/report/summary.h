@@ -3,6 +3,9 @@
 
 #include "report/wording.h"
 
+// A larger constant bound mostly restates the type of a counter.
+enum { LARGEST_TELLING_BOUND = 1 << 24 };
+
 typedef enum { VERDICT_EXACT, VERDICT_PARTIAL, VERDICT_UNKNOWN, VERDICT_WARNING } Verdict;
 
 typedef struct {

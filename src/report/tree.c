@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "report/explain.h"
+#include "report/names.h"
 #include "report/values.h"
 
 #include <stdlib.h>
@@ -12,36 +13,65 @@ enum {
   WIDEST_LABEL = 48,   // summaries are not lined up behind wider ones
 };
 
-// What stands to the left of a loop's summary.
+// A loop, and what stands to the left of its summary.
 typedef struct {
+  const Loop *own; // as compiled; NULL for a loop of a library
+  LoopView view;
+  Place place;
   size_t indent;
-  Str place, kind;
-} Label;
+  Str where, kind;
+} Row;
 
-static Label label_of(Subject *subject, const Loop *loop, uint32_t depth) {
-  Text place = {.arena = subject->arena};
-  place_print(&place, place_to_show(subject, loop));
-  bool is_known_by_header = !place_of_loop(subject, loop).line;
-  return (Label){2 * (size_t)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT), text_str(&place),
-                 str_visible(subject->arena, is_known_by_header ? loop->header->name
-                                                                : loop_keyword(subject, loop))};
+typedef Vec(Row) RowVec;
+
+static Row row_at(Arena *arena, LoopView view, Place place, uint32_t depth, Str kind) {
+  Text where = {.arena = arena};
+  place_print(&where, place);
+  return (Row){.view = view,
+               .place = place,
+               .indent = 2 * (size_t)(depth < DEEPEST_INDENT ? depth : DEEPEST_INDENT),
+               .where = text_str(&where),
+               .kind = str_visible(arena, kind)};
 }
 
-static size_t label_width(const Label *label) {
-  return label->indent + display_width(label->place) + 2 + display_width(label->kind) + 2;
+static Row own_row(const Page *page, const Loop *loop, uint32_t depth) {
+  Subject *subject = page->subject;
+  Str kind = place_of_loop(subject, loop).line ? loop_keyword(subject, loop) : loop->header->name;
+  Row row = row_at(subject->arena, page->views.own[loop->index], place_to_show(subject, loop),
+                   depth, kind);
+  row.own = loop;
+  return row;
+}
+
+static Row library_row(Arena *arena, const LibraryLoop *loop, const uint32_t *depths) {
+  return row_at(arena, loop->view, loop->place,
+                loop->depth + (loop->around ? depths[loop->around->index] : 0), loop->label);
+}
+
+static size_t label_width(const Row *row) {
+  return row->indent + display_width(row->where) + 2 + display_width(row->kind) + 2;
 }
 
 // A loop is indented by the loops around it that are shown.
-static Label *make_labels(Page *page) {
-  Subject *subject = page->subject;
-  Label *labels = arena_array(subject->arena, Label, page->loops.count);
-  uint32_t *depths = arena_array(subject->arena, uint32_t, subject->cfg->loops.count);
-  for (uint32_t i = 0; i < page->loops.count; i++) {
-    const Loop *loop = page->loops.at[i], *parent = page->parents[i];
-    depths[loop->index] = parent ? depths[parent->index] + 1 : 1;
-    labels[i] = label_of(subject, loop, depths[loop->index]);
+static RowVec make_rows(const Page *page) {
+  Arena *arena = page->subject->arena;
+  const Views *views = &page->views;
+  uint32_t *depths = arena_array(arena, uint32_t, page->subject->cfg->loops.count);
+  RowVec rows = {0};
+  for (uint32_t i = 0, called = 0; i < page->loops.count || called < views->library.count;) {
+    const Loop *loop = i < page->loops.count ? page->loops.at[i] : NULL;
+    const LibraryLoop *other = called < views->library.count ? &views->library.at[called] : NULL;
+    if (other && (!loop || (other->next && other->next->index <= loop->index))) {
+      vec_push(arena, &rows, library_row(arena, other, depths));
+      called++;
+      continue;
+    }
+    const Loop *parent = page->parents[i++];
+    depths[loop->index] = parent ? depths[parent->index] : 0;
+    if (!views->is_runtime_loop[loop->index])
+      vec_push(arena, &rows, own_row(page, loop, ++depths[loop->index]));
   }
-  return labels;
+  return rows;
 }
 
 static void put_lines(Page *page, size_t indent, Style style, const Str *lines, uint32_t count) {
@@ -52,53 +82,54 @@ static void put_lines(Page *page, size_t indent, Style style, const Str *lines, 
   }
 }
 
-static void put_loop(Page *page, const Loop *loop, const Label *label, size_t column) {
+static void put_row(Page *page, const Row *row, size_t column) {
   static const Style styles[] = {[VERDICT_EXACT] = STYLE_GOOD,
                                  [VERDICT_PARTIAL] = STYLE_PLAIN,
                                  [VERDICT_UNKNOWN] = STYLE_DOUBTFUL,
                                  [VERDICT_WARNING] = STYLE_BAD};
   Text *out = &page->text;
-  Summary summary = summarize(page->subject, loop);
-  put_spaces(out, label->indent);
-  put_styled(out, page->flags, STYLE_FAINT, label->place);
-  text_format(out, "  %s  ", label->kind.at);
+  Summary summary = summarize(row->view.subject, row->view.loop);
+  put_spaces(out, row->indent);
+  put_styled(out, page->flags, STYLE_FAINT, row->where);
+  text_format(out, "  %s  ", row->kind.at);
   bool is_lined_up = column <= WIDEST_LABEL;
-  put_lines(page, is_lined_up ? column - label_width(label) : 0, styles[summary.verdict],
+  put_lines(page, is_lined_up ? column - label_width(row) : 0, styles[summary.verdict],
             summary.lines.at, 1);
-  put_lines(page, is_lined_up ? column : label->indent + 4, STYLE_PLAIN, summary.lines.at + 1,
+  put_lines(page, is_lined_up ? column : row->indent + 4, STYLE_PLAIN, summary.lines.at + 1,
             summary.lines.count - 1);
 
-  const Annotation *annotation = page->annotations[loop->index];
+  const Loop *loop = row->own;
+  const Annotation *annotation = loop ? page->annotations[loop->index] : NULL;
   if (annotation) {
     Str text = annotation_text(page->subject, loop, annotation);
     bool is_wrong = annotation_refutation(page->subject, loop, annotation).at;
-    put_lines(page, is_lined_up ? column : label->indent + 4, is_wrong ? STYLE_BAD : STYLE_PLAIN,
+    put_lines(page, is_lined_up ? column : row->indent + 4, is_wrong ? STYLE_BAD : STYLE_PLAIN,
               &text, 1);
   }
 
   StrVec details = {0};
   if (page->flags & SCEV_REPORT_EXPLAIN)
-    explain_loop(page->subject, loop, &details);
-  if (page->flags & SCEV_REPORT_VALUES)
+    explain_loop(row->view.subject, row->view.loop, &details);
+  if (loop && page->flags & SCEV_REPORT_VALUES)
     list_values(page->subject, loop, &details);
-  put_lines(page, label->indent + 4, STYLE_PLAIN, details.at, details.count);
+  put_lines(page, row->indent + 4, STYLE_PLAIN, details.at, details.count);
 }
 
 static void write_page(Page *page) {
   Subject *subject = page->subject;
   Text *out = &page->text;
   put_styled(out, page->flags, STYLE_BOLD,
-             str_visible(subject->arena, function_display_name(subject)));
+             str_visible(subject->arena, function_display_name(page->views.owner)));
   text_char(out, '\n');
-  Place first = page->loops.count ? place_to_show(subject, page->loops.at[0])
-                                  : place_of_block(subject, subject->cfg->irreducible.at[0]);
+  RowVec rows = make_rows(page);
+  Place first =
+      rows.count ? rows.at[0].place : place_of_block(subject, subject->cfg->irreducible.at[0]);
   vec_push(subject->arena, &page->section.marks, (Mark){first.path, .line = first.line});
-  const Label *labels = make_labels(page);
   size_t column = 0;
-  for (uint32_t i = 0; i < page->loops.count; i++)
-    column = label_width(&labels[i]) > column ? label_width(&labels[i]) : column;
-  for (uint32_t i = 0; i < page->loops.count; i++)
-    put_loop(page, page->loops.at[i], &labels[i], column);
+  vec_each (row, &rows)
+    column = label_width(row) > column ? label_width(row) : column;
+  vec_each (row, &rows)
+    put_row(page, row, column);
   vec_each (block, &subject->cfg->irreducible) {
     text_put(out, "  ");
     place_print(out, place_of_block(subject, *block));
@@ -116,10 +147,21 @@ static int by_place_in_source(const void *left, const void *right) {
   return order ? order : strcmp(a->text.at, b->text.at);
 }
 
+// The parallel regions of a function are sections of their own, under its title.
+static void join_sections(Text *out, const Document *document) {
+  Str title = {0};
+  vec_each (section, &document->sections) {
+    Str text = (*section)->text, own = {text.at, strcspn(text.at, "\n") + 1};
+    size_t repeated = str_equal(own, title) ? own.length : 0;
+    text_add(out, (Str){text.at + repeated, text.length - repeated});
+    title = own;
+  }
+}
+
 static void join(Text *out, const Document *document) {
   if (document->sections.count)
     qsort(document->sections.at, document->sections.count, sizeof(Section *), by_place_in_source);
-  document_join(out, document, "");
+  join_sections(out, document);
   Text note = {.arena = out->arena};
   Str name = str_visible(out->arena, document->unit->source.name);
   uint32_t hidden = document->hidden_loops;
@@ -134,4 +176,5 @@ static void join(Text *out, const Document *document) {
   put_styled(out, document->flags, STYLE_FAINT, text_str(&note));
 }
 
-const Format tree_format = {write_page, join, .hides_system = true};
+const Format tree_format = {write_page, join, .hides_system = true, .has_views = true,
+                            .has_library_loops = true};

@@ -11,7 +11,7 @@ static bool has_side_effect(const Analysis *a, const Block *block) {
 }
 
 static bool does_work(const Analysis *a, const Block *block) {
-  return cfg_info(a->cfg, block)->does_work || has_side_effect(a, block);
+  return block->does_work || has_side_effect(a, block);
 }
 
 // Whether `test` accepts a block on some way from `start` to the end of `block`. Those that have

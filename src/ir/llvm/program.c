@@ -30,8 +30,9 @@ static Function *read_callee(void *context, Ir *ir, Str name, uint32_t max_lines
   Str text = {module->source.text.at + definition->body, definition->end - definition->body};
   if (!has_at_most_lines(text, max_lines))
     return NULL;
-  Body *body = llvm_read_body(ir == group->ir ? group : llvm_group_new(group->reader, ir),
-                              symbol->definition);
+  group = ir == group->ir ? group : llvm_group_new(group->reader, ir);
+  Body *body = llvm_read_body(group, symbol->definition);
+  group->body = group->body ? group->body : body;
   return body->function->copies_arguments ? NULL : body->function;
 }
 

@@ -21,9 +21,10 @@ Test(scevq_cargo, each_crate_on_each_run_with_dependencies_hidden) {
                "scevq -p . >first; grep -v 'not shown$' first; scevq -p . | cmp first; cd ..;"
                "scevq -p p p/src/lib.rs --system -- --features big | grep -o ' p/.*' | sort",
                0,
-               "demo::rows::f\n  src/rows.rs:1  ~  9 trips\n"
+               "demo::rows::f\n  src/rows.rs:1  ~  9 trips\n  src/rows.rs:1  twice  2 trips\n"
                "demo::main\n  src/main.rs:1  ~  7 trips\n"
-               " p/dep/src/lib.rs:1  ~  2 trips\n p/src/rows.rs:1  ~  90 trips\n"});
+               " p/dep/src/lib.rs:1  ~  2 trips\n p/src/rows.rs:1  ~  90 trips\n"
+               " p/src/rows.rs:1  twice  2 trips\n"});
 }
 
 Test(scevq_cargo, failures_are_named) {

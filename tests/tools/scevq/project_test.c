@@ -138,7 +138,7 @@ Test(scevq_project, a_toolchains_headers_are_the_systems_wherever_they_are) {
                "mkdir -p sdk/usr/include; echo '#include <w.h>\nvoid f(void) { w(); }' >a.c;"
                "echo 'static void w(void) { for (int i = 0; i < 3; i++); }' >sdk/usr/include/w.h;"
                "database a.c 'cc --sysroot=sdk -c a.c'; scevq -p .",
-               0, "~a.c: 1 loop of system headers not shown\n"});
+               0, "f\n  a.c:2  w  3 trips\n~a.c: 1 loop of system headers not shown\n"});
 }
 
 #define CACHING "unset CCACHE_DISABLE; export CCACHE_DIR=$PWD/cache;"

@@ -1,0 +1,147 @@
+// Replaces operations whose results are plain to see.
+#include "ir/build.h"
+#include "ir/evaluate.h"
+#include "prepare/relevance.h"
+#include "prepare/simplify.h"
+
+enum { MAX_FOLDED_OPERANDS = 3 };
+
+Value *op_evaluated(Ir *ir, const Op *op, Value *const *operands) {
+  if (op->code == OP_SELECT && operands[0] && operands[0]->width && value_constant(operands[0]))
+    return operands[int_sign(*value_constant(operands[0])) ? 1 : 2];
+  if (!op_is(op, TRAIT_ELEMENTWISE) || op_is(op, TRAIT_FLOAT) || op->result_count != 1 ||
+      !op_result(op)->width || op->operand_count > MAX_FOLDED_OPERANDS)
+    return NULL;
+  Int numbers[MAX_FOLDED_OPERANDS], result;
+  for (uint32_t i = 0; i < op->operand_count; i++) {
+    if (!operands[i] || !operands[i]->width || !value_constant(operands[i]))
+      return NULL;
+    numbers[i] = *value_constant(operands[i]);
+  }
+  return op_evaluate(ir->arena, op, numbers, &result) == EVALUATED_VALUE
+             ? ir_constant(ir, op_result(op)->type, result)
+             : NULL;
+}
+
+Edge *edge_taken(const Op *terminator, Int selector) {
+  if (terminator->code == OP_BRANCH)
+    return &terminator->edges[!int_sign(selector)];
+  for (uint32_t i = 0; i < terminator->data.cases.count; i++)
+    if (int_equal(terminator->data.cases.at[i], selector))
+      return &terminator->edges[i + 1];
+  return terminator->edges;
+}
+
+// Adds the constant offsets that lead from the result to `*offset`.
+static Value *base_of(Value **address, int64_t *offset) {
+  for (;; address = &(*address)->def->operands[0]) {
+    Op *op = use_update(address)->def;
+    int64_t step = 0;
+    if (!op || !op_moves_address(op) || (op->code == OP_PTR_ADD && !op_constant_offset(op, &step)))
+      return *address;
+    *offset += step;
+  }
+}
+
+static Value *read_from_constant(const Preparation *preparation, Op *load) {
+  int64_t offset = 0;
+  const Op *global = value_def_if(base_of(&load->operands[0], &offset), OP_GLOBAL);
+  const Program *program = preparation->function->program;
+  const Value *result = op_result(load);
+  Int bits;
+  if (!global || offset < 0 || !result->width || result->width != 8 * load->data.access.bytes)
+    return NULL;
+  return program->read_constant(program->context, preparation->arena, global->data.global,
+                                (uint64_t)offset, load->data.access.bytes, &bits)
+             ? ir_constant(preparation->ir, result->type, bits)
+             : NULL;
+}
+
+static bool is_address_in_slot(Value **use) {
+  Value *value = use_update(use);
+  while (value->def && value->def->operand_count &&
+         value->width == value->def->operands[0]->width &&
+         (value->def->code == OP_COPY ||
+          (value->def->code == OP_PTR_ADD && value->def->flags & FLAG_INBOUNDS)))
+    value = use_update(&value->def->operands[0]);
+  return value_def_if(value, OP_SLOT);
+}
+
+// Such a test would keep the slot from being promoted.
+static Value *slot_compared_with_null(Ir *ir, Op *test) {
+  const Int *other = value_constant(test->operands[1]);
+  return test->data.predicate <= CMP_NE && other && int_is(*other, 0) && op_result(test)->width &&
+                 is_address_in_slot(&test->operands[0])
+             ? ir_constant(ir, op_result(test)->type, int_of(test->data.predicate == CMP_NE))
+             : NULL;
+}
+
+// `min(a, b)` of C++ returns one of two addresses. A load from that becomes a load on each way in.
+static Value *load_on_each_edge(Preparation *preparation, Op *load) {
+  const Value *address = load->operands[0];
+  if (address->def || address->owner != load->block)
+    return NULL;
+  const EdgeVec *edges = &cfg_info(preparation->cfg, load->block)->predecessors;
+  bool has_slot = false;
+  vec_each (edge, edges) {
+    if ((*edge)->from->last->code != OP_JUMP)
+      return NULL;
+    has_slot |= slot_behind(&(*edge)->arguments.at[address->index]) != NULL;
+  }
+  if (!has_slot)
+    return NULL;
+  Value *loaded = parameters_add(preparation, load->block, op_result(load)->type, (Str){0});
+  vec_each (edge, edges) {
+    Builder b = {preparation->ir, (*edge)->from, (*edge)->from->last, .position = load->position};
+    Value **arguments = (*edge)->arguments.at;
+    arguments[loaded->index] =
+        build_value(&b, OP_LOAD, loaded->type, &arguments[address->index], 1);
+    arguments[loaded->index]->def->data = load->data;
+  }
+  return loaded;
+}
+
+static Value *folded(Preparation *preparation, Op *op, bool follows_write) {
+  Value *value = op_evaluated(preparation->ir, op, op->operands);
+  if (value)
+    return value;
+  if (op->code == OP_COPY && op->operands[0]->type == op_result(op)->type)
+    return op->operands[0];
+  if (op->code == OP_ICMP)
+    return slot_compared_with_null(preparation->ir, op);
+  if (op->code != OP_LOAD || op->flags & FLAG_ORDERED)
+    return NULL;
+  value = read_from_constant(preparation, op);
+  return value || follows_write ? value : load_on_each_edge(preparation, op);
+}
+
+static bool states_the_obvious(const Op *op) {
+  const Int *truth =
+      op->code == OP_ASSUME || op->code == OP_GUARD ? value_constant(op->operands[0]) : NULL;
+  return truth && int_sign(*truth);
+}
+
+static bool fold_block(Preparation *preparation, Block *block) {
+  bool changed = false, follows_write = false;
+  block_each_op (op, block) {
+    if (op_is_erased(op))
+      continue;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+      use_update(&op->operands[i]);
+    Value *value = op->operand_count ? folded(preparation, op, follows_write) : NULL;
+    follows_write |= op_traits(op) & TRAIT_WRITES && op->code != OP_ASSUME;
+    if (value)
+      op_forward(op, value);
+    else if (states_the_obvious(op))
+      op_discard(op);
+    changed |= value != NULL;
+  }
+  return changed;
+}
+
+bool ops_fold(Preparation *preparation) {
+  bool changed = false;
+  vec_each (block, &preparation->cfg->blocks)
+    changed |= fold_block(preparation, *block);
+  return changed;
+}
