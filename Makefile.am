@@ -13,7 +13,7 @@ libscev_core_la_LIBADD = $(NUMBERS_LIBS) -liberty
 lib_LTLIBRARIES = libscev.la
 libscev_la_SOURCES =
 libscev_la_LIBADD = libscev_core.la
-libscev_la_LDFLAGS = -version-info 0:0:0 -export-symbols-regex '^scev_'
+libscev_la_LDFLAGS = -version-info 1:0:1 -export-symbols-regex '^scev_'
 
 scevincludedir = $(includedir)/scev
 scevinclude_HEADERS = include/scev/scev.h include/scev/build.h include/scev/context.h \

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 const char *scev_version(void) {
-  return "0.1.0";
+  return "0.2.0";
 }
 
 static bool make_pool(scev_context *context) {
