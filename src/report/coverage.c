@@ -3,6 +3,7 @@
 #include "report/names.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 
 typedef struct {
   Coverage *coverage;
@@ -60,15 +61,25 @@ static void follow_callees(Walk *walk, const Callees *callees, const CallNode *o
     vec_push(walk->arena, &walk->coverage->unseen, (*symbol)->declared.name);
 }
 
-// These become calls of the C library, or loops of the compiler's own.
-static void follow_intrinsic(Walk *walk, Str stem, const CallNode *origin) {
-  if (!str_is(stem, "memcpy") && !str_is(stem, "memmove") && !str_is(stem, "memset"))
-    return;
-  const LinkedSymbol *function = link_external(walk->graph->link, stem);
-  if (function && symbol_is_defined(function))
+static bool follow_if_defined(Walk *walk, Str name, const CallNode *origin) {
+  const LinkedSymbol *function = link_external(walk->graph->link, name);
+  bool is_defined = function && symbol_is_defined(function);
+  if (is_defined)
     follow(walk, function, origin);
-  else
+  return is_defined;
+}
+
+// An intrinsic may become a call of the C library's function of that name, in any precision. Those
+// of memory always loop, so they are named if no input defines them.
+static void follow_intrinsic(Walk *walk, Str stem, const CallNode *origin) {
+  bool is_of_memory = str_is(stem, "memcpy") || str_is(stem, "memmove") || str_is(stem, "memset");
+  if (!follow_if_defined(walk, stem, origin) && is_of_memory)
     vec_push(walk->arena, &walk->coverage->unseen, stem);
+  for (const char *suffix = "fl"; *suffix; suffix++) {
+    char name[32];
+    snprintf(name, sizeof name, "%.*s%c", (int)stem.length, stem.at, *suffix);
+    follow_if_defined(walk, str_from(name), origin);
+  }
 }
 
 static void cover_call(Walk *walk, const CallSite *site, const CallNode *origin) {
@@ -164,6 +175,23 @@ static bool may_run(const Walk *walk, const CallNode *node) {
   return node->is_reached || !walk->graph->has_entries;
 }
 
+// The routines that a back end calls in place of an instruction, as libgcc and the ARM ABI name
+// them. The IR shows no call, so any code may run those that the inputs define.
+static bool stands_for_instruction(Arena *scratch, Str name) {
+  static const char *const patterns[] = {"__*[qhsdtxb][ifc][2-4]",
+                                         "__fix*",
+                                         "__float*",
+                                         "fmod*",
+                                         "__aeabi_*",
+                                         "__gnu_*",
+                                         "__sync_*",
+                                         "__atomic_*"};
+  for (size_t i = 0; i < countof(patterns); i++)
+    if (!fnmatch(patterns[i], str_copy(scratch, name).at, 0))
+      return true;
+  return false;
+}
+
 static void start_from_selection(Walk *walk) {
   const Selection *selection = walk->rules->selection;
   vec_each (each, &walk->graph->nodes) {
@@ -178,6 +206,10 @@ static void start_from_selection(Walk *walk) {
     else if (definition->may_loop)
       select_loops(walk, node);
   }
+  vec_each (node, &walk->graph->nodes)
+    if ((*node)->ways_in & WAY_COMPILER &&
+        stands_for_instruction(walk->scratch, (*node)->symbol->declared.name))
+      follow(walk, (*node)->symbol, *node);
   cover_pending(walk);
 }
 

@@ -160,14 +160,6 @@ static void mean_bitwise(const Meaning *m) {
   }
 }
 
-// Whether `value` is a counter of a source's loop that may not overflow, or that counter plus
-// something. Solved with wraps, its equality would count the trips after an overflow. An optimizer
-// makes equalities of other tests and guards them, so there the congruence is the better guide.
-static bool is_signed_counter(const Meaning *m, const Value *value) {
-  value = is_signed_sum(value->def) ? value->def->operands[0] : value;
-  return is_signed_sum(step_of(m, value)) && loop_of(m->analysis, value->owner)->body;
-}
-
 static Expr equality(const Meaning *m) {
   Analysis *a = m->analysis;
   const Value *x = m->op->operands[0], *y = m->op->operands[1];
@@ -177,8 +169,7 @@ static Expr equality(const Meaning *m) {
     return expr_sign_test(m->pool, EXPR_ZERO,
                           expr_mod(m->pool, value_view(a, remainder->operands[0], SIGNED),
                                    value_view(a, remainder->operands[1], SIGNED)));
-  if (is_signed_variable(m, x) || is_signed_variable(m, y) || is_signed_counter(m, x) ||
-      is_signed_counter(m, y))
+  if (is_signed_variable(m, x) || is_signed_variable(m, y))
     return expr_eq(m->pool, view(m, 0, SIGNED), view(m, 1, SIGNED));
   return values_equal(a, x, y);
 }

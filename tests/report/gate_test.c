@@ -43,6 +43,18 @@ Test(gate, sees_the_body_of_an_inline_function) {
                1, "a.c:3:26: error: ~\n~ 1 failed; called and not seen: more\n"});
 }
 
+Test(gate, follows_the_calls_that_a_back_end_makes) {
+  skip_without("clang");
+  expect_runs({GATE("int more(void); __int128 f(__int128 x, __int128 y) { return x / y; }\\n"
+                    "__int128 __divti3(__int128 x, __int128 y) { while (more()); return x; }",
+                    "--function f --require-bound"),
+               1, "a.c:2:45: error: ~\n~ 1 failed; called and not seen: more\n"},
+              {GATE("int more(void); float f(float x) { return __builtin_floorf(x); }\\n"
+                    "float floorf(float x) { while (more()); return x; }",
+                    "--function f --require-bound"),
+               1, "a.c:2:25: error: ~\n~ 1 failed; called and not seen: more\n"});
+}
+
 Test(gate, follows_calls_across_inputs_in_any_order) {
   skip_without("clang");
   expect_runs(
