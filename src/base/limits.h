@@ -40,6 +40,48 @@ LIMIT(MAX_COUNT_SIZE, 600, "nodes in a count");
 // A loop on constants is run, for about a hundredth of a second.
 LIMIT(MAX_EVALUATED_STEPS, 1 << 17, "operations to run");
 
+// Each branch may double the paths on which a variable's step is proved.
+LIMIT(MAX_BODY_PATHS, 64, "paths through a loop");
+
+// The condition of reaching a block is found anew for each block that needs one.
+LIMIT(MAX_PATH_BLOCKS, 1024, "blocks on the way to one block");
+
+// A chain of branches copies each condition into the next.
+LIMIT(MAX_CONDITION_SIZE, 320, "nodes in a condition");
+
+// A larger value keeps its name, or each use of it would be simplified anew. Outside loops the
+// limit is half of this, and it grows with each loop around the value.
+LIMIT(MAX_VALUE_SIZE, 40, "nodes in a value");
+
+// Each level takes a frame of the stack, or a sum over one more loop.
+LIMIT(MAX_NESTING_DEPTH, 64, "values or loops within each other");
+
+// ---- What the analysis spells out ----
+//
+// Beyond these a value stands in a formula by its name, which is exact, so they are not recorded.
+
+enum {
+  MAX_EXPANSION_SIZE = 14, // nodes of a variable after its loop, or of a choice where paths join
+  MAX_NESTED_TERMS = 24,   // of a variable in the loops inside its own, which multiply them out
+  MAX_PRODUCTS = 24,       // in one chain, whose coefficients grow with each
+  MAX_MERGE_DEPTH = 4,     // of joins that are followed within joins; each repeats those inside it
+};
+
+// ---- How far the analysis looks ----
+//
+// Each of these searches starts anew from many places, so without an end they would be quadratic or
+// worse. Most find nothing however far they go, so they are not recorded.
+
+enum {
+  MAX_LOOKBACK = 32,         // values or operations, in a walk back from one of them
+  MAX_GUARD_DISTANCE = 32,   // dominators, in a walk up from a block
+  MAX_ASSUMED_EXITS = 12,    // that are assumed not to be taken, in the proofs about one exit
+  MAX_MEMORY_STEPS = 4096,   // blocks and writes, in a walk back from a load
+  MAX_BOUNDING_STEPS = 2048, // operations to run where that can give only a bound
+  MAX_SMALL_LOOP = 12,       // blocks of a loop in which even exits that may be skipped are solved
+  MAX_PROMOTION_ROUNDS = 16, // each of which follows one more pointer from slot to slot
+};
+
 // ---- Sizes of expressions, whose nodes are counted as in a tree ----
 
 // A walk that remembers nothing visits a DAG as a tree, which may be exponentially larger.

@@ -57,16 +57,17 @@ typedef Vec(Expr) ExprVec;
 struct ExprNode {
   ExprKind kind;
   uint32_t width;
-  uint32_t id;       // dense within the pool, for side tables
-  uint32_t leaf;     // a leaf's number; for any other node, the highest in it, or 0
-  uint32_t size;     // nodes when written as a tree, saturating
-  uint32_t count;    // of `args`
-  uint32_t kinds;    // bit k is set if the node or one below it has kind k
-  uint16_t depth;    // at most MAX_EXPR_DEPTH
-  bool repeats;      // it may have one leaf in two places
-  bool lifts_symbol; // kept here, since it is often asked and the operand may be out of the cache
-  uint64_t leaves;   // bit n % 64 is set if it has the leaf numbered n
-  uint64_t hash;     // of the structure alone
+  uint32_t id;           // dense within the pool, for side tables
+  uint32_t leaf;         // a leaf's number; for any other node, the highest in it, or 0
+  uint32_t size;         // nodes when written as a tree, saturating
+  uint32_t count;        // of `args`
+  uint32_t kinds;        // bit k is set if the node or one below it has kind k
+  uint16_t depth;        // at most MAX_EXPR_DEPTH
+  bool repeats : 1;      // it may have one leaf in two places
+  bool lifts_symbol : 1; // kept here, as it is often asked and the operand may be out of the cache
+  uint8_t leaf_bit;      // the bit of `leaves` that the highest leaf sets
+  uint64_t leaves;       // a Bloom filter: the nth leaf that the pool has made sets bit n % 64
+  uint64_t hash;         // of the structure alone
   Int value;
   const Int *coefficients;
 
@@ -89,6 +90,7 @@ typedef struct {
   uint64_t ceiling; // building a node fails once the budget has spent more
   Expr *buckets;
   uint32_t count, capacity;
+  uint32_t leaf_count;
   Expr zero, one, never, always;
   Expr small_numbers[2 * SMALL_NUMBERS]; // from -SMALL_NUMBERS up, once they are made
 } ExprPool;
@@ -98,8 +100,6 @@ ExprPool *expr_pool_new(Arena *arena);
 // many nodes should. The second allows for more input, in nodes or characters.
 void expr_pool_limit(ExprPool *pool, size_t input);
 void expr_pool_allow_input(ExprPool *pool, size_t input);
-// Makes room for about this many nodes at once.
-void expr_pool_reserve(ExprPool *pool, uint32_t nodes);
 
 // Leaves. Their numbers start at 1, and a symbol and a loop never share one. Operands are ordered
 // by the highest leaf in them, so leaves are best numbered in the order of their definition.

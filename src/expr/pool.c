@@ -29,14 +29,6 @@ static void resize_table(ExprPool *pool, uint32_t capacity) {
     }
 }
 
-void expr_pool_reserve(ExprPool *pool, uint32_t nodes) {
-  uint32_t capacity = pool->capacity;
-  while (capacity < nodes && capacity < LARGE_CAPACITY)
-    capacity *= 2;
-  if (capacity > pool->capacity)
-    resize_table(pool, capacity);
-}
-
 static Expr machine_bit(ExprPool *pool, int64_t value) {
   return node_intern(pool, &(NodeKey){.kind = EXPR_CONST, .width = 1, .value = int_of(value)});
 }
@@ -123,12 +115,16 @@ static bool is_in_normal_form(Expr e) {
 SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Expr *bucket) {
   Arena *arena = pool->arena;
   uint32_t count = key->count, leaf = key->leaf, depth = 0, kinds = 1U << key->kind;
-  uint64_t size = 1, leaves = key->leaf ? UINT64_C(1) << key->leaf % 64 : 0, repeats = 0;
+  // Numbers have gaps that depend on dead code, so neither the bit nor `expr_compare` may see
+  // those.
+  uint8_t leaf_bit = leaf ? pool->leaf_count++ % 64 : 0;
+  uint64_t size = 1, leaves = leaf ? UINT64_C(1) << leaf_bit : 0, repeats = 0;
   size_t operand_bytes = sizeof(Expr) + (key->coefficients ? sizeof(Int) : 0);
   struct ExprNode *node = arena_take(arena, sizeof *node + count * operand_bytes);
   Int *coefficients = key->coefficients ? (Int *)&node->args[count] : NULL;
   for (uint32_t i = 0; i < count; i++) {
     Expr arg = node->args[i] = key->args[i];
+    leaf_bit = arg->leaf > leaf ? arg->leaf_bit : leaf_bit;
     leaf = arg->leaf > leaf ? arg->leaf : leaf;
     depth = arg->depth > depth ? arg->depth : depth;
     size += arg->size;
@@ -153,6 +149,7 @@ SPECIALIZED Expr add_node(ExprPool *pool, const NodeKey *key, uint64_t hash, Exp
   node->lifts_symbol =
       (key->kind == EXPR_ZEXT || key->kind == EXPR_SEXT) && key->args[0]->kind == EXPR_SYMBOL;
   node->leaves = leaves;
+  node->leaf_bit = leaf_bit;
   node->hash = hash;
   node->value = own_copy(arena, key->value);
   node->coefficients = coefficients;
@@ -229,7 +226,6 @@ static int order_of(uint64_t a, uint64_t b) {
   return (a > b) - (a < b);
 }
 
-// For two nodes whose hashes collide.
 static int compare_structure(Expr a, Expr b) {
   int order = order_of((uint64_t)a->kind << 32 | a->width, (uint64_t)b->kind << 32 | b->width);
   order = order ? order : order_of(a->count, b->count);
@@ -237,7 +233,7 @@ static int compare_structure(Expr a, Expr b) {
   for (uint32_t i = 0; !order && i < a->count; i++) {
     order = expr_compare(a->args[i], b->args[i]);
     if (!order && a->coefficients)
-      order = int_compare(a->coefficients[i], b->coefficients[i]);
+      order = int_compare(b->coefficients[i], a->coefficients[i]);
   }
   return order;
 }
@@ -247,9 +243,7 @@ int expr_compare(Expr a, Expr b) {
     return 0;
   if (a->leaf != b->leaf)
     return order_of(a->leaf, b->leaf);
-  if (a->size != b->size)
-    return order_of(a->size, b->size);
-  return a->hash != b->hash ? order_of(a->hash, b->hash) : compare_structure(a, b);
+  return a->size != b->size ? order_of(a->size, b->size) : compare_structure(a, b);
 }
 
 void operands_insert(ExprPool *pool, Operands *operands, Expr e) {

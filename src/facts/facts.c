@@ -34,7 +34,7 @@ uint32_t facts_mark(const Facts *facts) {
 }
 
 static Version *version_for(Facts *facts, Expr subject) {
-  return &facts->versions[subject->leaf % 64];
+  return &facts->versions[subject->leaf_bit];
 }
 
 void facts_release(Facts *facts, uint32_t mark) {

@@ -2,6 +2,7 @@
 // when an edge changes.
 #pragma once
 
+#include "base/limits.h"
 #include "ir/ir.h"
 
 typedef struct Loop Loop;
@@ -95,7 +96,7 @@ static inline const Loop *outermost_around(const Loop *loop) {
 
 // In a loop as small as `while (a || b)`, even exits that some iterations go around may be solved.
 static inline bool loop_is_small(const Loop *loop) {
-  return loop->blocks.count <= 12;
+  return loop->blocks.count <= MAX_SMALL_LOOP;
 }
 
 static inline uint32_t block_edge_count(const Block *block) {

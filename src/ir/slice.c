@@ -1,18 +1,11 @@
 #include "ir/slice.h"
 
-Slice slice_new(const Cfg *cfg) {
-  uint32_t count = cfg->ir->value_count;
-  return (Slice){cfg, .has = {arena_array(cfg->ir->arena, bool, count), count, count}};
-}
-
-// The function may have gained values since the slice was begun.
 void slice_add(Slice *slice, const Value *value) {
   Arena *arena = slice->cfg->ir->arena;
-  if (slice_has(slice, value) || !value_block(value))
+  void **slot = value_block(value) ? map_slot(arena, &slice->has, value->id) : NULL;
+  if (!slot || *slot)
     return;
-  while (slice->has.count <= value->id)
-    vec_push(arena, &slice->has, false);
-  slice->has.at[value->id] = true;
+  *slot = (Value *)value;
   vec_push(arena, &slice->values, (Value *)value);
 }
 

@@ -6,12 +6,16 @@
 
 typedef struct {
   const Cfg *cfg;
-  Vec(bool) has; // by value id
+  Map has; // by value id
   ValueVec values;
   uint32_t taken;
 } Slice;
 
-Slice slice_new(const Cfg *cfg);
+static inline Slice slice_new(const Cfg *cfg) {
+  return (Slice){.cfg = cfg};
+}
+
+// A value that is in no block is left out.
 void slice_add(Slice *slice, const Value *value);
 // The selector of the block's terminator, if it has one.
 void slice_add_branch(Slice *slice, const Block *block);
@@ -21,5 +25,5 @@ void slice_add_sources(Slice *slice, const Value *value);
 Value *slice_next(Slice *slice);
 
 static inline bool slice_has(const Slice *slice, const Value *value) {
-  return value->id < slice->has.count && slice->has.at[value->id];
+  return map_get(&slice->has, value->id);
 }

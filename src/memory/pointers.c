@@ -2,8 +2,7 @@
 // origins that escape. Bases and shapes are traced only for the values that are asked about.
 #include "memory/pointers.h"
 
-// How many values are looked at to find the one origin of a merge.
-enum { MAX_MERGED = 24 };
+#include "base/limits.h"
 
 struct Pointers {
   const Cfg *cfg;
@@ -57,7 +56,7 @@ const Value *pointers_origin(const Pointers *pointers, const Value *value) {
 }
 
 typedef struct {
-  const Value *at[MAX_MERGED];
+  const Value *at[MAX_LOOKBACK];
   uint32_t count;
 } Sources;
 
@@ -65,7 +64,7 @@ static bool add_source(Sources *sources, const Value *value) {
   for (uint32_t i = 0; i < sources->count; i++)
     if (sources->at[i] == value)
       return true;
-  if (sources->count == MAX_MERGED)
+  if (sources->count == MAX_LOOKBACK)
     return false;
   sources->at[sources->count++] = value;
   return true;
@@ -110,7 +109,7 @@ static const Value *merged_origin(const Pointers *pointers, const Value *merge) 
 
 const Value *pointer_first_source(const Cfg *cfg, const Value *value, bool *is_origin) {
   *is_origin = true;
-  for (int step = 0; step < MAX_MERGED; step++) {
+  for (int step = 0; step < MAX_LOOKBACK; step++) {
     const Op *op = value->def;
     if (op && op_moves_address(op)) {
       value = op->operands[0];

@@ -3,12 +3,9 @@
 // al., "Simple and efficient construction of static single assignment form", 2013).
 #include "memory/versions.h"
 
+#include "base/invariant.h"
+#include "base/limits.h"
 #include "memory/writes.h"
-
-enum {
-  MAX_ADDRESS_DEPTH = 16,
-  MAX_QUERY_STEPS = 4096, // blocks and writes; what lies further back counts as unknown
-};
 
 struct Versions {
   Memory *memory;
@@ -83,7 +80,8 @@ static const Address *intern(Versions *v, Address address) {
   uint64_t hash = address.op      ? address.op->code
                   : address.value ? leaf_identity(address.value)
                                   : (uintptr_t)address.version;
-  for (uint32_t i = 0; i < MAX_ADDRESS_OPERANDS && address.operands[i]; i++) {
+  for (uint32_t i = 0; i < ADDRESS_OPERANDS && address.operands[i]; i++) {
+    address.size += address.operands[i]->size;
     hash = hash_mix(hash, (uintptr_t)address.operands[i]);
     if (address.operands[i]->defined > address.defined)
       address.defined = address.operands[i]->defined;
@@ -100,18 +98,20 @@ static const Address *intern(Versions *v, Address address) {
 static const Address *leaf_address(Versions *v, Value *value) {
   const Block *block = value_block(value);
   Point defined = !block ? 0 : value->def ? versions_point(v, value->def) + 1 : start_of(v, block);
-  return intern(v, (Address){.value = value, .defined = defined});
+  return intern(v, (Address){.value = value, .defined = defined, .size = 1});
 }
 
 const Address *versions_address_of(Versions *v, Version *version) {
   if (version->kind == VERSION_STORED)
     return leaf_address(v, version->write->operands[0]);
-  return intern(v, (Address){.version = version, .defined = version->point});
+  return intern(v, (Address){.version = version,
+                             .defined = version->point,
+                             .size = 1 + version->variable->base->size});
 }
 
 const Address *versions_address_like(Versions *v, const Address *model,
                                      const Address *const *operands) {
-  Address address = {.op = model->op};
+  Address address = {.op = model->op, .size = 1};
   memcpy(address.operands, operands, sizeof address.operands);
   return intern(v, address);
 }
@@ -127,7 +127,7 @@ static bool is_repeatable(const Op *op) {
 static const Address *new_address(Versions *v, Value *value) {
   const Op *op = value->def;
   if (op && is_repeatable(op)) {
-    Address address = {.op = op};
+    Address address = {.op = op, .size = 1};
     for (uint32_t i = 0; i < op->operand_count; i++)
       address.operands[i] = versions_address(v, op->operands[i]);
     return intern(v, address);
@@ -140,12 +140,12 @@ static const Address *new_address(Versions *v, Value *value) {
 const Address *versions_address(Versions *v, Value *value) {
   if (v->made[value->id])
     return v->made[value->id];
-  if (v->depth == MAX_ADDRESS_DEPTH)
+  if (v->depth == MAX_NESTING_DEPTH)
     return leaf_address(v, value);
   v->depth++;
   const Address *address = new_address(v, value);
   v->depth--;
-  return v->made[value->id] = address;
+  return v->made[value->id] = address->size > MAX_VALUE_SIZE ? leaf_address(v, value) : address;
 }
 
 static MemoryVariable *intern_variable(Versions *v, MemoryVariable variable) {
@@ -224,7 +224,7 @@ static bool lies_beyond(Query *q, Pointer pointer) {
   const Location *own = &q->variable->location;
   uint32_t trusted = q->indices.count;
   int64_t offset = pointer.offset;
-  for (const Op *step; !q->variable->distrusts_indices && q->steps++ < MAX_QUERY_STEPS &&
+  for (const Op *step; !q->variable->distrusts_indices && q->steps++ < MAX_MEMORY_STEPS &&
                        (step = value_def_if(pointer.base, OP_PTR_ADD)) && step->flags & FLAG_NSW;) {
     vec_push(q->versions->arena, &q->indices, step->operands[1]);
     pointer = pointers_get(q->versions->memory->pointers, step->operands[0]);
@@ -255,7 +255,7 @@ static bool clobbers(void *context, const IndexedWrite *write) {
   Query *q = context;
   Memory *memory = q->versions->memory;
   const Location *own = &q->variable->location, *other = &write->location;
-  if (q->steps++ > MAX_QUERY_STEPS)
+  if (q->steps++ > MAX_MEMORY_STEPS)
     return true;
   if (!memory_tags_may_alias(memory, own, other) ||
       (own->origin != other->origin &&
@@ -349,7 +349,7 @@ static Version *walk_back(Query *q, Point point) {
     if ((found = version_in_block(q, start, point)) ||
         (found = map_get(&q->variable->versions, start)))
       break;
-    bool is_too_far = q->steps++ > MAX_QUERY_STEPS;
+    bool is_too_far = q->steps++ > MAX_MEMORY_STEPS;
     const Edge *edge = is_too_far ? NULL : sole_source(q, block);
     if (!edge) {
       found = begin_version(q, start, is_too_far ? VERSION_UNKNOWN : VERSION_MERGED, NULL);
@@ -486,7 +486,7 @@ static bool indices_are_nonnegative(Query *q) {
     if (*slot)
       continue;
     *slot = q;
-    if (q->steps++ > MAX_QUERY_STEPS || !require_sign(q, index, &seen))
+    if (q->steps++ > MAX_MEMORY_STEPS || !require_sign(q, index, &seen))
       return false;
   }
   return true;
@@ -504,5 +504,7 @@ Version *versions_at(Versions *v, MemoryVariable *variable, Point point) {
     found = find_version(&(Query){v, variable, .steps = 0}, point);
   }
   variable->is_busy = false;
+  INVARIANT(found->variable == variable && found->point <= point &&
+            cfg_dominates(v->cfg, v->ops.at[found->point]->block, v->ops.at[point]->block));
   return found;
 }

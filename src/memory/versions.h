@@ -13,15 +13,16 @@ typedef Vec(Version *) VersionVec;
 // The moment before an operation, which is given by its number in reverse postorder.
 typedef uint32_t Point;
 
-enum { MAX_ADDRESS_OPERANDS = 3 };
+enum { ADDRESS_OPERANDS = 3 }; // those of a select
 
 // How a value is computed. Equal computations are one node, so this is value numbering.
 typedef struct Address {
   const Op *op; // a pure operation on these operands,
-  const struct Address *operands[MAX_ADDRESS_OPERANDS];
+  const struct Address *operands[ADDRESS_OPERANDS];
   Version *version; // or else what a load sees,
   Value *value;     // or else just this value
-  Point defined;    // the first point at which all of that is known
+  uint32_t size; // in nodes, as a tree. A larger computation than MAX_VALUE_SIZE is just a value.
+  Point defined; // the first point at which all of that is known
 } Address;
 
 // A location that is loaded as one type.

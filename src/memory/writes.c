@@ -1,8 +1,6 @@
-// A block is indexed when it is first asked about. A long one also gets a list for each origin, so
-// that a thousand variables do not each pass the writes of all the others.
+// A block is indexed when it is first asked about. It gets a list for each origin, so that a
+// thousand variables do not each pass the writes of all the others.
 #include "memory/writes.h"
-
-enum { FEW_WRITES = 16 };
 
 typedef Vec(IndexedWrite) IndexedWriteVec;
 
@@ -50,11 +48,10 @@ static const BlockWrites *writes_of_block(WriteIndex *index, uint32_t start) {
       vec_each (location, &memory->locations)
         vec_push(memory->arena, &writes->all, (IndexedWrite){op, point, *location});
   }
-  if (writes->all.count > FEW_WRITES)
-    vec_each (write, &writes->all) {
-      IndexedWriteVec *list = list_for(memory->arena, writes, &write->location);
-      vec_push(memory->arena, list, *write);
-    }
+  vec_each (write, &writes->all) {
+    IndexedWriteVec *list = list_for(memory->arena, writes, &write->location);
+    vec_push(memory->arena, list, *write);
+  }
   return writes;
 }
 
@@ -77,7 +74,7 @@ static const IndexedWrite *find_in(const IndexedWriteVec *list, uint32_t from, u
 const IndexedWrite *write_index_find(WriteIndex *index, const Location *location, uint32_t start,
                                      uint32_t from, uint32_t to, WriteTest *test, void *context) {
   const BlockWrites *writes = writes_of_block(index, start);
-  if (writes->all.count <= FEW_WRITES || !is_identified(location))
+  if (!is_identified(location))
     return find_in(&writes->all, from, to, test, context);
   const IndexedWrite *own =
       find_in(map_get(&writes->by_origin, location->origin), from, to, test, context);

@@ -2,6 +2,7 @@
 // others.
 #include "prepare/flatten.h"
 
+#include "base/limits.h"
 #include "ir/mlir/globals.h"
 #include "ir/mlir/shapes.h"
 #include "prepare/unnest.h"
@@ -236,10 +237,9 @@ static const Value *without_copies(const Value *address) {
 // What the last few operations have stored at `address`, or NULL. A Fortran loop variable that is
 // passed to some procedure cannot be promoted, but the bounds of an inner loop read it at once.
 static Value *just_stored(const Block *block, const Value *address, const Type *type) {
-  enum { MAX_LOOKED_AT = 32 };
   address = without_copies(address);
   const Op *op = block->last;
-  for (int i = 0; op && i < MAX_LOOKED_AT; i++, op = op->previous) {
+  for (int i = 0; op && i < MAX_LOOKBACK; i++, op = op->previous) {
     if (!(op_traits(op) & TRAIT_WRITES))
       continue;
     const Value *target =

@@ -8,8 +8,6 @@
 #include "prepare/inline.h"
 #include "prepare/relevance.h"
 
-enum { MAX_COPY_DEPTH = 8 }; // of structures that are copied from one to the next
-
 static const Block *block_at(const Forwarder *f, Point point) {
   return versions_op_at(f->versions, point)->block;
 }
@@ -51,7 +49,7 @@ static Value *value_of_address(Forwarder *f, const Address *address, Point point
                           : value_of_version(f, address->version, point, is_stand_in);
   if (op_traits(address->op) & TRAIT_MAY_TRAP)
     return NULL;
-  Value *operands[MAX_ADDRESS_OPERANDS];
+  Value *operands[ADDRESS_OPERANDS];
   for (uint32_t i = 0; i < address->op->operand_count; i++)
     if (!(operands[i] = value_of_address(f, address->operands[i], point, is_stand_in)))
       return NULL;
@@ -112,16 +110,14 @@ static Value *filled_value(const Forwarder *f, const Version *version) {
   return ir_constant(f->preparation->ir, version->variable->type, bits);
 }
 
+// A loop that shifts an array by memmove takes each element from the next, up to the last.
 static Value *copied_value(Forwarder *f, Version *version, Point point) {
-  Version *source = f->copy_depth < MAX_COPY_DEPTH ? versions_source(f->versions, version) : NULL;
+  Version *source = f->copies++ < MAX_LOOKBACK ? versions_source(f->versions, version) : NULL;
   Value *value = NULL;
   // Unknown contents are best known by the place that the program reads them from.
   if (source && (source->kind != VERSION_UNKNOWN || source->variable->location.is_constant ||
-                 f->preparation->follows_all_memory || f->preparation->follows_copies)) {
-    f->copy_depth++;
+                 f->preparation->follows_all_memory || f->preparation->follows_copies))
     value = value_of_version(f, source, version->point - 1, false);
-    f->copy_depth--;
-  }
   return value ? value : unknown_contents(f, version, point, false);
 }
 
@@ -174,6 +170,7 @@ static Value *opaque_value(Forwarder *f, const Edge *edge, const Type *type) {
 }
 
 Value *forwarder_value(Forwarder *f, Version *version, Point point, bool is_stand_in) {
+  f->copies = 0;
   Value *value = value_of_version(f, version, point, is_stand_in);
   while (f->unfilled.count) {
     const Version *merge = vec_pop(&f->unfilled);

@@ -18,7 +18,8 @@ typedef struct {
   Map loads;            // of OpVec: the loads that are spelled alike, until they are settled
   Map held;             // by the id of a load's result: the UNKNOWN version that it holds
   VersionVec unfilled;  // merges whose parameters have no arguments yet
-  uint32_t copy_depth;
+  uint32_t copies;      // that were followed for the value in hand
+  uint32_t steps;       // likewise, in asking whether a read is stable
   Vec(Forwarded) forwarded;
 } Forwarder;
 

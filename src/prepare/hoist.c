@@ -22,15 +22,13 @@ static ReadStability as_operand(ReadStability own, ReadStability operand) {
   return operand >= READ_ACTS ? READ_CHANGES : operand > own ? operand : own;
 }
 
-static OnEntry address_on_entry(Forwarder *f, const Loop *loop, const Address *address,
-                                uint32_t depth);
+static OnEntry address_on_entry(Forwarder *f, const Loop *loop, const Address *address);
 
-static ReadStability call_stability(Forwarder *f, const Loop *loop, const Op *call,
-                                    uint32_t depth) {
+static ReadStability call_stability(Forwarder *f, const Loop *loop, const Op *call) {
   ReadStability stability = READ_INVARIANT;
   for (uint32_t i = 0; i < call->operand_count && stability != READ_CHANGES; i++) {
     const Address *operand = versions_address(f->versions, call->operands[i]);
-    stability = as_operand(stability, address_on_entry(f, loop, operand, depth + 1).stability);
+    stability = as_operand(stability, address_on_entry(f, loop, operand).stability);
   }
   return stability == READ_CHANGES ? stability
                                    : as_operand(memory_stability(f->memory, loop, call), stability);
@@ -60,30 +58,28 @@ static ReadStability variable_stability(Forwarder *f, const Loop *loop, const Ve
                    of_base);
 }
 
-static OnEntry address_on_entry(Forwarder *f, const Loop *loop, const Address *address,
-                                uint32_t depth) {
-  enum { MAX_DEPTH = 12 };
+static OnEntry address_on_entry(Forwarder *f, const Loop *loop, const Address *address) {
   if (!is_inside(f, loop, address->defined))
     return (OnEntry){READ_INVARIANT, address};
-  if (depth > MAX_DEPTH)
+  if (f->steps++ > MAX_VALUE_SIZE)
     return VARIES;
   if (address->value) {
     const Op *call = value_def_if(address->value, OP_CALL);
-    return call ? (OnEntry){call_stability(f, loop, call, depth), NULL} : VARIES;
+    return call ? (OnEntry){call_stability(f, loop, call), NULL} : VARIES;
   }
   if (address->version) {
     MemoryVariable *variable = address->version->variable;
-    OnEntry base = address_on_entry(f, loop, variable->base, depth + 1);
+    OnEntry base = address_on_entry(f, loop, variable->base);
     ReadStability stability = variable_stability(f, loop, address->version, base.stability);
     Version *version =
         stability == READ_CHANGES ? NULL : version_on_entry(f, loop, variable, base.address);
     return (OnEntry){stability, version ? versions_address_of(f->versions, version) : NULL};
   }
-  const Address *operands[MAX_ADDRESS_OPERANDS] = {0};
+  const Address *operands[ADDRESS_OPERANDS] = {0};
   ReadStability stability = READ_INVARIANT;
   bool is_known = true;
   for (uint32_t i = 0; i < address->op->operand_count && stability != READ_CHANGES; i++) {
-    OnEntry operand = address_on_entry(f, loop, address->operands[i], depth + 1);
+    OnEntry operand = address_on_entry(f, loop, address->operands[i]);
     stability = as_operand(stability, operand.stability);
     is_known &= (operands[i] = operand.address) != NULL;
   }
@@ -117,7 +113,7 @@ static bool comes_first(const Forwarder *f, const Loop *loop, const Value *read,
 static HoistedRead hoisted_load(Forwarder *f, const Loop *loop, Value *read,
                                 const Version *version) {
   MemoryVariable *variable = version->variable;
-  OnEntry base = address_on_entry(f, loop, variable->base, 0);
+  OnEntry base = address_on_entry(f, loop, variable->base);
   HoistedRead hoisted = {read, .stability = variable_stability(f, loop, version, base.stability),
                          .has_fixed_address = base.stability < READ_ACTS};
   if (hoisted.stability == READ_CHANGES)
@@ -142,11 +138,10 @@ static HoistedRead hoisted_in(Forwarder *f, const Loop *loop, Value *read) {
                                  false}
                  : (HoistedRead){read, .stability = READ_CHANGES};
   const Version *version = map_get(&f->held, read->id);
-  HoistedRead hoisted =
-      version ? hoisted_load(f, loop, read, version)
-      : read->def->code == OP_CALL
-          ? (HoistedRead){read, .stability = call_stability(f, loop, read->def, 0)}
-          : (HoistedRead){read, .stability = READ_CHANGES};
+  HoistedRead hoisted = version ? hoisted_load(f, loop, read, version)
+                        : read->def->code == OP_CALL
+                            ? (HoistedRead){read, .stability = call_stability(f, loop, read->def)}
+                            : (HoistedRead){read, .stability = READ_CHANGES};
   if (hoisted.stability != READ_CHANGES && !hoisted.on_entry)
     hoisted.on_entry = add_hoisted(f, loop, read);
   return hoisted;
@@ -157,11 +152,13 @@ void forwarder_hoist(Forwarder *f, Value *read, ValueVec *made) {
   if (!read->width)
     return;
   for (const Loop *loop = cfg_info(cfg, read->def->block)->loop; loop; loop = loop->parent) {
+    f->steps = 0;
     HoistedRead hoisted = hoisted_in(f, loop, read);
     *map_slot(f->arena, &cfg->hoisted, hoisted_key(loop, read)) =
         arena_copy(f->arena, &hoisted, sizeof hoisted);
     if (!hoisted.on_entry)
       break;
+    INVARIANT(!loop_contains(cfg, loop, value_block(hoisted.on_entry)));
     vec_push(f->arena, made, hoisted.on_entry);
   }
 }

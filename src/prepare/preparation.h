@@ -5,6 +5,8 @@
 // in their blocks until the last step.
 #pragma once
 
+#include "base/invariant.h"
+#include "base/limits.h"
 #include "memory/pointers.h"
 
 typedef struct {

@@ -5,14 +5,11 @@
 #include "memory/environment.h"
 #include "prepare/preparation.h"
 
-// Each round follows one more pointer from slot to slot.
-enum { MAX_PROMOTION_ROUNDS = 16 };
-
 typedef struct {
   const Cfg *cfg;
   uint32_t *scope_ends; // by value id: the place in the preorder after those that it dominates
   bool has[OP_CODE_COUNT];
-  bool calls_setjmp;
+  bool is_input, calls_setjmp;
 } Checker;
 
 // Blocks are walked in preorder, so a value that is not defined yet still has a scope of 0.
@@ -39,7 +36,8 @@ static void check_block(Checker *checker, Block *block) {
     for (uint32_t i = 0; i < op->result_count; i++)
       checker->scope_ends[op->results[i]->id] = scope_end;
     checker->has[op->code] = true;
-    block->does_work |= op->code == OP_STORE || (op->code == OP_CALL && !op_is_intrinsic(op));
+    if (checker->is_input)
+      block->does_work |= op->code == OP_STORE || (op->code == OP_CALL && !op_is_intrinsic(op));
     checker->calls_setjmp |= (op->flags & FLAG_RETURNS_TWICE) != 0;
   }
   block_each_edge (edge, block)
@@ -135,7 +133,9 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee, boo
   Ir *ir = function->ir;
   Cfg *cfg = cfg_new(ir, function->body);
   cfg->first_made = ir->value_count;
-  Checker checker = {.cfg = cfg, .scope_ends = arena_array(ir->arena, uint32_t, ir->value_count)};
+  Checker checker = {.cfg = cfg,
+                     .is_input = true,
+                     .scope_ends = arena_array(ir->arena, uint32_t, ir->value_count)};
   vec_each (block, &cfg->preorder)
     check_block(&checker, *block);
   if (checker.calls_setjmp)
@@ -167,8 +167,23 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee, boo
   return cfg;
 }
 
+// Fails, as for the input, if a definition does not dominate its use.
+static bool is_in_ssa_form(const Cfg *cfg) {
+  Ir *ir = cfg->ir;
+  Checker checker = {.cfg = cfg, .scope_ends = arena_array(ir->arena, uint32_t, ir->value_count)};
+  vec_each (block, &cfg->preorder) {
+    block_each_edge (edge, *block)
+      if (edge->arguments.count != edge->to->parameters.count)
+        return false;
+    check_block(&checker, *block);
+  }
+  return true;
+}
+
 Cfg *function_prepare(Function *function) {
-  return prepare(function, MAX_CALL_DEPTH, false, false);
+  Cfg *cfg = prepare(function, MAX_CALL_DEPTH, false, false);
+  INVARIANT(is_in_ssa_form(cfg));
+  return cfg;
 }
 
 Cfg *callee_prepare(Function *function, uint32_t call_depth) {

@@ -1,10 +1,8 @@
 // Backward slices from the branches that matter.
 #include "prepare/relevance.h"
 
-enum { MAX_OFFSET_CHAIN = 16, MAX_ADDRESS_SIZE = 24 };
-
 Value *slot_behind(Value **address) {
-  for (int step = 0; step < MAX_OFFSET_CHAIN; step++) {
+  for (int step = 0; step < MAX_LOOKBACK; step++) {
     Value *value = use_update(address);
     Op *op = value->def;
     if (op && op->code == OP_SLOT)
@@ -119,7 +117,7 @@ void relevant_to_memory(const Preparation *preparation, Slice *slice) {
 
 static bool follows_parameter(const Cfg *cfg, const Loop *loop, const Value *value,
                               uint32_t *steps) {
-  if (!loop_contains(cfg, loop, value_block(value)) || ++*steps > MAX_ADDRESS_SIZE)
+  if (!loop_contains(cfg, loop, value_block(value)) || ++*steps > MAX_LOOKBACK)
     return false;
   for (uint32_t i = 0; value->def && i < value->def->operand_count; i++)
     if (follows_parameter(cfg, loop, value->def->operands[i], steps))

@@ -7,12 +7,6 @@
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
-enum {
-  NODES_PER_LOOP = 128,    // or fewer, mostly
-  MAX_GUARD_DISTANCE = 32, // in dominators, of the guards that are listed for a loop
-  MAX_PASSES = 3,          // over a nest whose outer counters are advanced by inner loops
-};
-
 Analysis *analysis_new(const Function *function, const Cfg *cfg) {
   Arena *arena = function->ir->arena;
   Analysis *a = arena_new(arena, Analysis);
@@ -24,7 +18,6 @@ Analysis *analysis_new(const Function *function, const Cfg *cfg) {
                   .relevance = arena_array(arena, uint8_t, function->ir->value_count),
                   .loops = arena_array(arena, LoopState, cfg->loops.count),
                   .blocks = arena_array(arena, BlockState, cfg->blocks.count)};
-  expr_pool_reserve(a->pool, NODES_PER_LOOP * cfg->loops.count);
   leaves_start(a);
   return a;
 }
@@ -76,13 +69,13 @@ static void analyze_loop(Analysis *a, LoopState *state) {
 }
 
 // Inner loops need the recurrences of outer ones. Where it is the other way round too, the inner
-// loops are first counted in terms of the outer variables.
+// loops are first counted in terms of the outer variables. Each further pass follows a new find.
 static void analyze_nest(Analysis *a, const Loop *outermost) {
   for (uint32_t pass = 1;; pass++) {
     for (uint32_t i = outermost->index; i <= outermost->last_inner; i++)
       analyze_loop(a, &a->loops[i]);
     bool found = false;
-    for (uint32_t i = outermost->last_inner + 1; pass < MAX_PASSES && i-- > outermost->index;) {
+    for (uint32_t i = outermost->last_inner + 1; i-- > outermost->index;) {
       LoopState *state = &a->loops[i];
       if (!state->waits_for_inner_loop)
         continue;

@@ -149,6 +149,8 @@ static void explain_test(Analysis *a, LoopState *state, const ExitTest *test) {
             &found);
   answer->culprit = found.culprit;
   answer->reason = found.culprit ? reason_of(found.culprit) : REASON_UNSOLVED;
+  if (found.culprit && value_state(a, found.culprit)->is_abbreviated)
+    budget_record(budget_of(a), LIMIT_NAMED(MAX_VALUE_SIZE));
 }
 
 // Whether the exit is the statement's own condition: before its body, or at the end of that.

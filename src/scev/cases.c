@@ -3,8 +3,6 @@
 #include "scev/place.h"
 #include "scev/translate.h"
 
-enum { MAX_CASES = 40, MAX_EDGES = 12 };
-
 typedef struct {
   Analysis *analysis;
   const Edge *edge;
@@ -37,7 +35,7 @@ typedef struct {
   const LoopState *state;
   CaseVisitor *visit;
   void *context;
-  uint32_t cases_left;
+  uint32_t count;
 } Cases;
 
 static bool is_fork(void *context, Expr e) {
@@ -48,16 +46,15 @@ static bool is_fork(void *context, Expr e) {
     return e->kind == EXPR_SELECT;
   return loop_of(a, value->owner) == cases->state->loop && !is_header(a, value->owner) &&
          !cases->state->loop->has_irreducible &&
-         cfg_info(a->cfg, value->owner)->predecessors.count <= MAX_EDGES;
+         cfg_info(a->cfg, value->owner)->predecessors.count < MAX_BODY_PATHS;
 }
 
 static bool visit_cases(Cases *cases, Expr e) {
   Analysis *a = cases->analysis;
   if (facts_are_contradictory(a->facts))
     return true;
-  if (!cases->cases_left || is_over_budget(a))
+  if (budget_exceeds(budget_of(a), ++cases->count, MAX_BODY_PATHS) || is_over_budget(a))
     return false;
-  cases->cases_left--;
   e = facts_simplify(a->facts, e);
   Expr fork = expr_find(a->pool, e, cases->state->iteration->leaf, is_fork, cases);
   if (!fork)
@@ -80,9 +77,7 @@ static bool visit_cases(Cases *cases, Expr e) {
 
 bool each_next_value(Analysis *a, const LoopState *state, Expr e, Expr given, CaseVisitor *visit,
                      void *context) {
-  Cases cases = {a, state, visit, context, MAX_CASES};
-  if (state->loop->backedges.count > MAX_EDGES)
-    return false;
+  Cases cases = {a, state, visit, context, 0};
   vec_each (edge, &state->loop->backedges) {
     place_on_edge(a, *edge);
     facts_learn(a->facts, given);

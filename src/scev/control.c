@@ -2,13 +2,9 @@
 
 #include "scev/translate.h"
 
-enum {
-  MAX_CONDITION_DEPTH = 12,
-  MAX_CONDITION_SIZE = 320,
-  MAX_SWITCH_CASES = 32,
-  MAX_BRANCHES_PASSED = 48,
-  MAX_BLOCKS_BETWEEN = 256,
-};
+static bool is_too_large(const Analysis *a, Expr condition) {
+  return budget_exceeds(budget_of(a), condition->size, MAX_CONDITION_SIZE);
+}
 
 static Expr seen_through_merge(Analysis *a, const Value *parameter) {
   const BlockInfo *info = cfg_info(a->cfg, parameter->owner);
@@ -22,7 +18,7 @@ static Expr seen_through_merge(Analysis *a, const Value *parameter) {
     Expr incoming = condition_of(a, edge->arguments.at[parameter->index]);
     Expr taken =
         result && incoming != result ? reaching_edge(a, info->dominator, edge) : a->pool->always;
-    if (!taken || taken->size > MAX_CONDITION_SIZE)
+    if (!taken)
       return NULL;
     result = result ? expr_select(a->pool, taken, incoming, result) : incoming;
   }
@@ -49,12 +45,12 @@ Expr condition_of(Analysis *a, const Value *value) {
   if (state->condition)
     return state->condition;
   Expr condition = NULL;
-  if (a->condition_depth < MAX_CONDITION_DEPTH && !state->is_bound) {
+  if (!state->is_bound && !budget_exceeds(budget_of(a), a->condition_depth, MAX_NESTING_DEPTH)) {
     a->condition_depth++;
     condition = seen_through(a, value);
     a->condition_depth--;
   }
-  if (!condition || condition->size > MAX_CONDITION_SIZE)
+  if (!condition || is_too_large(a, condition))
     condition = value_truth(a, value);
   return state->condition = condition;
 }
@@ -76,6 +72,8 @@ static Expr no_case(Analysis *a, const Op *op, Signedness s) {
            int_equal(case_number(a, op, i, s), int_plus(a->arena, run.high, 1)))
       run.high = case_number(a, op, i, s);
     none = expr_and(a->pool, none, expr_not(a->pool, expr_within(a->pool, selector, run)));
+    if (is_too_large(a, none))
+      return NULL;
   }
   return none;
 }
@@ -88,7 +86,7 @@ Expr edge_condition(Analysis *a, const Edge *edge) {
   if (op->code == OP_BRANCH)
     return index ? expr_not(a->pool, condition_of(a, op->operands[0]))
                  : condition_of(a, op->operands[0]);
-  if (op->code != OP_SWITCH || (!index && op->data.cases.count > MAX_SWITCH_CASES))
+  if (op->code != OP_SWITCH)
     return NULL;
   Signedness s = plainer_view(a, op->operands[0]);
   return index ? expr_eq(a->pool, value_view(a, op->operands[0], s),
@@ -103,43 +101,48 @@ bool edge_is_undefined(const Edge *edge) {
 typedef struct {
   Analysis *analysis;
   const Loop *within;
-  uint32_t branches_left;
-} Reach;
+  uint32_t blocks; // that it has visited
+} PathSearch;
 
-static bool is_ignored(const Reach *reach, const Edge *edge) {
+static bool is_too_long(PathSearch *search) {
+  return budget_exceeds(budget_of(search->analysis), ++search->blocks, MAX_PATH_BLOCKS);
+}
+
+static bool is_ignored(const PathSearch *search, const Edge *edge) {
   return edge_is_undefined(edge) ||
-         (reach->within && !loop_contains(reach->analysis->cfg, reach->within, edge->to));
+         (search->within && !loop_contains(search->analysis->cfg, search->within, edge->to));
 }
 
 // Whether every way on from the block's immediate dominator leads to the block.
-static bool is_unavoidable(const Reach *reach, const Block *block) {
-  Analysis *a = reach->analysis;
-  const Block *top = cfg_info(a->cfg, block)->dominator, *found[MAX_BLOCKS_BETWEEN] = {top};
-  uint32_t count = 1, visit = ++a->last_visit;
-  for (uint32_t i = 0; i < count; i++)
-    block_each_edge (edge, found[i]) {
-      if (edge->to == block || is_ignored(reach, edge) || block_state(a, edge->to)->visit == visit)
+static bool is_unavoidable(PathSearch *search, const Block *block) {
+  Analysis *a = search->analysis;
+  const Block *top = cfg_info(a->cfg, block)->dominator;
+  BlockVec pending = {0};
+  uint32_t visit = ++a->last_visit;
+  for (const Block *from = top; from; from = pending.count ? vec_pop(&pending) : NULL)
+    block_each_edge (edge, from) {
+      if (edge->to == block || is_ignored(search, edge) || block_state(a, edge->to)->visit == visit)
         continue;
       if (edge->to == top || !cfg_dominates(a->cfg, top, edge->to) || !block_edge_count(edge->to) ||
-          count == MAX_BLOCKS_BETWEEN)
+          is_too_long(search))
         return false;
       block_state(a, edge->to)->visit = visit;
-      found[count++] = edge->to;
+      vec_push(a->arena, &pending, edge->to);
     }
   return true;
 }
 
-static Expr reach_block(Reach *reach, const Block *dominator, const Block *block);
+static Expr reach_block(PathSearch *search, const Block *dominator, const Block *block);
 
 // The outermost loop that `edge` is the only way out of, and that lies below `dominator`; or NULL.
-static const Loop *loop_passed(const Reach *reach, const Block *dominator, const Edge *edge) {
-  const Cfg *cfg = reach->analysis->cfg;
+static const Loop *loop_passed(const PathSearch *search, const Block *dominator, const Edge *edge) {
+  const Cfg *cfg = search->analysis->cfg;
   const Loop *passed = NULL;
-  for (const Loop *loop = loop_of(reach->analysis, edge->from);
+  for (const Loop *loop = loop_of(search->analysis, edge->from);
        loop && !loop_contains(cfg, loop, edge->to) && !loop_contains(cfg, loop, dominator);
        loop = loop->parent) {
     vec_each (exit, &loop->exits) {
-      if (*exit != edge && !is_ignored(reach, *exit))
+      if (*exit != edge && !is_ignored(search, *exit))
         return passed;
     }
     passed = loop;
@@ -148,40 +151,38 @@ static const Loop *loop_passed(const Reach *reach, const Block *dominator, const
 }
 
 // When control takes `edge`, given that it got to the block that this sets `from` to.
-static Expr taking(Reach *reach, const Block *dominator, const Edge *edge, const Block **from) {
-  const Loop *passed = loop_passed(reach, dominator, edge);
+static Expr taking(PathSearch *search, const Block *dominator, const Edge *edge,
+                   const Block **from) {
+  const Loop *passed = loop_passed(search, dominator, edge);
   *from = passed ? passed->header : edge->from;
   if (!passed)
     block_each_edge (other, edge->from) {
-      if (other != edge && !is_ignored(reach, other))
-        return reach->branches_left && reach->branches_left--
-                   ? edge_condition(reach->analysis, edge)
-                   : NULL;
+      if (other != edge && !is_ignored(search, other))
+        return edge_condition(search->analysis, edge);
     }
-  return reach->analysis->pool->always;
+  return search->analysis->pool->always;
 }
 
-static Expr reach_edge(Reach *reach, const Block *dominator, const Edge *edge) {
+static Expr reach_edge(PathSearch *search, const Block *dominator, const Edge *edge) {
   const Block *from;
-  Expr taken = taking(reach, dominator, edge, &from);
-  Expr before = taken ? reach_block(reach, dominator, from) : NULL;
-  return before ? expr_and(reach->analysis->pool, before, taken) : NULL;
+  Expr taken = taking(search, dominator, edge, &from);
+  Expr before = taken ? reach_block(search, dominator, from) : NULL;
+  return before ? expr_and(search->analysis->pool, before, taken) : NULL;
 }
 
-static Expr reach_merge(Reach *reach, const Block *block) {
-  Analysis *a = reach->analysis;
+static Expr reach_merge(PathSearch *search, const Block *block) {
+  Analysis *a = search->analysis;
   const BlockInfo *info = cfg_info(a->cfg, block);
-  if (is_unavoidable(reach, block))
+  if (is_unavoidable(search, block))
     return a->pool->always;
   Expr any = a->pool->never;
   vec_each (edge, &info->predecessors) {
     if (cfg_dominates(a->cfg, block, (*edge)->from))
       continue;
     bool is_forward = cfg_info(a->cfg, (*edge)->from)->order < info->order;
-    Expr way = is_forward && reach->branches_left && reach->branches_left--
-                   ? reach_edge(reach, info->dominator, *edge)
-                   : NULL;
-    if (!way)
+    Expr way =
+        is_forward && !is_too_long(search) ? reach_edge(search, info->dominator, *edge) : NULL;
+    if (!way || is_too_large(a, any))
       return NULL;
     any = expr_or(a->pool, any, way);
   }
@@ -194,13 +195,13 @@ const Edge *sole_entry(const Analysis *a, const Block *block) {
   return edges->count == 1 ? edges->at[0] : NULL;
 }
 
-static Expr reach_block(Reach *reach, const Block *dominator, const Block *block) {
-  Analysis *a = reach->analysis;
+static Expr reach_block(PathSearch *search, const Block *dominator, const Block *block) {
+  Analysis *a = search->analysis;
   Expr all = a->pool->always;
-  for (uint32_t passed = 0; block != dominator; passed++) {
+  while (block != dominator) {
     const Edge *entry = sole_entry(a, block);
-    Expr step = entry ? taking(reach, dominator, entry, &block) : reach_merge(reach, block);
-    if (!step || passed == MAX_BLOCKS_BETWEEN)
+    Expr step = entry ? taking(search, dominator, entry, &block) : reach_merge(search, block);
+    if (!step || is_too_long(search) || is_too_large(a, all))
       return NULL;
     block = entry ? block : cfg_info(a->cfg, block)->dominator;
     all = expr_and(a->pool, all, step);
@@ -209,9 +210,9 @@ static Expr reach_block(Reach *reach, const Block *dominator, const Block *block
 }
 
 Expr reaching_block(Analysis *a, const Block *dominator, const Block *block, const Loop *within) {
-  return reach_block(&(Reach){a, within, MAX_BRANCHES_PASSED}, dominator, block);
+  return reach_block(&(PathSearch){a, within, 0}, dominator, block);
 }
 
 Expr reaching_edge(Analysis *a, const Block *dominator, const Edge *edge) {
-  return reach_edge(&(Reach){a, NULL, MAX_BRANCHES_PASSED}, dominator, edge);
+  return reach_edge(&(PathSearch){a, NULL, 0}, dominator, edge);
 }

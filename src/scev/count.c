@@ -11,8 +11,6 @@
 #include "scev/recurrence.h"
 #include "scev/trips.h"
 
-enum { MAX_EXPONENT = 1024 };
-
 // Whether the last iteration is counted if it leaves from `block`: when it gets as far as the block
 // with this order; or for TRIPS, when it is a trip.
 static bool counts_last_pass(Analysis *a, LoopState *state, const Block *block, uint32_t order) {
@@ -128,7 +126,7 @@ static bool is_lasting_power(void *form, Expr e) {
 // given values have use for the formula all the same.
 static bool may_have_huge_power(Analysis *a, const LoopState *state, Expr form) {
   return !a->tracks_everything && expr_has_kind(form, EXPR_POW) &&
-         int_less(int_of(MAX_EXPONENT), state->max_iteration) &&
+         int_less(int_of(MAX_CHEAP_BITS), state->max_iteration) &&
          expr_find(a->pool, form, state->iteration->leaf, is_lasting_power, (void *)form);
 }
 
@@ -151,6 +149,8 @@ void name_large_recurrences(Analysis *a, LoopState *state) {
 // What the code inside and after the loop may assume.
 static void publish(Analysis *a, LoopState *state) {
   const Count *count = &state->backedges;
+  INVARIANT(!count->count || (is_invariant(count->count, state->iteration) &&
+                              is_invariant(count->condition, state->iteration)));
   bool left_as_counted = count->count && !count->stable.count &&
                          (has_exact_count(a, state) || state->answer.otherwise_endless);
   state->last_iteration =
@@ -168,9 +168,8 @@ static void publish(Analysis *a, LoopState *state) {
 // Guards are recorded without an attempt to refute them. Before a loop is called endless, that is
 // made.
 static bool has_false_guard(Analysis *a, const Loop *loop) {
-  enum { MAX_GUARDS = 16 };
   const Block *block = loop->header;
-  for (uint32_t i = 0; i < MAX_GUARDS && cfg_info(a->cfg, block)->dominator; i++) {
+  for (uint32_t i = 0; i < MAX_GUARD_DISTANCE && cfg_info(a->cfg, block)->dominator; i++) {
     Expr guard = entry_condition(a, block);
     block = cfg_info(a->cfg, block)->dominator;
     place_at_end(a, block);

@@ -4,9 +4,7 @@
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
-enum { MAX_DEFINED_VALUES = 24, MAX_DEFINED_STARTS = 3, MAX_LIMITS = 40 };
-
-// `e` is at most, or at least, its constant term and `room`.
+// An upper or a lower limit of `e` without its constant term.
 typedef struct {
   Expr e;
   Int room;
@@ -15,32 +13,31 @@ typedef struct {
 
 typedef struct {
   Analysis *analysis;
-  uint32_t values_left, starts_left;
-  uint32_t count, stated; // of the limits
-  Limit *limits;
+  uint32_t values_left;
+  Vec(Limit) limits;
+  uint32_t stated; // this many of those are among the conditions
 } Definedness;
 
 // A counter and its next value, each under two readings, mostly have one limit that matters.
 static void add_limit(Definedness *d, Expr e, Int end, bool is_upper) {
   Limit limit = {e, int_sub(d->analysis->arena, end, e->value), is_upper};
-  for (Limit *old = d->limits; old < d->limits + d->count; old++) {
+  vec_each (old, &d->limits) {
     if (old->is_upper != is_upper || !differ_by_constant(d->analysis->pool, old->e, 1, e))
       continue;
     if (is_upper ? int_at_most(old->room, limit.room) : int_at_most(limit.room, old->room))
       return;
-    if (old >= d->limits + d->stated) {
+    if (old >= d->limits.at + d->stated) {
       *old = limit;
       return;
     }
   }
-  if (d->count < MAX_LIMITS)
-    d->limits[d->count++] = limit;
+  vec_push(d->analysis->arena, &d->limits, limit);
 }
 
 static void state_limits(Definedness *d, ExprVec *conditions) {
   Analysis *a = d->analysis;
-  for (; d->stated < d->count; d->stated++) {
-    const Limit *limit = &d->limits[d->stated];
+  for (; d->stated < d->limits.count; d->stated++) {
+    const Limit *limit = &d->limits.at[d->stated];
     Int end = int_add(a->arena, limit->e->value, limit->room);
     Expr slack = limit->is_upper ? expr_linear(a->pool, int_of(-1), limit->e, end)
                                  : expr_linear(a->pool, INT_ONE, limit->e, int_neg(a->arena, end));
@@ -76,10 +73,8 @@ static void add_defined(Definedness *d, const Value *value) {
   const Edge *entry = op ? NULL : sole_entry(a, value->owner);
   // A sum that is not poison did not start as poison.
   bool is_sum = symbol && (symbol->kind == &polynomial_kind || symbol->kind == &wrapping_kind);
-  if (entry && (!state->is_symbol || (is_sum && d->starts_left))) {
-    d->starts_left -= state->is_symbol;
+  if (entry && (!state->is_symbol || is_sum))
     add_defined(d, entry->arguments.at[value->index]);
-  }
   if (!op || state->is_symbol || op->code == OP_FREEZE)
     return;
   if (op->code == OP_ZEXT && op->flags & FLAG_NNEG)
@@ -119,8 +114,7 @@ static const Value *chosen_value(const Analysis *a, const Value *choice, bool ou
 }
 
 uint32_t add_definedness(Analysis *a, const Value *condition, bool outcome, ExprVec *conditions) {
-  Limit limits[MAX_LIMITS];
-  Definedness d = {a, MAX_DEFINED_VALUES, MAX_DEFINED_STARTS, .limits = limits};
+  Definedness d = {a, .values_left = MAX_LOOKBACK};
   add_defined(&d, condition);
   state_limits(&d, conditions);
   uint32_t unconditional = conditions->count;

@@ -4,8 +4,6 @@
 #include "scev/place.h"
 #include "scev/reads.h"
 
-enum { MAX_DORMANT_EXITS = 8, MAX_BLOCKS_ABOVE = 24 };
-
 // What must hold for an exit to be taken, and the reads that this is said in.
 typedef struct {
   Analysis *analysis;
@@ -53,7 +51,7 @@ static Trigger trigger_of(Analysis *a, LoopState *state, const ExitTest *test) {
     return trigger;
   }
   const Block *block = test->block;
-  for (uint32_t i = 0; i < MAX_BLOCKS_ABOVE && !cfg_dominates_latches(a->cfg, block, state->loop);
+  for (uint32_t i = 0; i < MAX_GUARD_DISTANCE && !cfg_dominates_latches(a->cfg, block, state->loop);
        i++) {
     const Edge *entry = sole_entry(a, block);
     Expr taken = entry && is_a_mode(a, entry) ? edge_condition(a, entry) : NULL;
@@ -73,21 +71,19 @@ static bool has_counting_exit(const LoopState *state) {
 
 void assume_exits_dormant(Analysis *a, LoopState *state) {
   ExprPool *pool = a->pool;
-  Trigger triggers[MAX_DORMANT_EXITS];
-  uint32_t count = 0;
+  Vec(Trigger) triggers = {0};
   if (!has_counting_exit(state))
     return;
   place_at_entry(a, state->loop);
   vec_each (test, &state->tests) {
     if (test->is_solved)
       continue;
-    if (count == MAX_DORMANT_EXITS)
-      return;
-    triggers[count] = trigger_of(a, state, test);
-    if (triggers[count++].needed == pool->always)
+    Trigger trigger = trigger_of(a, state, test);
+    vec_push(a->arena, &triggers, trigger);
+    if (trigger.needed == pool->always || is_over_budget(a))
       return;
   }
-  const Trigger *trigger = triggers;
+  const Trigger *trigger = triggers.at;
   vec_each (test, &state->tests) {
     if (test->is_solved)
       continue;

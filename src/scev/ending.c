@@ -1,25 +1,27 @@
 #include "scev/ending.h"
 
+#include "ir/slice.h"
 #include "memory/pointers.h"
 #include "scev/bounds.h"
 #include "scev/place.h"
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
-enum { MAX_CONDITION_DEPTH = 8 };
-
-// The equality of pointers that a condition is made of, or NULL.
-static const Op *pointer_equality(const Analysis *a, const Value *value, uint32_t depth) {
-  const Op *op = value->def, *found = NULL;
-  if (op && op->code == OP_ICMP && op->operands[0]->type->kind == TYPE_POINTER)
-    return op->data.predicate <= CMP_NE && !value_constant(op->operands[1]) ? op : NULL;
-  if (depth == MAX_CONDITION_DEPTH || (op ? !has_meaning(op) : is_header(a, value->owner)))
-    return NULL;
-  const EdgeVec *edges = op ? NULL : &cfg_info(a->cfg, value->owner)->predecessors;
-  for (uint32_t i = 0; !found && i < (op ? op->operand_count : edges->count) && i < 3; i++)
-    found = pointer_equality(a, op ? op->operands[i] : edges->at[i]->arguments.at[value->index],
-                             depth + 1);
-  return found;
+// The equality of pointers in the loop that a condition is made of, or NULL.
+static const Op *pointer_equality(const Analysis *a, const Loop *loop, const Value *condition) {
+  Slice slice = slice_new(a->cfg);
+  slice_add(&slice, condition);
+  for (const Value *value; (value = slice_next(&slice));) {
+    const Op *op = value->def;
+    bool compares_pointers =
+        op && op->code == OP_ICMP && op->operands[0]->type->kind == TYPE_POINTER;
+    if (compares_pointers && op->data.predicate <= CMP_NE && !value_constant(op->operands[1]))
+      return op;
+    if (!compares_pointers && loop_contains(a->cfg, loop, value_block(value)) &&
+        (op ? has_meaning(op) : !is_header(a, value->owner)))
+      slice_add_sources(&slice, value);
+  }
+  return NULL;
 }
 
 // The optimizer forgets the type of an address, so an access of that size also shows an element.
@@ -43,7 +45,7 @@ bool awaits_pointer(Analysis *a, const LoopState *state, const ExitTest *test) {
   if (!test->is_solved || test->bound || !test->modelled || test->modelled->kind != EXPR_ZERO ||
       test->solution.fires == pool->never || !branch->operand_count)
     return false;
-  const Op *equality = pointer_equality(a, branch->operands[0], 0);
+  const Op *equality = pointer_equality(a, state->loop, branch->operands[0]);
   if (!equality)
     return false;
   place_at_end(a, test->block);

@@ -8,12 +8,6 @@
 #include "scev/relevance.h"
 #include "scev/trips.h"
 
-enum {
-  MAX_ASSUMED_TESTS = 12, // only the first tests help to prove things about the others
-  MAX_DEFINED_FACTS = 32,
-  MAX_JOINED_EXITS = 256, // of one switch
-};
-
 static Expr restate_rule(Rewriter *rewriter, Expr e) {
   const Owner *owner = rewriter->context;
   if (!expr_is_comparison(e))
@@ -42,7 +36,7 @@ static Expr leaving(Analysis *a, Edge *const *edges, uint32_t count) {
   Expr any = a->pool->never;
   for (uint32_t i = 0; i < count; i++) {
     Expr taken = edge_is_undefined(edges[i]) ? a->pool->never : edge_condition(a, edges[i]);
-    if (!taken || any->count > MAX_JOINED_EXITS)
+    if (!taken || is_over_budget(a) || budget_exceeds(budget_of(a), any->size, MAX_COUNT_SIZE))
       return NULL;
     any = expr_or(a->pool, any, taken);
   }
@@ -76,11 +70,11 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
         add_definedness(a, terminator->operands[0], edge != terminator->edges, &defined);
   if (terminator->code != OP_BRANCH)
     defined.count = unconditional;
-  for (uint32_t i = 0; is_certain && i < defined.count && state->defined.count < MAX_DEFINED_FACTS;
+  for (uint32_t i = 0; is_certain && i < defined.count && state->tests.count < MAX_ASSUMED_EXITS;
        i++)
     vec_push(a->arena, &state->defined, defined.at[i]);
   if (is_certain && edge == state->loop->exits.at[0])
-    state->always_defined = unconditional < MAX_DEFINED_FACTS ? unconditional : MAX_DEFINED_FACTS;
+    state->always_defined = unconditional;
   if (!has_wrap)
     return leaves;
   for (uint32_t i = 0; i < unconditional; i++)
@@ -107,7 +101,7 @@ static Expr with_way_there(Analysis *a, const LoopState *state, const Block *blo
 // Once one exit is beyond counting, the others matter only as bounds.
 static bool may_bound(Analysis *a, const LoopState *state, const Block *block) {
   return block->last->operand_count &&
-         relevance_of(a, block->last->operands[0]) & FOLLOWS_PARAMETER &&
+         a->relevance[block->last->operands[0]->id] & FOLLOWS_PARAMETER &&
          (cfg_dominates_latches(a->cfg, block, state->loop) || loop_is_small(state->loop));
 }
 
@@ -123,7 +117,7 @@ static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t
     vec_push(a->arena, &state->tests, (ExitTest){.block = block, .is_skipped = true});
     return;
   }
-  Expr leaves = is_over_budget(a) ? NULL : leaving(a, edges, count);
+  Expr leaves = leaving(a, edges, count);
   if (leaves && leaves != a->pool->never)
     leaves = simplified_exit(a, state, edges[0], leaves);
   if (leaves == a->pool->never)
@@ -146,9 +140,7 @@ void find_exit_tests(Analysis *a, LoopState *state) {
     uint32_t before = state->tests.count;
     add_exit(a, state, exits->at + first, end - first);
     for (uint32_t i = before; i < state->tests.count; i++)
-      state->lacks_count |= !state->tests.at[i].modelled ||
-                            (!is_closed(state->tests.at[i].modelled, state->iteration) &&
-                             state->tests.count > MAX_ASSUMED_TESTS / 4);
+      state->lacks_count |= !state->tests.at[i].modelled;
   }
   place_at_entry(a, state->loop);
   vec_each (fact, &state->defined)
@@ -170,7 +162,7 @@ void assume_loop_goes_on(Analysis *a, const LoopState *state) {
   vec_each (fact, &state->defined)
     if (is_invariant(*fact, state->iteration))
       facts_assume(a->facts, *fact);
-  for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_TESTS; i++)
+  for (uint32_t i = 0; i < state->tests.count && i < MAX_ASSUMED_EXITS; i++)
     if (is_informative(state, &state->tests.at[i]))
       facts_assume(a->facts, expr_not(a->pool, state->tests.at[i].leaves));
 }
@@ -284,6 +276,9 @@ void solve_exit_tests(Analysis *a, LoopState *state) {
     test->is_solved = solve(&solver, test->modelled, &test->solution);
     if (test->is_solved)
       discharge(a, state, &solver, &test->solution);
+    INVARIANT(!test->is_solved || !(solver_varies(&solver, test->solution.first) ||
+                                    solver_varies(&solver, test->solution.fires) ||
+                                    solver_varies(&solver, test->solution.assumed)));
     if (test->is_solved && solution_is_certain(&solver, &test->solution) && !test->stable.count)
       test->bound = test->solution.first;
   }

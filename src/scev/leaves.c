@@ -23,9 +23,9 @@ static uint32_t number_block(Analysis *a, const Block *block, uint32_t number) {
   return number;
 }
 
-// Values in no block, such as globals, come first.
-static uint32_t number_of(const Analysis *a, const Value *value) {
-  return a->numbers[value->id] ? a->numbers[value->id] : 1 + value->id;
+// Values in no block, such as globals, come first, in the order in which they are needed.
+static uint32_t number_of(Analysis *a, const Value *value) {
+  return a->numbers[value->id] ? a->numbers[value->id] : ++a->blockless_count;
 }
 
 static Interval promised_range(Arena *arena, const Value *value, Signedness signedness) {

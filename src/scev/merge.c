@@ -6,8 +6,6 @@
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
-enum { MAX_MERGE_DEPTH = 4, MAX_SELECTION_SIZE = 16 };
-
 typedef struct {
   const Value *parameter;
   Expr *incoming[2]; // by edge; NULL for an edge that is never taken
@@ -49,7 +47,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
   const BlockInfo *info = cfg_info(a->cfg, block);
   // A truth value, as C makes of `c ? i < n : i > n`, has room for its comparisons.
   bool is_truth = interval_within(merge->range[UNSIGNED], (Interval){INT_ZERO, INT_ONE});
-  uint32_t most = (is_truth ? 3 : 1) * MAX_SELECTION_SIZE;
+  uint32_t most = (is_truth ? 3 : 1) * MAX_EXPANSION_SIZE;
   Expr result = NULL;
   for (uint32_t i = info->predecessors.count; i--;) {
     Expr incoming = merge->incoming[signedness][i];
@@ -58,7 +56,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
     if (incoming->size > most || !is_available(a, incoming, block))
       return NULL;
     Expr taken = result ? reaching_edge(a, info->dominator, info->predecessors.at[i]) : NULL;
-    if (result && (!taken || result->size > most || taken->size > 2 * MAX_SELECTION_SIZE))
+    if (result && (!taken || result->size > most || taken->size > 2 * MAX_EXPANSION_SIZE))
       return NULL;
     result =
         result ? expr_select(a->pool, facts_simplify(a->facts, taken), incoming, result) : incoming;

@@ -3,8 +3,6 @@
 #include "scev/control.h"
 #include "scev/relevance.h"
 
-enum { MAX_WAY_LENGTH = 12, MAX_JOINED_EDGES = 8 };
-
 // Values expand differently inside and outside their loops.
 static void set_scope(Analysis *a, const Loop *scope) {
   if (scope == a->scope)
@@ -57,12 +55,12 @@ Expr entry_condition(Analysis *a, const Block *block) {
   if (entry)
     return edge_condition(a, entry);
   const BlockInfo *info = cfg_info(a->cfg, block);
-  if (info->predecessors.count > MAX_JOINED_EDGES || !info->dominator)
+  if (!info->dominator)
     return NULL;
   Expr any = a->pool->never; // of several cases of one switch
   vec_each (edge, &info->predecessors) {
     Expr taken = (*edge)->from == info->dominator ? edge_condition(a, *edge) : NULL;
-    if (!taken)
+    if (!taken || any->size > MAX_SPLIT_SIZE)
       return NULL;
     any = expr_or(a->pool, any, taken);
   }
@@ -155,9 +153,9 @@ void place_reset(Analysis *a) {
 }
 
 void assume_way(Analysis *a, const Block *dominator, const Edge *edge, uint64_t leaves) {
-  const Block *way[MAX_WAY_LENGTH];
+  const Block *way[MAX_GUARD_DISTANCE];
   uint32_t length = 0;
-  for (const Block *block = edge->from; block != dominator && length < MAX_WAY_LENGTH;
+  for (const Block *block = edge->from; block != dominator && length < MAX_GUARD_DISTANCE;
        block = cfg_info(a->cfg, block)->dominator)
     way[length++] = block;
   // What is settled is kept, so it may rest on nothing but the guards that dominate the block.

@@ -12,9 +12,6 @@ const RecurrenceKind *const recurrence_kinds[] = {
     &monotone_kind,   &settling_kind, &euclid_kind,   &array_kind, NULL,
 };
 
-// One parameter may depend on another, and that on a third.
-enum { MAX_ROUNDS = 6, MAX_BACKEDGES = 16 };
-
 Expr cycle_accumulated(const Cycle *cycle, Expr start, Expr step) {
   ExprPool *pool = cycle->pool;
   if (is_invariant(step, cycle->k))
@@ -113,6 +110,8 @@ static bool try_kinds(Analysis *a, const LoopState *state, const Value *paramete
     memcpy(value->refused, value->next, sizeof value->next);
     return false;
   }
+  INVARIANT(is_closed(form[UNSIGNED], state->iteration) &&
+            is_closed(form[SIGNED], state->iteration));
   value->kind = kind;
   memcpy(value->form, form, sizeof form);
   value->is_piecewise =
@@ -154,7 +153,7 @@ static bool find_at_latches(Analysis *a, const LoopState *state) {
     if (is_promising(a, loop, *parameter))
       vec_push(a->arena, &open, *parameter);
   }
-  if (!open.count || loop->backedges.count > MAX_BACKEDGES)
+  if (!open.count)
     return false;
   bool is_first = true, found = false;
   vec_each (edge, &loop->backedges) {
@@ -206,9 +205,9 @@ bool find_recurrences(Analysis *a, LoopState *state) {
     for (uint32_t i = 0; is_open(a, *parameter) && i < loop->entries.count; i++)
       gather(a, loop->entries.at[i], *parameter, !i, value->start);
   }
-  uint32_t rounds = 0;
-  while (rounds < MAX_ROUNDS && (find_at_entry(a, state) || find_at_latches(a, state)))
-    rounds++;
+  // One parameter may depend on another, and that on a third.
+  while (!is_over_budget(a) && (find_at_entry(a, state) || find_at_latches(a, state)))
+    found = true;
   state->waits_for_inner_loop = false;
   vec_each (parameter, &loop->header->parameters) {
     if (!is_open(a, *parameter))
@@ -219,5 +218,5 @@ bool find_recurrences(Analysis *a, LoopState *state) {
       if ((*kind)->describe)
         (*kind)->describe(a, state, *parameter);
   }
-  return found || rounds > 0;
+  return found;
 }

@@ -8,19 +8,17 @@ enum {
   DECIDES = 1,           // an exit of a loop, or an address that may bound one, is computed from it
   INFORMS = 2,           // it is computed from such a value, so a branch on it may be a guard
   FOLLOWS_PARAMETER = 4, // it is computed from a parameter of a block in a loop
-  HAS_INHERITED = 8,     // the last two are settled
 };
 
-// Marks those that decide. The rest is found when it is asked for.
+// Fills in `Analysis.relevance`.
 void find_relevant_values(Analysis *a);
-uint8_t relevance_of(const Analysis *a, const Value *value);
 
 static inline bool is_relevant(const Analysis *a, const Value *value) {
   return a->tracks_everything || a->relevance[value->id] & DECIDES;
 }
 
 static inline bool is_of_interest(const Analysis *a, const Value *value) {
-  return a->tracks_everything || relevance_of(a, value) & (DECIDES | INFORMS);
+  return a->tracks_everything || a->relevance[value->id] & (DECIDES | INFORMS);
 }
 
 static inline bool branch_is_of_interest(const Analysis *a, const Block *block) {

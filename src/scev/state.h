@@ -5,19 +5,13 @@
 // is invariant, and another whether it is a function of the iteration alone.
 #pragma once
 
+#include "base/invariant.h"
 #include "base/limits.h"
 #include "expr/addrec.h"
 #include "expr/rewrite.h"
 #include "memory/memory.h"
 #include "scev/analysis.h"
 #include "scev/solve.h"
-
-// Larger expressions are not substituted for the names that the input has for them.
-enum {
-  MAX_VALUE_SIZE = 40,
-  MAX_NESTED_TERMS = 24,   // for a loop's variable, in the loops inside it
-  MAX_EXPANSION_SIZE = 14, // and after it
-};
 
 typedef struct RecurrenceKind RecurrenceKind;
 
@@ -46,10 +40,11 @@ typedef struct {
   Expr view[2];      // made from `bits` when first needed, unless flags give it
   bool may_leave[2]; // only the absence of poison keeps this view within its type
   bool is_symbol;
-  bool is_bound;    // to a constant, by the client
-  uint8_t products; // multiplications and divisions on its longest chain
-  Expr truth;       // of a comparison or the like, whose `bits` are made from it when first needed
-  Expr condition;   // of an i1, with merges seen through
+  bool is_abbreviated; // it is a symbol only because it is too large
+  bool is_bound;       // to a constant, by the client
+  uint8_t products;    // multiplications and divisions on its longest chain
+  Expr truth;     // of a comparison or the like, whose `bits` are made from it when first needed
+  Expr condition; // of an i1, with merges seen through
   SymbolState *symbol; // made when first needed
 } ValueState;
 
@@ -131,7 +126,7 @@ struct Analysis {
 
   uint32_t *numbers;    // by value id
   const void **origins; // by leaf number: a SymbolState, or a LoopState
-  uint32_t leaf_count;
+  uint32_t leaf_count, blockless_count;
   ValueState **values; // by value id, made when first needed
   uint8_t *relevance;  // by value id: see relevance.h
   LoopState *loops;    // by loop index

@@ -9,8 +9,6 @@
 #include "scev/translate.h"
 #include "sums/sum.h"
 
-enum { MAX_TOTAL_SIZE = 400, MAX_TOTAL_DEPTH = 32, MAX_EVALUATED_NODES = 1 << 20 };
-
 // Whether the reads that a count of an inner loop rests on may be stable in `outer` too.
 static bool may_be_stable_in(const Analysis *a, const Loop *outer, const ValueVec *reads) {
   vec_each (read, reads) {
@@ -35,7 +33,7 @@ static bool value_in_pass(void *context, Expr leaf, Int *value) {
 // Where values are given, a sum without a formula can still be added up term by term; or NULL.
 static Expr added_up(Analysis *a, Expr term, Expr k, Expr passes) {
   if (!a->tracks_everything || !expr_is_const(passes) ||
-      int_less(int_of(MAX_EVALUATED_NODES / term->size), passes->value))
+      int_less(int_of(MAX_LOOP_STEPS / term->size), passes->value))
     return NULL;
   Int sum = INT_ZERO, value;
   for (Pass pass = {k, INT_ZERO}; int_less(pass.value, passes->value);
@@ -86,12 +84,12 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, TotalKind kind,
       is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
   sum.count = sum.count ? sum.count : added_up(a, term, k, passes);
   *count = sum;
-  return sum.count && sum.count->size <= MAX_TOTAL_SIZE && sum.condition != pool->never;
+  return sum.count && sum.count->size <= MAX_COUNT_SIZE && sum.condition != pool->never;
 }
 
 Claim total_of(Analysis *a, LoopState *state, TotalKind kind) {
   Count count = kind == TOTAL_TRIPS ? count_of_trips(a, state) : count_for_compilers(a, state);
-  if (!count.count || !state->loop->parent || state->loop->depth > MAX_TOTAL_DEPTH)
+  if (!count.count || !state->loop->parent || state->loop->depth > MAX_NESTING_DEPTH)
     return (Claim){0};
   for (; state->loop->parent; state = loop_state(a, state->loop->parent))
     if (!sum_over_parent(a, state, kind, &count))

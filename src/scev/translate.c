@@ -3,8 +3,6 @@
 
 #include "prepare/prepare.h"
 
-enum { MAX_PRODUCTS = 24 }; // longer chains of products and quotients have ever larger coefficients
-
 static bool is_translated(const Analysis *a, const Value *value) {
   const ValueState *state = a->values[value->id];
   return state && (state->bits || state->truth);
@@ -71,12 +69,11 @@ static bool is_part_of_callee(void *context, Expr e) {
 // larger than those that it is made of. So is a comparison.
 // A plain sum in a loop costs the prover little, so it has still more room.
 static uint32_t size_limit(const Analysis *a, const Value *value, Expr e) {
-  enum { ROOM = 20, ROOM_PER_LOOP = 16, DEEPEST_LOOP = 4 };
   const Loop *loop = value->def->block ? loop_of(a, value->def->block) : NULL;
-  uint32_t depth = !loop ? 0 : loop->depth < DEEPEST_LOOP ? loop->depth : DEEPEST_LOOP;
   if (loop && expr_is_plain(expr_is_comparison(e) ? e->args[0] : e))
     return MAX_COUNT_SIZE / 2;
-  return (ROOM + ROOM_PER_LOOP * depth) * (value->width == 1 ? 3 : 1);
+  uint32_t depth = !loop ? 0 : loop->depth < 3 ? loop->depth : 3;
+  return MAX_VALUE_SIZE / 2 * (depth + 1) * (value->width == 1 ? 3 : 1);
 }
 
 static void translate_operation(Analysis *a, const Value *value, ValueState *state) {
@@ -94,8 +91,9 @@ static void translate_operation(Analysis *a, const Value *value, ValueState *sta
   bool is_opaque_call = op->code == OP_COPY && !prepared_is_made(a->cfg, value) &&
                         expr_find(a->pool, state->bits, 1, is_part_of_callee, a);
   Expr e = state->truth ? state->truth : state->bits;
+  state->is_abbreviated = e->size > size_limit(a, value, e);
   if (!expr_is_const(e) &&
-      (e->size > size_limit(a, value, e) || state->products > MAX_PRODUCTS || is_opaque_call))
+      (state->is_abbreviated || state->products > MAX_PRODUCTS || is_opaque_call))
     abbreviate(a, value, state);
 }
 

@@ -9,8 +9,7 @@
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
-// Operations evaluated for a loop that can only be bounded.
-enum { MAX_STEPS_FOR_BOUND = 1 << 11, MAX_DEPTH = 48, MAX_OPERANDS = 3 };
+enum { TERNARY = 3 }; // no operation that can be evaluated has more operands
 
 typedef struct {
   bool is_known;
@@ -116,13 +115,13 @@ static Datum computed(Run *run, const Op *op) {
     return (Datum){true, .base = op->data.global};
   if (op->code == OP_LOAD)
     return loaded(run, op);
-  if (!(op_traits(op) & TRAIT_PURE) || op->result_count != 1 || op->operand_count > MAX_OPERANDS)
+  if (!(op_traits(op) & TRAIT_PURE) || op->result_count != 1 || op->operand_count > TERNARY)
     return UNKNOWN;
   int limit = run->follows_to_limits ? limit_of(run, op) : -1;
   if (limit >= 0)
     return compared_with_limit(run, op, limit);
-  Int operands[MAX_OPERANDS];
-  const Global *bases[MAX_OPERANDS] = {0};
+  Int operands[TERNARY];
+  const Global *bases[TERNARY] = {0};
   Datum result = {.is_known = true};
   for (uint32_t i = 0; i < op->operand_count; i++) {
     Datum operand = datum_of(run, op->operands[i]);
@@ -182,8 +181,8 @@ static Datum datum_of(Run *run, const Value *value) {
   Cell *cell = cell_of(run, value);
   if (cell->is_set && (!varies || cell->iteration == run->iteration))
     return cell->datum;
-  if (run->depth == MAX_DEPTH || value->type->kind == TYPE_SHAPED ||
-      (varies && loop_of(a, value_block(value)) != run->loop))
+  if (budget_exceeds(budget_of(a), run->depth, MAX_NESTING_DEPTH) ||
+      value->type->kind == TYPE_SHAPED || (varies && loop_of(a, value_block(value)) != run->loop))
     return UNKNOWN;
   run->depth++;
   run->steps += 1 + value->width / 128; // wide values take time and memory
@@ -325,7 +324,7 @@ static void estimate(Analysis *a, LoopState *state) {
       state->answer.never_exits = !run.passed_unknown_exit;
       return;
     }
-    if (!knows_any || (run.passed_unknown_exit && run.steps > MAX_STEPS_FOR_BOUND))
+    if (!knows_any || (run.passed_unknown_exit && run.steps > MAX_BOUNDING_STEPS))
       return;
   }
   if (budget_exceeds(budget_of(a), run.steps, MAX_EVALUATED_STEPS) && !edge)

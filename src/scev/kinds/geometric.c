@@ -124,11 +124,10 @@ static bool solve_if_growing(Solver *solver, Expr comparison, Expr ratio, Soluti
 // Rewrites r^(a + s*k) as r^a * (r^s)^k.
 static bool solve_with_plain_exponent(Solver *solver, Expr comparison, Expr power,
                                       Solution *solution) {
-  enum { MAX_STEP = 128 };
   ExprPool *pool = solver->pool;
   Line line;
   if (!expr_as_line(pool, power->args[1], solver->k, &line) || !expr_is_const(line.step) ||
-      !interval_contains((Interval){INT_ONE, int_of(MAX_STEP)}, line.step->value) ||
+      !interval_contains((Interval){INT_ONE, int_of(MAX_WRITTEN_EXPONENT)}, line.step->value) ||
       !facts_prove_at_least(solver->facts, line.start, INT_ZERO))
     return false;
   Expr ratio = expr_binary(pool, EXPR_POW, power->args[0], line.step);

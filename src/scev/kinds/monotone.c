@@ -2,6 +2,7 @@
 // of its start; and the slack of an exit's inequality, if it shrinks on every path through the
 // body, bounds the count: by a quotient where it falls by a constant, by a logarithm where it
 // halves.
+#include "ir/slice.h"
 #include "scev/bounds.h"
 #include "scev/cases.h"
 #include "scev/control.h"
@@ -10,8 +11,7 @@
 #include "scev/translate.h"
 
 // A lower bound from a step that may be larger than this says too little to be worth giving.
-enum { MAX_TELLING_STEP = 1 << 16 };
-enum { MAX_SOURCES = 48 };
+enum { LARGE_STEP = 1 << 16 };
 
 // How a quantity changes from one iteration to the next, over all paths.
 typedef struct {
@@ -30,17 +30,24 @@ typedef struct {
   bool rises, falls; // on every path, if it changes at all
   bool steps;        // on some path it is its own value plus something
   Interval others;   // of the values that do not come from it
-  const Value *seen[MAX_SOURCES];
-  uint32_t seen_count;
+  Slice slice;
 } Sources;
-
-static void trace(Sources *sources, const Value *value);
 
 static void trace_other(Sources *sources, const Value *value) {
   Analysis *a = sources->analysis;
   sources->rises = sources->falls = false;
   sources->others = interval_hull(
       sources->others, facts_range(a->plain_facts, value_view(a, value, sources->signedness)));
+}
+
+static void trace(Sources *sources, const Value *value) {
+  Analysis *a = sources->analysis;
+  const Loop *loop = loop_of(a, sources->parameter->owner);
+  if (loop_contains(a->cfg, loop, value_block(value)) && value->owner != loop->header &&
+      !is_bound(a, value) && !is_over_budget(a))
+    slice_add(&sources->slice, value);
+  else if (value != sources->parameter)
+    trace_other(sources, value);
 }
 
 static bool trace_step(Sources *sources, const Op *op) {
@@ -60,20 +67,9 @@ static bool trace_step(Sources *sources, const Op *op) {
   return true;
 }
 
-static void trace(Sources *sources, const Value *value) {
+static void trace_sources(Sources *sources, const Value *value) {
   Analysis *a = sources->analysis;
-  if (sources->steps && !sources->rises && !sources->falls)
-    return;
-  for (uint32_t i = 0; i < sources->seen_count; i++)
-    if (sources->seen[i] == value)
-      return;
-  const Loop *loop = loop_of(a, sources->parameter->owner);
-  bool is_inside = loop_contains(a->cfg, loop, value_block(value)) && value->owner != loop->header;
-  if (sources->seen_count == MAX_SOURCES || !is_inside || is_bound(a, value)) {
-    trace_other(sources, value);
-    return;
-  }
-  sources->seen[sources->seen_count++] = value;
+  budget_spend(budget_of(a), 1);
   if (!value->def) {
     vec_each (edge, &cfg_info(a->cfg, value->owner)->predecessors) {
       trace(sources, (*edge)->arguments.at[value->index]);
@@ -102,12 +98,21 @@ static void describe(Analysis *a, LoopState *state, const Value *parameter) {
   for (Signedness s = UNSIGNED; s <= SIGNED; s++) {
     if (!value->start[s])
       continue;
-    Sources sources = {
-        a, parameter, s, true, true, false, facts_range(a->facts, value->start[s]), {parameter}, 1};
+    Sources sources = {a,
+                       parameter,
+                       s,
+                       true,
+                       true,
+                       false,
+                       facts_range(a->facts, value->start[s]),
+                       slice_new(a->cfg)};
     Interval start = sources.others;
     vec_each (edge, &state->loop->backedges) {
       trace(&sources, (*edge)->arguments.at[parameter->index]);
     }
+    for (const Value *next;
+         (!sources.steps || sources.rises || sources.falls) && (next = slice_next(&sources.slice));)
+      trace_sources(&sources, next);
     note_direction(a, state, parameter, s, sources.rises, sources.falls);
     if (!sources.steps)
       analysis_narrow(a, parameter, s, sources.others);
@@ -266,8 +271,7 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
   bool is_the_test = !tests_next && test->leaves == expr_lt(pool, slack, pool->zero);
   offer_bound(a, state, expr_max(pool, pool->zero, expr_plus(pool, steps, extra)),
               is_the_test ? test->block : NULL);
-  if (state->tests.count > 1 || !is_the_test ||
-      int_less(trend.change.low, int_of(-MAX_TELLING_STEP)))
+  if (state->tests.count > 1 || !is_the_test || int_less(trend.change.low, int_of(-LARGE_STEP)))
     return;
   Expr most_fall = expr_const(pool, int_neg(a->arena, trend.change.low));
   place_at_entry(a, state->loop);
