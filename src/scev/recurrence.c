@@ -6,12 +6,6 @@
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
-const RecurrenceKind *const recurrence_kinds[] = {
-    &polynomial_kind, &trailing_kind, &bit_kind,      &scan_kind,  &geometric_kind,
-    &quotient_kind,   &clamped_kind,  &wrapping_kind, &ring_kind,  &evaluated_kind,
-    &monotone_kind,   &settling_kind, &euclid_kind,   &array_kind, NULL,
-};
-
 Expr cycle_accumulated(const Cycle *cycle, Expr start, Expr step) {
   ExprPool *pool = cycle->pool;
   if (is_invariant(step, cycle->k))

@@ -1,7 +1,8 @@
 // Takes a condition apart into single comparisons, which the kinds of recurrence solve.
 #include "scev/solve.h"
 
-#include "scev/recurrence.h"
+#include "base/limits.h"
+#include "scev/kind.h"
 
 Solver solver_new(Facts *facts, Expr iteration) {
   return (Solver){facts_pool(facts), facts, iteration, 0};

@@ -38,6 +38,16 @@ Expr solver_at(const Solver *solver, Expr e, Expr iteration);
 // For a condition that holds in one of the first two iterations if it ever does.
 Solution solution_within_two(const Solver *solver, Expr condition);
 
+// These rest on the numbering of leaves: see scev/state.h.
+static inline bool is_invariant(Expr e, Expr iteration) {
+  return e->leaf < iteration->leaf;
+}
+
+// Whether nothing varies in `e` but the iteration.
+static inline bool is_closed(Expr e, Expr iteration) {
+  return e->leaf <= iteration->leaf;
+}
+
 static inline bool solver_varies(const Solver *solver, Expr e) {
   return e->leaf >= solver->k->leaf;
 }

@@ -7,13 +7,9 @@
 
 #include "base/invariant.h"
 #include "base/limits.h"
-#include "expr/addrec.h"
-#include "expr/rewrite.h"
 #include "memory/memory.h"
 #include "scev/analysis.h"
-#include "scev/solve.h"
-
-typedef struct RecurrenceKind RecurrenceKind;
+#include "scev/kind.h"
 
 // What is known of a value that expressions refer to by name. Arrays of two are indexed by
 // Signedness, here and below.
@@ -81,7 +77,7 @@ typedef struct {
   Expr least; // backedges at least, or NULL
 } Bounds;
 
-typedef struct {
+struct LoopState {
   const Loop *loop;
   Expr iteration;
   Int max_iteration;               // that any run gets to before something undefined happens
@@ -103,7 +99,7 @@ typedef struct {
   Map trip_exits;           // all such blocks, by id
   LoopAnswer answer;
   ExitVec exits; // made when first asked for
-} LoopState;
+};
 
 typedef struct {
   ExprVec invariants; // conditions that hold from the start of the block
@@ -201,15 +197,6 @@ static inline Loop *loop_of(const Analysis *a, const Block *block) {
 
 static inline bool is_header(const Analysis *a, const Block *block) {
   return loop_of(a, block) && loop_of(a, block)->header == block;
-}
-
-static inline bool is_invariant(Expr e, Expr iteration) {
-  return e->leaf < iteration->leaf;
-}
-
-// Whether nothing varies in `e` but the iteration.
-static inline bool is_closed(Expr e, Expr iteration) {
-  return e->leaf <= iteration->leaf;
 }
 
 static inline Budget *budget_of(const Analysis *a) {

@@ -1,6 +1,6 @@
 // A counter that stops: at a limit, as in `n -= min(n, 64)`, or once a test of it fails, as in
 // `if (i < last) i++`. And a flag that stays set.
-#include "scev/recurrence.h"
+#include "scev/kind.h"
 
 // For a step g that never falls as its operand rises, min(g(min(x, b)), b) is min(g(x), b) when
 // g(b) >= b. Likewise for a maximum.

@@ -1,6 +1,6 @@
 // Add-recurrences: a variable that grows by a polynomial in the iteration, and does not wrap.
 // Comparisons of degree one are solved by a division, and those of degree two by a square root.
-#include "scev/recurrence.h"
+#include "scev/kind.h"
 
 static Expr recognize(const Cycle *cycle) {
   if (cycle->next->leaf != cycle->self->leaf)

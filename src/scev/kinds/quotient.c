@@ -1,6 +1,6 @@
 // A comparison of a quotient by something positive, as in `i <= n / i` or of a variable that is
 // halved, is multiplied out. Other kinds solve what is left.
-#include "scev/recurrence.h"
+#include "scev/kind.h"
 
 static Expr is_at_least(ExprPool *pool, Expr quotient, Expr n) {
   Expr x = quotient->args[0], d = quotient->args[1];

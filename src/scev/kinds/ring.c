@@ -1,6 +1,6 @@
 // An index into a ring of any size: `i = (i + 1) % n`, or `if (++i == n) i = 0`. The ring is
 // guessed from the form of the step, and then the variable is proved to go round it.
-#include "scev/recurrence.h"
+#include "scev/kind.h"
 
 // The values from `low` on, `size` of them.
 typedef struct {

@@ -1,6 +1,6 @@
 // A search through the bits of a word, up or down, by a moving mask, by an index, or by shifting
 // them into the sign. Its count is a number of trailing or leading zeros.
-#include "scev/recurrence.h"
+#include "scev/kind.h"
 
 // Iteration k tests the bit of `word` at `from` + k, or at `from` - k.
 typedef struct {
