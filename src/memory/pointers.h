@@ -31,8 +31,8 @@ OriginKind pointers_origin_kind(Pointers *pointers, const Value *origin);
 // the object by another origin. NULL for any other.
 const Op *pointers_escape(Pointers *pointers, const Value *origin);
 
-// What the first way back from `value` leads to, without a pass over the function; NULL if that is
-// far. Its origin is that or a merge, and surely that if `*is_origin`.
+// Follows offsets, and the first operand of each merge, back from `value`; NULL if that is far. If
+// it met no merge, the result is the origin and `*is_origin` is set. It needs no `Pointers`.
 const Value *pointer_first_source(const Cfg *cfg, const Value *value, bool *is_origin);
 
 // A key for maps. Several values may be the address of one global, and those share it.

@@ -386,7 +386,8 @@ static bool drop_if_trivial(const Versions *v, Version *merge) {
   return merge->same;
 }
 
-// A merge with contents that became unknown on the way says no more than a load after it would.
+// If one path has clobbered the variable, a parameter would only merge a new load with the old
+// value. One load after the join is simpler, so the merge becomes unknown contents itself.
 static bool forget_if_unknown(const Versions *v, Version *merge) {
   const Block *block = v->ops.at[merge->point]->block;
   for (uint32_t i = 0; i < edges_into(v, merge)->count; i++) {

@@ -114,7 +114,7 @@ static Value *filled_value(const Forwarder *f, const Version *version) {
 static Value *copied_value(Forwarder *f, Version *version, Point point) {
   Version *source = f->copies++ < MAX_LOOKBACK ? versions_source(f->versions, version) : NULL;
   Value *value = NULL;
-  // Unknown contents are best known by the place that the program reads them from.
+  // If the source is unknown too, the load stays at the target, which is the name that users wrote.
   if (source && (source->kind != VERSION_UNKNOWN || source->variable->location.is_constant ||
                  f->preparation->follows_all_memory || f->preparation->follows_copies))
     value = value_of_version(f, source, version->point - 1, false);

@@ -2,7 +2,7 @@
 #include "scev/bounds.h"
 #include "scev/control.h"
 #include "scev/count.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 #include "scev/relevance.h"
 #include "scev/translate.h"
@@ -39,7 +39,7 @@ void analysis_assume(Analysis *a, Expr condition) {
 
 // Each loop has an allowance of its own, which the way there does not draw on.
 static Allowance start_work(Analysis *a, const LoopState *state) {
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   return budget_open(budget_of(a), MAX_LOOP_STEPS);
 }
 
@@ -112,7 +112,7 @@ static void track_everything(Analysis *a) {
     return;
   a->tracks_everything = true;
 
-  place_reset(a);
+  forget_guards(a);
   vec_each (block, &a->cfg->preorder) {
     if (is_header(a, *block)) {
       LoopState *state = loop_state(a, loop_of(a, *block));
@@ -120,13 +120,13 @@ static void track_everything(Analysis *a) {
       name_large_recurrences(a, state);
       refresh_loop(a, state->loop);
     } else if ((*block)->parameters.count) {
-      place_at_start(a, *block);
+      move_to_start(a, *block);
     }
     if (block_edge_count(*block) > 1)
       edge_condition(a, (*block)->last->edges);
   }
   a->is_frozen = true;
-  place_reset(a);
+  forget_guards(a);
 }
 
 Claim analysis_total_trips(Analysis *a, const Loop *loop) {
@@ -140,7 +140,7 @@ Claim analysis_total_trips(Analysis *a, const Loop *loop) {
 }
 
 Facts *analysis_entry_facts(Analysis *a, const Loop *loop) {
-  place_at_entry(a, loop);
+  move_to_entry(a, loop);
   return a->facts;
 }
 
@@ -148,13 +148,13 @@ Expr analysis_counter(Analysis *a, const Value *parameter, Signedness signedness
   const SymbolState *state = symbol_state_if_made(a, parameter);
   if (!state || !(a->relevance[parameter->id] & DECIDES) || !state->form[signedness])
     return NULL;
-  place_at_start(a, parameter->owner);
+  move_to_start(a, parameter->owner);
   return facts_simplify(a->facts, state->form[signedness]);
 }
 
 Facts *analysis_facts_at(Analysis *a, const Block *block) {
   track_everything(a);
-  place_at_start(a, block);
+  move_to_start(a, block);
   return a->facts;
 }
 
@@ -220,9 +220,9 @@ ExprVec analysis_guards(Analysis *a, const Loop *loop) {
     Expr guard = entry_condition(a, block);
     if (!guard || expr_is_const(guard))
       continue;
-    place_at_start(a, cfg_info(a->cfg, block)->dominator);
+    move_to_start(a, cfg_info(a->cfg, block)->dominator);
     guard = facts_simplify(a->facts, guard);
-    place_at_start(a, block);
+    move_to_start(a, block);
     if (shares_a_leaf(a, guard, &leaves) && !expr_find(a->pool, guard, 1, is_finished_iteration, a))
       vec_push(a->arena, &guards, guard);
   }

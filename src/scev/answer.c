@@ -4,7 +4,7 @@
 #include "scev/count.h"
 #include "scev/ending.h"
 #include "scev/exits.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/trips.h"
 
 Claim claim_of(Analysis *a, const LoopState *state, Count count) {
@@ -50,7 +50,7 @@ static Claim bound_by_pointers(Analysis *a, LoopState *state) {
   vec_each (test, &state->tests) {
     if (!awaits_pointer(a, state, test))
       continue;
-    place_at_entry(a, state->loop);
+    move_to_entry(a, state->loop);
     facts_assume(a->facts, test->solution.fires);
     Claim claim = bound_claim(
         a, state,
@@ -71,7 +71,7 @@ static void write_bounds(Analysis *a, LoopState *state) {
     answer->trips_within_array = INT_INFINITY;
   if (answer->exact.count && claim_is_unconditional(&answer->trips))
     return;
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   if (!answer->exact.count)
     answer->symbolic_max = bound_claim(a, state, bounds->backedges);
   if (!answer->symbolic_max.count && int_is_finite(answer->max))

@@ -1,7 +1,7 @@
 #include "scev/bounds.h"
 
 #include "scev/exits.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/trips.h"
 
 static Expr lesser(Analysis *a, Expr known, Expr offered) {
@@ -82,7 +82,7 @@ static Int most_backedges(Analysis *a, const LoopState *state, Expr formula, Int
 }
 
 static void assume_backedge(Analysis *a, const LoopState *state) {
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   assume_loop_goes_on(a, state);
   assume_guard_defined(a, state);
 }
@@ -98,7 +98,8 @@ void tighten_constant_bounds(Analysis *a, LoopState *state) {
   offer_constants(a, state, most, trips);
 }
 
-// To the loops inside and after this one, such an overflow lies in the past, so they may use it.
+// Code that runs in a later iteration comes after an overflow, which is undefined. So the bound
+// also narrows the iteration for the loops inside and after this one.
 void bound_by_overflow(Analysis *a, LoopState *state) {
   if (!state->defined.count)
     return;
@@ -119,10 +120,10 @@ void bound_by_certain_count(Analysis *a, LoopState *state) {
 }
 
 static bool is_parameter(void *context, Expr e) {
-  const Owner *owner = context;
-  const Value *value = lifted_value(owner->analysis, e);
-  return e == owner->state->iteration ||
-         (value && !value->def && value->owner == owner->state->loop->header);
+  const LoopContext *within = context;
+  const Value *value = lifted_value(within->analysis, e);
+  return e == within->state->iteration ||
+         (value && !value->def && value->owner == within->state->loop->header);
 }
 
 Expr with_unknowns_at_most(Analysis *a, const LoopState *state, Expr e) {
@@ -131,7 +132,7 @@ Expr with_unknowns_at_most(Analysis *a, const LoopState *state, Expr e) {
     Term term = expr_term(e, i);
     if (is_closed(term.atom, state->iteration) ||
         expr_find(a->pool, term.atom, state->iteration->leaf, is_parameter,
-                  &(Owner){a, (LoopState *)state}))
+                  &(LoopContext){a, (LoopState *)state}))
       continue;
     Int most = interval_scale(a->arena, facts_range(a->facts, term.atom), term.coefficient).high;
     if (int_is_finite(most))

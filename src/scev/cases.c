@@ -1,6 +1,6 @@
 #include "scev/cases.h"
 
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/translate.h"
 
 typedef struct {
@@ -65,7 +65,7 @@ static bool visit_cases(Cases *cases, Expr e) {
   for (uint32_t i = 0; goes_on && i < (merge ? merge->predecessors.count : 2); i++) {
     uint32_t mark = facts_mark(a->facts);
     if (merge)
-      assume_way(a, merge->dominator, merge->predecessors.at[i], ALL_LEAVES);
+      assume_path(a, merge->dominator, merge->predecessors.at[i], ALL_LEAVES);
     else
       facts_assume(a->facts, i ? expr_not(a->pool, fork->args[0]) : fork->args[0]);
     goes_on = visit_cases(cases, merge ? across(a, e, merge->predecessors.at[i], NULL)
@@ -79,7 +79,7 @@ bool each_next_value(Analysis *a, const LoopState *state, Expr e, Expr given, Ca
                      void *context) {
   Cases cases = {a, state, visit, context, 0};
   vec_each (edge, &state->loop->backedges) {
-    place_on_edge(a, *edge);
+    move_to_edge(a, *edge);
     facts_learn(a->facts, given);
     if (!visit_cases(&cases, next_value(a, state, e, *edge)))
       return false;

@@ -6,7 +6,7 @@
 #include "scev/dormant.h"
 #include "scev/ending.h"
 #include "scev/exits.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/reads.h"
 #include "scev/recurrence.h"
 #include "scev/trips.h"
@@ -51,7 +51,7 @@ Count count_of_trips(Analysis *a, LoopState *state) {
   if (!trips.count)
     return trips;
   only_tests_until(a, state, NULL);
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   facts_assume(a->facts, trips.condition);
   trips.count = passes_reaching(a, state, TRIPS);
   return trips;
@@ -75,7 +75,7 @@ static bool all_solved(const LoopState *state) {
 
 static void combine_tests(Analysis *a, LoopState *state) {
   ExprPool *pool = a->pool;
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   Solution all = first_exit(a, state, UINT32_MAX);
   if (budget_exceeds(budget_of(a), all.first->size, MAX_COUNT_SIZE))
     return;
@@ -122,8 +122,8 @@ static bool is_lasting_power(void *form, Expr e) {
   return wraps && !int_trailing_zeros(e->args[0]->value);
 }
 
-// Nobody could evaluate a count with 3^k in it after a billion iterations. Queries and
-// given values have use for the formula all the same.
+// 3^k after a billion iterations is too large to evaluate, so a later count keeps the variable's
+// name. A client that asks for values, or gives some, still gets the formula.
 static bool may_have_huge_power(Analysis *a, const LoopState *state, Expr form) {
   return !a->tracks_everything && expr_has_kind(form, EXPR_POW) &&
          int_less(int_of(MAX_CHEAP_BITS), state->max_iteration) &&
@@ -165,14 +165,14 @@ static void publish(Analysis *a, LoopState *state) {
   refresh_loop(a, state->loop);
 }
 
-// Guards are recorded without an attempt to refute them. Before a loop is called endless, that is
-// made.
+// Guards are assumed without a try at refuting them. That is tried before a loop is called endless,
+// since it may be unreachable instead.
 static bool has_false_guard(Analysis *a, const Loop *loop) {
   const Block *block = loop->header;
   for (uint32_t i = 0; i < MAX_GUARD_DISTANCE && cfg_info(a->cfg, block)->dominator; i++) {
     Expr guard = entry_condition(a, block);
     block = cfg_info(a->cfg, block)->dominator;
-    place_at_end(a, block);
+    move_to_end(a, block);
     if (guard && facts_simplify(a->facts, guard) == a->pool->never)
       return true;
   }
@@ -188,7 +188,7 @@ static void settle_unreachable(Analysis *a, LoopState *state) {
 }
 
 void count_loop(Analysis *a, LoopState *state) {
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   if (facts_are_contradictory(a->facts)) {
     settle_unreachable(a, state);
     return;

@@ -18,7 +18,7 @@ typedef struct {
   uint32_t stated; // this many of those are among the conditions
 } Definedness;
 
-// A counter and its next value, each under two readings, mostly have one limit that matters.
+// Of i <= max and i + 1 <= max, only the stronger is kept.
 static void add_limit(Definedness *d, Expr e, Int end, bool is_upper) {
   Limit limit = {e, int_sub(d->analysis->arena, end, e->value), is_upper};
   vec_each (old, &d->limits) {

@@ -1,7 +1,7 @@
 #include "scev/dormant.h"
 
 #include "scev/control.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/reads.h"
 
 // What must hold for an exit to be taken, and the reads that this is said in.
@@ -37,8 +37,8 @@ static bool starts_inner_loop(const Analysis *a, const Block *block) {
          (block_edge_count(block) == 1 && is_header(a, block->last->edges->to));
 }
 
-// That this loop is left at once, or that an inner one has no trips, is not worth assuming.
-static bool is_a_mode(const Analysis *a, const Edge *edge) {
+// A count is of no use on the condition that this loop is left at once, or an inner one skipped.
+static bool is_worth_assuming_untaken(const Analysis *a, const Edge *edge) {
   const Op *branch = edge->from->last;
   return branch->edge_count > 1 && branch->operand_count && !leaves_its_loop(a, edge->from) &&
          !starts_inner_loop(a, edge->to);
@@ -54,7 +54,7 @@ static Trigger trigger_of(Analysis *a, LoopState *state, const ExitTest *test) {
   for (uint32_t i = 0; i < MAX_GUARD_DISTANCE && !cfg_dominates_latches(a->cfg, block, state->loop);
        i++) {
     const Edge *entry = sole_entry(a, block);
-    Expr taken = entry && is_a_mode(a, entry) ? edge_condition(a, entry) : NULL;
+    Expr taken = entry && is_worth_assuming_untaken(a, entry) ? edge_condition(a, entry) : NULL;
     if (taken)
       add_fixed_part(&trigger, taken);
     block = cfg_info(a->cfg, block)->dominator;
@@ -74,7 +74,7 @@ void assume_exits_dormant(Analysis *a, LoopState *state) {
   Vec(Trigger) triggers = {0};
   if (!has_counting_exit(state))
     return;
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   vec_each (test, &state->tests) {
     if (test->is_solved)
       continue;

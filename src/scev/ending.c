@@ -3,7 +3,7 @@
 #include "ir/slice.h"
 #include "memory/pointers.h"
 #include "scev/bounds.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
@@ -24,7 +24,8 @@ static const Op *pointer_equality(const Analysis *a, const Loop *loop, const Val
   return NULL;
 }
 
-// The optimizer forgets the type of an address, so an access of that size also shows an element.
+// Whether the loop steps through elements of this size. Optimized code adds bytes to untyped
+// addresses, so there the size of an access counts too.
 static bool has_elements_of(const Analysis *a, const Loop *loop, Int bytes) {
   vec_each (block, &loop->blocks)
     block_each_op (op, *block) {
@@ -48,7 +49,7 @@ bool awaits_pointer(Analysis *a, const LoopState *state, const ExitTest *test) {
   const Op *equality = pointer_equality(a, state->loop, branch->operands[0]);
   if (!equality)
     return false;
-  place_at_end(a, test->block);
+  move_to_end(a, test->block);
   Expr gap = facts_simplify(a->facts, expr_sub(pool, value_view(a, equality->operands[0], UNSIGNED),
                                                value_view(a, equality->operands[1], UNSIGNED)));
   Int step = int_abs(a->arena, expr_coefficient(gap, state->iteration));
@@ -71,7 +72,7 @@ static void take_for_ending(Analysis *a, LoopState *state, uint32_t assumes) {
   if (state->is_certain)
     return;
   if (!count->stable.count && !assumes) {
-    place_at_entry(a, state->loop);
+    move_to_entry(a, state->loop);
     facts_assume(a->facts, count->condition);
     offer_bound(a, state, expr_const(a->pool, facts_upper_bound(a->facts, count->count)),
                 vec_last(&state->tests).block);

@@ -2,18 +2,18 @@
 
 #include "scev/control.h"
 #include "scev/defined.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/reads.h"
 #include "scev/recurrence.h"
 #include "scev/relevance.h"
 #include "scev/trips.h"
 
 static Expr restate_rule(Rewriter *rewriter, Expr e) {
-  const Owner *owner = rewriter->context;
+  const LoopContext *within = rewriter->context;
   if (!expr_is_comparison(e))
     return e->width ? NULL : e;
   for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++) {
-    Expr restated = (*kind)->restate ? (*kind)->restate(owner->analysis, owner->state, e) : NULL;
+    Expr restated = (*kind)->restate ? (*kind)->restate(within->analysis, within->state, e) : NULL;
     if (restated)
       return restated;
   }
@@ -22,7 +22,7 @@ static Expr restate_rule(Rewriter *rewriter, Expr e) {
 
 static void add_test(Analysis *a, LoopState *state, const Block *block, Expr leaves) {
   ExitTest test = {.block = block};
-  Rewriter restater = {a->pool, restate_rule, &(Owner){a, state},
+  Rewriter restater = {a->pool, restate_rule, &(LoopContext){a, state},
                        .first_leaf = state->iteration->leaf + 1};
   test.leaves = with_invariant_reads(a, state, rewrite(&restater, leaves));
   test.leaves = test.leaves == leaves ? leaves : facts_simplify(a->facts, test.leaves);
@@ -53,7 +53,7 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
   const Op *terminator = edge->from->last;
   ExprVec defined = {0};
   uint32_t unconditional = 0;
-  place_at_end(a, edge->from);
+  move_to_end(a, edge->from);
   if (facts_are_contradictory(a->facts))
     return a->pool->never;
   // The solver decides a sole exit as well as a proof would.
@@ -83,7 +83,8 @@ static Expr simplified_exit(Analysis *a, LoopState *state, const Edge *edge, Exp
 }
 
 // The condition of an exit that some iterations go around includes that of getting to it.
-static Expr with_way_there(Analysis *a, const LoopState *state, const Block *block, Expr leaves) {
+static Expr with_path_condition(Analysis *a, const LoopState *state, const Block *block,
+                                Expr leaves) {
   const Block *above = block;
   while (!cfg_dominates_latches(a->cfg, above, state->loop))
     above = cfg_info(a->cfg, above)->dominator;
@@ -94,7 +95,7 @@ static Expr with_way_there(Analysis *a, const LoopState *state, const Block *blo
   Expr reached = reaching_block(a, above, block, state->loop);
   if (!reached)
     return NULL;
-  place_at_end(a, above);
+  move_to_end(a, above);
   return expr_and(a->pool, facts_simplify(a->facts, reached), leaves);
 }
 
@@ -122,7 +123,7 @@ static void add_exit(Analysis *a, LoopState *state, Edge *const *edges, uint32_t
     leaves = simplified_exit(a, state, edges[0], leaves);
   if (leaves == a->pool->never)
     return;
-  Expr whole = leaves ? with_way_there(a, state, block, leaves) : NULL;
+  Expr whole = leaves ? with_path_condition(a, state, block, leaves) : NULL;
   if (!whole)
     vec_push(a->arena, &state->tests, (ExitTest){.block = block, .is_skipped = leaves != NULL});
   else if (whole->kind == EXPR_ANY ? are_solved_together(state, whole) : whole != a->pool->never)
@@ -142,7 +143,7 @@ void find_exit_tests(Analysis *a, LoopState *state) {
     for (uint32_t i = before; i < state->tests.count; i++)
       state->lacks_count |= !state->tests.at[i].modelled;
   }
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   vec_each (fact, &state->defined)
     *fact = with_invariant_reads(a, state, *fact);
 }
@@ -268,7 +269,7 @@ Expr solution_condition(Analysis *a, const LoopState *state, const Solution *sol
 }
 
 void solve_exit_tests(Analysis *a, LoopState *state) {
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   vec_each (test, &state->tests) {
     if (!test->modelled || !is_closed(test->modelled, state->iteration) || is_over_budget(a))
       continue;

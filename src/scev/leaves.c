@@ -28,7 +28,7 @@ static uint32_t number_of(Analysis *a, const Value *value) {
   return a->numbers[value->id] ? a->numbers[value->id] : ++a->blockless_count;
 }
 
-static Interval promised_range(Arena *arena, const Value *value, Signedness signedness) {
+static Interval declared_range(Arena *arena, const Value *value, Signedness signedness) {
   Interval range = interval_of_type(arena, value->width, signedness);
   Int modulus = int_pow2(arena, value->width);
   const Op *global = value_def_if(value, OP_GLOBAL);
@@ -42,7 +42,7 @@ static Interval promised_range(Arena *arena, const Value *value, Signedness sign
   return range;
 }
 
-static Int promised_divisor(const Value *value) {
+static Int declared_divisor(const Value *value) {
   const Op *global = value_def_if(value, OP_GLOBAL);
   uint64_t alignment = global              ? global->data.global->alignment
                        : value->attributes ? value->attributes->alignment
@@ -54,9 +54,9 @@ SymbolState *symbol_state_new(Analysis *a, const Value *value) {
   SymbolState *state = arena_new(a->arena, SymbolState);
   state->value = value;
   state->leaf = expr_symbol(a->pool, number_of(a, value), value->width);
-  state->range[UNSIGNED] = promised_range(a->arena, value, UNSIGNED);
-  state->range[SIGNED] = promised_range(a->arena, value, SIGNED);
-  state->divisor = promised_divisor(value);
+  state->range[UNSIGNED] = declared_range(a->arena, value, UNSIGNED);
+  state->range[SIGNED] = declared_range(a->arena, value, SIGNED);
+  state->divisor = declared_divisor(value);
   a->origins[state->leaf->leaf] = state;
   return value_state(a, value)->symbol = state;
 }

@@ -2,7 +2,7 @@
 // with what is defined at the join, and otherwise their common range and divisor.
 #include "affine/tidy.h"
 #include "scev/control.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
@@ -66,7 +66,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
   if (result->kind != EXPR_SELECT ||
       (a->scope && !is_invariant(result, loop_state(a, a->scope)->iteration)))
     return result;
-  // A choice that is fixed before a loop says less than its name does, with the range that it has.
+  // For an invariant choice the symbol is better: it has a range, and the solver does not split it.
   bool compares_arms =
       (result->args[0]->leaves & ~(result->args[1]->leaves | result->args[2]->leaves)) == 0;
   result = compares_arms ? tidy(a->facts, result) : result;
@@ -142,7 +142,7 @@ void settle_merge(Analysis *a, const Block *block) {
       leaves |=
           expr_find(a->pool, e, first_below, is_computed_on_the_way, a) ? ALL_LEAVES : e->leaves;
     }
-    assume_way(a, info->dominator, info->predecessors.at[i], leaves);
+    assume_path(a, info->dominator, info->predecessors.at[i], leaves);
     for (uint32_t j = 0; j < merges.count && !facts_are_contradictory(a->facts); j++)
       add_incoming(a, merges.at[j], info->predecessors.at[i], i);
     facts_release(a->facts, mark);

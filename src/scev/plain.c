@@ -1,7 +1,7 @@
 #include "scev/plain.h"
 
 #include "scev/control.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/translate.h"
 #include "scev/trips.h"
 

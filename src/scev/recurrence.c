@@ -2,7 +2,7 @@
 // it.
 #include "scev/recurrence.h"
 
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/relevance.h"
 #include "scev/translate.h"
 
@@ -63,7 +63,7 @@ static bool is_open(Analysis *a, const Value *parameter) {
          !symbol_state(a, parameter)->form[UNSIGNED];
 }
 
-// What the edge gives the parameter, simplified at the current place.
+// What the edge gives the parameter, simplified at the current point.
 static Expr incoming(Analysis *a, const Edge *edge, const Value *parameter, Signedness s) {
   if (s == SIGNED && parameter->type->kind == TYPE_POINTER)
     return NULL;
@@ -131,7 +131,7 @@ static bool find_at_entry(Analysis *a, const LoopState *state) {
 }
 
 // Nothing more can be learned of a parameter that is given a new load or call each time.
-static bool is_promising(Analysis *a, const Loop *loop, const Value *parameter) {
+static bool may_have_recurrence(Analysis *a, const Loop *loop, const Value *parameter) {
   const Value *argument = loop->backedges.at[0]->arguments.at[parameter->index];
   const Value *source =
       is_open(a, parameter) ? lifted_value(a, translate(a, argument)->bits) : NULL;
@@ -144,14 +144,14 @@ static bool find_at_latches(Analysis *a, const LoopState *state) {
   const Loop *loop = state->loop;
   ValueVec open = {0};
   vec_each (parameter, &loop->header->parameters) {
-    if (is_promising(a, loop, *parameter))
+    if (may_have_recurrence(a, loop, *parameter))
       vec_push(a->arena, &open, *parameter);
   }
   if (!open.count)
     return false;
   bool is_first = true, found = false;
   vec_each (edge, &loop->backedges) {
-    place_on_edge(a, *edge);
+    move_to_edge(a, *edge);
     if (facts_are_contradictory(a->facts))
       continue;
     vec_each (parameter, &open) {
@@ -159,7 +159,7 @@ static bool find_at_latches(Analysis *a, const LoopState *state) {
     }
     is_first = false;
   }
-  place_at_entry(a, loop);
+  move_to_entry(a, loop);
   vec_each (parameter, &open) {
     found |= try_kinds(a, state, *parameter);
   }
@@ -188,7 +188,7 @@ static bool find_plain_counter(Analysis *a, const LoopState *state, const Value 
 
 bool find_recurrences(Analysis *a, LoopState *state) {
   const Loop *loop = state->loop;
-  place_at_entry(a, loop);
+  move_to_entry(a, loop);
   bool found = false;
   vec_each (parameter, &loop->header->parameters) {
     if (!is_open(a, *parameter))
@@ -207,7 +207,7 @@ bool find_recurrences(Analysis *a, LoopState *state) {
     if (!is_open(a, *parameter))
       continue;
     state->waits_for_inner_loop |=
-        loop->last_inner > loop->index && is_promising(a, loop, *parameter);
+        loop->last_inner > loop->index && may_have_recurrence(a, loop, *parameter);
     for (const RecurrenceKind *const *kind = recurrence_kinds; *kind; kind++)
       if ((*kind)->describe)
         (*kind)->describe(a, state, *parameter);

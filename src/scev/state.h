@@ -1,7 +1,7 @@
 // The inside of an `Analysis`, and its leaves.
 //
 // Leaves are numbered in the order of their definition, and a loop's iteration just before all
-// that the loop defines. So at a place inside a loop, one comparison tells whether an expression
+// that the loop defines. So at a point inside a loop, one comparison tells whether an expression
 // is invariant, and another whether it is a function of the iteration alone.
 #pragma once
 
@@ -133,10 +133,10 @@ struct Analysis {
 
   ExprVec assumptions;
   Facts *plain_facts; // what holds everywhere
-  Facts *facts;       // what holds at the current place
-  Vec(PathStep) path; // from the entry to that place, down the dominator tree
+  Facts *facts;       // what holds at the current point
+  Vec(PathStep) path; // from the entry to that point, down the dominator tree
   BlockVec descent;
-  const Loop *scope;                     // the innermost loop around the place
+  const Loop *scope;                     // the innermost loop around the point
   uint32_t merge_depth, condition_depth; // of calls under way
 };
 
@@ -144,7 +144,7 @@ struct Analysis {
 typedef struct {
   Analysis *analysis;
   LoopState *state;
-} Owner;
+} LoopContext;
 
 // Numbers the leaves, and starts both sets of facts.
 void leaves_start(Analysis *a);

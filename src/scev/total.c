@@ -4,7 +4,7 @@
 #include "prepare/prepare.h"
 #include "scev/control.h"
 #include "scev/count.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/reads.h"
 #include "scev/translate.h"
 #include "sums/sum.h"
@@ -60,7 +60,7 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, TotalKind kind,
   if (!entered)
     return false;
 
-  place_at_entry(a, loop);
+  move_to_entry(a, loop);
   facts_assume(a->facts, sum.condition);
   Expr passes = passes_reaching(a, outer, cfg_info(a->cfg, inner->loop->header)->order);
   if (!passes)

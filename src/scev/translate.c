@@ -57,7 +57,8 @@ static void abbreviate(Analysis *a, const Value *value, ValueState *state) {
   state->symbol->divisor = int_gcd(a->arena, divisor, int_pow2(a->arena, value->width));
 }
 
-// A symbol for a part of an inlined body says less than one for the call does.
+// Where an inlined body has an unknown value, the call's result stays a symbol: the user knows
+// that.
 static bool is_part_of_callee(void *context, Expr e) {
   const Analysis *a = context;
   const Value *value = analysis_value_of(a, e);
@@ -65,9 +66,8 @@ static bool is_part_of_callee(void *context, Expr e) {
          value->def->code != OP_HOISTED && value_block(value);
 }
 
-// A name for a value inside a loop would hide how it varies, so such a value is allowed to be
-// larger than those that it is made of. So is a comparison.
-// A plain sum in a loop costs the prover little, so it has still more room.
+// A name for a value in a loop hides how it varies, so the limit grows with the depth. A comparison
+// has room for both its sides, and a linear sum, which costs the prover little, has the most.
 static uint32_t size_limit(const Analysis *a, const Value *value, Expr e) {
   const Loop *loop = value->def->block ? loop_of(a, value->def->block) : NULL;
   if (loop && expr_is_plain(expr_is_comparison(e) ? e->args[0] : e))

@@ -2,7 +2,7 @@
 // undefined, so one that is made in every iteration bounds the loop.
 #include "memory/pointers.h"
 #include "scev/bounds.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
@@ -32,7 +32,7 @@ static Int accesses_within(Analysis *a, const LoopState *state, const SizedAcces
   const Value *address = *access_address(op);
   if (translate(a, address)->bits->leaf < state->iteration->leaf)
     return INT_INFINITY;
-  place_at_start(a, op->block);
+  move_to_start(a, op->block);
   Expr offset = expr_sub(a->pool, facts_simplify(a->facts, value_view(a, address, UNSIGNED)),
                          lifted_symbol(a, op_result(access->object), UNSIGNED));
   Int modulus = int_pow2(arena, address->width);

@@ -2,7 +2,7 @@
 // only swap the two, need a b of at least the Fibonacci number F(n + 1).
 #include "scev/bounds.h"
 #include "scev/cases.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
@@ -84,7 +84,7 @@ static bool is_reduced_in_place(Analysis *a, const LoopState *state, const Value
 }
 
 static int64_t most_steps(Analysis *a, const LoopState *state, const Value *b, Signedness s) {
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   Expr start = symbol_state(a, b)->start[s];
   Interval range = interval_of_type(a->arena, b->width, s);
   range = start ? interval_meet(range, facts_range(a->facts, start)) : range;

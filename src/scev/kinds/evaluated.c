@@ -5,7 +5,7 @@
 #include "ir/float_environment.h"
 #include "memory/environment.h"
 #include "scev/bounds.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
@@ -309,7 +309,7 @@ static void estimate(Analysis *a, LoopState *state) {
   Run run = {a, state->loop, .iteration = 1};
   if (state->loop->has_irreducible || state->answer.never_exits || has_exact_count(a, state))
     return;
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   if (!has_known_start(&run))
     return;
   const Edge *edge = run_iteration(&run);

@@ -1,7 +1,7 @@
 // A variable that is multiplied or divided by a fixed ratio r, perhaps with an addend. Its formula
 // is a line in r^k, or a quotient by r^k, and comparisons of it are solved by a logarithm.
 #include "scev/bounds.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 
 static Expr power_of(const Cycle *cycle, Expr ratio) {
@@ -201,7 +201,7 @@ static void estimate(Analysis *a, LoopState *state) {
   vec_each (test, &state->tests) {
     if (test->bound || !test->leaves || !find_power(&solver, test->leaves))
       continue;
-    place_at_entry(a, state->loop);
+    move_to_entry(a, state->loop);
     Expr power = find_varying_power(&solver, test->leaves);
     Expr digits = power ? leading_digit(&solver, test->leaves, power) : NULL;
     if (digits)

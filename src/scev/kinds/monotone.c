@@ -6,7 +6,7 @@
 #include "scev/bounds.h"
 #include "scev/cases.h"
 #include "scev/control.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
@@ -209,7 +209,7 @@ static bool offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests
   if (int_sign(last.coefficient) > 0 || !is_invariant(limit, state->iteration) ||
       !unsolved_parameter(a, state, last.atom))
     return false;
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   Expr start = initial_value(a, state, last.atom);
   Int least = start ? facts_lower_bound(a->facts, start) : INT_MINUS_INFINITY;
   int64_t c = int_is(least, 0);
@@ -235,7 +235,7 @@ static bool offer_doubling(Analysis *a, LoopState *state, Expr slack, bool tests
 static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_next,
                         const ExitTest *test) {
   ExprPool *pool = a->pool;
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   Expr initial = initial_value(a, state, slack);
   if (!initial)
     return;
@@ -255,7 +255,7 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
     if (!each_next_value(a, state, slack, given, observe_slack, &trend))
       return;
     if (skips_first) {
-      place_at_entry(a, state->loop);
+      move_to_entry(a, state->loop);
       initial = expr_const(pool, facts_range(a->facts, slack).high);
     }
   }
@@ -274,7 +274,7 @@ static void offer_slack(Analysis *a, LoopState *state, Expr slack, bool tests_ne
   if (state->tests.count > 1 || !is_the_test || int_less(trend.change.low, int_of(-LARGE_STEP)))
     return;
   Expr most_fall = expr_const(pool, int_neg(a->arena, trend.change.low));
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   state->bounds.least = facts_simplify(
       a->facts,
       expr_max(pool, pool->zero, expr_plus(pool, expr_floordiv(pool, initial, most_fall), 1)));
@@ -320,7 +320,7 @@ static bool mentions_parameter(void *context, Expr e) {
 
 static bool holds_on_backedges(Analysis *a, const LoopState *state, Expr slack, bool tests_next) {
   vec_each (edge, &state->loop->backedges) {
-    place_on_edge(a, *edge);
+    move_to_edge(a, *edge);
     Expr e = tests_next ? next_value(a, state, slack, *edge) : slack;
     if (!facts_are_contradictory(a->facts) &&
         !facts_prove_at_least(a->facts, facts_simplify(a->facts, e), INT_ZERO))
@@ -330,7 +330,7 @@ static bool holds_on_backedges(Analysis *a, const LoopState *state, Expr slack, 
 }
 
 static void try_slack(Analysis *a, LoopState *state, Expr slack, const ExitTest *test) {
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   Expr current = with_unknowns_at_most(a, state, slack), earlier = pulled_back(a, state, slack);
   bool has_start = initial_value(a, state, current) != NULL;
   bool tests_next = earlier && holds_on_backedges(a, state, earlier, true);
@@ -352,14 +352,14 @@ static bool keeps_order(Analysis *a, LoopState *state, Expr gap, int64_t least) 
   if (expr_term_count(gap) != 2 || !unsolved_parameter(a, state, expr_term(gap, 0).atom) ||
       !unsolved_parameter(a, state, expr_term(gap, 1).atom))
     return false;
-  place_at_entry(a, state->loop);
+  move_to_entry(a, state->loop);
   Expr initial = initial_value(a, state, gap), ordered = expr_le(a->pool, a->pool->zero, gap);
   if (!initial || !facts_prove_at_least(a->facts, initial, INT_ZERO) ||
       !each_next_value(a, state, gap, expr_le(a->pool, expr_int(a->pool, least), gap),
                        observe_order, a->facts))
     return false;
   vec_push(a->arena, &block_state(a, state->loop->header)->invariants, ordered);
-  place_reset(a);
+  forget_guards(a);
   return true;
 }
 
@@ -372,7 +372,7 @@ static Expr compared_in_order(Analysis *a, LoopState *state, Expr leaves) {
     keeps_order(a, state, expr_neg(pool, e), 1);
   if (expr_term_count(e) != 1 || atom->kind != EXPR_MOD || !keeps_order(a, state, atom->args[0], 0))
     return e;
-  place_at_start(a, state->loop->header);
+  move_to_start(a, state->loop->header);
   return facts_simplify(a->facts, e);
 }
 

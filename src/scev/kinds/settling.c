@@ -1,7 +1,7 @@
 // A variable that changes one more of its bits for good in each step, and so comes to rest within
 // as many steps as it has bits: the walks through a Fenwick tree, and the carry of an addition.
 #include "scev/bounds.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 #include "scev/translate.h"
 
@@ -124,7 +124,7 @@ static void estimate(Analysis *a, LoopState *state) {
     Step step = state->tests.count ? step_of(a, *parameter) : STEP_OTHER;
     if (step == STEP_OTHER)
       continue;
-    place_at_entry(a, state->loop);
+    move_to_entry(a, state->loop);
     symbol_state(a, *parameter)->kind = &settling_kind;
     uint32_t assumes = 0;
     if (!ends(a, state, *parameter, step, &assumes))

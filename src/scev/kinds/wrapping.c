@@ -5,7 +5,7 @@
 #include "apint/range.h"
 #include "scev/bounds.h"
 #include "scev/exits.h"
-#include "scev/place.h"
+#include "scev/guards.h"
 #include "scev/recurrence.h"
 
 // next = wrap(self + d) + rest with a modulus of its own: a ring index, or a counter that is cast
@@ -303,7 +303,7 @@ static void estimate(Analysis *a, LoopState *state) {
     if (test->bound || !test->leaves || !expr_is_comparison(test->leaves) ||
         !expr_mentions(a->pool, test->leaves, state->iteration) || is_over_budget(a))
       continue;
-    place_at_entry(a, state->loop);
+    move_to_entry(a, state->loop);
     Expr easier = easier_test(a, state, test);
     Expr bound = easier && easier != test->leaves ? solve_outright(a, state, easier) : NULL;
     if (bound && easier->kind == EXPR_ZERO && !expr_has_kind(test->leaves, EXPR_MOD))

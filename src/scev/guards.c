@@ -1,4 +1,4 @@
-#include "scev/place.h"
+#include "scev/guards.h"
 
 #include "scev/control.h"
 #include "scev/relevance.h"
@@ -67,7 +67,7 @@ Expr entry_condition(Analysis *a, const Block *block) {
   return any;
 }
 
-// That a loop has been left says nothing new where its variables are replaced by their last values.
+// After a counted loop its variables expand to their last values, which imply the exit's condition.
 static bool is_counted_exit(const Analysis *a, const Block *from, const Block *to) {
   const Loop *loop = loop_of(a, from);
   if (!loop || loop_contains(a->cfg, loop, to) || loop->exits.count != 1)
@@ -124,22 +124,22 @@ static void move(Analysis *a, const Block *block) {
   set_scope(a, loop_of(a, block));
 }
 
-void place_at_entry(Analysis *a, const Loop *loop) {
+void move_to_entry(Analysis *a, const Loop *loop) {
   move(a, loop->header);
 }
 
-void place_at_start(Analysis *a, const Block *block) {
+void move_to_start(Analysis *a, const Block *block) {
   move(a, block);
   learn_invariants(a, block);
 }
 
-void place_at_end(Analysis *a, const Block *block) {
-  place_at_start(a, block);
+void move_to_end(Analysis *a, const Block *block) {
+  move_to_start(a, block);
   learn_assumptions(a, block);
 }
 
-void place_on_edge(Analysis *a, const Edge *edge) {
-  place_at_end(a, edge->from);
+void move_to_edge(Analysis *a, const Edge *edge) {
+  move_to_end(a, edge->from);
   const Loop *scope = a->scope;
   while (scope && !loop_contains(a->cfg, scope, edge->to))
     scope = scope->parent;
@@ -147,18 +147,19 @@ void place_on_edge(Analysis *a, const Edge *edge) {
   learn_edge(a, edge, ALL_LEAVES);
 }
 
-void place_reset(Analysis *a) {
+void forget_guards(Analysis *a) {
   a->path.count = 0;
   facts_refresh(a->facts, ALL_LEAVES);
 }
 
-void assume_way(Analysis *a, const Block *dominator, const Edge *edge, uint64_t leaves) {
+void assume_path(Analysis *a, const Block *dominator, const Edge *edge, uint64_t leaves) {
   const Block *way[MAX_GUARD_DISTANCE];
   uint32_t length = 0;
   for (const Block *block = edge->from; block != dominator && length < MAX_GUARD_DISTANCE;
        block = cfg_info(a->cfg, block)->dominator)
     way[length++] = block;
-  // What is settled is kept, so it may rest on nothing but the guards that dominate the block.
+  // A merge on the way is settled for good, so that needs all the guards of its block, and no
+  // others.
   while (length--)
     learn_step(a, way[length],
                leaves == ALL_LEAVES && a->merge_depth && loop_of(a, way[length]) == a->scope,
