@@ -59,7 +59,10 @@ static bool drop_dead_code(Preparation *preparation) {
       op->block = *block;
     }
   }
-  parameters_finish(preparation, live.has.at);
+  bool *used = arena_array(preparation->arena, bool, preparation->ir->value_count);
+  vec_each (value, &live.values)
+    used[(*value)->id] = true;
+  parameters_finish(preparation, used);
   return frees_address;
 }
 
