@@ -17,7 +17,8 @@ libscev_la_LDFLAGS = -version-info 1:0:1 -export-symbols-regex '^scev_'
 
 scevincludedir = $(includedir)/scev
 scevinclude_HEADERS = include/scev/scev.h include/scev/build.h include/scev/context.h \
-	include/scev/expr.h include/scev/module.h include/scev/query.h include/scev/report.h
+	include/scev/expand.h include/scev/expr.h include/scev/function.h include/scev/module.h \
+	include/scev/query.h include/scev/report.h include/scev/rewrite.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = scev.pc
 
@@ -35,13 +36,16 @@ scev_opt_LDADD = libscev_core.la
 man_MANS = docs/scevq.1 docs/scev-opt.1
 
 # The examples link the shared library, as a user's program does.
-check_PROGRAMS = examples/count_file examples/count_loop examples/simplify
+check_PROGRAMS = examples/count_file examples/count_loop examples/simplify examples/toy
 examples_count_file_LDADD = libscev.la
 examples_count_file_LDFLAGS = -no-install
 examples_count_loop_LDADD = libscev.la
 examples_count_loop_LDFLAGS = -no-install
 examples_simplify_LDADD = libscev.la
 examples_simplify_LDFLAGS = -no-install
+examples_toy_SOURCES = examples/toy.c examples/toy_ir.c examples/toy_passes.c
+examples_toy_LDADD = libscev.la
+examples_toy_LDFLAGS = -no-install
 
 script_tests = tests/project/examples.sh tests/project/exports.sh tests/project/layers.sh
 TESTS = $(script_tests)

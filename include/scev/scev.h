@@ -6,9 +6,12 @@
 
 #include <scev/build.h>
 #include <scev/context.h>
+#include <scev/expand.h>
 #include <scev/expr.h>
+#include <scev/function.h>
 #include <scev/module.h>
 #include <scev/query.h>
 #include <scev/report.h>
+#include <scev/rewrite.h>
 
 #endif

@@ -1,7 +1,5 @@
 // The public interface for building a function in memory. Each step is checked as it is taken.
-#include "api/function.h"
-
-#include "ir/build.h"
+#include "api/build.h"
 
 static Str kept_name(Arena *arena, const char *name) {
   return name ? str_copy(arena, str_from(name)) : (Str){0};
@@ -20,7 +18,7 @@ scev_function *scev_function_new(scev_context *context, const char *name) {
   return function_handle(context, subject);
 }
 
-static Ir *ir_to_change(const scev_function *function) {
+Ir *ir_to_change(const scev_function *function) {
   if (function->state != FUNCTION_OPEN || function->subject->loader)
     context_refuse(function->context,
                    "a function cannot change once it is queried, or if it was read");
@@ -47,31 +45,67 @@ scev_block *scev_block_new(scev_function *function, const char *name) {
   return block_handle(function, block);
 }
 
-static const Type *type_of_width(const scev_function *function, unsigned width) {
+const Type *type_of_width(const scev_function *function, unsigned width) {
   if (!width || width > MAX_INTEGER_WIDTH)
     context_refuse(function->context, "a width must be from 1 to %d bits, not %u",
                    MAX_INTEGER_WIDTH, width);
-  return ir_integer_type(ir_to_change(function), width);
+  return ir_integer_type(function->subject->function->ir, width);
 }
 
-static scev_value *named(scev_function *function, Value *value, const char *name) {
+const Type *pointer_of_width(scev_function *function, unsigned width) {
+  Arena *arena = function->subject->arena;
+  Type type = {
+      .kind = TYPE_POINTER, .width = type_of_width(function, width)->width, .text = STR("ptr")};
+  void **slot = map_slot(arena, &function->pointer_types, width);
+  return *slot = *slot ? *slot : arena_copy(arena, &type, sizeof type);
+}
+
+Value *value_of_kind(const scev_function *function, const scev_value *value, TypeKind kind) {
+  Value *inside = value_in(function, value);
+  if (inside->type->kind != kind)
+    context_refuse(function->context, kind == TYPE_POINTER ? "an integer is used as a pointer"
+                                                           : "a pointer is used as an integer");
+  return inside;
+}
+
+scev_value *named_handle(scev_function *function, Value *value, const char *name) {
   value->name = kept_name(function->subject->arena, name);
   return value_handle(function, value);
 }
 
-scev_value *scev_block_parameter(scev_block *block, unsigned width, const char *name) {
+static scev_value *add_parameter(scev_block *block, TypeKind kind, unsigned width,
+                                 const char *name) {
   if (!block)
     return NULL;
   scev_function *function = block->function;
   FUNCTION_GUARD(function, NULL);
+  Ir *ir = ir_to_change(function);
   if (block->is_target)
     context_refuse(function->context, "'%s' must get its parameters before an edge leads to it",
                    block->block->name.at);
-  const Type *type = type_of_width(function, width);
-  return named(function, block_add_parameter(ir_to_change(function), block->block, type), name);
+  const Type *type =
+      kind == TYPE_POINTER ? pointer_of_width(function, width) : type_of_width(function, width);
+  return named_handle(function, block_add_parameter(ir, block->block, type), name);
 }
 
-static Builder builder_for(const scev_block *block) {
+scev_value *scev_block_parameter(scev_block *block, unsigned width, const char *name) {
+  return add_parameter(block, TYPE_INTEGER, width, name);
+}
+
+scev_value *scev_block_pointer_parameter(scev_block *block, unsigned width, const char *name) {
+  return add_parameter(block, TYPE_POINTER, width, name);
+}
+
+bool scev_block_set_position(scev_block *block, const char *file, unsigned line, unsigned column) {
+  if (!block || !file)
+    return false;
+  FUNCTION_GUARD(block->function, false);
+  Arena *arena = ir_to_change(block->function)->arena;
+  block->position = (scev_position){kept_name(arena, file).at, line, column};
+  return true;
+}
+
+Builder builder_for(const scev_block *block) {
   Builder builder = {.ir = ir_to_change(block->function)};
   const Op *last = block->block->last;
   if (last && op_traits(last) & TRAIT_TERMINATOR)
@@ -87,7 +121,7 @@ scev_value *scev_build_constant(scev_block *block, unsigned width, int64_t value
   scev_function *function = block->function;
   FUNCTION_GUARD(function, NULL);
   const Type *type = type_of_width(function, width);
-  return value_handle(function, ir_constant(ir_to_change(function), type, int_of(value)));
+  return value_handle(function, ir_constant(function->subject->function->ir, type, int_of(value)));
 }
 
 scev_value *scev_build_binary(scev_block *block, scev_opcode opcode, unsigned flags,
@@ -114,6 +148,8 @@ scev_value *scev_build_binary(scev_block *block, scev_opcode opcode, unsigned fl
     context_refuse(function->context, "only add, sub, mul and shl take flags: nsw and nuw");
   Value *pair[2];
   values_in_pair(function, left, right, pair);
+  value_of_kind(function, left, TYPE_INTEGER);
+  value_of_kind(function, right, TYPE_INTEGER);
   Builder builder = builder_for(block);
   uint32_t promises = (flags & SCEV_NSW ? FLAG_NSW : 0) | (flags & SCEV_NUW ? FLAG_NUW : 0);
   return value_handle(function,
@@ -128,13 +164,14 @@ scev_value *scev_build_compare(scev_block *block, scev_predicate predicate, scev
   FUNCTION_GUARD(function, NULL);
   Value *pair[2];
   values_in_pair(function, left, right, pair);
+  value_of_kind(function, right, pair[0]->type->kind);
   Builder builder = builder_for(block);
   return value_handle(function, build_compare(&builder, predicate_from_public(function, predicate),
                                               pair[0], pair[1]));
 }
 
-static Value *condition_in(const scev_function *function, const scev_value *condition) {
-  Value *value = value_in(function, condition);
+Value *condition_in(const scev_function *function, const scev_value *condition) {
+  Value *value = value_of_kind(function, condition, TYPE_INTEGER);
   if (value->width != 1)
     context_refuse(function->context, "a condition has 1 bit, not %u", value->width);
   return value;
@@ -148,6 +185,7 @@ scev_value *scev_build_select(scev_block *block, scev_value *condition, scev_val
   FUNCTION_GUARD(function, NULL);
   Value *arms[2];
   values_in_pair(function, then, otherwise, arms);
+  value_of_kind(function, otherwise, arms[0]->type->kind);
   Builder builder = builder_for(block);
   return value_handle(function,
                       build_select(&builder, condition_in(function, condition), arms[0], arms[1]));
@@ -161,18 +199,19 @@ scev_value *scev_build_cast(scev_block *block, scev_value *value, unsigned width
   FUNCTION_GUARD(function, NULL);
   Builder builder = builder_for(block);
   const Type *type = type_of_width(function, width);
-  return value_handle(function, build_resize(&builder, value_in(function, value), type,
-                                             signedness == SCEV_SIGNED ? SIGNED : UNSIGNED));
+  Value *bits = value_in(function, value);
+  if (bits->type->kind == TYPE_POINTER)
+    bits = build_cast(&builder, OP_COPY, bits, type_of_width(function, bits->width));
+  return value_handle(
+      function, build_resize(&builder, bits, type, signedness == SCEV_SIGNED ? SIGNED : UNSIGNED));
 }
 
-scev_value *scev_build_opaque(scev_block *block, unsigned width, const char *name) {
-  if (!block)
-    return NULL;
-  scev_function *function = block->function;
-  FUNCTION_GUARD(function, NULL);
+bool scev_build_assume(scev_block *block, scev_value *condition) {
+  if (!block || !condition)
+    return false;
+  FUNCTION_GUARD(block->function, false);
   Builder builder = builder_for(block);
-  return named(function, build_value(&builder, OP_CALL, type_of_width(function, width), NULL, 0),
-               name);
+  return build_op(&builder, OP_ASSUME, (Value *[]){condition_in(block->function, condition)}, 1);
 }
 
 // A missing argument is an earlier call's failure, whose error is kept.
@@ -192,7 +231,7 @@ static Value **edge_arguments(const scev_function *function, scev_block *target,
     context_refuse(function->context, "'%s' needs %u arguments", to->name.at, to->parameters.count);
   Value **values = arena_array(function->subject->arena, Value *, to->parameters.count);
   for (uint32_t i = 0; i < to->parameters.count; i++) {
-    values[i] = value_in(function, arguments[i]);
+    values[i] = value_of_kind(function, arguments[i], to->parameters.at[i]->type->kind);
     if (values[i]->width != to->parameters.at[i]->width)
       context_refuse(function->context, "argument %u of '%s' has %u bits, not %u", i + 1,
                      to->name.at, values[i]->width, to->parameters.at[i]->width);
@@ -222,6 +261,54 @@ bool scev_build_branch(scev_block *block, scev_value *condition, scev_block *the
   Value **if_true = edge_arguments(function, then, then_arguments);
   Value **if_false = edge_arguments(function, otherwise, otherwise_arguments);
   return build_branch(&builder, test, then->block, if_true, otherwise->block, if_false);
+}
+
+static IntVec case_values(const scev_function *function, uint32_t width, const scev_case *cases,
+                          size_t count) {
+  Arena *arena = function->subject->arena, *scratch = &function->context->scratch;
+  IntVec values = {0};
+  StrMap seen = {0};
+  for (size_t i = 0; i < count; i++) {
+    Int bits = int_wrap(arena, int_of(cases[i].value), width, UNSIGNED);
+    Text key = {.arena = scratch};
+    int_print(&key, bits);
+    void **slot = strmap_slot(scratch, &seen, text_str(&key));
+    if (*slot)
+      context_refuse(function->context, "the switch has two cases for %s", key.at);
+    *slot = &seen;
+    vec_push(arena, &values, bits);
+  }
+  return values;
+}
+
+static bool add_switch(scev_block *block, scev_value *selector, const scev_case *cases,
+                       size_t count, scev_case otherwise) {
+  const scev_function *function = block->function;
+  FUNCTION_GUARD(function, false);
+  Builder builder = builder_for(block);
+  Value *chooser = value_of_kind(function, selector, TYPE_INTEGER);
+  IntVec values = case_values(function, chooser->width, cases, count);
+  Value ***arguments = arena_array(&function->context->scratch, Value **, count);
+  for (size_t i = 0; i < count; i++)
+    arguments[i] = edge_arguments(function, cases[i].target, cases[i].arguments);
+  Value **by_default = edge_arguments(function, otherwise.target, otherwise.arguments);
+  Op *op = build_op(&builder, OP_SWITCH, &chooser, 1);
+  op->data.cases = values;
+  build_edge(&builder, op, otherwise.target->block, by_default);
+  for (size_t i = 0; i < count; i++)
+    build_edge(&builder, op, cases[i].target->block, arguments[i]);
+  return true;
+}
+
+bool scev_build_switch(scev_block *block, scev_value *selector, const scev_case *cases,
+                       size_t count, scev_block *otherwise,
+                       scev_value *const *otherwise_arguments) {
+  bool is_given =
+      block && selector && (cases || !count) && has_arguments(otherwise, otherwise_arguments);
+  for (size_t i = 0; is_given && i < count; i++)
+    is_given = has_arguments(cases[i].target, cases[i].arguments);
+  return is_given &&
+         add_switch(block, selector, cases, count, (scev_case){0, otherwise, otherwise_arguments});
 }
 
 bool scev_build_return(scev_block *block) {

@@ -103,17 +103,20 @@ bool context_set_error(scev_context *context, Str message) {
   return false;
 }
 
+Expr context_new_leaf(scev_context *context, ExprKind kind, Str name, uint32_t width) {
+  vec_push(&context->arena, &context->given.leaf_names, str_copy(&context->arena, name));
+  uint32_t number = context->given.leaf_names.count;
+  return kind == EXPR_SYMBOL ? expr_symbol(context->pool, number, width)
+                             : expr_iteration(context->pool, number);
+}
+
 static Expr named_leaf(scev_context *context, ExprKind kind, Str name, uint32_t width) {
   Text key = {.arena = &context->scratch};
   text_add(&key, name);
   text_format(&key, "%c%d %u", '\0', (int)kind, width);
   void **slot = lasting_slot(context, &context->leaves, text_str(&key));
-  if (!*slot) {
-    vec_push(&context->arena, &context->given.leaf_names, str_copy(&context->arena, name));
-    uint32_t number = context->given.leaf_names.count;
-    *slot = (void *)(kind == EXPR_SYMBOL ? expr_symbol(context->pool, number, width)
-                                         : expr_iteration(context->pool, number));
-  }
+  if (!*slot)
+    *slot = (void *)context_new_leaf(context, kind, name, width);
   return *slot;
 }
 
@@ -182,12 +185,19 @@ bool scev_define(scev_context *context, const char *name, const scev_expr *value
   return true;
 }
 
-static bool check_name(scev_context *context, Str wanted) {
-  vec_each (name, &context->given.leaf_names)
+bool context_check_name(scev_context *context, Str wanted) {
+  StrVec offered = {0};
+  StrMap listed = {0};
+  vec_each (name, &context->given.leaf_names) {
     if (str_equal(*name, wanted))
       return true;
-  return context_set_error(context, missing_name_message(&context->scratch, "no symbol is called",
-                                                         wanted, &context->given.leaf_names));
+    void **slot = strmap_slot(&context->scratch, &listed, *name);
+    if (!*slot)
+      vec_push(&context->scratch, &offered, *name);
+    *slot = name;
+  }
+  return context_set_error(
+      context, missing_name_message(&context->scratch, "no symbol is called", wanted, &offered));
 }
 
 bool scev_check_bindings(scev_context *context) {
@@ -195,10 +205,10 @@ bool scev_check_bindings(scev_context *context) {
     return false;
   API_GUARD(context, false);
   vec_each (binding, &context->given.bindings)
-    if (!check_name(context, binding->name))
+    if (!context_check_name(context, binding->name))
       return false;
   vec_each (abbreviation, &context->abbreviations)
-    if (!check_name(context, abbreviation->name))
+    if (!context_check_name(context, abbreviation->name))
       return false;
   return true;
 }

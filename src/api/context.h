@@ -21,8 +21,9 @@ struct scev_context {
   uint64_t broken_links; // how often a module that a report had linked was freed or rewritten
 
   ExprPool *pool;
-  Given given; // its leaves are those of the pool
-  StrMap leaves;
+  Given given;     // its leaves are those of the pool
+  StrMap leaves;   // those that are known by their name
+  Map owned_loops; // the numbers of those iterations among them that a function has taken
   Vec(Abbreviation) abbreviations; // by `scev_define`
   uint32_t given_version;          // counts the changes of what is assumed and bound
   StrMap answers;
@@ -47,6 +48,10 @@ bool context_set_error(scev_context *context, Str message);
 // name. The name is copied.
 Expr context_symbol(scev_context *context, Str name, uint32_t width);
 Expr context_iteration(scev_context *context, Str name);
+// A leaf that is no other, whatever its name.
+Expr context_new_leaf(scev_context *context, ExprKind kind, Str name, uint32_t width);
+// Sets an error unless some leaf has this name.
+bool context_check_name(scev_context *context, Str wanted);
 
 // A pool that lasts for the public call under way. Its leaves are numbered as the context's are.
 ExprPool *context_scratch_pool(scev_context *context);

@@ -1,5 +1,7 @@
 // Building, reading and writing public expressions.
 #include "api/context.h"
+#include "expr/rewrite.h"
+#include "expr/text/exact.h"
 #include "expr/text/parse.h"
 #include "sums/sum.h"
 
@@ -97,6 +99,21 @@ Str context_print(scev_context *context, ExprPool *pool, Expr e) {
   return text_str(&text);
 }
 
+static bool is_machine_symbol(void *context, Expr e) {
+  (void)context;
+  return e->kind == EXPR_SYMBOL && e->width;
+}
+
+// No text reads back as a function's symbol, so such a formula stays as a person writes it.
+static Str text_of(scev_context *context, Expr e) {
+  if (expr_find(context->pool, e, 1, is_machine_symbol, NULL))
+    return context_print(context, context->pool, e);
+  Text text = {.arena = &context->arena};
+  expr_print_exact(&text, context->pool, e,
+                   &(PrintStyle){leaf_name, context, NOTATION_RECURRENCES});
+  return text_str(&text);
+}
+
 const char *scev_expr_text(scev_context *context, const scev_expr *expr) {
   if (!context || !expr)
     return NULL;
@@ -104,7 +121,7 @@ const char *scev_expr_text(scev_context *context, const scev_expr *expr) {
   Expr e = expr_from_public(expr);
   const void **answer = context_answer(context, (Question){ASK_TEXT, .operands = {e}});
   if (!*answer)
-    *answer = context_print(context, context->pool, e).at;
+    *answer = text_of(context, e).at;
   return *answer;
 }
 

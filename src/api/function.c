@@ -12,7 +12,7 @@ scev_block *block_handle(scev_function *function, Block *block) {
   Arena *arena = function->subject->arena;
   void **slot = map_slot(arena, &function->blocks, block->id);
   if (!*slot)
-    *slot = arena_copy(arena, &(scev_block){function, block, false}, sizeof(scev_block));
+    *slot = arena_copy(arena, &(scev_block){function, .block = block}, sizeof(scev_block));
   return *slot;
 }
 
@@ -20,13 +20,32 @@ scev_value *value_handle(scev_function *function, Value *value) {
   Arena *arena = function->subject->arena;
   void **slot = map_slot(arena, &function->values, value->id);
   if (!*slot)
-    *slot = arena_copy(arena, &(scev_value){function, value}, sizeof(scev_value));
+    *slot = arena_copy(arena, &(scev_value){function, .value = value}, sizeof(scev_value));
   return *slot;
+}
+
+scev_value *operation_handle(scev_function *function, const Op *op) {
+  if (op->result_count)
+    return value_handle(function, op_result(op));
+  Arena *arena = function->subject->arena;
+  void **slot = map_slot(arena, &function->values, UINT64_C(1) << 32 | op->id);
+  if (!*slot)
+    *slot = arena_copy(arena, &(scev_value){function, .op = op}, sizeof(scev_value));
+  return *slot;
+}
+
+const Block *reachable_block(const scev_block *block) {
+  if (!cfg_is_reachable(block->function->subject->cfg, block->block))
+    context_refuse(block->function->context, "no path leads to '%.*s'",
+                   STR_ARG(block->block->name));
+  return block->block;
 }
 
 Value *value_in(const scev_function *function, const scev_value *value) {
   if (value->function != function)
     context_refuse(function->context, "a value of another function is used");
+  if (!value->value)
+    context_refuse(function->context, "an operation without a result is used as a value");
   if (!value->value->width)
     context_refuse(function->context, "%.*s is no integer", STR_ARG(value->value->name));
   return value->value;
@@ -119,7 +138,11 @@ static Value *value_named(const Block *block, const char *name) {
   return NULL;
 }
 
+// Preparation takes some of the input's values out of the body, and puts some of its own in.
 static scev_value *find_value(scev_function *function, const char *name) {
+  vec_each (value, &function->evolution.input.values)
+    if (*name && str_is((*value)->name, name))
+      return value_handle(function, *value);
   region_each_block (block, function->subject->function->body) {
     Value *value = *name ? value_named(block, name) : NULL;
     if (value)

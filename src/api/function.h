@@ -3,6 +3,7 @@
 
 #include "api/module.h"
 #include "report/wording.h"
+#include "scev/evolution.h"
 
 typedef enum { FUNCTION_OPEN, FUNCTION_ANALYZED, FUNCTION_FAILED } FunctionState;
 
@@ -16,6 +17,16 @@ typedef struct {
   uint32_t given_version; // under which that was analyzed
 } Origin;
 
+// The leaves of an analysis that the context's expressions have, each as a leaf of its own there.
+typedef struct {
+  Wording wording;     // gives them their names
+  ExprVec published;   // the context's, in the order of their making
+  Map outward, inward; // by number: from those of the analysis to those of the context, and back
+  Map spellings;       // for `scev_function_text`, by the context's number; no two are equal
+  StrMap spelled[2];   // the context's symbols, and its iterations
+  Map texts;           // by the id of the context's node
+} Symbols;
+
 struct scev_function {
   scev_context *context;
   Source source; // empty if it was built in memory
@@ -26,28 +37,42 @@ struct scev_function {
   Map blocks, values;  // their one handle each, by id
   StrMap block_names;  // of those that were built
   scev_loop *loops;
-  Wording wording; // gives its values the names that they have in the context's expressions
+  Map pointer_types; // by width
+  Evolution evolution;
+  Symbols symbols;
 };
 
 struct scev_block {
   scev_function *function;
   Block *block;
   bool is_target; // an edge leads here, so its parameters are settled
+  scev_position position;
+  const char *name;
+  void *data;
 };
 
 struct scev_value {
   scev_function *function;
-  Value *value;
+  Value *value; // NULL for an operation without a result,
+  const Op *op; // which is this one
+  const char *name;
+  const scev_origin *origin;
+  void *data;
 };
 
 struct scev_loop {
   scev_function *function;
   const Loop *loop;
-  const char *summary; // this and the counts are made when first asked for
+  // The rest is made when first asked for.
+  const char *summary;
   struct {
-    const scev_expr *count, *condition;
+    const scev_claim *claim;
     bool is_made;
-  } counts[SCEV_BACKEDGES + 1];
+  } claims[SCEV_BACKEDGES + 1];
+  const scev_position *position;
+  BlockVec blocks;
+  Vec(scev_exit) exits;
+  Vec(scev_access) accesses;
 };
 
 // Like API_GUARD, with positions that refer to the text that the function came from.
@@ -61,10 +86,25 @@ scev_function *function_handle(scev_context *context, Subject *subject);
 scev_function *function_shared(scev_function *function);
 scev_block *block_handle(scev_function *function, Block *block);
 scev_value *value_handle(scev_function *function, Value *value);
+// That of its result, if it has one.
+scev_value *operation_handle(scev_function *function, const Op *op);
 
-// Fails unless the value is an integer of this function.
+// Fails unless the value is an integer or a pointer of this function.
 Value *value_in(const scev_function *function, const scev_value *value);
 // Likewise, and unless they have one width.
 void values_in_pair(const scev_function *function, const scev_value *left, const scev_value *right,
                     Value *pair[2]);
 Predicate predicate_from_public(const scev_function *function, scev_predicate predicate);
+// Fails unless a path leads to the block.
+const Block *reachable_block(const scev_block *block);
+
+// An expression of the analysis as one of the context, where NULL stays NULL; and the other way,
+// which fails if it has a leaf that is not the function's.
+const scev_expr *function_publish(scev_function *function, Expr e);
+Expr function_import(scev_function *function, const scev_expr *expr);
+// The same, and fails if it is a condition.
+Expr function_import_integer(scev_function *function, const scev_expr *expr);
+
+static inline scev_loop *loop_handle(const scev_function *function, const Loop *loop) {
+  return loop ? &function->loops[loop->index] : NULL;
+}

@@ -49,11 +49,13 @@ const scev_expr *scev_expr_substitute(scev_context *context, const scev_expr *ex
     context_refuse(context, "the value of '%s' must be an integer, not a condition", name);
   const void **answer =
       context_answer(context, (Question){ASK_SUBSTITUTE, {e, replacement}, str_from(name)});
-  if (!*answer) {
-    Substitution substitution = {context, .pool = context->pool};
-    substitution_add(&substitution, str_from(name), replacement);
-    *answer = substituted(&substitution, e);
-  }
+  if (*answer)
+    return *answer;
+  Substitution substitution = {context, .pool = context->pool};
+  substitution_add(&substitution, str_from(name), replacement);
+  Expr result = substituted(&substitution, e);
+  if (result != e || context_check_name(context, str_from(name)))
+    *answer = result;
   return *answer;
 }
 

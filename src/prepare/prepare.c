@@ -129,7 +129,9 @@ static void turn_memory_into_values(Preparation *preparation) {
   sweep_forwarded(preparation);
 }
 
-static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee, bool follows_copies) {
+// `preparation` has the options, and nothing else yet.
+static Cfg *prepare(Function *function, Preparation preparation) {
+  bool is_callee = preparation.is_callee;
   Ir *ir = function->ir;
   Cfg *cfg = cfg_new(ir, function->body);
   cfg->first_made = ir->value_count;
@@ -143,14 +145,11 @@ static Cfg *prepare(Function *function, uint32_t call_depth, bool is_callee, boo
   if (!is_callee && !function->environment && !cfg_has_cycle(cfg))
     return cfg;
 
-  Preparation preparation = {.function = function,
-                             .ir = ir,
-                             .arena = ir->arena,
-                             .cfg = cfg,
-                             .first_made = ir->value_count,
-                             .call_depth = call_depth,
-                             .is_callee = is_callee,
-                             .follows_copies = follows_copies};
+  preparation.function = function;
+  preparation.ir = ir;
+  preparation.arena = ir->arena;
+  preparation.cfg = cfg;
+  preparation.first_made = ir->value_count;
   cut_unreachable_edges(&preparation);
   if (checker.has[OP_SLOT])
     promote_all(&preparation);
@@ -181,17 +180,24 @@ static bool is_in_ssa_form(const Cfg *cfg) {
 }
 
 Cfg *function_prepare(Function *function) {
-  Cfg *cfg = prepare(function, MAX_CALL_DEPTH, false, false);
+  Cfg *cfg = prepare(function, (Preparation){.call_depth = MAX_CALL_DEPTH});
+  INVARIANT(is_in_ssa_form(cfg));
+  return cfg;
+}
+
+Cfg *function_prepare_fully(Function *function) {
+  Cfg *cfg =
+      prepare(function, (Preparation){.call_depth = MAX_CALL_DEPTH, .follows_all_memory = true});
   INVARIANT(is_in_ssa_form(cfg));
   return cfg;
 }
 
 Cfg *callee_prepare(Function *function, uint32_t call_depth) {
-  return prepare(function, call_depth, true, false);
+  return prepare(function, (Preparation){.call_depth = call_depth, .is_callee = true});
 }
 
 Cfg *expansion_prepare(Function *function) {
-  return prepare(function, MAX_CALL_DEPTH, false, true);
+  return prepare(function, (Preparation){.call_depth = MAX_CALL_DEPTH, .follows_copies = true});
 }
 
 // How many of the loads lie in blocks that come no later than `block` in the preorder.

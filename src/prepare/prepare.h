@@ -11,6 +11,8 @@
 // A removed load becomes an unlinked COPY of the value that it read. A new parameter is named after
 // its slot, as in `%i#2`. Unreachable blocks lose their edges.
 Cfg *function_prepare(Function *function);
+// The same, but all memory is followed, as a client needs that asks about any value.
+Cfg *function_prepare_fully(Function *function);
 
 static inline bool prepared_is_made(const Cfg *cfg, const Value *value) {
   return value->id >= cfg->first_made;

@@ -56,3 +56,5 @@ IntVec interpreter_argument_memory(Interpreter *it, const Value *parameter);
 uint64_t interpreter_memory_digest(const Interpreter *it);
 // For the host, while it stands in for a call.
 void interpreter_store_byte(Interpreter *it, uint64_t address, Int byte);
+// What memory holds now; POISON where an access would be undefined.
+Int interpreter_peek_byte(Interpreter *it, uint64_t address);

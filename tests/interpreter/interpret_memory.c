@@ -104,6 +104,12 @@ static const Object *object_of_byte(Interpreter *it, uint64_t address) {
   return object;
 }
 
+Int interpreter_peek_byte(Interpreter *it, uint64_t address) {
+  const Object *object = object_near(&it->run.memory, address);
+  bool is_valid = object ? address - object->base < object->size : address != 0;
+  return is_valid ? read_cell(it, object, address) : POISON;
+}
+
 void interpreter_store_byte(Interpreter *it, uint64_t address, Int byte) {
   const Object *object = object_of_byte(it, address);
   run_require(it, !object || !object->global || !object->global->is_constant,
