@@ -17,6 +17,7 @@ typedef enum {
   SCEV_REPORT_DOT,      // the loop nests, for Graphviz
   SCEV_REPORT_SMT,      // the counts, in SMT-LIB
   SCEV_REPORT_ANNOTATE, // the source files, with trips in the margin
+  SCEV_REPORT_SARIF,    // what the checks find, and loops that never end, for code review
 } scev_report_format;
 
 enum {
@@ -50,8 +51,12 @@ SCEV_API bool scev_report_waive(scev_report *report, const char *pattern);
 // and free or rewrite none before the last is written.
 SCEV_API bool scev_report_link(scev_report *report, scev_module *const *modules, size_t count);
 
-// The text for one module. It lives as long as the module does.
+// The text for one module. It lives as long as the module does. It is "" if the format has one text
+// for all modules.
 SCEV_API const char *scev_report_write(scev_report *report, scev_module *module);
+// That text, for the modules written so far; "" if the format has none. `is_complete` says that no
+// input is missing, which a SARIF log records.
+SCEV_API const char *scev_report_finish(scev_report *report, bool is_complete);
 // For the module written last, a `file:line:column: error: ...` line for each cycle that fails the
 // gate; "" if none does.
 SCEV_API const char *scev_report_violations(const scev_report *report);

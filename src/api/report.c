@@ -13,9 +13,10 @@ struct scev_report {
 scev_report *scev_report_new(scev_context *context, scev_report_format format, unsigned flags,
                              unsigned jobs) {
   static const Format *const formats[] = {
-      [SCEV_REPORT_TREE] = &tree_format, [SCEV_REPORT_JSON] = &json_format,
-      [SCEV_REPORT_LLVM] = &llvm_format, [SCEV_REPORT_DOT] = &dot_format,
-      [SCEV_REPORT_SMT] = &smt_format,   [SCEV_REPORT_ANNOTATE] = &annotate_format};
+      [SCEV_REPORT_TREE] = &tree_format,  [SCEV_REPORT_JSON] = &json_format,
+      [SCEV_REPORT_LLVM] = &llvm_format,  [SCEV_REPORT_DOT] = &dot_format,
+      [SCEV_REPORT_SMT] = &smt_format,    [SCEV_REPORT_ANNOTATE] = &annotate_format,
+      [SCEV_REPORT_SARIF] = &sarif_format};
   if (!context)
     return NULL;
   API_GUARD(context, NULL);
@@ -90,8 +91,8 @@ const scev_violation *scev_report_violation(scev_report *report, size_t index) {
   Arena *arena = &report->context->arena;
   while (report->violations.count <= index) {
     const Violation *v = &report->report.gate.findings.violations.at[report->violations.count];
-    scev_violation made = {gate_rule_name(v->rule), v->path.at,   v->line, v->column,
-                           v->function.at,          v->message.at};
+    scev_violation made = {rule_text(v->rule)->name, v->path.at,   v->line, v->column,
+                           v->function.at,           v->message.at};
     vec_push(arena, &report->violations, arena_copy(arena, &made, sizeof made));
   }
   return report->violations.at[index];
@@ -173,4 +174,15 @@ const char *scev_report_write(scev_report *report, scev_module *module) {
   const char *text = try_to_write(report, module, &pool);
   thread_pool_free(&pool);
   return text;
+}
+
+const char *scev_report_finish(scev_report *report, bool is_complete) {
+  if (!report)
+    return NULL;
+  scev_context *context = report->context;
+  API_GUARD(context, NULL);
+  Text text = {.arena = &context->scratch};
+  if (report->report.format->finish)
+    report->report.format->finish(&text, &(Ending){&report->report, text.arena, is_complete});
+  return str_copy(&context->arena, text_str(&text)).at;
 }

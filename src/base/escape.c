@@ -107,3 +107,14 @@ void text_dot_escaped(Text *text, Str s) {
 void text_smt_escaped(Text *text, Str s) {
   add_escaped(text, s, "|\\#", escape_for_smt);
 }
+
+void text_uri_escaped(Text *text, Str s) {
+  for (size_t i = 0; i < s.length; i++) {
+    const unsigned char *c = (const unsigned char *)s.at + i;
+    bool is_letter = (*c | 0x20) >= 'a' && (*c | 0x20) <= 'z';
+    if (is_letter || (*c >= '-' && *c <= '9') || *c == '_' || *c == '~')
+      text_char(text, s.at[i]);
+    else
+      add_hex(text, "%", c, 1);
+  }
+}

@@ -12,3 +12,5 @@ void text_json_string(Text *text, Str s);
 // The inside of a string of DOT, and of a quoted symbol of SMT-LIB.
 void text_dot_escaped(Text *text, Str s);
 void text_smt_escaped(Text *text, Str s);
+// A path as that of a URI: all but letters, digits and `/-._~` becomes %NN.
+void text_uri_escaped(Text *text, Str s);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <scev/scev.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -74,4 +75,17 @@ void file_fail(Failure *failure, int error, const char *path) {
     strerror_r(error, cause, sizeof cause);
   fail(failure, error == EFBIG ? FAILURE_LIMIT : FAILURE_INPUT, NO_POSITION, "cannot read%s%s: %s",
        path ? " " : "", path ? path : "", cause);
+}
+
+Str file_read_regular(Arena *arena, const char *path) {
+  struct stat status;
+  if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_size > SCEV_MAX_TEXT_SIZE)
+    return STR("");
+  char *text = arena_take(arena, (size_t)status.st_size + 1);
+  FILE *file = fopen(path, "rb");
+  size_t length = file ? fread(text, 1, (size_t)status.st_size, file) : 0;
+  if (file)
+    fclose(file);
+  text[length] = '\0';
+  return (Str){text, length};
 }

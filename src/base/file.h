@@ -18,3 +18,7 @@ int file_copy_text(File *file, Str text);
 void file_close(File *file);
 // Fails with such an error. `path` is NULL if the failure is known to be about that file.
 _Noreturn void file_fail(Failure *failure, int error, const char *path);
+
+// The text of a file that an input names, with a NUL after it. It is empty if the file cannot be
+// read, or is a pipe or a device, which is left alone.
+Str file_read_regular(Arena *arena, const char *path);

@@ -3,11 +3,6 @@
 #include "base/digest.h"
 #include "ir/llvm/origin.h"
 
-#include <scev/scev.h>
-
-#include <stdio.h>
-#include <sys/stat.h>
-
 // ---- Source files ----
 
 static CommentSyntax syntax_of_file(Str path) {
@@ -18,25 +13,12 @@ static CommentSyntax syntax_of_file(Str path) {
                                                                   : SYNTAX_FIXED_FORTRAN;
 }
 
-// The path comes from the input, so it may name a pipe or a device, which is left alone.
-static Str read_source(Arena *arena, const char *path) {
-  struct stat status;
-  if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_size > SCEV_MAX_TEXT_SIZE)
-    return STR("");
-  char *text = arena_take(arena, (size_t)status.st_size + 1);
-  FILE *file = fopen(path, "rb");
-  size_t length = file ? fread(text, 1, (size_t)status.st_size, file) : 0;
-  if (file)
-    fclose(file);
-  text[length] = '\0';
-  return (Str){text, length};
-}
-
 static AnnotationVec read_annotations(SourceNotes *notes, Subject *subject, Place place) {
   const Unit *unit = subject->loader->unit;
   if (place.is_in_input)
     return directives_read(notes->arena, unit->source.text, unit->llvm ? SYNTAX_LLVM : SYNTAX_C);
-  Str path = str_copy(subject->arena, place.path), text = read_source(subject->arena, path.at);
+  Str path = str_copy(subject->arena, place.path),
+      text = file_read_regular(subject->arena, path.at);
   AnnotationVec found = directives_read(notes->arena, text, syntax_of_file(path));
   return found.count && digest_differs(text, place.checksum) ? (AnnotationVec){0} : found;
 }

@@ -1,12 +1,13 @@
 // What a format of reports is given, and what it must supply.
 //
 // Each function with a cycle becomes a section, on whichever thread is free. The format then joins
-// the sections of a module into a document.
+// the sections of a module into a document, or keeps them for one text about all modules.
 #pragma once
 
 #include "report/annotations.h"
 #include "report/summary.h"
 #include "report/views.h"
+#include "report/violation.h"
 
 #include <scev/scev.h>
 
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
   Str text;
   Vec(Mark) marks;
+  ViolationVec warnings;
   uint32_t expr_kinds; // that the text uses
 } Section;
 
@@ -48,15 +50,24 @@ typedef struct {
   double read_seconds, analyze_seconds;
 } Document;
 
+// A report whose modules have all been written. They may have been freed since.
+typedef struct {
+  const struct Report *report;
+  Arena *scratch;
+  bool is_complete; // no input is missing
+} Ending;
+
 typedef struct {
   void (*write_page)(Page *page);
-  void (*join)(Text *out, const Document *document);
-  bool hides_system; // unless told otherwise
-  bool has_views;    // it tells of loops by `Page.views`
+  void (*join)(Text *out, const Document *document); // or NULL
+  void (*finish)(Text *out, const Ending *ending);   // or NULL
+  bool hides_system;                                 // unless told otherwise
+  bool has_views;                                    // it tells of loops by `Page.views`
   bool has_library_loops;
 } Format;
 
-extern const Format tree_format, json_format, llvm_format, dot_format, smt_format, annotate_format;
+extern const Format tree_format, json_format, llvm_format, dot_format, smt_format, annotate_format,
+    sarif_format;
 
 // Adds the sections' texts, with `separator` between them.
 void document_join(Text *out, const Document *document, const char *separator);

@@ -37,7 +37,7 @@ static Text message_of(const Check *check, const char *start) {
 }
 
 // The place of a library's loop alone would not tell the user whose it is, or what to waive.
-static void add_violation(Check *check, GateRule rule, Place place, Text *message) {
+static void add_violation(Check *check, Rule rule, Place place, Text *message) {
   if (check->is_waived) {
     check->findings.waived++;
     return;
@@ -56,7 +56,7 @@ static void add_violation(Check *check, GateRule rule, Place place, Text *messag
                        str_copy(arena, text_str(message))});
 }
 
-static void add_plain_violation(Check *check, GateRule rule, Place place, const char *text) {
+static void add_plain_violation(Check *check, Rule rule, Place place, const char *text) {
   Text message = message_of(check, text);
   add_violation(check, rule, place, &message);
 }

@@ -4,34 +4,11 @@
 #include "report/annotations.h"
 #include "report/coverage.h"
 #include "report/views.h"
-
-typedef enum {
-  RULE_UNBOUNDED_LOOP,
-  RULE_BOUND_TOO_LARGE,
-  RULE_REFUTED_ANNOTATION,
-  RULE_IRREDUCIBLE_CYCLE,
-  RULE_RECURSION,
-  RULE_NONLOCAL_JUMP,
-  RULE_COROUTINE,
-  RULE_UNKNOWN_REGION,
-  RULE_EMPTY_INPUT,
-} GateRule;
-
-// As in "unbounded-loop".
-const char *gate_rule_name(GateRule rule);
-
-// Each text has a NUL after it.
-typedef struct {
-  GateRule rule;
-  Str file, path;        // to show, and to open
-  uint32_t line, column; // from 1
-  Str function;          // as linked; empty if it is about the whole input
-  Str message;           // fit for a terminal
-} Violation;
+#include "report/violation.h"
 
 // What has been found in one function, or in all so far.
 typedef struct {
-  Vec(Violation) violations;
+  ViolationVec violations;
   uint64_t proved, trusted, waived;
   StrVec unknown_calls, assembly; // their places
   bool wants_entry;               // a bound that is missing depends on parameters or globals
@@ -69,7 +46,5 @@ void gate_check_not_empty(Gate *gate, Arena *arena, const LinkedUnit *unit, bool
 
 // A function as messages name it: short, and fit for a terminal.
 Str gate_function_name(Arena *arena, Str linked_name);
-// A `file:line:column: error: ...` line for each violation from `first` on.
-Str gate_violations_text(const Gate *gate, Arena *arena, uint32_t first);
 // Any advice, and then the closing line.
 Str gate_summary(const Gate *gate, Arena *arena);

@@ -6,19 +6,6 @@
 
 #include <stdlib.h>
 
-const char *gate_rule_name(GateRule rule) {
-  static const char *const names[] = {[RULE_UNBOUNDED_LOOP] = "unbounded-loop",
-                                      [RULE_BOUND_TOO_LARGE] = "bound-too-large",
-                                      [RULE_REFUTED_ANNOTATION] = "refuted-annotation",
-                                      [RULE_IRREDUCIBLE_CYCLE] = "irreducible-cycle",
-                                      [RULE_RECURSION] = "recursion",
-                                      [RULE_NONLOCAL_JUMP] = "nonlocal-jump",
-                                      [RULE_COROUTINE] = "coroutine",
-                                      [RULE_UNKNOWN_REGION] = "unknown-region",
-                                      [RULE_EMPTY_INPUT] = "empty-input"};
-  return names[rule];
-}
-
 static void add_copies(Arena *arena, StrVec *all, const StrVec *more) {
   vec_each (text, more)
     vec_push(arena, all, str_copy(arena, *text));
@@ -26,11 +13,7 @@ static void add_copies(Arena *arena, StrVec *all, const StrVec *more) {
 
 void gate_add_findings(Gate *gate, Arena *arena, const GateFindings *more) {
   GateFindings *all = &gate->findings;
-  vec_each (v, &more->violations) {
-    vec_push(arena, &all->violations,
-             (Violation){v->rule, str_copy(arena, v->file), str_copy(arena, v->path), v->line,
-                         v->column, str_copy(arena, v->function), str_copy(arena, v->message)});
-  }
+  violations_add(arena, &all->violations, &more->violations);
   all->proved += more->proved;
   all->trusted += more->trusted;
   all->waived += more->waived;
@@ -50,17 +33,6 @@ void gate_add_coverage(Gate *gate, Arena *arena, const Coverage *coverage) {
   Arena *scratch = coverage->graph->link->arena;
   vec_each (name, &coverage->unseen)
     vec_push(arena, &gate->unseen, str_copy(arena, gate_function_name(scratch, *name)));
-}
-
-Str gate_violations_text(const Gate *gate, Arena *arena, uint32_t first) {
-  Text text = {.arena = arena};
-  for (uint32_t i = first; i < gate->findings.violations.count; i++) {
-    const Violation *violation = &gate->findings.violations.at[i];
-    text_visible(&text, violation->file);
-    text_format(&text, ":%u:%u: error: %s\n", violation->line, violation->column,
-                violation->message.at);
-  }
-  return text_str(&text);
 }
 
 static int by_text(const void *left, const void *right) {

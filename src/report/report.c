@@ -83,6 +83,7 @@ static Section *kept_section(Page *page, Arena *arena) {
                     str_copy(arena, mark->text), mark->is_in_input,
                     str_copy(arena, mark->checksum)});
   }
+  violations_add(arena, &kept->warnings, &page->section.warnings);
   return kept;
 }
 
@@ -197,15 +198,18 @@ static const char *join_outcomes(const Run *run) {
   report->link_seconds = report->program_seconds = 0;
   Text text = {.arena = run->unit->arena};
   vec_each (outcome, &run->outcomes) {
-    if (outcome->section)
+    if (outcome->section) {
       vec_push(text.arena, &document.sections, outcome->section);
+      violations_add(report->arena, &report->warnings, &outcome->section->warnings);
+    }
     if (outcome->findings)
       findings_merge(&report->findings, report->arena, outcome->findings);
     document.hidden_loops += outcome->hidden_loops;
     document.read_seconds += outcome->read_seconds;
     document.analyze_seconds += outcome->analyze_seconds;
   }
-  report->format->join(&text, &document);
+  if (report->format->join)
+    report->format->join(&text, &document);
   return text_str(&text).at;
 }
 
@@ -219,7 +223,7 @@ static void gather_gate(const Run *run) {
   vec_each (outcome, &run->outcomes)
     if (outcome->gate)
       gate_add_findings(gate, report->arena, outcome->gate);
-  report->violations = gate_violations_text(gate, report->arena, first).at;
+  report->violations = violations_text(report->arena, &gate->findings.violations, first).at;
 }
 
 static uint32_t thread_count(const Report *report, size_t bytes, uint32_t functions) {

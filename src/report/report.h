@@ -5,7 +5,7 @@
 #include "report/format.h"
 #include "report/gate.h"
 
-typedef struct {
+typedef struct Report {
   Arena *arena; // for what outlives a unit
   const Given *given;
   const Format *format;
@@ -14,6 +14,7 @@ typedef struct {
   Findings findings;
   StrVec entries;
   Gate gate;
+  ViolationVec warnings;                // of the sections so far
   const char *violations;               // of the unit that was written last
   double link_seconds, program_seconds; // that no document has shown yet
 } Report;

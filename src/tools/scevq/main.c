@@ -101,6 +101,14 @@ static bool report_on(Reporting *r, scev_module *module, bool is_last) {
   return goes_on;
 }
 
+static void finish(Reporting *r) {
+  const char *text = scev_report_finish(r->report, r->has_read_all);
+  if (!text)
+    cli_library_error(r->context);
+  if (!text || !print(text))
+    r->status = STATUS_FAILED;
+}
+
 static void report_one_by_one(Reporting *r, Inputs *inputs) {
   bool goes_on = true;
   for (size_t i = 0, count = inputs_count(inputs); goes_on && i < count; i++) {
@@ -108,6 +116,8 @@ static void report_one_by_one(Reporting *r, Inputs *inputs) {
     goes_on = report_on(r, module, i + 1 == count);
     scev_module_free(module);
   }
+  if (goes_on)
+    finish(r);
 }
 
 // What is said of a part of a program would be wrong, but the gate can still find faults in a part.
@@ -125,6 +135,8 @@ static void report_together(Reporting *r, Inputs *inputs, bool is_program) {
   for (size_t i = 0; goes_on && i < count; i++)
     goes_on = report_on(r, modules[i], i + 1 == count);
   free(modules);
+  if (goes_on)
+    finish(r);
   const char *summary = goes_on && r->has_read_all ? scev_report_gate_summary(r->report) : NULL;
   if (!summary)
     r->status = STATUS_FAILED;

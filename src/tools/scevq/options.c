@@ -38,7 +38,8 @@ static const char help[] =
     "  --values             list each value's recurrence, range and exit value\n"
     "  --annotate           print the source, with trips in the margin\n"
     "  --json, --dot, --smt print JSON, a graph for Graphviz, or SMT-LIB\n"
-    "  --format FORMAT      tree, annotate, json, dot, smt, or llvm for the lines of LLVM's opt\n"
+    "  --format FORMAT      tree, annotate, json, dot, smt, sarif, or llvm for the lines of LLVM's "
+    "opt\n"
     "  --color WHEN         auto, always or never\n"
     "  --time               add the time taken to read and to analyze\n"
     "  -j, --jobs N         threads, and compilers at once (default: one for each processor)\n"
@@ -95,8 +96,9 @@ static const struct option long_options[] = {
 };
 
 static const char *const format_names[] = {
-    [SCEV_REPORT_TREE] = "tree", [SCEV_REPORT_JSON] = "json", [SCEV_REPORT_LLVM] = "llvm",
-    [SCEV_REPORT_DOT] = "dot",   [SCEV_REPORT_SMT] = "smt",   [SCEV_REPORT_ANNOTATE] = "annotate"};
+    [SCEV_REPORT_TREE] = "tree",  [SCEV_REPORT_JSON] = "json", [SCEV_REPORT_LLVM] = "llvm",
+    [SCEV_REPORT_DOT] = "dot",    [SCEV_REPORT_SMT] = "smt",   [SCEV_REPORT_ANNOTATE] = "annotate",
+    [SCEV_REPORT_SARIF] = "sarif"};
 
 unsigned positive_number(const char *text) {
   char *end;
@@ -116,8 +118,8 @@ static Status pick_format_by_name(Options *options, const char *name) {
   for (size_t i = 0; i < sizeof format_names / sizeof *format_names; i++)
     if (!strcmp(name, format_names[i]))
       return pick_format(options, (scev_report_format)i);
-  return cli_usage_error("unknown format '%s'; there are tree, annotate, json, dot, smt and llvm",
-                         name);
+  return cli_usage_error(
+      "unknown format '%s'; there are tree, annotate, json, dot, smt, sarif and llvm", name);
 }
 
 static Status pick_color(Options *options, const char *when) {
