@@ -28,6 +28,8 @@ enum {
   SCEV_REPORT_TIME = 1 << 4,    // the seconds spent reading and analyzing are added
   // The linked modules are one program, which outside code may still call into.
   SCEV_REPORT_PROGRAM = 1 << 5,
+  // The steps that one call of each function takes, callees included. It implies the one above.
+  SCEV_REPORT_COST = 1 << 6,
 };
 
 // It uses up to `jobs` threads, or one for each processor if that is 0. The text is the same.

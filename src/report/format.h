@@ -5,6 +5,7 @@
 #pragma once
 
 #include "report/annotations.h"
+#include "report/costs.h"
 #include "report/summary.h"
 #include "report/views.h"
 #include "report/violation.h"
@@ -36,6 +37,7 @@ typedef struct {
   Loop **parents;                 // and for each the nearest of them around it, or NULL
   const Annotation **annotations; // by the index of a loop; NULL where it has none
   Views views;
+  const CostRecord *cost; // or NULL
   Text text;
   Section section;
 } Page;
@@ -64,6 +66,8 @@ typedef struct {
   bool hides_system;                                 // unless told otherwise
   bool has_views;                                    // it tells of loops by `Page.views`
   bool has_library_loops;
+  // The section of a function that has a cost and no loop to show; or NULL.
+  void (*write_cost)(Text *out, const CostRecord *cost);
 } Format;
 
 extern const Format tree_format, json_format, llvm_format, dot_format, smt_format, annotate_format,

@@ -229,6 +229,31 @@ static void put_loop(Writer *w, const Loop *loop) {
   text_char(out, '}');
 }
 
+static void put_strings(Text *out, const char *member, const StrVec *strings) {
+  text_put(out, member);
+  for (uint32_t i = 0; i < strings->count; i++)
+    put_string(out, i ? "," : "", strings->at[i]);
+  text_char(out, ']');
+}
+
+static void put_cost(Text *out, const CostRecord *cost) {
+  put_string(out, ",\"cost\":{\"text\":", cost->steps.text);
+  put_string(out, ",\"order\":", cost->steps.order);
+  put_string(out, ",\"if\":", cost->condition);
+  put_strings(out, ",\"stable\":[", &cost->stable);
+  put_number(out, ",\"value\":", cost->steps.has_value, cost->steps.value);
+  put_strings(out, ",\"unseen\":[", &cost->unseen);
+  put_string(out, ",\"why\":", cost->why);
+  text_char(out, '}');
+}
+
+static void write_cost(Text *out, const CostRecord *cost) {
+  put_string(out, "{\"name\":", cost->linked_name);
+  text_put(out, ",\"loops\":[],\"irreducible\":[],\"nodes\":[]");
+  put_cost(out, cost);
+  text_char(out, '}');
+}
+
 static void write_page(Page *page) {
   Subject *subject = page->subject;
   Text *out = &page->text;
@@ -251,7 +276,10 @@ static void write_page(Page *page) {
     put_string(out, i ? "," : "", subject->cfg->irreducible.at[i]->name);
   text_put(out, "],\"nodes\":[");
   text_add(out, text_str(&w.nodes.text));
-  text_put(out, "]}");
+  text_char(out, ']');
+  if (page->cost)
+    put_cost(out, page->cost);
+  text_char(out, '}');
 }
 
 // In whole numbers, which no locale writes differently.
@@ -273,4 +301,5 @@ static void join(Text *out, const Document *document) {
   text_put(out, "}\n");
 }
 
-const Format json_format = {write_page, join, .has_views = true, .has_library_loops = true};
+const Format json_format = {write_page, join, .has_views = true, .has_library_loops = true,
+                            .write_cost = write_cost};

@@ -68,6 +68,10 @@ Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const 
   if (report_is_of_program(report))
     linked->program = whole_program_new(linked->graph, scratch,
                                         (ProgramClient){report, analyze_as_given, most_trips});
+  if (report->flags & SCEV_REPORT_COST)
+    linked->costs = cost_records_new(
+        linked->graph, linked->program, scratch,
+        &(CostRequest){report->given, &report->selection, &report->findings, report->arena});
   report->program_seconds += thread_seconds() - start;
   return linked;
 }

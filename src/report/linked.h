@@ -8,6 +8,7 @@ typedef struct Linked {
   const CallGraph *graph;
   WholeProgram *program;    // NULL unless the units are taken as one
   const Coverage *coverage; // NULL without the gate
+  const CostRecords *costs; // NULL unless they were asked for
   bool is_of_all_inputs;    // and not of one unit that was written without a link
 } Linked;
 
@@ -16,5 +17,5 @@ Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const 
                     uint32_t count);
 
 static inline bool report_is_of_program(const Report *report) {
-  return report->flags & SCEV_REPORT_PROGRAM || report->entries.count;
+  return report->flags & (SCEV_REPORT_PROGRAM | SCEV_REPORT_COST) || report->entries.count;
 }

@@ -14,10 +14,11 @@ typedef struct {
   uint32_t definition;
   bool is_selected;
   bool calls_library_loop;
-  const CallNode *gated; // NULL unless the gate covers some of it
-  Section *section;      // NULL if there is nothing to show
-  GateFindings *gate;    // or NULL
-  Findings *findings;    // or NULL
+  const CallNode *gated;  // NULL unless the gate covers some of it
+  const CostRecord *cost; // or NULL
+  Section *section;       // NULL if there is nothing to show
+  GateFindings *gate;     // or NULL
+  Findings *findings;     // or NULL
   uint32_t hidden_loops;
   double read_seconds, analyze_seconds;
 } Outcome;
@@ -131,6 +132,8 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
   const Report *report = run->report;
   Outcome *outcome = &run->outcomes.at[index];
   Arena *arena = &worker->arena;
+  if (!outcome->is_selected && !outcome->gated)
+    return;
   if (!worker->state)
     worker->state =
         arena_copy(arena, &(ThreadState){{run->unit, .arena = arena}, .notes.arena = arena},
@@ -153,7 +156,10 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
   if (!program)
     subject_prepare(subject);
   outcome->analyze_seconds = lap(report, &clock);
-  Page page = {.subject = subject, .flags = report->flags, .text.arena = subject->arena};
+  Page page = {.subject = subject,
+               .flags = report->flags,
+               .cost = outcome->cost,
+               .text.arena = subject->arena};
   if (outcome->is_selected)
     choose_loops(report, &page, outcome, arena);
   bool is_shown = page.loops.count || (outcome->is_selected && subject->cfg->irreducible.count &&
@@ -185,6 +191,17 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
 }
 
 // ---- One unit ----
+
+static void add_costs_without_loops(const Run *run) {
+  Arena *arena = run->unit->arena;
+  vec_each (outcome, &run->outcomes) {
+    if (outcome->section || !outcome->cost)
+      continue;
+    Text text = {.arena = arena};
+    run->report->format->write_cost(&text, outcome->cost);
+    outcome->section = arena_copy(arena, &(Section){.text = text_str(&text)}, sizeof(Section));
+  }
+}
 
 static const char *join_outcomes(const Run *run) {
   Report *report = run->report;
@@ -262,13 +279,16 @@ const char *report_write(Report *report, const Linked *linked, Unit *unit, Threa
     const CallNode *node = coverage ? call_graph_node(linked->graph, unit, i) : NULL;
     Outcome outcome = {i, is_selected && (definition->may_loop || delegates), delegates,
                        .gated = node && gate_covers(coverage, node) ? node : NULL};
-    if (outcome.is_selected || outcome.gated) {
+    if (is_selected && linked && linked->costs && report->format->write_cost)
+      outcome.cost = cost_record_of(linked->costs, call_graph_node(linked->graph, unit, i));
+    if (outcome.is_selected || outcome.gated || outcome.cost) {
       vec_push(unit->arena, &run.outcomes, outcome);
       bytes += definition->bytes;
     }
   }
   Jobs jobs = {&run, run.outcomes.count, report_function};
   thread_pool_run(pool, unit->arena, &jobs, thread_count(report, bytes, jobs.count));
+  add_costs_without_loops(&run);
   const char *text = join_outcomes(&run);
   if (coverage)
     gather_gate(&run);

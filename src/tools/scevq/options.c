@@ -26,6 +26,9 @@ static const char help[] =
     "  --assume CONDITION   take a condition on such names to hold\n"
     "  --program            the inputs are one program, which other code may still call\n"
     "  --entry NAME         likewise, but control enters only at this function\n"
+    "Costs:\n"
+    "  --cost               the steps that each function takes, callees included; implies "
+    "--program\n"
     "The gate:\n"
     "  --require-bound[=N]  fail if a cycle has no proven bound, or one above N trips\n"
     "  --waive PATTERN      exempt the functions that a glob matches, such as 'std::*'\n"
@@ -80,6 +83,7 @@ static const struct option long_options[] = {
     {"waive", required_argument, NULL, WAIVE},
     {"entry", required_argument, NULL, ENTRY},
     {"program", no_argument, NULL, SETS_FLAG | SCEV_REPORT_PROGRAM},
+    {"cost", no_argument, NULL, SETS_FLAG | SCEV_REPORT_PROGRAM | SCEV_REPORT_COST},
     {"color", required_argument, NULL, COLOR},
     {"jobs", required_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
