@@ -143,6 +143,11 @@ const char *process_scratch(void) {
 static void set_environment(const Words *variables) {
   if (!shared.scratch_error) // a program that is killed cannot remove its own temporary files
     setenv("TMPDIR", shared.scratch, true);
+  // These name the descriptors of make's job server. make closes those for a command that is no
+  // sub-make, so by now they may be our own files, which cargo and rustc would read tokens from.
+  unsetenv("MAKEFLAGS");
+  unsetenv("MFLAGS");
+  unsetenv("CARGO_MAKEFLAGS");
   for (size_t i = 0; i < variables->count; i++)
     if (strchr(variables->at[i], '='))
       putenv(variables->at[i]);

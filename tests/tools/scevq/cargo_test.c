@@ -27,6 +27,12 @@ Test(scevq_cargo, each_crate_on_each_run_with_dependencies_hidden) {
                " p/src/rows.rs:1  twice  2 trips\n"});
 }
 
+Test(scevq_cargo, the_job_server_of_make_is_left_alone) {
+  skip_without("cargo");
+  expect_runs({PACKAGE "MAKEFLAGS='-j --jobserver-auth=3,4' scevq -p . src/main.rs 3<&- 4<&- 2>&1",
+               0, "demo::main\n  src/main.rs:1  ~  7 trips\n"});
+}
+
 Test(scevq_cargo, failures_are_named) {
   skip_without("cargo");
   expect_runs(
