@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // Criterion runs each test in a process of its own. Its arenas stay on this list to the end.
@@ -23,7 +24,7 @@ Arena *test_arena_unarmed(void) {
 
 uint64_t test_rounds(uint64_t usual) {
   const char *effort = getenv("SCEV_TEST_EFFORT");
-  return effort ? usual * strtoull(effort, NULL, 10) : usual;
+  return effort ? (uint64_t)ceil((double)usual * strtod(effort, NULL)) : usual;
 }
 
 uint64_t random_next(Random *random) {

@@ -107,7 +107,7 @@ static bool marks_interrupt(Str word) {
 }
 
 static bool group_marks_interrupt(Lister *lister, uint64_t number) {
-  static bool answers[] = {false, true};
+  static const bool answers[] = {false, true};
   LlvmReader *reader = lister->walk.reader;
   uint32_t position = numbered_get(&reader->module->groups, number);
   if (!position)
@@ -117,9 +117,9 @@ static bool group_marks_interrupt(Lister *lister, uint64_t number) {
     bool is_marked = false;
     for (Lexer in = reader_lexer(reader, position); !sees(&in, '}'); llvm_skip(&in))
       is_marked |= marks_interrupt(in.token.text);
-    *slot = &answers[is_marked];
+    *slot = (void *)&answers[is_marked];
   }
-  return *(bool *)*slot;
+  return *(const bool *)*slot;
 }
 
 static void read_function(Lister *lister, Declaration *function) {
