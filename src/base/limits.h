@@ -146,6 +146,27 @@ enum {
   MAX_ORDER_THRESHOLDS = 3,       // names that are taken once large and once small, likewise
 };
 
+// ---- Whole programs ----
+//
+// These keep the work linear in the program. Beyond one, a value is known by a wider range or not
+// at all, and a loop that depends on it says where it comes from. So they are not recorded.
+
+enum {
+  MAX_CONTEXTS = 24,            // of a function, each an analysis of it; more are joined
+  BYTES_FOR_CONTEXTS = 1 << 20, // of text that those may read in all, so a long one has fewer
+  GROWTHS_BEFORE_WIDENING = 2,  // of the joined context in a recursion, which must come to an end
+  MAX_PROGRAM_ROUNDS = 3,       // each knows the values that the one before saw stored
+  MAX_SUMMARY_INPUTS = 128,     // in memory, each of which is loaded at every call
+  MAX_INDIRECTIONS = 4,         // loads that lead to one, or a recursion over a list would not end
+  MAX_RELATED_INPUTS = 6,       // whose differences are bounded too, which takes a proof a pair
+  MAX_SUMMARY_SIZE = 48,        // nodes in a result, which could double with each level of calls
+  MAX_LISTED_WRITES = 128,      // of a function, each of which costs every caller some operations
+  MAX_INFORMED_TARGETS = 16,    // of a call through a pointer; each has its inputs loaded there
+  MAX_STORED_CELLS = 64,        // places in a variable, which are compared with each one read
+  MAX_INITIAL_CELLS = 1024,     // elements of a table that are read for their range
+  FEW_FIELDS = 4, // a caller's object with no more elements may well be a structure, not an array
+};
+
 // ---- Ranking arguments and costs ----
 
 // A nest of a few paths takes some tens of thousands.

@@ -20,7 +20,7 @@ typedef enum {
 
 // The address of a symbol, as part of a constant.
 typedef struct {
-  Str name;
+  Str name;        // empty for an address that is made of a number
   uint64_t offset; // in the constant
   int64_t addend;
   bool is_exact; // those two are right, and the address is stored as a pointer

@@ -31,6 +31,9 @@ Location memory_location(Memory *memory, const Value *address, uint32_t bytes, u
     location.base = address_identity(pointer.base);
     location.offset = pointer.offset;
     location.kind = pointers_origin_kind(memory->pointers, pointer.origin);
+    // Only an environment tells which calls write a private global.
+    if (global && location.kind == ORIGIN_PRIVATE && !memory->function->environment)
+      location.kind = ORIGIN_GLOBAL;
     location.is_constant =
         global && !global->data.global->is_alias && global->data.global->is_constant;
   }

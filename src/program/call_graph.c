@@ -4,6 +4,7 @@
 
 #include "ir/llvm/globals.h"
 #include "program/components.h"
+#include "program/library.h"
 #include "program/scan.h"
 
 // ---- The ways in ----
@@ -79,6 +80,25 @@ static void scan_and_solve(Scan *scan) {
   }
 }
 
+static bool calls_library(const Scan *scan) {
+  vec_each (symbol, &scan->graph->link->symbols) {
+    bool is_used = call_graph_uses(scan->graph, *symbol)->is_live && !symbol_is_defined(*symbol);
+    const LibraryFunction *known = is_used ? library_function((*symbol)->declared.name) : NULL;
+    if (known && known->has_state)
+      return true;
+  }
+  return scan->runs_unseen_code;
+}
+
+static void add_library_hooks(Scan *scan) {
+  vec_each (symbol, &scan->graph->link->symbols)
+    if (is_exported(*symbol) && (*symbol)->declared.linkage > LINKAGE_ODR &&
+        (*symbol)->resolved->declared.definition != NO_DEFINITION &&
+        library_has_hook((*symbol)->declared.name))
+      add_way_in(scan, (*symbol)->resolved, WAY_COMPILER);
+  scan_and_solve(scan);
+}
+
 // Unseen code may name any external variable, and so reach the functions in it.
 static void scan_program(Scan *scan, const SymbolVec *entries) {
   const Link *link = scan->graph->link;
@@ -89,6 +109,8 @@ static void scan_program(Scan *scan, const SymbolVec *entries) {
   vec_each (unit, &link->units)
     add_module_assembly(scan, *unit);
   scan_and_solve(scan);
+  if (entries->count && calls_library(scan))
+    add_library_hooks(scan);
   if (!entries->count || !scan->runs_unseen_code)
     return;
   vec_each (symbol, &link->symbols) {

@@ -55,7 +55,7 @@ typedef enum {
   WAY_ENTRY = 1 << 0,     // it is named as an entry
   WAY_EXTERNAL = 1 << 1,  // no entry is named, and other code may link to it
   WAY_KEPT = 1 << 2,      // it has a section, handles interrupts, or resolves an ifunc
-  WAY_COMPILER = 1 << 3,  // the compiler may call it, as it does memcpy
+  WAY_COMPILER = 1 << 3,  // the compiler may call it, as it does memcpy; or the C library
   WAY_ADDRESS = 1 << 4,   // its address leaves, as that of a constructor or a `used` function does
   WAY_CONTESTED = 1 << 5, // see `LinkedSymbol.is_contested`
 } WayIn;

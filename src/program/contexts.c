@@ -1,21 +1,12 @@
 // Facts, callers first: each function is analyzed under the contexts of its calls, which gives the
 // bounds of its loops and the contexts of its callees. Contexts are kept apart up to a number, and
 // further ones grow the last. In a recursion that one is widened, so the rounds end.
+#include "base/limits.h"
 #include "expr/rewrite.h"
 #include "memory/alias.h"
 #include "program/instance.h"
 #include "program/variables.h"
 #include "scev/plain.h"
-
-enum {
-  MAX_CONTEXTS = 24,
-  BYTES_FOR_CONTEXTS =
-      1 << 20, // a long function has fewer, so that each takes about this much text
-  GROWTHS_BEFORE_WIDENING = 2,
-  FEW_FIELDS =
-      4, // a caller's object with no more elements is as likely to be a structure as an array
-  MAX_ROUNDS = 3, // each knows the values that the one before saw stored in variables
-};
 
 // One analysis of a function under a context.
 typedef struct {
@@ -141,9 +132,11 @@ static void add_empty_context(WholeProgram *program, const CallNode *node, const
 
 // ---- Ways in ----
 
+// Start-up code may leave a section alone, as it does `.noinit`.
 static bool starts_as_initialized(const Variable *variable) {
+  const Declaration *declared = variable ? &variable->symbol->declared : NULL;
   return variable && (variable->is_constant ||
-                      (!variable->is_exposed && variable->symbol->declared.initializer));
+                      (!variable->is_exposed && declared->initializer && !declared->is_kept));
 }
 
 // The variable that a pointer leads into when the program starts, and how far; or NULL.
@@ -456,7 +449,7 @@ void propagate_contexts(WholeProgram *program) {
   for (int round = 1;; round++) {
     for (uint32_t i = graph->components.count; i-- > 0;)
       visit_component(program, graph->components.at[i]);
-    if (round == MAX_ROUNDS || !variables_keep_stores(program) || !lacks_a_bound(program))
+    if (round == MAX_PROGRAM_ROUNDS || !variables_keep_stores(program) || !lacks_a_bound(program))
       return;
     vec_each (node, &graph->nodes) {
       summary_of(program, *node)->contexts.count = 0;

@@ -1,11 +1,9 @@
 #include "program/effects.h"
 
+#include "base/limits.h"
 #include "memory/callee.h"
 #include "program/library.h"
 #include "program/variables.h"
-
-// Each costs every caller some operations. Further ones are only known as a set of variables.
-enum { MAX_LISTED_WRITES = 128 };
 
 static const Effects ANYTHING = {.writes_escaped = true,
                                  .writes_library = true,

@@ -13,10 +13,10 @@ Effects effects_of_body(WholeProgram *program, const CallNode *node, const Subje
 // Of any member of a component, by the call graph alone.
 Effects effects_by_graph(WholeProgram *program, const Component *component);
 
+// Whether the variable is in the set of those that are not listed.
 static inline bool effects_include(const Effects *effects, const Variable *variable) {
-  return (effects->runs_unseen_code && variable->is_exposed) ||
-         (effects->variables && variable->index != NO_INDEX &&
-          effects->variables[variable->index / 64] >> variable->index % 64 & 1);
+  return effects->variables && variable->index != NO_INDEX &&
+         effects->variables[variable->index / 64] >> variable->index % 64 & 1;
 }
 
 static inline bool effects_are_none(const Effects *effects) {

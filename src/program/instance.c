@@ -1,13 +1,11 @@
 #include "program/instance.h"
 
+#include "base/limits.h"
 #include "ir/llvm/globals.h"
 #include "memory/callee.h"
 #include "prepare/prepare.h"
 #include "program/effects.h"
 #include "program/variables.h"
-
-// A call through a pointer passes its values on to this many functions; further ones get none.
-enum { MAX_TARGETS = 16 };
 
 // Adds operations at one place.
 typedef struct {
@@ -218,7 +216,7 @@ static void expand_call(Instance *instance, const Cfg *cfg, Op *call, const Call
     const FunctionSummary *summary = summary_of(instance->program, *callee);
     Emitter e = emitter_for(instance, call, summary, call->operands, count);
     InstanceCall bound = {call, *callee, {0}};
-    if (targets->count <= MAX_TARGETS)
+    if (targets->count <= MAX_INFORMED_TARGETS)
       bound.inputs = keep_demanded_inputs(&e);
     vec_push(e.ir->arena, &instance->calls, bound);
     // Within a recursion, the callee's outputs are not known yet.
@@ -252,6 +250,11 @@ static ValueVec privates_read(Instance *instance, const Cfg *cfg) {
   return addresses;
 }
 
+// A thread that waits in unseen code lets `main` go on, so there any variable may be written.
+static bool is_exposed_to(const Instance *instance, const Variable *variable) {
+  return variable->is_exposed || summary_of(instance->program, instance->node)->runs_beside_main;
+}
+
 static void note_writes(Instance *instance, Op *call, const CallSite *site,
                         const ValueVec *privates) {
   Arena *arena = instance->subject->arena;
@@ -273,9 +276,12 @@ static void note_writes(Instance *instance, Op *call, const CallSite *site,
                (Written){global, write->parameter, write->offset, write->bytes, write->region});
   }
   for (uint32_t i = 0; (effects->variables || effects->runs_unseen_code) && i < privates->count;
-       i++)
-    if (effects_include(effects, variable_at(privates->at[i])))
+       i++) {
+    const Variable *variable = variable_at(privates->at[i]);
+    if (effects_include(effects, variable) ||
+        (effects->runs_unseen_code && is_exposed_to(instance, variable)))
       vec_push(arena, &writes.written, (Written){.global = privates->at[i]});
+  }
   *map_slot(arena, &instance->environment.calls, call->id) =
       arena_copy(arena, &writes, sizeof writes);
 }
@@ -334,6 +340,7 @@ static void replace_parameter(Value **use, const Block *entry, Value *const *arg
 }
 
 // A pointer into a known object becomes a constant, so that the object's size and contents count.
+// One that is passed `byval` leads to a copy instead.
 static void keep_own_inputs(Instance *instance, const Cfg *cfg) {
   const Block *entry = cfg->blocks.at[0];
   const ValueVec *parameters = &entry->parameters;
@@ -341,6 +348,7 @@ static void keep_own_inputs(Instance *instance, const Cfg *cfg) {
   bool is_special = false;
   for (uint32_t i = 0; i < parameters->count; i++) {
     bool is_known = instance->context->extents[i].bytes &&
+                    !instance->subject->function->copies_arguments &&
                     parameters->at[i]->type == llvm_plain_pointer(reader_of(instance));
     arguments[i] =
         is_known ? pointer_into(instance, instance->context->extents[i]) : parameters->at[i];
@@ -409,7 +417,7 @@ static void expand(void *context, Cfg *cfg) {
   vec_each (call, &calls)
     note_writes(instance, *call, call_graph_site(graph, unit, *call), &privates);
   vec_each (address, &privates)
-    if (variable_at(*address)->is_exposed)
+    if (is_exposed_to(instance, variable_at(*address)))
       vec_push(cfg->ir->arena, &instance->environment.exposed, *address);
 }
 
@@ -434,6 +442,8 @@ Instance *instance_new(WholeProgram *program, const CallNode *node, Arena *arena
     subject->function->environment = &instance->environment;
   OpVec calls = calls_in(subject->function->body, NULL, arena);
   subject_prepare(subject);
+  if (!instance->is_expanded)
+    subject->function->environment = NULL;
   vec_each (call, &calls)
     if ((*call)->code != OP_CALL || op_is_erased(*call))
       vec_push(arena, &instance->inlined, *call);

@@ -31,13 +31,32 @@ static const struct {
     {"fgets", {5, LIBRARY_RESULT_IS_FIRST, .has_state = true, .moves_bytes = true}},
 };
 
+static bool is_listed(const char *names, Str name) {
+  for (const char *at = names; *at;) {
+    size_t length = strcspn(at, " ");
+    if (str_equal(name, (Str){at, length}))
+      return true;
+    at += length + (at[length] == ' ');
+  }
+  return false;
+}
+
 const LibraryFunction *library_function(Str name) {
-  for (size_t i = 0; name.length && i < countof(FUNCTIONS); i++)
-    for (const char *at = FUNCTIONS[i].names; *at;) {
-      size_t length = strcspn(at, " ");
-      if (str_equal(name, (Str){at, length}))
-        return &FUNCTIONS[i].function;
-      at += length + (at[length] == ' ');
-    }
+  for (size_t i = 0; i < countof(FUNCTIONS); i++)
+    if (is_listed(FUNCTIONS[i].names, name))
+      return &FUNCTIONS[i].function;
   return NULL;
+}
+
+// Newlib has each of these also as `_name` and `_name_r`.
+bool library_has_hook(Str name) {
+  static const char hooks[] =
+      "malloc calloc realloc free aligned_alloc memalign posix_memalign sbrk read write open close "
+      "lseek fstat stat isatty link unlink exit kill getpid gettimeofday times fork execve wait";
+  if (str_starts_with(name, "_Z")) // the operators new and delete
+    return name.length > 4 && is_listed("nw na dl da", (Str){name.at + 2, 2});
+  if (!str_starts_with(name, "_"))
+    return is_listed(hooks, name);
+  bool is_reentrant = name.length > 3 && !memcmp(name.at + name.length - 2, "_r", 2);
+  return is_listed(hooks, (Str){name.at + 1, name.length - (is_reentrant ? 3 : 1)});
 }

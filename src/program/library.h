@@ -1,5 +1,5 @@
 // What the common functions of the C and C++ libraries do to memory. None of them keeps a pointer
-// that it is given, or calls back into the program.
+// that it is given, or calls back into the program except by its hooks.
 #pragma once
 
 #include "base/str.h"
@@ -21,6 +21,10 @@ typedef struct {
 
 // NULL for any other function. The name of an intrinsic is given without `llvm.` and its types.
 const LibraryFunction *library_function(Str name);
+
+// Whether a library calls the program's function of this name, if there is one: an allocator, or a
+// system call that a C library for bare machines leaves to its user.
+bool library_has_hook(Str name);
 
 static inline bool library_writes(const LibraryFunction *function, uint32_t argument) {
   return function->writes >> (argument < 31 ? argument : 31) & 1;

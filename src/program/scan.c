@@ -149,6 +149,12 @@ static void scan_variable(Scan *scan, LinkedSymbol *variable) {
   Pointee start = scan_address(scan, variable);
   uint64_t address_point = 0;
   vec_each (relocation, &variable->declared.relocations) {
+    Pointee place = points_to_add(points, start, (int64_t)relocation->offset, 0);
+    if (!relocation->name.length) {
+      points_to_escape(points_to_field(points, place, variable->home->pointer_bytes),
+                       ESCAPE_CHOSEN);
+      continue;
+    }
     LinkedSymbol *target = link_name(variable->home, relocation->name);
     if (!target || !relocation->is_exact) {
       mention_opaquely(scan, variable, relocation->name);
@@ -157,7 +163,6 @@ static void scan_variable(Scan *scan, LinkedSymbol *variable) {
     }
     scan_mention(scan, variable, target);
     note_holder(scan, variable, relocation, target, &address_point);
-    Pointee place = points_to_add(points, start, (int64_t)relocation->offset, 0);
     Pointee address = points_to_add(points, scan_take_address(scan, target), relocation->addend, 0);
     points_to_unify(points, points_to_field(points, place, variable->home->pointer_bytes), address);
   }
@@ -188,8 +193,8 @@ CallSite *scan_new_direct_site(Scan *scan, CallNode *caller, const Op *op, Linke
 
 // ---- MLIR ----
 //
-// Its pointers are not followed: every address that is taken leaves. An unknown operation that
-// names a function may call it.
+// Its pointers are not followed: every address that it takes or is given leaves. An unknown
+// operation that names a function may call it.
 
 typedef struct {
   Scan *scan;
@@ -220,6 +225,12 @@ static void scan_mlir_op(void *context, const Op *op) {
   }
 }
 
+static void scan_mlir_function(Scan *scan, CallNode *node) {
+  points_to_escape(points_to_frame(&scan->points, scan_address(scan, node->symbol)), ESCAPE_KNOWN);
+  mlir_each_op(node->unit->definitions.at[node->definition].func, scan_mlir_op,
+               &(MlirScan){scan, node});
+}
+
 static void scan_symbol(Scan *scan, LinkedSymbol *symbol) {
   CallNode *node = call_graph_uses(scan->graph, symbol)->node;
   *scan->graph->link->blamed = symbol->home->unit->source;
@@ -232,8 +243,7 @@ static void scan_symbol(Scan *scan, LinkedSymbol *symbol) {
   if (node && node->unit->llvm)
     scan_llvm_function(scan, node);
   else if (node)
-    mlir_each_op(node->unit->definitions.at[node->definition].func, scan_mlir_op,
-                 &(MlirScan){scan, node});
+    scan_mlir_function(scan, node);
   arena_reset(scan->scratch);
 }
 

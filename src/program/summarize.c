@@ -1,16 +1,10 @@
 // Summaries, callees first: what a function writes, returns and leaves in memory, and which of its
 // inputs its loops and those of its callees depend on.
+#include "base/limits.h"
 #include "expr/rewrite.h"
 #include "program/effects.h"
 #include "program/instance.h"
 #include "program/variables.h"
-
-enum {
-  MAX_INPUTS = 128,       // each is loaded at every call; a way in that nobody calls has no limit
-  MAX_RELATED_INPUTS = 6, // the differences of these are quantities too
-  MAX_FORMULA_SIZE = 48,
-  MAX_INDIRECTIONS = 4,
-};
 
 typedef struct {
   WholeProgram *program;
@@ -71,7 +65,7 @@ static Summarizer summarizer_new(WholeProgram *program, Instance *instance) {
   const Block *entry = instance->subject->cfg->blocks.at[0];
   Summarizer s = {program, summary_of(program, node), instance,
                   pointers_new(instance->subject->cfg),
-                  .most_inputs = entry->parameters.count + MAX_INPUTS};
+                  .most_inputs = entry->parameters.count + MAX_SUMMARY_INPUTS};
   s.summary->inputs.count = s.summary->quantities.count = s.summary->outputs.count = 0;
   s.summary->parameter_count = entry->parameters.count;
   vec_each (parameter, &entry->parameters) {
@@ -174,7 +168,7 @@ static Output output_under(Summarizer *s, Value *const *values, Signedness signe
   if (!reached || interval_is_empty(output.range))
     return (Output){0};
   output.range = lasting(s->program->arena, output.range);
-  if (sole && sole->size <= MAX_FORMULA_SIZE &&
+  if (sole && sole->size <= MAX_SUMMARY_SIZE &&
       !expr_find(analysis_pool(analysis), sole, 1, is_no_input, s))
     output.formula = rewrite(
         &(Rewriter){s->program->pool, export_leaf, &(Export){s, &output}, .copies = true}, sole);

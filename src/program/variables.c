@@ -1,5 +1,6 @@
 #include "program/variables.h"
 
+#include "base/limits.h"
 #include "ir/llvm/globals.h"
 #include "memory/pointers.h"
 
@@ -81,6 +82,8 @@ void variables_classify(WholeProgram *program) {
   const Roots *roots = roots_by_component(program), *users = roots_of_users(program, roots);
   program->variables = arena_array(program->arena, Variable *, link->symbols.count);
   program->foreign_globals = arena_array(program->arena, Map, link->units.count);
+  vec_each (node, &program->graph->nodes)
+    summary_of(program, *node)->runs_beside_main = roots[(*node)->component->index].may_interrupt;
   vec_each (symbol, &link->symbols)
     if ((*symbol)->declared.kind == SYMBOL_VARIABLE && (*symbol)->resolved == *symbol)
       program->variables[(*symbol)->index] =
@@ -229,7 +232,6 @@ static CellValues no_values(Cells cells) {
 }
 
 void variable_note_store(WholeProgram *program, Variable *variable, CellValues values) {
-  enum { MAX_STORED_CELLS = 64 };
   CellValues *known = find_cells(&variable->stored, values.cells);
   variable->is_untracked |=
       !values.cells.bytes || (!known && variable->stored.count == MAX_STORED_CELLS);
@@ -241,11 +243,10 @@ void variable_note_store(WholeProgram *program, Variable *variable, CellValues v
 }
 
 static CellValues initial_values(WholeProgram *program, const Variable *variable, Cells cells) {
-  enum { MAX_CELLS = 1024 }; // each is looked for from the start of the initializer
   Arena *arena = program->arena;
   CellValues values = no_values(cells), unknown = {cells, {INTERVAL_ALL, INTERVAL_ALL}};
   uint64_t size = variable->symbol->declared.bytes, stride = cells.stride ? cells.stride : size;
-  if (!size || size / stride > MAX_CELLS)
+  if (!size || size / stride > MAX_INITIAL_CELLS)
     return unknown;
   int64_t first = cells.stride
                       ? (cells.offset % (int64_t)stride + (int64_t)stride) % (int64_t)stride

@@ -45,6 +45,10 @@ static bool read_address(Lister *lister, LlvmType *type, Relocation *relocation)
   return is_address;
 }
 
+static bool text_has(Lexer start, Lexer end, const char *part) {
+  return str_contains((Str){start.token.text.at, here(&end) - here(&start)}, part);
+}
+
 static void note_addresses(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
   Lister *lister = (Lister *)walk;
   RelocationVec *relocations = &lister->current->relocations;
@@ -56,12 +60,14 @@ static void note_addresses(ConstantWalk *walk, LlvmType *type, uint64_t offset) 
     vec_push(walk->reader->arena, relocations, exact);
   else if (!sees(&start, K_blockaddress))
     add_inexact(start, here(&walk->in), relocations);
+  if (!is_exact && type->type.kind == TYPE_POINTER && text_has(start, walk->in, "inttoptr"))
+    vec_push(walk->reader->arena, relocations, (Relocation){.offset = offset});
 }
 
 static void read_initializer(Lister *lister, LlvmType *type) {
   Lexer *in = &lister->walk.in, after = *in;
   llvm_skip_constant(&after);
-  if (memchr(in->token.text.at, '@', here(&after) - here(in))) {
+  if (text_has(*in, after, "@") || text_has(*in, after, "inttoptr")) {
     if (llvm_type_measure(lister->walk.reader, in, type))
       llvm_walk_constant(&lister->walk, type, 0);
     else

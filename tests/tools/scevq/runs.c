@@ -15,9 +15,10 @@ void expect_each_run(const Run *runs, size_t count) {
   TEST_ARENA(arena);
   for (size_t i = 0; i < count; i++) {
     Text script = {.arena = arena};
-    text_format(&script,
-                "cp \"$SOURCE\"/examples/* \"$SOURCE\"/tests/tools/scevq/data/* .; exec 2>&1\n%s",
-                runs[i].script);
+    text_format(
+        &script,
+        "cp -R \"$SOURCE\"/examples/* \"$SOURCE\"/tests/tools/scevq/data/* .; exec 2>&1\n%s",
+        runs[i].script);
     CommandResult result = run_command(arena, text_str(&script).at, NULL);
     cr_expect(result.status == runs[i].status && matches(runs[i].printed, result.out),
               "%s\nends with status %d and prints:\n%s", runs[i].script, result.status, result.out);

@@ -1,0 +1,29 @@
+// What firmware does and a host cannot run: the numbers are what the hardware may bring about.
+volatile int port;
+static void (*in_rom)(int *) = (void (*)(int *))0x1fff0000;
+static const struct { int version; void (*read)(int *); } rom_table = {1, (void (*)(int *))0x1fff0100};
+static int *mailbox = (int *)0x20000000, *same_mailbox = (int *)0x20000000;
+__attribute__((section(".noinit"))) static int resets;
+int puts(const char *);
+
+int _write(int file, const char *text, int size) {
+  for (int i = 0; i < size; i++) port = text[i]; // runs 40
+  return size;
+}
+void *malloc(unsigned long size) {
+  for (; size; size--) port = 0; // runs 40
+  return 0;
+}
+static void call(void (*const *function)(int *), int *n) { (*function)(n); }
+
+int main(void) {
+  for (int i = 0; i < resets; i++) port = i; // runs 40
+  int n = 2, m = 2;
+  in_rom(&n);
+  for (int i = 0; i < n; i++) port = i; // runs 40
+  call(&rom_table.read, &m);
+  for (int i = 0; i < m; i++) port = i; // runs 40
+  *mailbox = 2, *same_mailbox = 40;
+  for (int i = 0; i < *mailbox; i++) port = i; // runs 40
+  puts("The C library ends up in _write, and may allocate.");
+}
