@@ -157,10 +157,12 @@ enum {
   GROWTHS_BEFORE_WIDENING = 2,  // of the joined context in a recursion, which must come to an end
   MAX_PROGRAM_ROUNDS = 3,       // each knows the values that the one before saw stored
   MAX_SUMMARY_INPUTS = 128,     // in memory, each of which is loaded at every call
-  MAX_INDIRECTIONS = 4,         // loads that lead to one, or a recursion over a list would not end
+  MAX_INPUT_DEPTH = 4,          // loads that lead to one, or a recursion over a list would not end
   MAX_RELATED_INPUTS = 6,       // whose differences are bounded too, which takes a proof a pair
   MAX_SUMMARY_SIZE = 48,        // nodes in a result, which could double with each level of calls
   MAX_LISTED_WRITES = 128,      // of a function, each of which costs every caller some operations
+  MAX_ITERATED_MEMBERS = 8,     // of a recursion whose writes are found by preparing each of them
+  MAX_EFFECT_PASSES = 5,        // this often; else it may write anything that a pointer leads to
   MAX_INFORMED_TARGETS = 16,    // of a call through a pointer; each has its inputs loaded there
   MAX_STORED_CELLS = 64,        // places in a variable, which are compared with each one read
   MAX_INITIAL_CELLS = 1024,     // elements of a table that are read for their range

@@ -14,7 +14,8 @@ typedef struct {
   WholeProgram *program;
   Arena *arena;
   Effects effects;
-  Map listed; // by a hash of each write, the last one with that hash, counted from 1
+  Analysis *analysis; // of the function, or NULL
+  Map listed;         // by a hash of each write, the last one with that hash, counted from 1
 } Collector;
 
 static uint64_t *variable_set(Collector *c) {
@@ -89,9 +90,32 @@ const Effects *effects_of_call(WholeProgram *program, const CallSite *site, cons
   return arena_copy(arena, &c.effects, sizeof c.effects);
 }
 
+// A write at a variable distance from its origin, as all the bytes that it may fall on. So a store
+// to an array in a structure spares the other fields. `write.bytes` is 0 if that says nothing.
+static Write spanned(Collector *c, const Block *block, const Value *address, const Value *origin,
+                     Write write) {
+  enum { NEAR = 1 << 24, FAR = INT32_MAX };
+  Write anywhere = {write.variable, write.parameter, .region = write.region};
+  if (!c->analysis || !write.bytes || c->effects.writes.count >= MAX_LISTED_WRITES / 2 ||
+      !address->width || address->width != origin->width)
+    return anywhere;
+  Expr distance =
+      expr_sub(analysis_pool(c->analysis), analysis_value_at(c->analysis, address, UNSIGNED, block),
+               analysis_value_at(c->analysis, origin, UNSIGNED, block));
+  Facts *facts = analysis_facts_at(c->analysis, block);
+  Int low = facts_lower_bound(facts, distance);
+  if (int_sign(low) < 0 || !int_less(low, int_of(NEAR)))
+    return anywhere;
+  Int high = facts_upper_bound(facts, distance);
+  bool is_near = int_at_most(low, high) && int_less(high, int_of(NEAR)) && write.bytes < NEAR;
+  anywhere.offset = write.offset + int_to_int64(low);
+  anywhere.bytes = is_near ? (uint32_t)(int_to_int64(high) - int_to_int64(low)) + write.bytes : FAR;
+  return anywhere;
+}
+
 // `write` counts from `address`. The function's own slots and allocations are nothing to its
 // callers.
-static void add_write_at(Collector *c, const Function *function, Pointers *pointers,
+static void add_write_at(Collector *c, const Function *function, Pointers *pointers, const Op *op,
                          const Value *address, Write write) {
   Pointer pointer = pointers_get(pointers, address);
   const Value *origin = pointer.origin;
@@ -102,10 +126,12 @@ static void add_write_at(Collector *c, const Function *function, Pointers *point
     return;
   write.variable = variable_at(origin);
   write.parameter = is_parameter ? origin->index : 0;
-  write.offset += pointer.offset;
-  if (address_identity(pointer.base) != address_identity(origin) || !write.bytes ||
-      (is_parameter && function->copies_arguments))
+  if (!write.bytes || (is_parameter ? function->copies_arguments : !write.variable))
     write = (Write){write.variable, write.parameter, .region = write.region};
+  else if (address_identity(pointer.base) != address_identity(origin))
+    write = spanned(c, op->block, address, origin, write);
+  else
+    write.offset += pointer.offset;
   if (is_parameter || (write.variable && !origin->def->data.global->is_alias))
     add_write(c, write);
   else if (write.region)
@@ -130,13 +156,13 @@ static void add_op(Collector *c, const CallNode *node, const Function *function,
   c->effects.has_hidden_effects |=
       !(flags & FLAG_ONLY_ARGUMENTS) && flags & FLAG_ARGUMENTS_OR_INACCESSIBLE;
   if (op->code == OP_STORE && !is_device_access(op))
-    add_write_at(c, function, pointers, op->operands[1],
+    add_write_at(c, function, pointers, op, op->operands[1],
                  (Write){.bytes = op->data.access.bytes,
                          .region = op->data.access.region,
                          .kind = op->operands[0]->type->kind});
   else if (op_fills_memory(op, &bytes))
     add_write_at(
-        c, function, pointers, op->operands[0],
+        c, function, pointers, op, op->operands[0],
         (Write){.bytes = bytes, .region = call_graph_region(c->program->graph, node->unit, op)});
   if (op->code == OP_STORE || op->code == OP_LOAD || op_fills_memory(op, &bytes)) {
     if (op->flags & FLAG_ATOMIC)
@@ -149,7 +175,7 @@ static void add_op(Collector *c, const CallNode *node, const Function *function,
   if (effects->runs_unseen_code && flags & FLAG_ARGUMENTS_OR_INACCESSIBLE) {
     for (uint32_t i = 0; i < op->operand_count; i++)
       if (value_may_be_address(op->operands[i]))
-        add_write_at(c, function, pointers, op->operands[i], (Write){0});
+        add_write_at(c, function, pointers, op, op->operands[i], (Write){0});
     return;
   }
   add_unlisted_of(c, effects);
@@ -158,20 +184,43 @@ static void add_op(Collector *c, const CallNode *node, const Function *function,
       add_write(c, *write);
     else if (write->parameter < op->operand_count &&
              op->operands[write->parameter]->type->kind == TYPE_POINTER)
-      add_write_at(c, function, pointers, op->operands[write->parameter], *write);
+      add_write_at(c, function, pointers, op, op->operands[write->parameter], *write);
     else
       c->effects.writes_escaped = true;
 }
 
 Effects effects_of_body(WholeProgram *program, const CallNode *node, const Subject *subject,
                         Arena *arena) {
-  Collector c = {program, arena, .listed = {0}};
+  Collector c = {program, arena, .analysis = subject->analysis};
   Pointers *pointers = pointers_new(subject->cfg);
   vec_each (block, &subject->cfg->blocks)
     block_each_op (op, *block)
       if (!op_is_surely_inert(op))
         add_op(&c, node, subject->function, pointers, op);
   return c.effects;
+}
+
+static bool have_same_extent(const WholeProgram *program, const Effects *a, const Effects *b) {
+  size_t set_bytes = (program->written_privates.count / 64 + 1) * sizeof(uint64_t);
+  return a->writes.count == b->writes.count && a->writes_escaped == b->writes_escaped &&
+         a->writes_library == b->writes_library && a->has_hidden_effects == b->has_hidden_effects &&
+         a->runs_unseen_code == b->runs_unseen_code && !a->variables == !b->variables &&
+         (!a->variables || !memcmp(a->variables, b->variables, set_bytes));
+}
+
+// A recursion may move a pointer on with each call, so offsets from parameters are dropped.
+bool effects_widen(WholeProgram *program, Effects *effects, const Effects *more) {
+  Collector c = {program, program->arena, .listed = {0}};
+  add_unlisted_of(&c, effects);
+  add_unlisted_of(&c, more);
+  vec_each (write, &effects->writes)
+    add_write(&c, *write);
+  vec_each (write, &more->writes)
+    add_write(&c,
+              write->variable ? *write : (Write){NULL, write->parameter, .region = write->region});
+  bool has_grown = !have_same_extent(program, effects, &c.effects);
+  *effects = c.effects;
+  return has_grown;
 }
 
 static void add_graph_site(Collector *c, const Component *component, const CallSite *site) {

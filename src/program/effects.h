@@ -7,9 +7,11 @@
 // Of any function that a call may come to, over the call's own operands.
 const Effects *effects_of_call(WholeProgram *program, const CallSite *site, const Op *call,
                                Arena *arena);
-// Of a prepared function, in `arena`.
+// Of a prepared function, in `arena`. They are narrower if it has been analyzed.
 Effects effects_of_body(WholeProgram *program, const CallNode *node, const Subject *subject,
                         Arena *arena);
+// Adds `more`, and gives whether that was news.
+bool effects_widen(WholeProgram *program, Effects *effects, const Effects *more);
 // Of any member of a component, by the call graph alone.
 Effects effects_by_graph(WholeProgram *program, const Component *component);
 

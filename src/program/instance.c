@@ -190,6 +190,28 @@ static void store_outputs(Emitter *e, const Cfg *cfg, Op *call) {
   }
 }
 
+static Value *emit_at_most(const Emitter *e, Value *a, Value *b, Signedness signedness) {
+  Op *op = emit(e, OP_ICMP, (Value *[]){a, b}, 2, ir_integer_type(e->ir, 1));
+  op->data.predicate = signedness == SIGNED ? CMP_SLE : CMP_ULE;
+  return op_result(op);
+}
+
+// The least result always meets this, so it says nothing of the argument if the call never returns.
+static void assume_limit(Emitter *e, const Cfg *cfg, Op *call) {
+  const Output *output = &e->summary->result;
+  Value *limit = output->has_limit ? input_value(e, output->limit) : NULL;
+  Emitter after = *e;
+  after.before = after_call(cfg, call);
+  if (!limit || !after.before || call->result_count != 1 || op_result(call)->type != limit->type)
+    return;
+  Value *least = ir_constant(e->ir, limit->type,
+                             int_wrap(e->ir->arena, output->range.low, output->width, UNSIGNED));
+  Value *choice[] = {emit_at_most(&after, limit, least, output->signedness), least, limit};
+  Value *most = op_result(emit(&after, OP_SELECT, choice, countof(choice), limit->type));
+  Value *holds = emit_at_most(&after, op_result(call), most, output->signedness);
+  emit(&after, OP_ASSUME, &holds, 1, NULL);
+}
+
 // The result keeps its identity, as a copy of the formula, and the call gets another.
 static void replace_result(Emitter *e, Op *call) {
   const Output *output = &e->summary->result;
@@ -223,6 +245,7 @@ static void expand_call(Instance *instance, const Cfg *cfg, Op *call, const Call
     if (*callee == call_site_callee(site) && (*callee)->component != instance->node->component) {
       store_outputs(&e, cfg, call);
       replace_result(&e, call);
+      assume_limit(&e, cfg, call);
     }
   }
 }
@@ -478,6 +501,16 @@ static void add_demanded_sources(Slice *slice, const Value *value, bool *is_adde
     add_guards(slice, cfg_info(cfg, value->owner)->dominator, is_added);
 }
 
+static void add_limit(Slice *slice, const Instance *instance, const Value *value) {
+  const Op *call = value_def_if(value, OP_CALL);
+  const CallSite *site =
+      call ? call_graph_site(instance->program->graph, instance->node->unit, call) : NULL;
+  const CallNode *callee = site ? call_site_callee(site) : NULL;
+  const Output *result = callee ? &summary_of(instance->program, callee)->result : NULL;
+  if (result && result->has_limit && result->limit < call->operand_count)
+    slice_add(slice, call->operands[result->limit]);
+}
+
 Slice instance_demands(const Instance *instance) {
   const Cfg *cfg = instance->subject->cfg;
   Slice slice = slice_new(cfg);
@@ -492,7 +525,9 @@ Slice instance_demands(const Instance *instance) {
   vec_each (call, &instance->calls)
     if (call->inputs.keeper || call->callee->component == instance->node->component)
       add_guards(&slice, cfg_info(cfg, call->call->block)->dominator, is_added);
-  for (const Value *value; (value = slice_next(&slice));)
+  for (const Value *value; (value = slice_next(&slice));) {
     add_demanded_sources(&slice, value, is_added);
+    add_limit(&slice, instance, value);
+  }
   return slice;
 }

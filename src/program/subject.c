@@ -133,11 +133,12 @@ static bool is_constant(const Claim *claim, Int *value) {
 
 bool subject_trips(Subject *subject, const Loop *loop, Int *value) {
   const LoopAnswer *bound = analysis_answer(subject->bound, loop);
-  *value = bound->is_unreachable ? INT_ZERO : INT_INFINITY;
-  if (bound->is_unreachable || bound->never_exits || is_constant(&bound->trips, value))
-    return true;
   const LoopOverCalls *calls = subject_over_calls(subject, loop);
-  if (calls && (calls->has_value || !calls->is_reached)) {
+  bool is_unreached = bound->is_unreachable || (calls && !calls->is_reached);
+  *value = is_unreached ? INT_ZERO : INT_INFINITY;
+  if (is_unreached || bound->never_exits || is_constant(&bound->trips, value))
+    return true;
+  if (calls && calls->has_value) {
     *value = calls->most;
     return true;
   }

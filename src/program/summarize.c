@@ -47,7 +47,7 @@ static uint32_t input_of(Summarizer *s, const Value *value, uint32_t depth) {
   if (variable_at(value))
     return intern_input(
         s, (Input){INPUT_ADDRESS, variable_at(value), .width = value->width, .is_pointer = true});
-  if (!map_get(&s->entry_reads, value->id) || depth == MAX_INDIRECTIONS ||
+  if (!map_get(&s->entry_reads, value->id) || depth == MAX_INPUT_DEPTH ||
       value->width != 8 * value->def->data.access.bytes)
     return NO_INDEX;
   Pointer pointer = pointers_get(s->pointers, value->def->operands[0]);
@@ -175,6 +175,37 @@ static Output output_under(Summarizer *s, Value *const *values, Signedness signe
   return output;
 }
 
+static bool is_at_most_parameter(Summarizer *s, Value *const *values, const Output *output,
+                                 const Value *parameter) {
+  Analysis *analysis = s->instance->subject->analysis;
+  ExprPool *pool = analysis_pool(analysis);
+  for (uint32_t i = 0; i < s->instance->returns.count; i++) {
+    const Block *block = s->instance->returns.at[i].exit->block;
+    Expr e = analysis_value_at(analysis, values[i], output->signedness, block),
+         most = expr_max(pool, expr_const(pool, output->range.low),
+                         analysis_value_at(analysis, parameter, output->signedness, block));
+    if (!facts_prove(analysis_facts_at(analysis, block), expr_le(pool, e, most)))
+      return false;
+  }
+  return true;
+}
+
+// Gives whether it has replaced `result` by one with a limit.
+static bool find_limit(Summarizer *s, Value *const *values, Signedness signedness, Output *result) {
+  Output output = output_under(s, values, signedness);
+  vec_each (parameter, &s->instance->subject->cfg->blocks.at[0]->parameters) {
+    if (!output.width || (*parameter)->type != values[0]->type ||
+        (*parameter)->type->kind != TYPE_INTEGER ||
+        !is_at_most_parameter(s, values, &output, *parameter))
+      continue;
+    output.has_limit = true;
+    output.limit = (*parameter)->index;
+    *result = output;
+    return true;
+  }
+  return false;
+}
+
 static Int span_of(Arena *arena, const Output *output) {
   return output->width ? int_sub(arena, output->range.high, output->range.low) : INT_INFINITY;
 }
@@ -203,7 +234,11 @@ static void find_outputs(Summarizer *s) {
     values[i] = instance->returns.at[i].exit->operand_count == 1
                     ? instance->returns.at[i].exit->operands[0]
                     : NULL;
-  s->summary->result = output_of(s, values);
+  Output *result = &s->summary->result;
+  *result = output_of(s, values);
+  if (!result->formula && (!result->width || !range_is_telling(result->range)) &&
+      !find_limit(s, values, SIGNED, result))
+    find_limit(s, values, UNSIGNED, result);
   for (uint32_t k = 0; k < instance->outputs.count; k++) {
     for (uint32_t i = 0; i < instance->returns.count; i++)
       values[i] = kept_value(&instance->returns.at[i].values, k);
@@ -246,15 +281,15 @@ static void summarize(WholeProgram *program, const CallNode *node) {
     summary->needs_contexts = true;
     return;
   }
+  find_quantities(&s);
+  if (instance->wants_outputs) {
+    subject->analysis = analysis_new(subject->function, subject->cfg);
+    analysis_run(subject->analysis);
+    summary->wants_extents |= lacks_formula(subject);
+    find_outputs(&s);
+  }
   if (!node->component->is_recursive)
     summary->effects = effects_of_body(program, node, subject, program->arena);
-  find_quantities(&s);
-  if (!instance->wants_outputs)
-    return;
-  subject->analysis = analysis_new(subject->function, subject->cfg);
-  analysis_run(subject->analysis);
-  summary->wants_extents |= lacks_formula(subject);
-  find_outputs(&s);
 }
 
 static void inherit_needs(WholeProgram *program, const CallNode *node) {
@@ -269,11 +304,30 @@ static void inherit_needs(WholeProgram *program, const CallNode *node) {
     }
 }
 
+// The members of a recursion start with no effects, and get those of their bodies until there is no
+// news. Those then hold by induction on the depth of calls. False if it does not come to that.
+static bool iterate_effects(WholeProgram *program, const NodeVec *members) {
+  for (int pass = 0; pass < MAX_EFFECT_PASSES && members->count <= MAX_ITERATED_MEMBERS; pass++) {
+    bool has_news = false;
+    vec_each (node, members) {
+      arena_reset(program->scratch);
+      Instance *instance = instance_new(program, *node, program->scratch, NULL, false);
+      if (!instance->is_expanded)
+        return false;
+      Effects more = effects_of_body(program, *node, instance->subject, program->scratch);
+      has_news |= effects_widen(program, &summary_of(program, *node)->effects, &more);
+    }
+    if (!has_news)
+      return true;
+  }
+  return false;
+}
+
 // In a recursion, a second pass finds what is demanded only by way of another member.
 void summarize_component(WholeProgram *program, const Component *component) {
   if (!component->members.at[0]->is_reached)
     return;
-  if (component->is_recursive) {
+  if (component->is_recursive && !iterate_effects(program, &component->members)) {
     Effects effects = effects_by_graph(program, component);
     vec_each (node, &component->members)
       summary_of(program, *node)->effects = effects;

@@ -70,6 +70,10 @@ typedef struct {
   Interval range;
   uint32_t width; // 0 if nothing is known
   Write place;    // unless it is the result
+  // A result without a formula may be known to be at most max(range.low, this parameter), as the
+  // count of bytes that were read is.
+  bool has_limit;
+  uint32_t limit;
 } Output;
 
 // A quantity that contexts give a range to: an input, or the difference of two.

@@ -36,8 +36,11 @@ static void find_entry(const Link *link, Arena *scratch, Str name, SymbolVec *en
              .at);
 }
 
-static void analyze_as_given(void *report, Subject *subject) {
-  subject_analyze(subject, ((const Report *)report)->given);
+// A name may be of a function without loops, which passes its value on.
+static void analyze_as_given(void *context, Subject *subject) {
+  Report *report = context;
+  subject_analyze(subject, report->given);
+  findings_add_values(&report->findings, report->arena, subject);
 }
 
 static Int most_trips(void *report, Subject *subject, const Loop *loop) {
