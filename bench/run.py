@@ -9,6 +9,7 @@ import growth
 import headline
 import report
 import rewriting
+import tacle
 from toolchain import HERE, LLVM, Bench, install_packages, run
 
 ROOT = HERE.parent
@@ -40,7 +41,9 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=Path("build"),
                         help="the build folder (default: build)")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
+    parser.add_argument("--tacle", type=Path, metavar="FOLDER",
+                        help="also analyze this checkout of TACLeBench")
     parser.add_argument("--programs", nargs="+", choices=corpus.PROGRAMS,
                         default=list(corpus.PROGRAMS))
     parser.add_argument("--runs", type=int, default=5,
@@ -56,6 +59,8 @@ def parse_options() -> argparse.Namespace:
         parser.error("--publish needs all parts and all programs")
     if not (options.bin / "scevq").exists():
         parser.error(f"there is no scevq in {options.bin}; run ./dev build")
+    if options.tacle and not any(tacle.programs(options.tacle).values()):
+        parser.error(f"{options.tacle} holds no programs of TACLeBench")
     return options
 
 
@@ -81,6 +86,8 @@ def main() -> None:
                   for file in corpus.files(bench, options.programs)]
         tables += [counting.precision_table(counts),
                    counting.speed_table(counts)]
+    if options.tacle:
+        tables.append(tacle.table(bench, options.tacle))
     if "start" in options.parts:
         tables.append(start_table(bench))
     if "growth" in options.parts:

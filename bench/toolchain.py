@@ -23,7 +23,8 @@ Command = Sequence[str | Path]
 
 def run(command: Command, folder: Path | None = None) -> str:
     """What the command prints. Its failure ends the benchmark."""
-    done = subprocess.run(command, capture_output=True, text=True, cwd=folder)
+    done = subprocess.run(command, capture_output=True, errors="replace",
+                          cwd=folder)
     if done.returncode:
         words = " ".join(map(str, command))
         sys.exit(f"{done.stderr[-1500:]}\nexit {done.returncode}: {words}")
