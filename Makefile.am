@@ -8,7 +8,7 @@ include sources.am
 # The tools and the tests link this statically, so they are real executables.
 noinst_LTLIBRARIES = libscev_core.la
 libscev_core_la_SOURCES = $(library_sources)
-libscev_core_la_LIBADD = $(NUMBERS_LIBS) -liberty
+libscev_core_la_LIBADD = $(NUMBERS_LIBS) $(JANSSON_LIBS) -liberty
 
 lib_LTLIBRARIES = libscev.la
 libscev_la_SOURCES =
@@ -17,7 +17,7 @@ libscev_la_LDFLAGS = -version-info 1:0:1 -export-symbols-regex '^scev_'
 
 scevincludedir = $(includedir)/scev
 scevinclude_HEADERS = include/scev/scev.h include/scev/build.h include/scev/context.h \
-	include/scev/expand.h include/scev/expr.h include/scev/function.h include/scev/module.h \
+	include/scev/cost.h include/scev/expand.h include/scev/expr.h include/scev/function.h include/scev/module.h \
 	include/scev/query.h include/scev/report.h include/scev/rewrite.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = scev.pc

@@ -29,6 +29,8 @@ enum {
   // The linked modules are one program, which outside code may still call into.
   SCEV_REPORT_PROGRAM = 1 << 5,
   // The steps that one call of each function takes, callees included. It implies the one above.
+  // The tree is then a listing of costs, and the graph that of calls: each is one text for all the
+  // linked modules. JSON and SARIF serve too. See also cost.h.
   SCEV_REPORT_COST = 1 << 6,
 };
 
@@ -60,7 +62,7 @@ SCEV_API const char *scev_report_write(scev_report *report, scev_module *module)
 // input is missing, which a SARIF log records.
 SCEV_API const char *scev_report_finish(scev_report *report, bool is_complete);
 // For the module written last, a `file:line:column: error: ...` line for each cycle that fails the
-// gate; "" if none does.
+// gate, and each cost that is worse than the baseline's; "" if there is none.
 SCEV_API const char *scev_report_violations(const scev_report *report);
 
 // Made only by the library, which may add members at the end.

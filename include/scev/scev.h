@@ -6,6 +6,7 @@
 
 #include <scev/build.h>
 #include <scev/context.h>
+#include <scev/cost.h>
 #include <scev/expand.h>
 #include <scev/expr.h>
 #include <scev/function.h>

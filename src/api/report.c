@@ -1,35 +1,43 @@
 // The public interface to reports.
-#include "api/module.h"
-#include "report/linked.h"
+#include "api/report.h"
 
-struct scev_report {
-  scev_context *context;
-  Report report;
-  const Linked *linked;                   // or NULL
-  uint64_t broken_links;                  // of the context, when that was made
-  Vec(const scev_violation *) violations; // those that have been asked for, and all before them
-};
+#include "report/cost_reports.h"
 
-scev_report *scev_report_new(scev_context *context, scev_report_format format, unsigned flags,
-                             unsigned jobs) {
+static const Format *format_of_loops(scev_context *context, scev_report_format format) {
   static const Format *const formats[] = {
       [SCEV_REPORT_TREE] = &tree_format,  [SCEV_REPORT_JSON] = &json_format,
       [SCEV_REPORT_LLVM] = &llvm_format,  [SCEV_REPORT_DOT] = &dot_format,
       [SCEV_REPORT_SMT] = &smt_format,    [SCEV_REPORT_ANNOTATE] = &annotate_format,
       [SCEV_REPORT_SARIF] = &sarif_format};
+  if ((size_t)format >= countof(formats))
+    context_refuse(context, "there is no format %d", (int)format);
+  return formats[format];
+}
+
+static const Format *format_of_costs(scev_context *context, scev_report_format format) {
+  static const Format *const formats[] = {[SCEV_REPORT_TREE] = &cost_listing_format,
+                                          [SCEV_REPORT_JSON] = &json_format,
+                                          [SCEV_REPORT_DOT] = &cost_graph_format,
+                                          [SCEV_REPORT_SARIF] = &sarif_format};
+  if ((size_t)format >= countof(formats) || !formats[format])
+    context_refuse(context, "costs have no format %d", (int)format);
+  return formats[format];
+}
+
+scev_report *scev_report_new(scev_context *context, scev_report_format format, unsigned flags,
+                             unsigned jobs) {
   if (!context)
     return NULL;
   API_GUARD(context, NULL);
-  if ((size_t)format >= countof(formats))
-    context_refuse(context, "there is no format %d", (int)format);
+  const Format *chosen =
+      (flags & SCEV_REPORT_COST ? format_of_costs : format_of_loops)(context, format);
   scev_report *report = arena_new(&context->arena, scev_report);
-  *report = (scev_report){context, .report = {&context->arena, &context->given, formats[format],
-                                              flags, jobs, .violations = ""}};
+  *report = (scev_report){
+      context, .report = {&context->arena, &context->given, chosen, flags, jobs, .violations = ""}};
   return report;
 }
 
-// What a link covers is decided when it is made.
-static void check_not_linked(scev_report *report) {
+void report_check_not_linked(scev_report *report) {
   if (report->linked)
     context_refuse(report->context, "a report must be set up before its modules are linked");
 }
@@ -38,7 +46,7 @@ static bool add_name(scev_report *report, StrVec *names, const char *name) {
   if (!name)
     return false;
   API_GUARD(report->context, false);
-  check_not_linked(report);
+  report_check_not_linked(report);
   Arena *arena = &report->context->arena;
   vec_push(arena, names, str_copy(arena, str_from(name)));
   return true;
@@ -60,7 +68,7 @@ bool scev_report_select_loop(scev_report *report, const char *file, unsigned lin
   if (!report || !file)
     return false;
   API_GUARD(report->context, false);
-  check_not_linked(report);
+  report_check_not_linked(report);
   Text text = {.arena = &report->context->arena};
   text_format(&text, "%s:%u", file, line);
   vec_push(text.arena, &report->report.selection.loops,
@@ -74,7 +82,7 @@ bool scev_report_require_bound(scev_report *report, const scev_expr *limit) {
   API_GUARD(report->context, false);
   if (limit && !expr_is_const(expr_from_public(limit)))
     context_refuse(report->context, "the limit on trips must be a constant");
-  check_not_linked(report);
+  report_check_not_linked(report);
   report->report.gate.is_required = true;
   report->report.gate.limit = limit ? expr_from_public(limit)->value : INT_INFINITY;
   return true;
@@ -85,12 +93,12 @@ const char *scev_report_violations(const scev_report *report) {
 }
 
 const scev_violation *scev_report_violation(scev_report *report, size_t index) {
-  if (!report || index >= report->report.gate.findings.violations.count)
+  if (!report || index >= report->report.errors.count)
     return NULL;
   API_GUARD(report->context, NULL);
   Arena *arena = &report->context->arena;
   while (report->violations.count <= index) {
-    const Violation *v = &report->report.gate.findings.violations.at[report->violations.count];
+    const Violation *v = &report->report.errors.at[report->violations.count];
     scev_violation made = {rule_text(v->rule)->name, v->path.at,   v->line, v->column,
                            v->function.at,           v->message.at};
     vec_push(arena, &report->violations, arena_copy(arena, &made, sizeof made));
@@ -143,15 +151,29 @@ bool scev_report_link(scev_report *report, scev_module *const *modules, size_t c
   linked->is_of_all_inputs = true;
   report->linked = linked;
   report->broken_links = context->broken_links;
+  report->costs.count = report->changes.count = 0;
   return true;
+}
+
+static void check_link_holds(const scev_report *report) {
+  if (report->linked && report->broken_links != report->context->broken_links)
+    context_refuse(report->context, "a linked module has been freed or rewritten");
+}
+
+const Linked *report_linked_costs(scev_report *report) {
+  if (!(report->report.flags & SCEV_REPORT_COST))
+    context_refuse(report->context, "this report was made without SCEV_REPORT_COST");
+  if (!report->linked)
+    context_refuse(report->context, "a report of costs needs its modules to be linked first");
+  check_link_holds(report);
+  return report->linked;
 }
 
 // A module that is written without a link stands alone.
 static const Linked *link_around(scev_report *report, Unit *unit) {
   scev_context *context = report->context;
   const Linked *linked = report->linked;
-  if (linked && report->broken_links != context->broken_links)
-    context_refuse(context, "a linked module has been freed or rewritten");
+  check_link_holds(report);
   if (linked && !link_unit(linked->graph->link, unit))
     context_refuse(context, "this module is not one of those that the report has linked");
   if (!linked && (report->report.gate.is_required || report_is_of_program(&report->report)))
@@ -182,7 +204,9 @@ const char *scev_report_finish(scev_report *report, bool is_complete) {
   scev_context *context = report->context;
   API_GUARD(context, NULL);
   Text text = {.arena = &context->scratch};
-  if (report->report.format->finish)
-    report->report.format->finish(&text, &(Ending){&report->report, text.arena, is_complete});
+  const Format *format = report->report.format;
+  const Linked *linked = format->needs_costs ? report_linked_costs(report) : NULL;
+  if (format->finish)
+    format->finish(&text, &(Ending){&report->report, linked, text.arena, is_complete});
   return str_copy(&context->arena, text_str(&text)).at;
 }

@@ -71,6 +71,10 @@ static void escape_for_json(Text *text, const unsigned char *c, size_t length) {
     text_format(text, "\\u%04X", length ? c[length - 1] : 0xFFFD);
 }
 
+static void replace_stray_byte(Text *text, const unsigned char *c, size_t length) {
+  text_add(text, length ? (Str){(const char *)c, length} : STR("\xEF\xBF\xBD"));
+}
+
 static void escape_for_dot(Text *text, const unsigned char *c, size_t length) {
   if (*c == '"' || *c == '\\')
     text_format(text, "\\%c", *c);
@@ -98,6 +102,12 @@ void text_json_string(Text *text, Str s) {
   text_char(text, '"');
   add_escaped(text, s, "\"\\", escape_for_json);
   text_char(text, '"');
+}
+
+Str str_well_formed(Arena *arena, Str s) {
+  Text text = {.arena = arena};
+  add_escaped(&text, s, "", replace_stray_byte);
+  return text_str(&text);
 }
 
 void text_dot_escaped(Text *text, Str s) {

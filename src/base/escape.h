@@ -9,6 +9,8 @@ Str str_visible(Arena *arena, Str s);
 
 // A string of JSON, with its quotes. A byte that is not UTF-8 becomes U+FFFD.
 void text_json_string(Text *text, Str s);
+// What a reader of that string gets.
+Str str_well_formed(Arena *arena, Str s);
 // The inside of a string of DOT, and of a quoted symbol of SMT-LIB.
 void text_dot_escaped(Text *text, Str s);
 void text_smt_escaped(Text *text, Str s);

@@ -68,6 +68,9 @@ static void fill(Scribe *s, CostRecord *record) {
                                (CallCosts){cost_of_call, s});
   s->wording = (Wording){subject, subject->analysis, .basis = cost.basis};
   record->place = kept_place(s->arena, place_of_block(subject, subject->function->body->first));
+  vec_each (parameter, &subject->function->body->first->parameters)
+    vec_push(s->arena, &record->parameters,
+             str_visible(s->arena, value_display_name(subject, *parameter).name));
   record->steps = amount_of(s, cost.steps);
   vec_each (part, &cost.parts)
     vec_push(s->arena, &record->parts, part_record(s, part));
@@ -87,7 +90,7 @@ bool amount_exceeds(Arena *arena, const Amount *a, const Amount *b) {
   return b->text.at && (!a->text.at || !order_at_most(arena, a->growth, b->growth));
 }
 
-static int compare_amounts(const Amount *a, const Amount *b) {
+int compare_amounts(const Amount *a, const Amount *b) {
   if (!a->text.at || !b->text.at)
     return !a->text.at - !b->text.at;
   int order = order_compare(b->growth, a->growth);

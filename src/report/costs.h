@@ -36,7 +36,8 @@ struct CostRecord {
   const CallNode *node;
   Str linked_name, name;
   Place place;
-  bool is_reached; // from an entry. If not, it has no cost.
+  StrVec parameters; // their names, by which a baseline tells that one was renamed
+  bool is_reached;   // from an entry. If not, it has no cost.
 
   Amount steps;
   Str condition; // `if`
@@ -69,5 +70,7 @@ const CostRecord *cost_record_of(const CostRecords *records, const CallNode *nod
 
 // Whether `a` may grow faster than `b`. An unknown amount exceeds any known one, and no other.
 bool amount_exceeds(Arena *arena, const Amount *a, const Amount *b);
-// A total order, negative if `a` comes first: known costs, the worst first, and then unknown ones.
+// Negative if `a` comes first: known costs, the worst first, and then unknown ones. The second is a
+// total order.
+int compare_amounts(const Amount *a, const Amount *b);
 int cost_records_compare(const CostRecord *a, const CostRecord *b);

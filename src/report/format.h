@@ -52,20 +52,22 @@ typedef struct {
   double read_seconds, analyze_seconds;
 } Document;
 
-// A report whose modules have all been written. They may have been freed since.
+// A report whose modules have all been written. Unless it `needs_costs`, they may have been freed.
 typedef struct {
   const struct Report *report;
+  const struct Linked *linked; // with `needs_costs`
   Arena *scratch;
   bool is_complete; // no input is missing
 } Ending;
 
 typedef struct {
-  void (*write_page)(Page *page);
+  void (*write_page)(Page *page);                    // or NULL
   void (*join)(Text *out, const Document *document); // or NULL
   void (*finish)(Text *out, const Ending *ending);   // or NULL
   bool hides_system;                                 // unless told otherwise
   bool has_views;                                    // it tells of loops by `Page.views`
   bool has_library_loops;
+  bool needs_costs;
   // The section of a function that has a cost and no loop to show; or NULL.
   void (*write_cost)(Text *out, const CostRecord *cost);
 } Format;

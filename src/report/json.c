@@ -3,6 +3,7 @@
 
 #include "base/escape.h"
 #include "expr/text/json.h"
+#include "report/baseline.h"
 #include "report/input_names.h"
 #include "report/ranked.h"
 
@@ -237,6 +238,8 @@ static void put_strings(Text *out, const char *member, const StrVec *strings) {
 }
 
 static void put_cost(Text *out, const CostRecord *cost) {
+  put_source(out, cost->place);
+  put_strings(out, ",\"parameters\":[", &cost->parameters);
   put_string(out, ",\"cost\":{\"text\":", cost->steps.text);
   put_string(out, ",\"order\":", cost->steps.order);
   put_string(out, ",\"if\":", cost->condition);
@@ -290,6 +293,8 @@ static void put_seconds(Text *out, const char *member, double seconds) {
 
 static void join(Text *out, const Document *document) {
   put_string(out, "{\"file\":", document->unit->source.name);
+  if (document->flags & SCEV_REPORT_COST)
+    put_count(out, ",\"cost_version\":", BASELINE_VERSION);
   text_put(out, ",\"functions\":[");
   document_join(out, document, ",");
   text_char(out, ']');

@@ -75,6 +75,8 @@ Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const 
     linked->costs = cost_records_new(
         linked->graph, linked->program, scratch,
         &(CostRequest){report->given, &report->selection, &report->findings, report->arena});
+  if (report->baseline)
+    linked->changes = cost_changes_new(report, linked->costs, link->arena);
   report->program_seconds += thread_seconds() - start;
   return linked;
 }

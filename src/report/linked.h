@@ -2,14 +2,16 @@
 #pragma once
 
 #include "program/whole.h"
+#include "report/cost_changes.h"
 #include "report/report.h"
 
 typedef struct Linked {
   const CallGraph *graph;
-  WholeProgram *program;    // NULL unless the units are taken as one
-  const Coverage *coverage; // NULL without the gate
-  const CostRecords *costs; // NULL unless they were asked for
-  bool is_of_all_inputs;    // and not of one unit that was written without a link
+  WholeProgram *program;      // NULL unless the units are taken as one
+  const Coverage *coverage;   // NULL without the gate
+  const CostRecords *costs;   // NULL unless they were asked for
+  const CostChanges *changes; // NULL without a baseline
+  bool is_of_all_inputs;      // and not of one unit that was written without a link
 } Linked;
 
 // It lives in the arena of the first unit. `blamed` is as for `link_new`.

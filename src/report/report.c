@@ -173,7 +173,7 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
     is_shown |= page.views.library.count != 0;
     outcome->analyze_seconds += lap(report, &clock);
   }
-  if (is_shown) {
+  if (is_shown && report->format->write_page) {
     find_parents(&page);
     report->format->write_page(&page);
     outcome->section = kept_section(&page, arena);
@@ -225,6 +225,8 @@ static const char *join_outcomes(const Run *run) {
     document.read_seconds += outcome->read_seconds;
     document.analyze_seconds += outcome->analyze_seconds;
   }
+  report->read_seconds += document.read_seconds;
+  report->analyze_seconds += document.analyze_seconds;
   if (report->format->join)
     report->format->join(&text, &document);
   return text_str(&text).at;
@@ -240,7 +242,17 @@ static void gather_gate(const Run *run) {
   vec_each (outcome, &run->outcomes)
     if (outcome->gate)
       gate_add_findings(gate, report->arena, outcome->gate);
-  report->violations = violations_text(report->arena, &gate->findings.violations, first).at;
+  for (uint32_t i = first; i < gate->findings.violations.count; i++)
+    vec_push(report->arena, &report->errors, gate->findings.violations.at[i]);
+}
+
+static void gather_regressions(const Run *run) {
+  Arena *arena = run->unit->arena;
+  ViolationVec found = {0};
+  vec_each (change, &run->linked->changes->list)
+    if (cost_change_fails(change) && change->record->node->unit == run->unit)
+      vec_push(arena, &found, cost_change_violation(arena, change));
+  violations_add(run->report->arena, &run->report->errors, &found);
 }
 
 static uint32_t thread_count(const Report *report, size_t bytes, uint32_t functions) {
@@ -269,6 +281,7 @@ const char *report_write(Report *report, const Linked *linked, Unit *unit, Threa
   const DefinitionVec *definitions = unit_definitions(unit);
   LibraryCalls library = {.loader = &(Loader){unit, .arena = unit->arena}};
   bool has_library_loops = report->format->has_library_loops && library_has_loops(&library);
+  bool is_about_loops = report->format->write_page || coverage;
   run.outlined_callers = outlined_callers(unit);
   size_t bytes = 0;
   for (uint32_t i = 0; i < definitions->count; i++) {
@@ -277,8 +290,8 @@ const char *report_write(Report *report, const Linked *linked, Unit *unit, Threa
     bool delegates = is_selected && has_library_loops && calls_library_loop(&library, i);
     run.has_selected_function |= is_selected && !report->selection.loops.count;
     const CallNode *node = coverage ? call_graph_node(linked->graph, unit, i) : NULL;
-    Outcome outcome = {i, is_selected && (definition->may_loop || delegates), delegates,
-                       .gated = node && gate_covers(coverage, node) ? node : NULL};
+    Outcome outcome = {i, is_selected && is_about_loops && (definition->may_loop || delegates),
+                       delegates, .gated = node && gate_covers(coverage, node) ? node : NULL};
     if (is_selected && linked && linked->costs && report->format->write_cost)
       outcome.cost = cost_record_of(linked->costs, call_graph_node(linked->graph, unit, i));
     if (outcome.is_selected || outcome.gated || outcome.cost) {
@@ -290,7 +303,12 @@ const char *report_write(Report *report, const Linked *linked, Unit *unit, Threa
   thread_pool_run(pool, unit->arena, &jobs, thread_count(report, bytes, jobs.count));
   add_costs_without_loops(&run);
   const char *text = join_outcomes(&run);
+  uint32_t first = report->errors.count;
   if (coverage)
     gather_gate(&run);
+  if (linked && linked->changes)
+    gather_regressions(&run);
+  if (report->errors.count > first)
+    report->violations = violations_text(report->arena, &report->errors, first).at;
   return text;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/jobs.h"
+#include "report/baseline.h"
 #include "report/format.h"
 #include "report/gate.h"
 
@@ -14,7 +15,9 @@ typedef struct Report {
   Findings findings;
   StrVec entries;
   Gate gate;
-  ViolationVec warnings;                // of the sections so far
+  const Baseline *baseline;             // or NULL
+  ViolationVec errors, warnings;        // of the units written so far,
+  double read_seconds, analyze_seconds; // and their times
   const char *violations;               // of the unit that was written last
   double link_seconds, program_seconds; // that no document has shown yet
 } Report;

@@ -224,7 +224,7 @@ static void finish(Text *out, const Ending *ending) {
     text_format(out, "\"originalUriBaseIds\":{\"%%SRCROOT%%\":{\"uri\":\"%s\"}},",
                 uri_of(log.arena, log.root).at);
   text_put(out, "\"columnKind\":\"unicodeCodePoints\",\"results\":[");
-  put_results(&log, &report->gate.findings.violations);
+  put_results(&log, &report->errors);
   put_results(&log, &report->warnings);
   text_put(out, "]}]}\n");
 }

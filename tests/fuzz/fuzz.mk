@@ -1,7 +1,7 @@
 # How tests/fuzz/run builds a target. Paths count from the root of the project.
 CFLAGS = -std=c11 -D_DEFAULT_SOURCE -O1 -g -pthread -Isrc -Iinclude -Itests \
   -fsanitize=address,undefined -fno-sanitize-recover=all
-LIBS = -lmpfr -lgmp -lxxhash -liberty -lm
+LIBS = -lmpfr -lgmp -lxxhash -ljansson -liberty -lm
 OBJECTS = $(patsubst %.c,build-fuzz/%.o,$(shell find src -name '*.c' -not -path 'src/tools/*'))
 
 build-fuzz/%.o: %.c

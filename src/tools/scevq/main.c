@@ -56,6 +56,16 @@ static Status calculate(scev_context *context, const Options *options) {
   return print(text) && (!is_plain || print("\n")) ? STATUS_DONE : STATUS_FAILED;
 }
 
+static Status set_baseline(scev_context *context, scev_report *report, const char *path) {
+  Bytes text = {0};
+  if (!cli_read_file(path, &text))
+    return STATUS_FAILED;
+  bool is_read =
+      scev_report_set_baseline(report, strcmp(path, "-") ? path : "<stdin>", text.at, text.length);
+  free(text.at);
+  return is_read ? STATUS_DONE : cli_library_error(context);
+}
+
 static Status set_up_report(scev_context *context, const Options *options, scev_report *report) {
   bool is_ready = report;
   for (size_t i = 0; i < options->functions.count; i++)
@@ -76,7 +86,9 @@ static Status set_up_report(scev_context *context, const Options *options, scev_
   } else if (options->requires_bound) {
     is_ready &= scev_report_require_bound(report, NULL);
   }
-  return is_ready ? STATUS_DONE : cli_library_error(context);
+  if (!is_ready)
+    return cli_library_error(context);
+  return options->baseline ? set_baseline(context, report, options->baseline) : STATUS_DONE;
 }
 
 typedef struct {

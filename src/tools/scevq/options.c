@@ -29,6 +29,7 @@ static const char help[] =
     "Costs:\n"
     "  --cost               the steps that each function takes, callees included; implies "
     "--program\n"
+    "  --baseline FILE      list what differs from this --cost --json; fail if an order grew\n"
     "The gate:\n"
     "  --require-bound[=N]  fail if a cycle has no proven bound, or one above N trips\n"
     "  --waive PATTERN      exempt the functions that a glob matches, such as 'std::*'\n"
@@ -67,6 +68,7 @@ enum {
   FORMAT,
   REQUIRE_BOUND,
   WAIVE,
+  BASELINE,
   ENTRY,
   COLOR,
   VERSION
@@ -81,6 +83,7 @@ static const struct option long_options[] = {
     {"format", required_argument, NULL, FORMAT},
     {"require-bound", optional_argument, NULL, REQUIRE_BOUND},
     {"waive", required_argument, NULL, WAIVE},
+    {"baseline", required_argument, NULL, BASELINE},
     {"entry", required_argument, NULL, ENTRY},
     {"program", no_argument, NULL, SETS_FLAG | SCEV_REPORT_PROGRAM},
     {"cost", no_argument, NULL, SETS_FLAG | SCEV_REPORT_PROGRAM | SCEV_REPORT_COST},
@@ -169,6 +172,8 @@ static Status take_option(Options *options, int option, const char *value) {
     return set_once(&options->expression, "-e", value);
   case COMPILER:
     return set_once(&options->compiler, "--compiler", value);
+  case BASELINE:
+    return set_once(&options->baseline, "--baseline", value);
   case 'x':
     options->language = language_named(value);
     return options->language ? STATUS_DONE : cli_usage_error("unknown language '%s'", value);
@@ -213,8 +218,34 @@ static Status take_option(Options *options, int option, const char *value) {
   }
 }
 
+static Status check_costs(const Options *options) {
+  scev_report_format format = options->format;
+  if (!(options->flags & SCEV_REPORT_COST))
+    return options->baseline
+               ? cli_usage_error("--baseline compares the costs of --cost, which is not given")
+               : STATUS_DONE;
+  if (options->flags & (SCEV_REPORT_EXPLAIN | SCEV_REPORT_VALUES))
+    return cli_usage_error(
+        "--explain and --values add to the tree of loops, which --cost replaces; "
+        "--function shows all parts of a cost");
+  if (format == SCEV_REPORT_LLVM || format == SCEV_REPORT_SMT || format == SCEV_REPORT_ANNOTATE)
+    return cli_usage_error("--cost has no format '%s'; there are tree, json, dot, folded and sarif",
+                           format_names[format]);
+  if (options->loops.count)
+    return cli_usage_error(
+        "--cost is about whole functions; select them with --function, not --loop");
+  bool reads_input =
+      words_contain(&options->files, "-") || (!options->files.count && !options->project);
+  if (options->baseline && !strcmp(options->baseline, "-") && reads_input)
+    return cli_usage_error("standard input cannot be both the baseline and an input");
+  return STATUS_DONE;
+}
+
 static Status check_together(Options *options) {
   scev_report_format format = options->format;
+  Status status = check_costs(options);
+  if (status)
+    return status;
   if (options->flags & (SCEV_REPORT_EXPLAIN | SCEV_REPORT_VALUES) &&
       (format != SCEV_REPORT_TREE || options->expression))
     return cli_usage_error("--explain and --values add to the tree of loops, and to nothing else");

@@ -8,7 +8,7 @@ typedef struct {
   scev_report_format format;
   unsigned flags, jobs;
   bool requires_bound;
-  const char *limit, *expression, *project, *compiler;
+  const char *limit, *expression, *project, *compiler, *baseline;
   const Language *language; // of every input, if it is given
   Words settings, assumptions, functions, loops, entries, waivers;
   Words files, compiler_flags;
