@@ -78,8 +78,12 @@ enum {
   MAX_ASSUMED_EXITS = 12,    // that are assumed not to be taken, in the proofs about one exit
   MAX_MEMORY_STEPS = 4096,   // blocks and writes, in a walk back from a load
   MAX_BOUNDING_STEPS = 2048, // operations to run where that can give only a bound
-  MAX_SMALL_LOOP = 12,       // blocks of a loop in which even exits that may be skipped are solved
+  MAX_SMALL_LOOP = 12,       // blocks within which even an unlikely try costs next to nothing
   MAX_PROMOTION_ROUNDS = 16, // each of which follows one more pointer from slot to slot
+  MAX_POINTER_ROUNDS = 2,    // likewise through any other memory, in a whole program
+  MAX_COPIED_FIELDS = 16,    // of a slot that a memcpy reads, each of which becomes a variable
+  MAX_LANE_VALUES = 64,      // lanes of vectors that flow into one that is made a scalar
+  MAX_LANE_MOVES = 256,      // insertions and shuffles, in a walk back from a lane
 };
 
 // ---- Sizes of expressions, whose nodes are counted as in a tree ----
@@ -105,6 +109,9 @@ LIMIT(MAX_ADDED_TERMS, 10000, "terms to add one by one");
 
 // A sum over a remainder has one piece for each residue.
 LIMIT(MAX_SUMMED_RESIDUES, 16, "residues in a sum over a loop");
+
+// A divisor with more bits comes from a wrap, and its total would be one that no one reads.
+enum { MAX_DIVISOR_BITS = 24 };
 
 // ---- The normal form ----
 //
@@ -175,10 +182,10 @@ enum {
 LIMIT(MAX_RANKING_STEPS, 2000000, "steps for one bound");
 
 // The same where no cost or gate was asked for, and every loop that is not counted gets a try.
-LIMIT(MAX_GLANCE_STEPS, 200000, "steps for one bound in a plain report");
+LIMIT(MAX_QUICK_RANKING_STEPS, 200000, "steps for one bound in a plain report");
 
 // And without debug information, where the input is mostly optimized and few arguments succeed.
-LIMIT(MAX_BLIND_GLANCE_STEPS, 24000, "steps for one bound in a plain report");
+LIMIT(MAX_NO_DEBUG_RANKING_STEPS, 24000, "steps for one bound in a plain report");
 
 // A set of transitions is two machine words, and linking them takes a proof for each pair.
 LIMIT(MAX_TRANSITIONS, 128, "paths between loop headers");
@@ -200,6 +207,40 @@ LIMIT(MAX_SUMMED_DEPTH, 16, "loops around one that is summed");
 
 // Bounds are multiplied out, and nobody could read a larger one.
 LIMIT(MAX_BOUND_SIZE, 400, "operations in one bound");
+
+// These define which arguments are tried. As with proofs, most tries fail however many are made, so
+// they are not recorded.
+enum {
+  MAX_SMALL_NEST_LOOPS = 4,     // in a nest that is tried in a plain report, or as a last resort,
+  MAX_SMALL_NEST_BLOCKS = 48,   // and its blocks
+  MAX_ENTRY_GUARDS = 16,        // branches before a loop that its system starts from
+  MAX_NORMS = 10,               // guards of one path that are tried as ranking functions,
+  MAX_PAIRED_NORMS = 5,         // and those of them that are also tried in pairs
+  MAX_PHASES = 4,               // of a nested ranking function
+  MAX_CHAINED_PATHS = 3,        // of a cycle that is also tried two steps at a time
+  MAX_GUESS_SIZE = 16,          // nodes of a guess at an invariant,
+  MAX_NONLINEAR_GUESS_SIZE = 9, // and of one that is not linear
+  MAX_THRESHOLDS = 6,           // constants that a guess is weakened to, before it is dropped
+  MAX_SPREADING_ROUNDS = 2,     // each takes the guesses one path further
+  MAX_EXACT_TERM_SIZE = 24,     // nodes of a term that is summed exactly, and not just bounded
+  MAX_INPUT_LOADS = 6,          // in a chain such as p->a->b that a bound may name
+  MAX_LIST_LINKS = 2,           // fields by which lists are measured
+};
+
+// ---- Small callees ----
+//
+// A call beyond these is taken to do all that its attributes allow. A loop that depends on it has
+// that call for its reason, or a condition. So they are not recorded.
+
+enum {
+  MAX_CALL_DEPTH = 7,        // of the calls that are followed from one
+  MAX_CALLEE_LINES = 80,     // of a callee that is read for its effects,
+  MAX_SEARCHED_LINES = 4000, // and of one that is only searched for what may throw
+  MAX_PLAIN_ACCESSES = 32,   // that are kept of one callee
+  MAX_COPIED_OPS = 128,      // on all paths together of a callee that is inlined as one block
+  MAX_CLEANUP_DEPTH = 5,     // blocks from one of its branches to a panic or the like
+  MAX_INLINING_TRIALS = 3,   // each starts anew, without the slots that could not be promoted
+};
 
 // ---- Expanding calls ----
 //

@@ -1,4 +1,4 @@
-// Affine loops and guards whose course is known.
+// Affine loops and guards whose outcome is known.
 #include "canon/affine.h"
 
 // A simplified set that is decided has one constraint.

@@ -1,5 +1,6 @@
 #include "cost/basis.h"
 
+#include "base/limits.h"
 #include "cost/changes.h"
 #include "cost/measures.h"
 #include "expr/rewrite.h"
@@ -10,7 +11,6 @@
 enum { FIRST_DATUM = 1 << 30 };
 // No object has 2^62 bytes, and a sum of a measure and an offset then fits any pointer.
 enum { MEASURE_WIDTH = 62 };
-enum { MAX_INDIRECTIONS = 6 };
 
 Basis *basis_new(Analysis *analysis, const Function *function, const Cfg *cfg, const Loop *scope) {
   Basis basis = {analysis, function, cfg, scope, .condition = analysis_pool(analysis)->always};
@@ -123,7 +123,7 @@ static Expr resolve_rule(Rewriter *rewriter, Expr e) {
   if (e->kind != EXPR_SYMBOL || basis_datum(basis, e))
     return NULL;
   const Op *op = prepared_original(basis_value(basis, e))->def;
-  if (!op || (op->code != OP_LOAD && op->code != OP_CALL) || basis->depth == MAX_INDIRECTIONS ||
+  if (!op || (op->code != OP_LOAD && op->code != OP_CALL) || basis->depth == MAX_INPUT_LOADS ||
       leaf_is_fixed(basis, e, basis->scope))
     return e;
   basis->depth++;

@@ -7,7 +7,7 @@
 #include "cost/estimate.h"
 #include "expr/rewrite.h"
 
-enum { MAX_THRESHOLDS = 6, EXACT_STEPS = 2, SPREADING_ROUNDS = 2 };
+enum { EXACT_STEPS = 2 };
 
 // term >= least. To end soon, `least` falls only to a threshold, but for a few exact steps.
 typedef struct {
@@ -37,10 +37,9 @@ static void add_threshold(Guess *guess, Int threshold) {
 
 // Guesses that slack >= 0 at the location, or nearly so.
 static void guess(Search *s, uint32_t location, Expr slack) {
-  enum { LARGEST = 16, LARGEST_NONLINEAR = 9 };
   GuessVec *guesses = &s->guesses[location];
   if (!location || expr_is_const(slack) ||
-      slack->size > (expr_is_plain(slack) ? LARGEST : LARGEST_NONLINEAR) ||
+      slack->size > (expr_is_plain(slack) ? MAX_GUESS_SIZE : MAX_NONLINEAR_GUESS_SIZE) ||
       !system_is_state(s->system, location, slack))
     return;
   Expr term = expr_without_constant(s->pool, slack);
@@ -172,7 +171,7 @@ static void guess_all(Search *s) {
     guess_from_guard(s, *transition);
   vec_each (transition, &system->transitions)
     guess_from_steps(s, *transition);
-  for (uint32_t round = 0; round < SPREADING_ROUNDS; round++)
+  for (uint32_t round = 0; round < MAX_SPREADING_ROUNDS; round++)
     vec_each (transition, &system->transitions)
       if ((*transition)->from != (*transition)->to)
         spread(s, *transition);

@@ -1,5 +1,6 @@
 #include "cost/iterations.h"
 
+#include "base/limits.h"
 #include "cost/estimate.h"
 #include "expr/rewrite.h"
 #include "sums/sum.h"
@@ -111,14 +112,13 @@ static Expr by_series(const Iterations *range, Expr term) {
 // An iteration that is skipped adds its term all the same, so that must not be negative, whatever
 // is known where it is not skipped.
 static Expr by_closed_form(const Iterations *range, Expr term) {
-  enum { LARGEST_TERM = 24, LARGEST_SUM = 48 };
   ExprPool *pool = pool_of(range);
-  if (term->size > LARGEST_TERM)
+  if (term->size > MAX_EXACT_TERM_SIZE)
     return NULL;
   term = facts_simplify_assuming(range->bare, expr_lt(pool, range->k, range->passes),
                                  positive_part(pool, term));
   Expr sum = term ? sum_over(range->bare, term, range->k, range->passes) : pool->zero;
-  return sum && sum->size <= LARGEST_SUM ? sum : NULL;
+  return sum && sum->size <= 2 * MAX_EXACT_TERM_SIZE ? sum : NULL;
 }
 
 Expr bound_sum(const Iterations *range, Expr term) {

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "cost/estimate.h"
-#include "cost/prospects.h"
+#include "cost/rankable.h"
 #include "scev/plain.h"
 
 Totals *totals_new(Basis *basis) {
@@ -82,17 +82,16 @@ void level_build(Totals *t, Level *level, const Loop *scope, const Use *weight) 
 }
 
 bool scope_is_small(const Totals *t, const Loop *scope) {
-  enum { FEW_BLOCKS = 48 };
   uint32_t blocks = scope ? 0 : t->cfg->blocks.count;
   for (uint32_t i = scope ? scope->index : 1; scope && i <= scope->last_inner; i++)
     blocks += t->cfg->loops.at[i]->blocks.count;
-  return blocks <= FEW_BLOCKS;
+  return blocks <= MAX_SMALL_NEST_BLOCKS;
 }
 
 bool may_build_system(Totals *t, const Loop *scope) {
-  enum { FEW_LOOPS = 4 };
   uint32_t loops = scope ? scope->last_inner + 1 - scope->index : t->cfg->loops.count;
-  if (t->effort == EFFORT_SMALL_NESTS && (loops > FEW_LOOPS || !scope_is_small(t, scope)))
+  if (t->effort == EFFORT_SMALL_NESTS &&
+      (loops > MAX_SMALL_NEST_LOOPS || !scope_is_small(t, scope)))
     return false;
   // Each loop has an entry and a backedge.
   return t->effort != EFFORT_NONE && !budget_is_spent(&t->pool->budget) &&
@@ -120,22 +119,21 @@ static bool last_pass_may_be_a_trip(Totals *t, const Loop *loop) {
   return !loop->exits.count;
 }
 
-bool loop_has_prospects(Totals *t, const Loop *loop) {
-  enum { TINY = 12 }; // blocks of a function in which a try costs next to nothing
-  if (t->effort == EFFORT_FULL && t->cfg->blocks.count <= TINY)
+bool loop_is_worth_ranking(Totals *t, const Loop *loop) {
+  if (t->effort == EFFORT_FULL && t->cfg->blocks.count <= MAX_SMALL_LOOP)
     return true;
   Level *level = level_of(t, loop);
   // Where the analysis has found a condition for the loop to end, it is mostly needed.
   bool has_condition =
       t->effort != EFFORT_FULL && analysis_answer(t->analysis, loop)->trips.condition;
-  if (!level->prospect)
-    level->prospect =
-        !has_condition && may_be_ranked(t->basis, loop) ? PROSPECT_SOME : PROSPECT_NONE;
-  return level->prospect == PROSPECT_SOME;
+  if (!level->is_screened)
+    level->is_worth_ranking = !has_condition && may_be_ranked(t->basis, loop);
+  level->is_screened = true;
+  return level->is_worth_ranking;
 }
 
 Expr trips_by_ranking(Totals *t, const Loop *loop, const Loop *scope) {
-  const Level *level = loop_has_prospects(t, loop) ? ranked(t, scope, NULL) : NULL;
+  const Level *level = loop_is_worth_ranking(t, loop) ? ranked(t, scope, NULL) : NULL;
   Expr backedges =
       level ? ranking_count(level->ranking, model_arrivals(level->model, loop, true)) : NULL;
   if (!backedges || !last_pass_may_be_a_trip(t, loop))

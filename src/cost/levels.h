@@ -10,7 +10,7 @@ typedef struct {
   bool is_built, is_complete; // the second, if the allowance was enough
   Expr trips;                 // of one run, over values on entry; or NULL
   bool has_trips;
-  enum { PROSPECT_UNKNOWN, PROSPECT_NONE, PROSPECT_SOME } prospect;
+  bool is_screened, is_worth_ranking; // the second, once the first is set
 } Level;
 
 struct Totals {
@@ -32,8 +32,7 @@ Expr trips_of_one_run(Totals *t, const Loop *loop);
 bool scope_is_small(const Totals *t, const Loop *scope);
 // Whether the effort and the allowance permit a system of this scope.
 bool may_build_system(Totals *t, const Loop *scope);
-// Whether a ranking argument for the loop is worth a try.
-bool loop_has_prospects(Totals *t, const Loop *loop);
+bool loop_is_worth_ranking(Totals *t, const Loop *loop);
 // `weight` may be NULL.
 void level_build(Totals *t, Level *level, const Loop *scope, const Use *weight);
 // The trips of `loop` in one run of `scope`.

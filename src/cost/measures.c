@@ -1,10 +1,9 @@
 #include "cost/measures.h"
 
+#include "base/limits.h"
 #include "expr/rewrite.h"
 #include "memory/pointers.h"
 #include "scev/plain.h"
-
-enum { MAX_STEPS_BACK = 32, MAX_LINKS = 2 };
 
 static ExprPool *pool_of(const Basis *basis) {
   return analysis_pool(basis->analysis);
@@ -22,7 +21,7 @@ static const Value *first_argument(const Cfg *cfg, const Value *parameter) {
 }
 
 const Value *string_start(Basis *basis, const Value *pointer) {
-  for (uint32_t step = 0; pointer && pointer->width && step < MAX_STEPS_BACK; step++) {
+  for (uint32_t step = 0; pointer && pointer->width && step < MAX_LOOKBACK; step++) {
     bool is_before = basis->scope && !loop_contains(basis->cfg, basis->scope, value_block(pointer));
     if (!is_before && pointer->def && op_moves_address(pointer->def))
       pointer = pointer->def->operands[0];
@@ -94,7 +93,7 @@ static Expr length_after(Basis *basis, const Value *pointer, int64_t link, uint3
     return plain;
   pointer = expr_is_lifted_symbol(plain) ? basis_value(basis, plain) : pointer;
   bool is_inside = !basis->scope || loop_contains(basis->cfg, basis->scope, value_block(pointer));
-  if (steps < MAX_STEPS_BACK && is_inside && is_link(pointer, &node, &offset) && offset == link &&
+  if (steps < MAX_LOOKBACK && is_inside && is_link(pointer, &node, &offset) && offset == link &&
       basis_sees_entry(basis, pointer->def, node, &is_assumed)) {
     basis->assumes_links |= is_assumed;
     return expr_plus(pool, length_after(basis, node, link, steps + 1), -1);
@@ -119,7 +118,7 @@ Expr list_length(Basis *basis, const Value *pointer, int64_t link) {
 static void note_link(Basis *basis, const Value *argument) {
   const Value *node;
   int64_t link;
-  if (!is_link(argument, &node, &link) || node->def || basis->links.count == MAX_LINKS ||
+  if (!is_link(argument, &node, &link) || node->def || basis->links.count == MAX_LIST_LINKS ||
       !cfg_info(basis->cfg, node->owner)->loop)
     return;
   vec_each (known, &basis->links)

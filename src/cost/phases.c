@@ -3,9 +3,8 @@
 // The terms f[0], ..., f[d - 1] are one if each step has f[i]' <= f[i] + f[i + 1] - 1, with f[d] =
 // 0. If all are at most M >= 0 on entry, then after k steps f[0] is at most the sum over i < d of
 // M * C(k, i) - C(k, i + 1). No term of that is positive once k >= d * M + d - 1.
+#include "base/limits.h"
 #include "cost/norms.h"
-
-enum { MAX_PHASES = 4, MAX_CHAINED = 3 };
 
 typedef struct {
   Expr at[MAX_PHASES];
@@ -62,7 +61,7 @@ static Transition *chained(Ranking *r, const Transition *first, const Transition
 // Empty if they cannot be made.
 static TransitionVec steps_of(Ranking *r, TransitionSet cycle, uint32_t stride) {
   TransitionVec steps = {0};
-  if (stride > 1 && set_size(cycle) > MAX_CHAINED)
+  if (stride > 1 && set_size(cycle) > MAX_CHAINED_PATHS)
     return steps;
   set_each(i, cycle) {
     Transition *second = r->system->transitions.at[i];

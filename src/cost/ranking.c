@@ -109,10 +109,9 @@ static TransitionSet cycle_of(const Ranking *r, uint32_t index) {
 }
 
 static ExprVec slacks_of_state(const Ranking *r, const Transition *transition) {
-  enum { MOST_TRIED = 10 };
   ExprVec all = system_slacks(r->system, transition), slacks = {0};
   vec_each (slack, &all)
-    if (slacks.count < MOST_TRIED && system_is_state(r->system, transition->from, *slack) &&
+    if (slacks.count < MAX_NORMS && system_is_state(r->system, transition->from, *slack) &&
         !system_is_fixed(r->system, *slack))
       vec_push(r->pool->arena, &slacks, *slack);
   return slacks;
@@ -143,9 +142,8 @@ static void bound_by_norms(Ranking *r, uint32_t index, TransitionSet cycle, cons
 
 // With phases, and with norms that are no slack of the transition as it stands.
 static void bound_by_more(Ranking *r, uint32_t index, TransitionSet cycle, const ExprVec *slacks) {
-  enum { MOST_PAIRED = 5 };
   ExprVec others = {0};
-  for (uint32_t i = 0; i < slacks->count && i < MOST_PAIRED; i++)
+  for (uint32_t i = 0; i < slacks->count && i < MAX_PAIRED_NORMS; i++)
     for (uint32_t j = 0; j < i; j++) {
       Expr sum = expr_add(r->pool, slacks->at[i], slacks->at[j]);
       if (!system_is_fixed(r->system, sum))

@@ -7,7 +7,7 @@
 #include "expr/rewrite.h"
 #include "scev/plain.h"
 
-static ExprPool *pool_of(const Slice *slice) {
+static ExprPool *pool_of(const SystemSlice *slice) {
   return analysis_pool(slice->basis->analysis);
 }
 
@@ -23,13 +23,13 @@ static bool collect_atom(void *context, Expr e) {
   return false;
 }
 
-static ExprVec atoms_of(const Slice *slice, Expr e) {
+static ExprVec atoms_of(const SystemSlice *slice, Expr e) {
   Atoms found = {.arena = pool_of(slice)->arena};
   expr_find(pool_of(slice), e, 1, collect_atom, &found);
   return found.atoms;
 }
 
-static void track(Slice *slice, Expr e, const Block *block) {
+static void track(SystemSlice *slice, Expr e, const Block *block) {
   Arena *arena = pool_of(slice)->arena;
   ExprVec atoms = atoms_of(slice, e);
   vec_each (atom, &atoms) {
@@ -53,7 +53,7 @@ static void track(Slice *slice, Expr e, const Block *block) {
   }
 }
 
-static void follow(Slice *slice, const Tracked *tracked) {
+static void follow(SystemSlice *slice, const Tracked *tracked) {
   Arena *arena = pool_of(slice)->arena;
   if (tracked->atom->kind != EXPR_ITERATION && basis_value(slice->basis, tracked->atom)->def)
     return;
@@ -69,7 +69,7 @@ static void follow(Slice *slice, const Tracked *tracked) {
 // ---- Branches ----
 
 static bool is_data_of_loop(void *context, Expr e) {
-  const Slice *slice = context;
+  const SystemSlice *slice = context;
   const Value *value =
       e->kind == EXPR_SYMBOL && !basis_datum(slice->basis, e) ? basis_value(slice->basis, e) : NULL;
   return value && value->def && value->def->block &&
@@ -85,11 +85,11 @@ static bool is_exit(const Cfg *cfg, const Block *block) {
 }
 
 static bool is_tracked(void *context, Expr e) {
-  const Slice *slice = context;
+  const SystemSlice *slice = context;
   return is_variable(e) && map_get(&slice->by_atom, e->id);
 }
 
-static void find_signed_values(Slice *slice) {
+static void find_signed_values(SystemSlice *slice) {
   vec_each (block, &slice->blocks)
     block_each_op (op, *block) {
       bool is_signed = op->code == OP_ICMP ? predicate_signedness(op->data.predicate) == SIGNED
@@ -101,13 +101,13 @@ static void find_signed_values(Slice *slice) {
     }
 }
 
-static bool is_read_as_signed(const Slice *slice, Expr atom) {
+static bool is_read_as_signed(const SystemSlice *slice, Expr atom) {
   return map_get(&slice->signed_values, basis_value(slice->basis, atom)->id);
 }
 
 // x == y holds under either reading. Under the one that the arithmetic on them uses, nothing wraps.
 static Expr equality_rule(Rewriter *rewriter, Expr e) {
-  const Slice *slice = rewriter->context;
+  const SystemSlice *slice = rewriter->context;
   ExprPool *pool = rewriter->pool;
   if (e->kind != EXPR_ZERO && e->kind != EXPR_NONZERO)
     return e->width ? NULL : e;
@@ -133,12 +133,12 @@ static Expr equality_rule(Rewriter *rewriter, Expr e) {
       expr_sub(pool, expr_wrap(pool, x, width, SIGNED), expr_wrap(pool, y, width, SIGNED)));
 }
 
-Expr slice_read_alike(Slice *slice, Expr condition) {
+Expr slice_read_alike(SystemSlice *slice, Expr condition) {
   return rewrite(&(Rewriter){pool_of(slice), equality_rule, slice, .first_leaf = 1}, condition);
 }
 
 // Nothing is assumed for the sake of a branch that leaves no loop.
-static Expr condition_of(Slice *slice, const Edge *edge) {
+static Expr condition_of(SystemSlice *slice, const Edge *edge) {
   Basis *basis = slice->basis;
   Expr condition = analysis_plain_edge(basis->analysis, edge);
   Licence licence = basis->licence;
@@ -153,7 +153,7 @@ static Expr condition_of(Slice *slice, const Edge *edge) {
 }
 
 // The branches that steer a loop add to the slice. Any other only tells of values that are in it.
-static void add_branch(Slice *slice, const Block *block, bool adds_values) {
+static void add_branch(SystemSlice *slice, const Block *block, bool adds_values) {
   const Cfg *cfg = slice->basis->cfg;
   ExprPool *pool = pool_of(slice);
   if (block_edge_count(block) < 2 || (adds_values && !cfg_info(cfg, block)->loop))
@@ -173,7 +173,7 @@ static void add_branch(Slice *slice, const Block *block, bool adds_values) {
   }
 }
 
-static void find_blocks(Slice *slice, const UseVec *uses) {
+static void find_blocks(SystemSlice *slice, const UseVec *uses) {
   const Cfg *cfg = slice->basis->cfg;
   uint32_t first = slice->scope ? block_order(cfg, slice->scope->header) : 0, last = first;
   vec_each (loop, &cfg->loops) {
@@ -189,7 +189,7 @@ static void find_blocks(Slice *slice, const UseVec *uses) {
       vec_push(pool_of(slice)->arena, &slice->blocks, cfg->blocks.at[i]);
 }
 
-void slice_find(Slice *slice, const UseVec *uses) {
+void slice_find(SystemSlice *slice, const UseVec *uses) {
   find_blocks(slice, uses);
   find_signed_values(slice);
   vec_each (use, uses)
@@ -204,12 +204,12 @@ void slice_find(Slice *slice, const UseVec *uses) {
   }
 }
 
-static uint32_t last_use_of(const Slice *slice, Expr atom) {
+static uint32_t last_use_of(const SystemSlice *slice, Expr atom) {
   const Tracked *tracked = map_get(&slice->by_atom, atom->id);
   return tracked ? tracked->last_use : 0;
 }
 
-bool slice_covers(const Slice *slice, Use use) {
+bool slice_covers(const SystemSlice *slice, Use use) {
   uint32_t order = block_order(slice->basis->cfg, use.block);
   ExprVec atoms = atoms_of(slice, use.term);
   vec_each (atom, &atoms)

@@ -20,12 +20,12 @@ typedef struct {
   Map signed_values; // by id: the operands of signed arithmetic and comparisons
   Map conditions;    // by the address of an edge; absent if nothing is known
   Map updates;       // likewise
-} Slice;
+} SystemSlice;
 
-void slice_find(Slice *slice, const UseVec *uses);
-bool slice_covers(const Slice *slice, Use use);
+void slice_find(SystemSlice *slice, const UseVec *uses);
+bool slice_covers(const SystemSlice *slice, Use use);
 // The condition with its equalities read as signed, where the scope reads their operands so.
-Expr slice_read_alike(Slice *slice, Expr condition);
+Expr slice_read_alike(SystemSlice *slice, Expr condition);
 
 static inline uint32_t block_order(const Cfg *cfg, const Block *block) {
   return cfg_info(cfg, block)->order;

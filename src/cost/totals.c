@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "cost/estimate.h"
 #include "cost/iterations.h"
-#include "cost/prospects.h"
+#include "cost/rankable.h"
 #include "scev/plain.h"
 
 // Whether each pass through the loop that gets to the point is a trip.
@@ -71,7 +71,7 @@ static Expr ascend(Totals *t, Ascent *ascent, const Loop *counted) {
       counted = NULL;
     Expr sum = ascent->term ? sum_over_loop(t, ascent) : NULL;
     if (counted && (sum ? ascent->is_loose && degree_of(sum) > DEGREE_LINEAR
-                        : scope_is_small(t, loop) && loop_has_prospects(t, loop)))
+                        : scope_is_small(t, loop) && loop_is_worth_ranking(t, loop)))
       sum = lower_order(sum, trips_by_ranking(t, counted, loop));
     ascent->term = sum;
     ascent->point = entry_of(loop);

@@ -12,7 +12,7 @@
 
 struct Model {
   System system;
-  Slice slice;
+  SystemSlice slice;
   const Cfg *cfg;
   ExprPool *pool;
   Use weight; // zeroed if there is none
@@ -173,7 +173,7 @@ static Transition *extended(const Model *model, const Transition *path, const Ed
 
 static void take_edge(Walk *walk, const Transition *path, const Edge *edge) {
   const Model *model = walk->model;
-  const Slice *slice = &model->slice;
+  const SystemSlice *slice = &model->slice;
   const Loop *entered = loop_headed_by(model->cfg, edge->to);
   uint32_t order = block_order(model->cfg, edge->to);
   if ((slice->scope && !loop_contains(model->cfg, slice->scope, edge->to)) ||
@@ -239,7 +239,7 @@ static TransitionVec all_paths(Model *model, const Block *goal) {
 // ---- The system ----
 
 static bool is_input(void *context, Expr leaf) {
-  const Slice *slice = context;
+  const SystemSlice *slice = context;
   return leaf_is_fixed(slice->basis, leaf, slice->scope);
 }
 
@@ -258,14 +258,13 @@ static SystemLocation location_for(const Model *model, const Loop *loop, Expr mo
 
 // The branches that lead to the loop, and the ranges that the analysis has found for its inputs.
 static void assume_entry(Model *model, const Loop *loop) {
-  enum { MAX_GUARDS = 16 };
   Basis *basis = model->slice.basis;
   Facts *known = analysis_entry_facts(basis->analysis, loop);
   vec_each (atom, &model->slice.fixed)
     facts_assume(model->system.facts,
                  expr_within(model->pool, *atom, facts_range(known, facts_simplify(known, *atom))));
   ExprVec guards = {0};
-  for (const Block *block = loop->header; block && guards.count < MAX_GUARDS;
+  for (const Block *block = loop->header; block && guards.count < MAX_ENTRY_GUARDS;
        block = cfg_info(model->cfg, block)->dominator) {
     Expr guard = analysis_plain_entry(basis->analysis, block);
     if (guard && !expr_is_const(guard))

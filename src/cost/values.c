@@ -1,5 +1,6 @@
 #include "cost/values.h"
 
+#include "base/limits.h"
 #include "cost/estimate.h"
 #include "expr/rewrite.h"
 
@@ -52,11 +53,10 @@ static const Value *joined_in(const Totals *t, Expr e) {
 
 // A join has one of the values that its edges give it, which saves a system of the whole function.
 static Expr upper_by_edges(const Question *q, Expr e, const Value *joined) {
-  enum { MAX_JOINS = 4 };
   Totals *t = q->totals;
   Term term = expr_term(e, expr_term_count(e) - 1);
   Expr greatest = NULL;
-  if (q->joins == MAX_JOINS)
+  if (q->joins == MAX_MERGE_DEPTH)
     return NULL;
   vec_each (edge, &cfg_info(t->cfg, joined->owner)->predecessors) {
     Question before = {

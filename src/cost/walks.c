@@ -21,24 +21,25 @@ typedef struct {
   Basis *basis;
   const Edge *edge;
   bool is_lost; // something else varies
-} Crossing;
+} PhiTranslation;
 
-static Expr crossing_rule(Rewriter *rewriter, Expr e) {
-  Crossing *crossing = rewriter->context;
-  Basis *basis = crossing->basis;
+static Expr translation_rule(Rewriter *rewriter, Expr e) {
+  PhiTranslation *translation = rewriter->context;
+  Basis *basis = translation->basis;
   if (!expr_is_lifted_symbol(e) || leaf_is_fixed(basis, e, basis->scope))
     return expr_is_lifted_symbol(e) ? e : NULL;
   const Value *value = basis_value(basis, e);
-  crossing->is_lost |= value->def || value->owner != crossing->edge->to;
-  return crossing->is_lost ? e : basis_incoming(basis, crossing->edge, e);
+  translation->is_lost |= value->def || value->owner != translation->edge->to;
+  return translation->is_lost ? e : basis_incoming(basis, translation->edge, e);
 }
 
 // `e`, a term in the parameters of the header, once the edge is taken; or NULL.
 static Expr across(Basis *basis, const Edge *edge, Expr e) {
-  Crossing crossing = {basis, edge, false};
+  PhiTranslation translation = {basis, edge, false};
   e = rewrite(
-      &(Rewriter){analysis_pool(basis->analysis), crossing_rule, &crossing, .first_leaf = 1}, e);
-  return crossing.is_lost ? NULL : e;
+      &(Rewriter){analysis_pool(basis->analysis), translation_rule, &translation, .first_leaf = 1},
+      e);
+  return translation.is_lost ? NULL : e;
 }
 
 // What `left` is on entry, if each backedge lowers it by one; else NULL. Addresses are compared

@@ -33,7 +33,7 @@ uint32_t facts_mark(const Facts *facts) {
   return facts->stack.count;
 }
 
-static Version *version_for(Facts *facts, Expr subject) {
+static FactsVersion *version_for(Facts *facts, Expr subject) {
   return &facts->versions[subject->leaf_bit];
 }
 

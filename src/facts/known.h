@@ -9,7 +9,7 @@
 
 // A summary of the records up to some height of the stack.
 typedef struct {
-  uint32_t number;     // of the newest record: see Version
+  uint32_t number;     // of the newest record: see FactsVersion
   uint32_t link_count; // of relations
   uint64_t related;    // the leaves of those
   uint64_t excluding;  // the leaves of all `x != 0`
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
   uint32_t newest;    // the number of a record
   uint32_t refreshes; // of the oracle
-} Version;
+} FactsVersion;
 
 // What one set of facts remembers of a node.
 typedef struct NodeNotes {
@@ -62,7 +62,7 @@ struct Facts {
   Vec(Known) stack;
   Totals top;
   Vec(uint64_t) links;         // the leaves of each relation
-  Version versions[64];        // a record is filed under the last leaf of its subject
+  FactsVersion versions[64];   // a record is filed under the last leaf of its subject
   uint64_t time;               // counts the changes that may alter a range
   uint32_t records, refreshes; // made so far
   Expr assuming;               // the condition that is being recorded
@@ -97,7 +97,7 @@ static inline uint64_t version_of(const Facts *facts, uint64_t leaves) {
     return (uint64_t)(facts->refreshes + 1) << 32 | facts->top.number;
   uint32_t newest = 0, refreshes = 1;
   for (; leaves; leaves &= leaves - 1) {
-    Version one = facts->versions[__builtin_ctzll(leaves)];
+    FactsVersion one = facts->versions[__builtin_ctzll(leaves)];
     newest = one.newest > newest ? one.newest : newest;
     refreshes += one.refreshes;
   }

@@ -10,22 +10,22 @@ static inline bool multiply(int64_t a, int64_t b, int64_t *product) {
 }
 
 static inline bool add_term(Linear *form, int64_t coefficient, Expr atom) {
-  uint32_t place = form->count;
-  while (place && expr_follows(form->terms[place - 1].atom, atom))
-    place--;
-  if (place && form->terms[place - 1].atom == atom) {
-    int64_t *sum = &form->terms[place - 1].coefficient;
+  uint32_t index = form->count;
+  while (index && expr_follows(form->terms[index - 1].atom, atom))
+    index--;
+  if (index && form->terms[index - 1].atom == atom) {
+    int64_t *sum = &form->terms[index - 1].coefficient;
     if (__builtin_add_overflow(*sum, coefficient, sum) || *sum == INT64_MIN)
       return false;
     if (!*sum)
-      linear_remove(form, place - 1);
+      linear_remove(form, index - 1);
     return true;
   }
   if (form->count == MAX_LINEAR_TERMS)
     return false;
-  for (uint32_t i = form->count++; i > place; i--)
+  for (uint32_t i = form->count++; i > index; i--)
     form->terms[i] = form->terms[i - 1];
-  form->terms[place] = (LinearTerm){coefficient, atom};
+  form->terms[index] = (LinearTerm){coefficient, atom};
   return true;
 }
 

@@ -21,7 +21,7 @@ void builder_at_end(Builder *b, Block *block) {
   b->before = NULL;
 }
 
-static Op *place(Builder *b, Op *op) {
+static Op *insert(Builder *b, Op *op) {
   op->position = b->position;
   op_insert(op, b->block, b->before);
   op_changed(b, op);
@@ -29,7 +29,7 @@ static Op *place(Builder *b, Op *op) {
 }
 
 Op *build_op(Builder *b, OpCode code, Value *const *operands, uint32_t count) {
-  return place(b, op_new(b->ir, code, operands, count));
+  return insert(b, op_new(b->ir, code, operands, count));
 }
 
 Value *build_value(Builder *b, OpCode code, const Type *type, Value *const *operands,
@@ -47,7 +47,7 @@ Block *build_block(Builder *b, Region *region, Block *before, Value *const *like
 }
 
 Value *build_constant(Builder *b, const Type *type, Int bits) {
-  return op_result(place(b, ir_constant(b->ir, type, bits)->def));
+  return op_result(insert(b, ir_constant(b->ir, type, bits)->def));
 }
 
 Value *build_integer(Builder *b, const Type *type, int64_t value) {

@@ -41,13 +41,13 @@ uint32_t loop_carried_count(const Op *loop) {
 }
 
 LoopBound loop_bound(const Op *loop, BoundKind kind, uint32_t dimension) {
-  uint32_t place = kind * loop_dimensions(loop) + dimension;
+  uint32_t index = kind * loop_dimensions(loop) + dimension;
   if (loop->code != OP_FORALL)
-    return (LoopBound){.value = loop->operands[place]};
-  if (loop->data.mixed.at[place] != DYNAMIC)
-    return (LoopBound){.literal = loop->data.mixed.at[place]};
+    return (LoopBound){.value = loop->operands[index]};
+  if (loop->data.mixed.at[index] != DYNAMIC)
+    return (LoopBound){.literal = loop->data.mixed.at[index]};
   uint32_t operand = 0;
-  for (uint32_t i = 0; i < place; i++)
+  for (uint32_t i = 0; i < index; i++)
     operand += loop->data.mixed.at[i] == DYNAMIC;
   return (LoopBound){.value = loop->operands[operand]};
 }

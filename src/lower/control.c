@@ -172,7 +172,7 @@ static void move_body(Unnester *u, Block *block) {
 
 void lower_control(ControlLowering *lowering, Op *root) {
   Unnester *u = &lowering->u;
-  *u = (Unnester){u->b, own_operands, own_type, replace, move_body, u->course};
+  *u = (Unnester){u->b, own_operands, own_type, replace, move_body, u->loop_control};
   lowering->must_track_uses = !u->b.ir->tracks_uses;
   u->b.ir->tracks_uses = true;
   if (root->code != OP_FUNC)

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct ControlLowering ControlLowering;
 struct ControlLowering {
-  Unnester u; // first, so that its callbacks find the rest; the dialect sets `course`
+  Unnester u; // first, so that its callbacks find the rest; the dialect sets `loop_control`
   bool (*takes)(const ControlLowering *lowering, const Op *op);
   // Called for each loop that is taken, ahead of its body; or NULL.
   void (*starts_body)(Unnester *u, Op *loop);
@@ -25,5 +25,5 @@ struct ControlLowering {
 // Operations stay where they are if the region that holds them may have only one block.
 void lower_control(ControlLowering *lowering, Op *root);
 
-// For `course`.
+// For `loop_control`.
 DimensionRanges dimension_ranges(Unnester *u, const Op *loop, uint32_t index, Dimension dimension);

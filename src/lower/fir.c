@@ -88,32 +88,33 @@ static Dimension ascending(Builder *b, Dimension d, Interval step) {
   return d;
 }
 
-static void count_constant(Builder *b, Course *course, DimensionRanges ranges) {
+static void count_constant(Builder *b, LoopControl *control, DimensionRanges ranges) {
   Int backedges = int_floordiv(b->ir->arena, ranges.span.low, ranges.step.low);
-  course->countdown = build_constant(b, course->step->type, int_max(backedges, INT_ZERO));
-  course->guard = int_sign(backedges) < 0 ? build_bool(b, false) : NULL;
+  control->countdown = build_constant(b, control->step->type, int_max(backedges, INT_ZERO));
+  control->guard = int_sign(backedges) < 0 ? build_bool(b, false) : NULL;
 }
 
-static void count_at_run_time(Builder *b, Course *course, const Op *loop, Dimension d,
+static void count_at_run_time(Builder *b, LoopControl *control, const Op *loop, Dimension d,
                               DimensionRanges ranges) {
   Dimension up = ascending(b, d, ranges.step);
   if (!is_known_to_run(ranges))
-    course->guard = build_compare(b, CMP_SLE, up.lower, up.upper);
+    control->guard = build_compare(b, CMP_SLE, up.lower, up.upper);
   if (loop->code == OP_FIR_ITERATE_WHILE) { // which has no trips with a step of 0
-    Value *moves = build_compare(b, CMP_NE, d.step, course->limit);
-    course->guard = build_binary(b, OP_AND, course->guard, moves, 0);
+    Value *moves = build_compare(b, CMP_NE, d.step, control->limit);
+    control->guard = build_binary(b, OP_AND, control->guard, moves, 0);
     up.step = build_binary(b, OP_UMAX, up.step, build_integer(b, d.step->type, 1), 0);
   }
-  course->countdown = build_binary(b, OP_SUB, up.upper, up.lower, 0);
+  control->countdown = build_binary(b, OP_SUB, up.upper, up.lower, 0);
   if (!interval_is_point(ranges.step) || !int_is(int_abs(b->ir->arena, ranges.step.low), 1))
-    course->countdown = build_binary(b, OP_UDIV, course->countdown, up.step, 0);
+    control->countdown = build_binary(b, OP_UDIV, control->countdown, up.step, 0);
 }
 
-static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension d) {
+static LoopControl loop_control(Unnester *u, const Op *loop, uint32_t index, Dimension d) {
   Builder *b = &u->b;
   FirOptions options = ((FirLowering *)u)->options;
   DimensionRanges ranges = dimension_ranges(u, loop, index, d);
-  Course c = {.start = d.lower, .step = d.step, .step_flags = options.without_nsw ? 0 : FLAG_NSW};
+  LoopControl c = {
+      .start = d.lower, .step = d.step, .step_flags = options.without_nsw ? 0 : FLAG_NSW};
   if (loop->code == OP_FIR_ITERATE_WHILE && sign_of(ranges.step)) {
     c.predicate = sign_of(ranges.step) > 0 ? CMP_SLE : CMP_SGE;
     c.limit = d.upper;
@@ -150,7 +151,7 @@ static void erase_unused_locals(Builder *b, const Op *root) {
 // Either option changes what a loop means, so that the analysis does not apply.
 void lower_fir(Ir *ir, Op *root, Arena *scratch, FirOptions options) {
   bool is_standard = !options.always_execute_loop_body && !options.without_nsw;
-  FirLowering lowering = {.control = {.u = {.b.ir = ir, .course = course},
+  FirLowering lowering = {.control = {.u = {.b.ir = ir, .loop_control = loop_control},
                                       .takes = takes,
                                       .starts_body = make_variables,
                                       .scratch = is_standard ? scratch : NULL},

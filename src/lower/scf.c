@@ -10,14 +10,14 @@ static bool takes(const ControlLowering *l, const Op *op) {
          (op->code == OP_FORALL && !op->result_count);
 }
 
-static Course course(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
-  Course upwards = course_upwards(loop, dimension);
+static LoopControl loop_control(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
+  LoopControl upwards = upward_loop_control(loop, dimension);
   upwards.tests_last = int_sign(dimension_ranges(u, loop, index, dimension).span.low) > 0;
   return upwards;
 }
 
 void lower_scf(Ir *ir, Op *root, Arena *scratch) {
   ControlLowering lowering = {
-      .u = {.b.ir = ir, .course = course}, .takes = takes, .scratch = scratch};
+      .u = {.b.ir = ir, .loop_control = loop_control}, .takes = takes, .scratch = scratch};
   lower_control(&lowering, root);
 }

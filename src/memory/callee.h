@@ -1,6 +1,7 @@
 // What the body of a small function says about a call to it.
 #pragma once
 
+#include "base/limits.h"
 #include "memory/pointers.h"
 
 #define NO_PARAMETER UINT32_MAX
@@ -25,9 +26,6 @@ typedef struct {
 } Callee;
 
 enum { NO_EFFECTS = FLAGS_PURE | FLAGS_ONLY_ARGUMENTS };
-
-// How many calls deep the study of one goes.
-enum { MAX_CALL_DEPTH = 7 };
 
 // NULL if the body is large or unknown, or `depth` is 0. Callees are remembered in the `Program`.
 const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth);

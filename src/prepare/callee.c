@@ -1,14 +1,9 @@
 // Reads a callee, prepares it, and keeps only what was learned.
 #include "memory/callee.h"
+#include "base/limits.h"
 
 #include "prepare/inline.h"
 #include "prepare/preparation.h"
-
-enum {
-  MAX_CALLEE_LINES = 80,
-  MAX_SEARCHED_LINES = 4000, // of a callee that is only searched for what may throw
-  MAX_PLAIN_ACCESSES = 32,
-};
 
 // A study that is cut short by its depth holds for that depth alone, so that no answer depends on
 // which call was met first.
@@ -16,7 +11,7 @@ typedef struct {
   bool is_unreadable;
   bool was_searched, cannot_unwind;
   const Callee *by_depth[MAX_CALL_DEPTH + 1];
-} Studies;
+} CalleeCache;
 
 // The effects of `op` as a caller of its function sees them, to whom its slots are nothing.
 static uint32_t visible_flags(const Pointers *pointers, const Op *op) {
@@ -132,18 +127,18 @@ static void forget_scratch(const Function *caller, const Arena *mark) {
 }
 
 // NULL unless `call` names its callee.
-static Studies *studies_of(const Program *program, const Op *call) {
+static CalleeCache *studies_of(const Program *program, const Op *call) {
   if (call->code != OP_CALL || !call->data.callee.length || !program || !program->callees)
     return NULL;
   void **slot = map_slot(program->arena, program->callees, (uintptr_t)call->data.callee.at);
   if (!*slot)
-    *slot = arena_new(program->arena, Studies);
+    *slot = arena_new(program->arena, CalleeCache);
   return *slot;
 }
 
 const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) {
   const Program *program = caller->program;
-  Studies *studies = depth ? studies_of(program, call) : NULL;
+  CalleeCache *studies = depth ? studies_of(program, call) : NULL;
   if (!studies)
     return NULL;
   if (studies->is_unreadable || studies->by_depth[depth])
@@ -160,7 +155,7 @@ const Callee *callee_of(const Function *caller, const Op *call, uint32_t depth) 
 
 // A function that is being searched, with the calls that are still to be looked at.
 typedef struct {
-  Studies *studies;
+  CalleeCache *studies;
   OpVec calls;
 } Search;
 
@@ -191,7 +186,7 @@ static OpVec sources_of_exceptions(const Function *function) {
 static bool reaches_unknown_call(const Program *program, Arena *scratch, const Op *call) {
   Vec(Search) path = {0};
   while (!(call->flags & FLAG_NO_UNWIND)) {
-    Studies *studies = studies_of(program, call);
+    CalleeCache *studies = studies_of(program, call);
     if (!studies || (studies->was_searched && !studies->cannot_unwind))
       return true;
     if (!studies->was_searched) {

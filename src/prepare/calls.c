@@ -3,11 +3,10 @@
 // A copied load has no name that an answer could use, so it must not outlive promotion. But whether
 // a slot can be promoted shows only once every call that takes its address is gone. So calls are
 // inlined on trial; if a slot that they touch stays, all is undone and tried again without it.
+#include "base/limits.h"
 #include "memory/callee.h"
 #include "prepare/inline.h"
 #include "prepare/relevance.h"
-
-enum { MAX_TRIALS = 3, MAX_CHOICE_DEPTH = 4 };
 
 typedef struct {
   Op *op;
@@ -68,7 +67,7 @@ static bool may_touch(Trial *trial, Value **address) {
 // The SELECT that an address is a copy of, or NULL.
 static Op *choice_behind(Value **address) {
   Value *value = use_update(address);
-  for (int depth = 0; depth < 2 * MAX_CHOICE_DEPTH && value_def_if(value, OP_COPY); depth++)
+  for (int depth = 0; depth < 2 * MAX_MERGE_DEPTH && value_def_if(value, OP_COPY); depth++)
     value = use_update(&value->def->operands[0]);
   return value_def_if(value, OP_SELECT);
 }
@@ -76,7 +75,7 @@ static Op *choice_behind(Value **address) {
 // What `load` would read at `address`, with a choice of addresses made a choice of loads; or NULL.
 static Value *load_each(Trial *trial, Op *load, Value **address, int depth) {
   Inliner inliner = inliner_before(trial, load);
-  Op *choice = depth < MAX_CHOICE_DEPTH ? choice_behind(address) : NULL;
+  Op *choice = depth < MAX_MERGE_DEPTH ? choice_behind(address) : NULL;
   if (!choice && !may_touch(trial, address))
     return NULL;
   if (!choice)
@@ -219,7 +218,7 @@ bool calls_see_through(Preparation *preparation) {
     Trial trial = {.preparation = preparation,
                    .arena = arena,
                    .is_stuck = is_stuck,
-                   .is_last = count > MAX_TRIALS};
+                   .is_last = count > MAX_INLINING_TRIALS};
     if (run_trial(&trial, &straight))
       return trial.changes.count;
     undo(&trial, 0, 0);

@@ -117,7 +117,7 @@ static Value *const *operands_hook(Unnester *u, const Op *op) {
 }
 
 // Fortran counts its trips beforehand, here in a type that holds the count for any bounds.
-static Course fortran_course(Builder *b, const Op *loop, Dimension d) {
+static LoopControl fortran_loop_control(Builder *b, const Op *loop, Dimension d) {
   const Type *wide = ir_integer_type(b->ir, 2 * d.step->width);
   Value *lower = build_resize(b, d.lower, wide, SIGNED);
   Value *upper = build_resize(b, d.upper, wide, SIGNED);
@@ -129,25 +129,26 @@ static Course fortran_course(Builder *b, const Op *loop, Dimension d) {
     span = build_select(b, stands, zero, span);
     step = build_select(b, stands, build_integer(b, wide, 1), step);
   }
-  return (Course){.start = d.lower,
-                  .step = d.step,
-                  .step_flags = FLAG_NSW,
-                  .countdown = build_binary(b, OP_FLOOR_SDIV, span, step, 0),
-                  .predicate = CMP_SGT,
-                  .limit = zero};
+  return (LoopControl){.start = d.lower,
+                       .step = d.step,
+                       .step_flags = FLAG_NSW,
+                       .countdown = build_binary(b, OP_FLOOR_SDIV, span, step, 0),
+                       .predicate = CMP_SGT,
+                       .limit = zero};
 }
 
-static Course course_hook(Unnester *u, const Op *loop, uint32_t index, Dimension dimension) {
+static LoopControl loop_control_hook(Unnester *u, const Op *loop, uint32_t index,
+                                     Dimension dimension) {
   (void)index;
   Builder *b = &u->b;
   if (op_is_fortran_loop(loop))
-    return fortran_course(b, loop, dimension);
+    return fortran_loop_control(b, loop, dimension);
   if (!value_constant(dimension.step)) {
     Value *is_positive = build_compare(b, loop_signedness(loop) == SIGNED ? CMP_SGT : CMP_UGT,
                                        dimension.step, build_integer(b, dimension.step->type, 0));
     build_op(b, OP_ASSUME, &is_positive, 1);
   }
-  return course_upwards(loop, dimension);
+  return upward_loop_control(loop, dimension);
 }
 
 static void name_block(Flattener *f, Block *block, Str name) {
@@ -499,7 +500,7 @@ static Flat *copy_function(Arena *arena, const Op *func, const Locator *locator,
                        type_hook,
                        bind,
                        body_hook,
-                       course_hook},
+                       loop_control_hook},
                  .flat = flat,
                  .arena = arena,
                  .definition = func,

@@ -1,9 +1,10 @@
 // Follows every path through the function. The budget also bounds the recursion at branches.
 #include "prepare/inline.h"
 
+#include "base/limits.h"
 #include "memory/callee.h"
 
-enum { MAX_COPIED_OPS = 128, MAX_OPERANDS = 4, MAX_CLEANUP_DEPTH = 5 };
+enum { MAX_OPERANDS = 4 };
 
 // The branches taken so far, the last one first.
 typedef struct Path {

@@ -1,8 +1,7 @@
 // Gives a lane that is extracted from a vector of integers scalar operations and parameters of its
 // own, if all that flows into it is known lane by lane. The fields of a structure count as lanes.
+#include "base/limits.h"
 #include "prepare/preparation.h"
-
-enum { MAX_LANE_VALUES = 64, MAX_LANE_MOVES = 256 };
 
 // `value` itself if it is a scalar, and otherwise one lane of it.
 typedef struct {

@@ -7,15 +7,15 @@
 
 typedef struct {
   const Cfg *cfg;
-  uint32_t *scope_ends; // by value id: the place in the preorder after those that it dominates
+  uint32_t *scope_ends; // by value id: the index in the preorder after those that it dominates
   bool has[OP_CODE_COUNT];
   bool is_input, calls_setjmp;
 } Checker;
 
 // Blocks are walked in preorder, so a value that is not defined yet still has a scope of 0.
-static inline void check_use(const Checker *checker, uint32_t place, const Op *user,
+static inline void check_use(const Checker *checker, uint32_t preorder, const Op *user,
                              const Value *value) {
-  if (place >= checker->scope_ends[value->id] && value_block(value))
+  if (preorder >= checker->scope_ends[value->id] && value_block(value))
     fail(checker->cfg->ir->arena->failure, FAILURE_INPUT, user->position,
          "the definition of %.*s does not dominate this use", STR_ARG(value->name));
 }
@@ -27,12 +27,12 @@ static bool op_is_intrinsic(const Op *call) {
 
 static void check_block(Checker *checker, Block *block) {
   const BlockInfo *info = cfg_info(checker->cfg, block);
-  uint32_t place = info->enter, scope_end = info->leave + 1;
+  uint32_t preorder = info->enter, scope_end = info->leave + 1;
   vec_each (parameter, &block->parameters)
     checker->scope_ends[(*parameter)->id] = scope_end;
   block_each_op (op, block) {
     for (uint32_t i = 0; i < op->operand_count; i++)
-      check_use(checker, place, op, op->operands[i]);
+      check_use(checker, preorder, op, op->operands[i]);
     for (uint32_t i = 0; i < op->result_count; i++)
       checker->scope_ends[op->results[i]->id] = scope_end;
     checker->has[op->code] = true;
@@ -42,7 +42,7 @@ static void check_block(Checker *checker, Block *block) {
   }
   block_each_edge (edge, block)
     vec_each (argument, &edge->arguments)
-      check_use(checker, place, block->last, *argument);
+      check_use(checker, preorder, block->last, *argument);
 }
 
 // Their edges would lack the arguments of new parameters.
@@ -115,12 +115,11 @@ static void sweep_forwarded(Preparation *preparation) {
 }
 
 static void turn_memory_into_values(Preparation *preparation) {
-  enum { POINTER_ROUNDS = 2 }; // each follows one more pointer that was stored and loaded again
   const Environment *environment = preparation->function->environment;
   if (environment) {
     environment->expand(environment->context, preparation->cfg);
     preparation->follows_all_memory = true;
-    for (int round = 0, has_news = true; has_news && round < POINTER_ROUNDS; round++) {
+    for (int round = 0, has_news = true; has_news && round < MAX_POINTER_ROUNDS; round++) {
       has_news = pointers_forward(preparation);
       sweep_forwarded(preparation);
     }

@@ -1,5 +1,6 @@
 // Finds the stack slots that are only loaded, stored and copied from at constant offsets, and makes
 // a variable of each of their fields.
+#include "base/limits.h"
 #include "ir/build.h"
 #include "prepare/inline.h"
 #include "prepare/preparation.h"
@@ -7,7 +8,6 @@
 #include <stdlib.h>
 
 // A slot with more fields than this is not copied field by field.
-enum { MAX_COPIED_FIELDS = 16 };
 
 typedef struct {
   Op *op;

@@ -97,10 +97,10 @@ static void build_spans(Variable *variable) {
 }
 
 static Site *nearest_site(const Variable *variable, const Block *block) {
-  uint32_t place = cfg_info(variable->cfg, block)->enter;
+  uint32_t preorder = cfg_info(variable->cfg, block)->enter;
   const Span *span = variable->spans.at;
   for (uint32_t count = variable->spans.count; count > 1; count -= count / 2)
-    span += span[count / 2].start <= place ? count / 2 : 0;
+    span += span[count / 2].start <= preorder ? count / 2 : 0;
   return span->site;
 }
 

@@ -81,13 +81,13 @@ static Op *unnest_while(Unnester *u, const Op *op) {
   return backedge;
 }
 
-Course course_upwards(const Op *loop, Dimension dimension) {
+LoopControl upward_loop_control(const Op *loop, Dimension dimension) {
   bool is_signed = loop_signedness(loop) == SIGNED;
-  return (Course){.start = dimension.lower,
-                  .step = dimension.step,
-                  .step_flags = is_signed ? FLAG_NSW : FLAG_NUW,
-                  .predicate = is_signed ? CMP_SLT : CMP_ULT,
-                  .limit = dimension.upper};
+  return (LoopControl){.start = dimension.lower,
+                       .step = dimension.step,
+                       .step_flags = is_signed ? FLAG_NSW : FLAG_NUW,
+                       .predicate = is_signed ? CMP_SLT : CMP_ULT,
+                       .limit = dimension.upper};
 }
 
 // The counted loop being built. What goes round one of its levels, its state, is the induction
@@ -100,7 +100,7 @@ typedef struct {
 } Nest;
 
 typedef struct {
-  Course course;
+  LoopControl control;
   Block *header, *exit;
 } Level;
 
@@ -129,9 +129,9 @@ static Value *and_not_stopped(const Nest *nest, Value *condition, Value *const *
 }
 
 static Value *goes_on(const Nest *nest, const Level *level, Value *const *state) {
-  const Course *course = &level->course;
-  Value *tested = course->countdown ? vec_last(&level->header->parameters) : state[0];
-  Value *in_range = build_compare(&nest->u->b, course->predicate, tested, course->limit);
+  const LoopControl *control = &level->control;
+  Value *tested = control->countdown ? vec_last(&level->header->parameters) : state[0];
+  Value *in_range = build_compare(&nest->u->b, control->predicate, tested, control->limit);
   return and_not_stopped(nest, in_range, state);
 }
 
@@ -139,10 +139,10 @@ static Value *goes_on(const Nest *nest, const Level *level, Value *const *state)
 static Value *const *open_level(const Nest *nest, Level *level, uint32_t index,
                                 Value *const *carried) {
   Unnester *u = nest->u;
-  const Course *course = &level->course;
-  Value **first = new_state(nest, course->start, carried, course->countdown);
-  Value *guard = course->tests_last ? and_not_stopped(nest, course->guard, first) : NULL;
-  level->header = block_for(&u->b, first, nest->carried + 1 + (course->countdown != NULL));
+  const LoopControl *control = &level->control;
+  Value **first = new_state(nest, control->start, carried, control->countdown);
+  Value *guard = control->tests_last ? and_not_stopped(nest, control->guard, first) : NULL;
+  level->header = block_for(&u->b, first, nest->carried + 1 + (control->countdown != NULL));
   level->exit = block_for(&u->b, first + nest->shown, guard ? nest->carried + 1 - nest->shown : 0);
   if (guard)
     build_branch(&u->b, guard, level->header, first, level->exit, first + nest->shown);
@@ -155,7 +155,7 @@ static Value *const *open_level(const Nest *nest, Level *level, uint32_t index,
   u->bind(u, originals[index], state[0]);
   if (nest->op->code != OP_PARALLEL)
     bind_all(u, originals + 1, state + 1, nest->carried);
-  if (!course->tests_last) {
+  if (!control->tests_last) {
     Block *body = new_block(&u->b);
     build_branch(&u->b, goes_on(nest, level, state), body, NULL, level->exit, NULL);
     unnest_enter(u, body, NULL);
@@ -167,23 +167,23 @@ static Value *const *open_level(const Nest *nest, Level *level, uint32_t index,
 // the variable's.
 static Op *close_level(const Nest *nest, const Level *level, Value *const **carried) {
   Builder *b = &nest->u->b;
-  const Course *course = &level->course;
+  const LoopControl *control = &level->control;
   Value *const *state = level->header->parameters.at;
-  Value *variable = build_binary(b, OP_ADD, state[0], course->step, course->step_flags);
+  Value *variable = build_binary(b, OP_ADD, state[0], control->step, control->step_flags);
   Value *count = NULL;
-  if (course->countdown) {
+  if (control->countdown) {
     count = state[nest->carried + 1];
     count = build_binary(b, OP_SUB, count, build_integer(b, count->type, 1),
-                         course->tests_last ? 0 : FLAG_NSW);
+                         control->tests_last ? 0 : FLAG_NSW);
   }
   Value **next = new_state(nest, variable, *carried, count);
-  Op *backedge = course->tests_last ? build_branch(b, goes_on(nest, level, next), level->header,
-                                                   next, level->exit, next + nest->shown)
-                                    : build_jump(b, level->header, next);
+  Op *backedge = control->tests_last ? build_branch(b, goes_on(nest, level, next), level->header,
+                                                    next, level->exit, next + nest->shown)
+                                     : build_jump(b, level->header, next);
   unnest_enter(nest->u, level->exit, NULL);
   for (uint32_t i = 0; i < level->exit->parameters.count; i++)
     next[nest->shown + i] = level->exit->parameters.at[i];
-  *carried = (course->tests_last ? next : state) + 1;
+  *carried = (control->tests_last ? next : state) + 1;
   return backedge;
 }
 
@@ -216,7 +216,7 @@ static Op *unnest_counted(Unnester *u, const Op *op) {
   uint32_t rank = bounds.dimensions.count;
   Level *levels = arena_array(u->b.ir->arena, Level, rank);
   for (uint32_t i = 0; i < rank; i++)
-    levels[i].course = u->course(u, op, i, bounds.dimensions.at[i]);
+    levels[i].control = u->loop_control(u, op, i, bounds.dimensions.at[i]);
 
   Value *const *carried = bounds.rest.at;
   for (uint32_t i = 0; i < rank; i++)

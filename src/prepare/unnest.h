@@ -14,7 +14,7 @@ typedef struct {
   // The test follows the body, and sees the variable after its step but the countdown before.
   bool tests_last;
   Value *guard; // of such a loop, whether it runs at all; NULL if it always does
-} Course;
+} LoopControl;
 
 typedef struct Unnester Unnester;
 struct Unnester {
@@ -26,7 +26,7 @@ struct Unnester {
   void (*bind)(Unnester *u, Value *original, Value *value);
   // Emits what a block holds, all but its terminator.
   void (*body)(Unnester *u, Block *block);
-  Course (*course)(Unnester *u, const Op *loop, uint32_t index, Dimension dimension);
+  LoopControl (*loop_control)(Unnester *u, const Op *loop, uint32_t index, Dimension dimension);
 };
 
 // NULL for the body of a fir.do_concurrent.loop, and for some blocks of unknown operations.
@@ -41,8 +41,8 @@ bool op_can_be_unnested(const Op *op);
 // scf.forall are not bound, nor are the parameters that are neither counted nor carried.
 Op *unnest(Unnester *u, const Op *op);
 
-// The course of a loop of scf or affine, tested in its header.
-Course course_upwards(const Op *loop, Dimension dimension);
+// The start, step and test of a loop of scf or affine, tested in its header.
+LoopControl upward_loop_control(const Op *loop, Dimension dimension);
 
 // A block that is in no region yet, with a parameter for each of `originals`.
 Block *unnest_block(Unnester *u, Value *const *originals, uint32_t count);

@@ -65,8 +65,8 @@ static RankedBound finished(Subject *subject, const Basis *basis, RankedBound bo
 static RankedBound glance(Subject *subject, Totals *totals, const Loop *loop) {
   Basis *basis = totals_basis(totals);
   Budget *budget = &analysis_pool(basis->analysis)->budget;
-  Allowance outer = has_source(subject) ? budget_open(budget, MAX_GLANCE_STEPS)
-                                        : budget_open(budget, MAX_BLIND_GLANCE_STEPS);
+  Allowance outer = has_source(subject) ? budget_open(budget, MAX_QUICK_RANKING_STEPS)
+                                        : budget_open(budget, MAX_NO_DEBUG_RANKING_STEPS);
   totals_limit(totals, EFFORT_SMALL_NESTS);
   basis->licence = LICENCE_VALUES;
   RankedBound bound = {.count = total_trips(totals, loop)};

@@ -110,7 +110,7 @@ typedef struct {
   const Analysis *analysis;
   Expr iteration;
   const Value *culprit;
-} Blame;
+} CulpritSearch;
 
 static Reason reason_of(const Value *value) {
   if (!value->def)
@@ -123,8 +123,8 @@ static Reason reason_of(const Value *value) {
 }
 
 // A load or a call explains more than a variable that may merely be fed by one.
-static bool blame(void *context, Expr e) {
-  Blame *found = context;
+static bool note_culprit(void *context, Expr e) {
+  CulpritSearch *found = context;
   const Value *value =
       e->leaf > found->iteration->leaf ? analysis_value_of(found->analysis, e) : NULL;
   if (value && (!found->culprit || reason_of(value) < reason_of(found->culprit)))
@@ -144,9 +144,9 @@ static void explain_test(Analysis *a, LoopState *state, const ExitTest *test) {
     answer->culprit = is_invoke && call->result_count ? op_result(call) : NULL;
     return;
   }
-  Blame found = {a, state->iteration, NULL};
-  expr_find(a->pool, test->is_solved ? test->leaves : test->modelled, state->iteration->leaf, blame,
-            &found);
+  CulpritSearch found = {a, state->iteration, NULL};
+  expr_find(a->pool, test->is_solved ? test->leaves : test->modelled, state->iteration->leaf,
+            note_culprit, &found);
   answer->culprit = found.culprit;
   answer->reason = found.culprit ? reason_of(found.culprit) : REASON_UNSOLVED;
   if (found.culprit && value_state(a, found.culprit)->is_abbreviated)

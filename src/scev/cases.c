@@ -7,23 +7,24 @@ typedef struct {
   Analysis *analysis;
   const Edge *edge;
   Expr iteration; // to advance, or NULL
-} Crossing;
+} PhiTranslation;
 
-static Expr crossing_rule(Rewriter *rewriter, Expr e) {
-  const Crossing *crossing = rewriter->context;
-  if (e == crossing->iteration)
+static Expr translation_rule(Rewriter *rewriter, Expr e) {
+  const PhiTranslation *translation = rewriter->context;
+  if (e == translation->iteration)
     return expr_plus(rewriter->pool, e, 1);
-  const Value *value = lifted_value(crossing->analysis, e);
-  if (!value || value->def || value->owner != crossing->edge->to)
+  const Value *value = lifted_value(translation->analysis, e);
+  if (!value || value->def || value->owner != translation->edge->to)
     return NULL;
-  return value_view(crossing->analysis, crossing->edge->arguments.at[value->index],
+  return value_view(translation->analysis, translation->edge->arguments.at[value->index],
                     e->kind == EXPR_SEXT);
 }
 
 // `e` with the parameters of the edge's target replaced by its arguments.
 static Expr across(Analysis *a, Expr e, const Edge *edge, Expr iteration) {
-  return rewrite(
-      &(Rewriter){a->pool, crossing_rule, &(Crossing){a, edge, iteration}, .first_leaf = 1}, e);
+  return rewrite(&(Rewriter){a->pool, translation_rule, &(PhiTranslation){a, edge, iteration},
+                             .first_leaf = 1},
+                 e);
 }
 
 Expr next_value(Analysis *a, const LoopState *state, Expr e, const Edge *edge) {

@@ -18,12 +18,12 @@ static Expr argument_of(const Move *move, const Value *parameter, Signedness sig
   vec_each (edge, move->edges)
     if ((*edge)->arguments.at[parameter->index] != argument)
       return NULL;
-  const Block *place = move->edges == &move->loop->entries ? move->loop->header
+  const Block *block = move->edges == &move->loop->entries ? move->loop->header
                        : move->edges->count == 1           ? first->from
                                                            : value_block(argument);
-  if (!loop_contains(move->evolution->cfg, move->loop, place))
-    place = move->loop->header;
-  return analysis_value_at(move->evolution->analysis, argument, signedness, place);
+  if (!loop_contains(move->evolution->cfg, move->loop, block))
+    block = move->loop->header;
+  return analysis_value_at(move->evolution->analysis, argument, signedness, block);
 }
 
 static Expr move_leaf(Rewriter *rewriter, Expr e) {

@@ -11,8 +11,6 @@
 
 // What a piece is charged, beyond its work. This also bounds the depth of the recursion.
 enum { PIECE_COST = MAX_SUM_STEPS / 200 };
-// A divisor with more bits comes from a wrap, and its total would be one that no one reads.
-enum { MAX_DIVISOR_BITS = 24 };
 
 typedef struct {
   Series series;

@@ -1,4 +1,4 @@
-#include "cost/prospects.h"
+#include "cost/rankable.h"
 
 #include "cost/measures.h"
 #include "expr/rewrite.h"
@@ -36,10 +36,10 @@ static bool takes_steps(void *context, Expr e) {
   return false;
 }
 
-static bool is_promising(Basis *basis, const Loop *loop, Expr condition) {
+static bool has_rankable_test(Basis *basis, const Loop *loop, Expr condition) {
   if (!expr_is_comparison(condition)) {
     for (uint32_t i = 0; i < condition->count; i++)
-      if (condition->args[i]->width && is_promising(basis, loop, condition->args[i]))
+      if (condition->args[i]->width && has_rankable_test(basis, loop, condition->args[i]))
         return true;
     return false;
   }
@@ -54,7 +54,7 @@ bool may_be_ranked(Basis *basis, const Loop *loop) {
   ExprPool *pool = analysis_pool(basis->analysis);
   vec_each (exit, &loop->exits) {
     Expr leaves = analysis_plain_edge(basis->analysis, *exit);
-    if (leaves && is_promising(basis, loop, with_measures(basis, expr_not(pool, leaves))))
+    if (leaves && has_rankable_test(basis, loop, with_measures(basis, expr_not(pool, leaves))))
       return true;
   }
   return false;
