@@ -70,4 +70,5 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 bench: all bench/rates
 	python3 -B $(srcdir)/bench/run.py --bin $(builddir) $(BENCHFLAGS)
 
-EXTRA_DIST = CHANGELOG.md dev $(data_files) $(script_tests) tests/project/installed.sh tests/project/threads.sh
+EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md dev $(data_files) $(script_tests) \
+	tests/project/installed.sh tests/project/threads.sh

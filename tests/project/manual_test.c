@@ -111,6 +111,7 @@ static uint32_t check_page(Arena *arena, const char *path) {
 Test(manual, the_examples_print_what_is_shown) {
   TEST_ARENA(arena);
   cr_expect(check_page(arena, "README.md"));
+  cr_expect(check_page(arena, "CONTRIBUTING.md"));
   const char *readme = test_read_file(arena, "README.md").at;
   glob_t pages;
   cr_assert(!glob(SOURCE_DIR "/docs/*.md", 0, NULL, &pages));
