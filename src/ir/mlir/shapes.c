@@ -29,7 +29,7 @@ static Values dynamic_sizes(const Op *op, uint32_t count) {
     sizes = operands_from(op, 0);
   else if (mlir_is_among(name, "tensor.splat memref.view"))
     sizes = operands_from(op, str_is(name, "tensor.splat") ? 1 : 2);
-  else if (mlir_is_among(name, "memref.subview tensor.extract_slice"))
+  else if (mlir_is_among(name, "memref.subview memref.reinterpret_cast tensor.extract_slice"))
     sizes = slice_sizes(op);
   return sizes.count == count ? sizes : (Values){0};
 }
@@ -40,6 +40,8 @@ static Value *destination_of(const Value *value) {
   Str name = mlir_op_name(op);
   if (mlir_is_among(name, "tensor.insert tensor.insert_slice"))
     return op->operand_count > 1 ? op->operands[1] : NULL;
+  if (mlir_is_among(name, "linalg.pack linalg.unpack") && op->operand_count > 1)
+    return op->operands[mlir_own_syntax(op)->is_verbatim ? op->operand_count - 1 : 1];
   bool ends_in_outs = mlir_own_syntax(op)->is_verbatim
                           ? mlir_find_in_text(op, NULL, " outs") != NULL
                           : op->region_count == 1;

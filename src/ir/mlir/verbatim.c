@@ -296,6 +296,16 @@ static bool has_pure_regions(const Op *op) {
   return true;
 }
 
+// A short form such as `linalg.map { arith.addf }` has no region, and names its body's operation.
+static bool has_pure_short_form(const Op *op) {
+  if (op->region_count || !mlir_is_among(op->syntax->name, "linalg.map linalg.reduce"))
+    return true;
+  const char *brace = mlir_find_in_text(op, NULL, "{");
+  const char *start = brace ? brace + 1 + strspn(brace + 1, " ") : "";
+  Str name = {start, strcspn(start, " {}")};
+  return str_starts_with(name, "arith.") || mlir_is_pure(name);
+}
+
 // `: from to to`, which a question about the result's shape needs.
 static void type_shape_cast(Reader *r, Op *op) {
   Reader back = *r;
@@ -310,7 +320,8 @@ static void finish_verbatim(Reader *r, Op *op) {
   if (str_starts_with(name, "gpu."))
     mlir_note_ranges(r, op);
   if (op->edge_count || !op->result_count || !mlir_is_pure(name) ||
-      (str_starts_with(name, "linalg.") && takes_memref(op)) || !has_pure_regions(op))
+      (str_starts_with(name, "linalg.") && takes_memref(op)) || !has_pure_regions(op) ||
+      !has_pure_short_form(op))
     return;
   op->flags |= FLAGS_PURE;
   for (uint32_t i = 0; i < op->region_count; i++)

@@ -68,6 +68,43 @@ func.func @f(%t: tensor<4xf32>, %m: memref<f32>, %x: f32) {
   return
 }
 // -----
+// The same where a short form names the body, and where the body may not end.
+// not run
+// lacks: negf math.exp
+// has: linalg.map linalg.reduce scf.while
+func.func @f(%t: tensor<4xf32>, %s: tensor<f32>, %c: i1) {
+  %0 = linalg.map { arith.negf } ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>)
+  %1 = linalg.map {math.exp} ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>)
+  %2 = linalg.map { func.call {callee = @g} } ins(%t : tensor<4xf32>) outs(%t : tensor<4xf32>)
+  %3 = linalg.reduce { t.effect } ins(%t : tensor<4xf32>) outs(%s : tensor<f32>) dimensions = [0]
+  %4 = linalg.generic {indexing_maps = [], iterator_types = []} outs(%t : tensor<4xf32>) {
+  ^bb0(%o: f32):
+    scf.while : () -> () {
+      scf.condition(%c)
+    } do {
+      scf.yield
+    }
+    linalg.yield %o : f32
+  } -> tensor<4xf32>
+  return
+}
+// -----
+// Of what is packed or reinterpreted.
+// not run
+// lacks: .dim
+// has: t.first(%arg2) t.second(%arg3)
+func.func @f(%m: memref<?xf32>, %t: tensor<?xf32>, %a: index, %b: index) {
+  %c0 = arith.constant 0 : index
+  %e = tensor.empty(%a, %b) : tensor<?x?xf32>
+  %p = linalg.pack %t inner_dims_pos = [0] inner_tiles = [%b] into %e : tensor<?xf32> -> tensor<?x?xf32>
+  %0 = tensor.dim %p, %c0 : tensor<?x?xf32>
+  t.first(%0)
+  %v = memref.reinterpret_cast %m to offset: [%a], sizes: [%b], strides: [%a] : memref<?xf32> to memref<?xf32, strided<[?], offset: ?>>
+  %1 = memref.dim %v, %c0 : memref<?xf32, strided<[?], offset: ?>>
+  t.second(%1)
+  return
+}
+// -----
 // Ids lie below the sizes of their launch, and no further.
 // not run
 // lacks: remsi block_id
