@@ -59,7 +59,9 @@ SCEV_API const scev_error *scev_context_error(const scev_context *context);
 
 // Takes a condition to hold, or a symbol to be a constant, in all later simplifications, analyses
 // and reports. In a function, a symbol stands for the parameter or the unchanging read of that
-// name: `n`, `%n`, `s->len`.
+// name: `n`, `%n`, `s->len`. A condition reads its bits as signed, unless they are one bit or debug
+// information says otherwise. A condition on a built value that has no name, or the name of an
+// earlier one, is about that value alone, and serves only `scev_expr_simplify`.
 SCEV_API bool scev_assume(scev_context *context, const scev_expr *condition);
 SCEV_API bool scev_bind(scev_context *context, const char *name, const scev_expr *constant);
 // Lets a name stand for any expression in later simplifications and calculations, in place of what

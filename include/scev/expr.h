@@ -47,8 +47,9 @@ SCEV_API const scev_expr *scev_expr_replace(scev_context *context, const scev_ex
 // Whether `expr` is a constant that fits in `*value`. A condition is 1 or 0. Sets no error.
 SCEV_API bool scev_expr_to_int64(const scev_expr *expr, int64_t *value);
 
-// The formula as a person writes it, which `scev_expr_parse` reads back as the same expression. For
-// that with the symbols of a function, see `scev_function_text`.
+// The formula as a person writes it, which `scev_expr_parse` reads back as the same expression if
+// each name is one that a formula can have. With the symbols of a function, see
+// `scev_function_text`.
 SCEV_API const char *scev_expr_text(scev_context *context, const scev_expr *expr);
 // Its DAG for Graphviz, and an SMT-LIB script that defines it as `result`.
 SCEV_API const char *scev_expr_dot(scev_context *context, const scev_expr *expr);

@@ -1,6 +1,7 @@
 // Contexts: their errors, their named leaves, and what they are told to assume.
 #include "api/context.h"
 
+#include "expr/rewrite.h"
 #include "report/selection.h"
 
 #include <stdlib.h>
@@ -128,6 +129,10 @@ Expr context_iteration(scev_context *context, Str name) {
   return named_leaf(context, EXPR_ITERATION, name, 0);
 }
 
+bool context_is_anonymous(void *context, Expr e) {
+  return expr_is_leaf(e) && map_get(&((scev_context *)context)->anonymous_symbols, e->leaf);
+}
+
 bool scev_assume(scev_context *context, const scev_expr *condition) {
   if (!context || !condition)
     return false;
@@ -137,10 +142,13 @@ bool scev_assume(scev_context *context, const scev_expr *condition) {
     context_refuse(context, "an assumption must be a condition, such as 'n > 0'");
   if (assumed == context->pool->never)
     context_refuse(context, "the assumption can never hold");
-  vec_each (earlier, &context->given.assumptions)
+  ExprVec *assumptions = expr_find(context->pool, assumed, 1, context_is_anonymous, context)
+                             ? &context->anonymous_assumptions
+                             : &context->given.assumptions;
+  vec_each (earlier, assumptions)
     if (*earlier == assumed)
       return true;
-  vec_push(&context->arena, &context->given.assumptions, assumed);
+  vec_push(&context->arena, assumptions, assumed);
   context->given_version++;
   return true;
 }

@@ -24,6 +24,10 @@ struct scev_context {
   Given given;     // its leaves are those of the pool
   StrMap leaves;   // those that are known by their name
   Map owned_loops; // the numbers of those iterations among them that a function has taken
+  // Sets of the numbers of functions' symbols: those whose name means the unsigned reading, and
+  // those that no name stands for, since their value has none or an earlier one has the same.
+  Map unsigned_symbols, anonymous_symbols;
+  ExprVec anonymous_assumptions;   // those with such a symbol, which say nothing of any name
   Vec(Abbreviation) abbreviations; // by `scev_define`
   uint32_t given_version;          // counts the changes of what is assumed and bound
   StrMap answers;
@@ -50,6 +54,8 @@ Expr context_symbol(scev_context *context, Str name, uint32_t width);
 Expr context_iteration(scev_context *context, Str name);
 // A leaf that is no other, whatever its name.
 Expr context_new_leaf(scev_context *context, ExprKind kind, Str name, uint32_t width);
+// Whether `e` is a symbol that no name stands for. It is a test for `expr_find`.
+bool context_is_anonymous(void *context, Expr e);
 // Sets an error unless some leaf has this name.
 bool context_check_name(scev_context *context, Str wanted);
 

@@ -24,6 +24,7 @@ typedef struct {
   Map outward, inward; // by number: from those of the analysis to those of the context, and back
   Map spellings;       // for `scev_function_text`, by the context's number; no two are equal
   StrMap spelled[2];   // the context's symbols, and its iterations
+  StrMap first_named;  // the first value of each name, in a function that was built
   Map texts;           // by the id of the context's node
 } Symbols;
 

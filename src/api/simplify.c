@@ -80,12 +80,14 @@ static void add_settings(Substitution *substitution) {
     substitution_add(substitution, context->abbreviations.at[i].name, values.at[i]);
 }
 
-// The context's assumptions, after a substitution.
-static Facts *assumed(Substitution *substitution) {
+// The context's assumptions, after a substitution, and `more`.
+static Facts *assumed(Substitution *substitution, ExprVec more) {
   scev_context *context = substitution->context;
   Facts *facts = facts_new(substitution->pool, (LeafOracle){0});
   vec_each (assumption, &context->given.assumptions)
     facts_assume(facts, substituted(substitution, *assumption));
+  vec_each (assumption, &more)
+    facts_assume(facts, *assumption);
   if (facts_are_contradictory(facts))
     context_refuse(context, "the assumptions and the values that are set contradict each other");
   return facts;
@@ -98,15 +100,21 @@ Expr context_sum(scev_context *context, ExprPool *pool, Expr f, Expr iteration, 
   vec_each (defined, &context->abbreviations)
     if (!expr_is_const(defined->value))
       substitution_add(&constants, defined->name, NULL);
-  return sum_anyhow(assumed(&constants), substituted(&constants, f), iteration,
+  return sum_anyhow(assumed(&constants, (ExprVec){0}), substituted(&constants, f), iteration,
                     substituted(&constants, count));
 }
 
-// A count has machine symbols, whose lifts are what the assumptions mean by their names.
-static bool name_lifted_symbol(void *context, Expr e) {
-  Substitution *names = context;
-  if (expr_is_lifted_symbol(e) && !strmap_get(&names->values, context_leaf_name(names->context, e)))
-    substitution_add(names, context_leaf_name(names->context, e), e);
+// A count has machine symbols. An assumption reads the name of one as the analysis does, whichever
+// way the count reads its bits.
+static bool name_machine_symbol(void *user, Expr e) {
+  Substitution *names = user;
+  scev_context *context = names->context;
+  if (e->kind != EXPR_SYMBOL || !e->width || context_is_anonymous(context, e))
+    return false;
+  Str name = context_leaf_name(context, e);
+  Signedness signedness = map_get(&context->unsigned_symbols, e->leaf) ? UNSIGNED : SIGNED;
+  if (!strmap_get(&names->values, name))
+    substitution_add(names, name, expr_lift(names->pool, e, signedness));
   return false;
 }
 
@@ -114,8 +122,11 @@ static Expr simplified(scev_context *context, ExprPool *pool, Expr e) {
   Substitution bindings = {context, .pool = pool};
   add_settings(&bindings);
   e = substituted(&bindings, e);
-  expr_find(pool, e, 0, name_lifted_symbol, &bindings);
-  Facts *facts = assumed(&bindings);
+  ExprVec anonymous = {0};
+  vec_each (assumption, &context->anonymous_assumptions)
+    vec_push(pool->arena, &anonymous, substituted(&bindings, *assumption));
+  expr_find(pool, e, 0, name_machine_symbol, &bindings);
+  Facts *facts = assumed(&bindings, anonymous);
   e = affine_simplify(facts, e);
   Expr simpler = facts_simplify_thoroughly(facts, e);
   return simpler == e ? e : affine_simplify(facts, simpler);
@@ -157,7 +168,7 @@ static Facts *bind_inputs(scev_context *context, ExprPool *pool, AffineMap *map,
   }
   if (!affine_map_compose(pool, map, inputs, map->dimensions, map->symbols, map))
     context_refuse(context, "with the values that are set, the map is too large or not affine");
-  return assumed(&values);
+  return assumed(&values, (ExprVec){0});
 }
 
 static Str calculate_map(scev_context *context, ExprPool *pool, Str text, size_t position,

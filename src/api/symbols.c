@@ -17,6 +17,30 @@ static Expr new_iteration(scev_context *context, Str name) {
   return named;
 }
 
+// The builder lets any number of values share a name, or have none.
+static bool owns_its_name(scev_function *function, const Value *value) {
+  if (function->subject->loader)
+    return true;
+  StrMap *first = &function->symbols.first_named;
+  const ValueVec *values = &function->evolution.input.values;
+  if (value->name.length && !first->count)
+    for (uint32_t i = values->count; i--;)
+      *strmap_slot(function->subject->arena, first, values->at[i]->name) = values->at[i];
+  return value->name.length && strmap_get(first, value->name) == value;
+}
+
+static Expr new_symbol(scev_function *function, Expr leaf) {
+  scev_context *context = function->context;
+  const Value *value = analysis_value_of(function->evolution.analysis, leaf);
+  Expr symbol = context_new_leaf(context, EXPR_SYMBOL,
+                                 wording_name(&function->symbols.wording, leaf).name, leaf->width);
+  if (value->width == 1 || value_display_name(function->subject, value).reading == READING_UNSIGNED)
+    *map_slot(&context->arena, &context->unsigned_symbols, symbol->leaf) = context;
+  if (!owns_its_name(function, value))
+    *map_slot(&context->arena, &context->anonymous_symbols, symbol->leaf) = context;
+  return symbol;
+}
+
 static Expr published_leaf(scev_function *function, Expr leaf) {
   Symbols *symbols = &function->symbols;
   Expr outer = map_get(&symbols->outward, leaf->leaf);
@@ -27,8 +51,7 @@ static Expr published_leaf(scev_function *function, Expr leaf) {
     outer = new_iteration(function->context,
                           analysis_loop_of(function->evolution.analysis, leaf)->header->name);
   else
-    outer = context_new_leaf(function->context, EXPR_SYMBOL,
-                             wording_name(&symbols->wording, leaf).name, leaf->width);
+    outer = new_symbol(function, leaf);
   vec_push(arena, &symbols->published, outer);
   *map_slot(arena, &symbols->inward, outer->leaf) = (void *)leaf;
   return *map_slot(arena, &symbols->outward, leaf->leaf) = (void *)outer;

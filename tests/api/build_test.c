@@ -108,6 +108,40 @@ Test(api_build, values_with_one_name_are_different_symbols) {
   cr_expect(!scev_holds(x.test, scev_function_parse(x.f, "n > {0,+,1}<test>")));
 }
 
+static const scev_expr *is_negative(const scev_expr *e) {
+  return scev_expr_binary(context, SCEV_LT, e, scev_expr_int(context, 0));
+}
+
+Test(api_build, an_assumption_on_a_value_without_its_own_name_is_about_no_other) {
+  for (int has_names = 0; has_names < 2; has_names++) {
+    Frame x = open_frame(has_names), later = open_frame(has_names);
+    scev_value *twin = scev_block_parameter(x.entry, 64, has_names ? "n" : NULL);
+    scev_value *later_twin = scev_block_parameter(later.entry, 64, has_names ? "n" : NULL);
+    close_frame(x, x.n);
+    const scev_expr *claim = is_negative(symbol_of(x, twin));
+    cr_assert(scev_assume(context, claim));
+    expect_text(x, scev_expr_simplify(context, claim), "true");
+    const scev_expr *trips = scev_loop_count(close_frame(later, later_twin), SCEV_TRIPS, NULL);
+    cr_expect_eq(scev_expr_kind(scev_expr_simplify(context, trips)), SCEV_EXPR_MAX);
+    const scev_expr *others[] = {is_negative(symbol_of(x, x.n)),
+                                 is_negative(symbol_of(later, later.n))};
+    for (size_t i = 0; i < countof(others); i++)
+      cr_expect_eq(scev_expr_simplify(context, others[i]), others[i]);
+    cr_expect_eq(scev_expr_kind(others[1]), SCEV_EXPR_NONNEGATIVE);
+  }
+}
+
+Test(api_build, a_name_is_read_one_way_in_analyses_and_simplifications) {
+  Frame x = open_frame(true);
+  cr_assert(scev_assume(context, scev_expr_parse(context, "n < 10")));
+  close_frame(x, x.n);
+  const scev_expr *of_bits = scev_function_parse(x.f, "unsigned(n) < 10"); // not so for -1
+  cr_expect(!scev_holds(x.entry, of_bits));
+  cr_expect_neq(scev_expr_kind(scev_expr_simplify(context, of_bits)), SCEV_EXPR_CONSTANT);
+  cr_assert(scev_assume(context, scev_expr_parse(context, "n >= 0")));
+  expect_text(x, scev_expr_simplify(context, of_bits), "true");
+}
+
 Test(api_build, an_unknown_name_cannot_be_substituted) {
   Frame x = open_frame(true);
   const scev_expr *ten = scev_loop_count(close_frame(x, constant(x, 10)), SCEV_TRIPS, NULL);
