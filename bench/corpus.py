@@ -8,6 +8,7 @@ FORMS: dict[str, list[str]] = {
     "O1": ["-fno-discard-value-names"],  # rotated loops in SSA form
     "O2": [],  # unrolled and vectorized, with numbered values
 }
+C_FLAGS = ["-w", "-DNDEBUG", "-I/usr/include/eigen3"]
 PROGRAMS = {path.stem: path for path in sorted((HERE / "data").iterdir())}
 
 
@@ -17,8 +18,8 @@ def compiler_for(source: Path, form: str) -> Command:
                 "--emit=llvm-ir"]
     if source.suffix == ".f90":
         return [LLVM / "flang", f"-{form}", "-S", "-emit-llvm"]
-    return [LLVM / "clang", f"-{form}", *FORMS[form], "-w", "-DNDEBUG",
-            "-I/usr/include/eigen3", "-S", "-emit-llvm"]
+    return [LLVM / "clang", f"-{form}", *FORMS[form], *C_FLAGS, "-S",
+            "-emit-llvm"]
 
 
 def compile_to_ir(bench: Bench, source: Path, form: str) -> Path:
