@@ -97,8 +97,7 @@ ExprPool *analysis_pool(const Analysis *analysis);
 // parameter or a load to lie in a range; take a condition, over
 // symbols from `analysis_symbol`, to hold wherever they are defined.
 void analysis_bind(Analysis *analysis, const Value *value, Int bits);
-void analysis_narrow(Analysis *analysis, const Value *symbol, Signedness signedness,
-                     Interval range);
+void analysis_narrow(Analysis *analysis, const Value *value, Signedness signedness, Interval range);
 void analysis_assume(Analysis *analysis, Expr condition);
 
 void analysis_run(Analysis *analysis);

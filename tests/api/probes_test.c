@@ -34,8 +34,8 @@ Test(api_probes, loops_over_memory_do_what_is_answered) {
       "for (i = 0; i <s *p; i +nsw= 1) for (j = 0; j <s *q; j +nsw= 1);",
       "for (i = 0; i <s *p; i +nsw= 1) { *q = i; for (j = 0; j <s *p; j +nsw= 1); }",
       "*p = 0; while (*p <s 10) *p = *p +nsw 4; for (i = 0; i <s *p; i +nsw= 1);",
-      "for (i = 0; i <s 4; i +nsw= 1) for (j = 0; j <s *p; j +nsw= 1) *(q + 8 + sext64(i) * 9 + "
-      "sext64(j)) = j;",
+      ("for (i = 0; i <s 4; i +nsw= 1) for (j = 0; j <s *p; j +nsw= 1) "
+       "*(q + 8 + sext64(i) * 9 + sext64(j)) = j;"),
       "for (i = 0; i <u (m & 15); i += 1) *(q + zext64(n + i * 3)) = i;",
       "for (i = 0; i <u (m & 15); i += 1) *(q + sext64(n - i * s)) = i;",
   };

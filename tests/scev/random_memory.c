@@ -287,7 +287,7 @@ static void statement(Generator *g) {
                  : chance(g, 60) ? g->after
                                  : g->latch;
     go_on_if(g, comparison(g, byte(g), false), target);
-  } else if (is_exotic(g) || is_exotic(g)) {
+  } else if (chance(g, 2 * g->exotic_percent)) {
     exotic_statement(g);
   } else if (kind < 12 && !g->has_gotos) {
     const char *kept = byte(g);
