@@ -1,11 +1,12 @@
 """How many functions get a cost, and how long that takes."""
 import json
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from report import Table
-from toolchain import LLVM, Bench, Command, Cost, cpu_seconds, progress, run
+from toolchain import LLVM, Bench, Command, Cost, progress, run, seconds
 
 CostRecord = dict[str, Any]
 
@@ -20,16 +21,9 @@ class Result:
     llvm: Cost
 
 
-@dataclass(frozen=True)
-class Suite:
-    programs: int
-    bounded: int
-    compiling: float  # seconds
-    analyzing: float
-
-
-def costs_of(report: dict[str, Any]) -> list[CostRecord]:
-    return [function["cost"] for function in report["functions"]]
+def costs_of(command: Command) -> list[CostRecord]:
+    functions = json.loads(run(command))["functions"]
+    return [function["cost"] for function in functions]
 
 
 def is_unconditional(cost: CostRecord) -> bool:
@@ -39,7 +33,7 @@ def is_unconditional(cost: CostRecord) -> bool:
 def measure(bench: Bench, file: Path) -> Result:
     progress(f"costing {file.name}")
     command = bench.scevq(file, "--cost")
-    costs = costs_of(json.loads(run(command)))
+    costs = costs_of(command)
     ours, llvm = bench.race(command, bench.peer(file))
     return Result(file, len(costs), sum(bool(c["text"]) for c in costs),
                   sum(map(is_unconditional, costs)), ours, llvm)
@@ -61,28 +55,21 @@ def table(results: list[Result]) -> Table:
                   row("all", results)])
 
 
-def measure_suite(bench: Bench, folder: Path) -> Suite:
+def suite_table(bench: Bench, folder: Path) -> Table:
     """Each C file under `folder` is a program. It is bounded if all its
     functions have a cost without a condition."""
     progress(f"costing the programs of {folder.name}")
     sources = sorted(folder.rglob("*.c"))
     bounded, compiling, analyzing = 0, 0.0, 0.0
-    for source in sources:
-        clang: Command = [LLVM / "clang", "-w", "-g", "-S", "-emit-llvm",
-                          source]
-        file = bench.cached(source.stem + ".ll", source.read_text(),
-                            lambda path: run([*clang, "-o", path]))
-        command = bench.scevq(file, "--cost")
-        costs = costs_of(json.loads(run(command)))
-        bounded += bool(costs) and all(map(is_unconditional, costs))
-        compiling += cpu_seconds([*clang, "-o", "-"], 600) or 0
-        analyzing += cpu_seconds(command, 600) or 0
-    return Suite(len(sources), bounded, compiling, analyzing)
-
-
-def suite_table(suite: Suite) -> Table:
-    return Table("Complexity_C_Integer",
+    with tempfile.NamedTemporaryFile(suffix=".ll") as file:
+        scevq = bench.scevq(Path(file.name), "--cost")
+        for source in sources:
+            compiling += seconds([LLVM / "clang", "-w", "-g", "-S",
+                                  "-emit-llvm", source, "-o", file.name])
+            analyzing += seconds(scevq)
+            costs = costs_of(scevq)
+            bounded += bool(costs) and all(map(is_unconditional, costs))
+    return Table(f"{folder.resolve().name}, programs with a cost",
                  ["programs", "bounded", "clang, ms", "scevq --cost, ms"],
-                 [[f"{suite.programs:,}", f"{suite.bounded:,}",
-                   f"{suite.compiling * 1e3:,.0f}",
-                   f"{suite.analyzing * 1e3:,.0f}"]])
+                 [[f"{len(sources):,}", f"{bounded:,}",
+                   f"{compiling * 1e3:,.0f}", f"{analyzing * 1e3:,.0f}"]])

@@ -4,16 +4,19 @@ import argparse
 from pathlib import Path
 
 import corpus
+import costs
 import counting
 import growth
 import headline
 import report
 import rewriting
+import sources
 import tacle
 from toolchain import HERE, LLVM, Bench, install_packages, run
 
 ROOT = HERE.parent
-PARTS = ["counting", "start", "growth", "rewriting", "rates"]
+PARTS = ["counting", "costs", "sources", "start", "growth", "rewriting",
+         "rates"]
 
 
 def start_table(bench: Bench) -> report.Table:
@@ -26,8 +29,8 @@ def start_table(bench: Bench) -> report.Table:
             [LLVM / "mlir-opt", "--canonicalize", mlir])}
     return report.Table(
         "A small file, in ms", ["task", "libscev", "LLVM or MLIR"],
-        [[task, *(f"{cost.seconds * 1e3:.1f}" for cost in costs)]
-         for task, costs in pairs.items()])
+        [[task, *(f"{cost.seconds * 1e3:.1f}" for cost in pair)]
+         for task, pair in pairs.items()])
 
 
 def rates_table(bench: Bench) -> report.Table:
@@ -44,6 +47,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
     parser.add_argument("--tacle", type=Path, metavar="FOLDER",
                         help="also analyze this checkout of TACLeBench")
+    parser.add_argument("--tpdb", type=Path, metavar="FOLDER",
+                        help="also cost each C file under this folder")
     parser.add_argument("--programs", nargs="+", choices=corpus.PROGRAMS,
                         default=list(corpus.PROGRAMS))
     parser.add_argument("--runs", type=int, default=5,
@@ -54,13 +59,17 @@ def parse_options() -> argparse.Namespace:
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     is_whole = (set(options.parts) == set(PARTS)
-                and set(options.programs) == set(corpus.PROGRAMS))
+                and set(options.programs) == set(corpus.PROGRAMS)
+                and options.tacle and options.tpdb)
     if options.publish and not is_whole:
-        parser.error("--publish needs all parts and all programs")
+        parser.error("--publish needs all parts and all programs, "
+                     "--tacle and --tpdb")
     if not (options.bin / "scevq").exists():
         parser.error(f"there is no scevq in {options.bin}; run ./dev build")
     if options.tacle and not any(tacle.programs(options.tacle).values()):
         parser.error(f"{options.tacle} holds no programs of TACLeBench")
+    if options.tpdb and not any(options.tpdb.rglob("*.c")):
+        parser.error(f"{options.tpdb} holds no C files")
     return options
 
 
@@ -88,6 +97,15 @@ def main() -> None:
                    counting.speed_table(counts)]
     if options.tacle:
         tables.append(tacle.table(bench, options.tacle))
+    if "costs" in options.parts:
+        tables.append(costs.table(
+            [costs.measure(bench, corpus.compile_to_ir(
+                bench, corpus.PROGRAMS[name], "O0"))
+             for name in options.programs]))
+    if options.tpdb:
+        tables.append(costs.suite_table(bench, options.tpdb))
+    if "sources" in options.parts:
+        tables.append(sources.table(bench, options.programs))
     if "start" in options.parts:
         tables.append(start_table(bench))
     if "growth" in options.parts:

@@ -64,6 +64,11 @@ def cpu_seconds(command: Command, limit: int) -> float | None:
     return None if status else usage.ru_utime + usage.ru_stime
 
 
+def seconds(command: Command) -> float:
+    """Of CPU. The command's failure ends the benchmark."""
+    return cpu_seconds(command, 600) or sys.exit(f"failed: {command}")
+
+
 def peak_megabytes(command: Command) -> float:
     # A child of Python would count Python's own memory as well.
     with tempfile.NamedTemporaryFile("r") as note:
@@ -109,7 +114,6 @@ class Bench:
         """The median cost of each command. They take turns, so that a change
         in the machine's load falls on all alike."""
         peaks = [peak_megabytes(command) for command in commands]
-        rounds = [[cpu_seconds(command, 600) or sys.exit(f"failed: {command}")
-                   for command in commands] for _ in range(self.runs)]
+        rounds = [list(map(seconds, commands)) for _ in range(self.runs)]
         return [Cost(statistics.median(times), peak)
                 for times, peak in zip(zip(*rounds), peaks)]
