@@ -46,6 +46,7 @@ typedef struct {
 
   // What preparation leaves for the analysis; see prepare/prepare.h.
   uint32_t first_made; // the first value id that is not the input's
+  bool is_expanded;    // blocks were split, joined and copied after slots were promoted
   Map readings, hoisted;
   bool depends_on_callees; // some count may depend on a call of a small function
 } Cfg;

@@ -281,6 +281,7 @@ typedef struct Function {
   FloatEnvironment float_environment;
   bool copies_arguments;           // a pointer leads to a copy of what the caller passed
   struct Environment *environment; // what a whole program adds; or NULL
+  Vec(struct Timeline *) promoted; // the variables that preparation took out of slots
 } Function;
 
 // What a function may ask of the file around it. Safe to call from several threads at once.

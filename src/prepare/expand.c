@@ -284,6 +284,7 @@ static void cut_after_loops(const Cfg *cfg, const OpVec *wanted) {
 static Cfg *finish(Function *function) {
   function->must_progress = function->will_return = false; // the callees may promise neither
   Cfg *cfg = expansion_prepare(function);
+  cfg->is_expanded = true;
   vec_each (loop, &cfg->loops)
     vec_each (block, &(*loop)->blocks)
       if ((*block)->starts_body && !(*loop)->body)

@@ -61,7 +61,7 @@ void parameters_finish(Preparation *preparation, bool *used);
 // prepare/ssa.c: puts one variable into SSA form, given its loads and stores in the order of
 // `Cfg.preorder`. New parameters are named after `slot`, and stand for it if `is_whole`.
 void ssa_rewrite(Preparation *preparation, Op *const *accesses, uint32_t count, const Value *slot,
-                 bool is_whole);
+                 uint64_t offset, bool is_whole);
 
 // prepare/promote.c. Whether another round may promote more, as the address of a slot was set free.
 bool promote_slots(Preparation *preparation);

@@ -279,7 +279,8 @@ static void promote(Promoter *promoter, Slot *slot) {
       is_whole = home->slot;
       home = is_whole ? home->slot : home;
     }
-    ssa_rewrite(promoter->preparation, field->at, field->count, home, is_whole);
+    ssa_rewrite(promoter->preparation, field->at, field->count, home, (uint64_t)access->offset,
+                is_whole);
     field->count = 0;
   }
   vec_each (helper, &slot->helpers)

@@ -3,7 +3,8 @@
 // Definitions meet on their iterated dominance frontier, and a parameter is made there only once a
 // read reaches it. The definition that reaches a block is found by binary search, so the work on a
 // variable does not grow with the blocks that it merely lives through.
-#include "prepare/preparation.h"
+#include "ir/timeline.h"
+#include "prepare/relevance.h"
 
 #include <stdlib.h>
 
@@ -27,6 +28,7 @@ typedef struct {
   const Type *type;
   const Value *slot;
   bool is_whole;
+  Timeline *timeline;
   Vec(Site *) sites;
   Map site_of; // by place in the preorder
   Vec(Span) spans;
@@ -118,6 +120,8 @@ static Value *parameter_at(Variable *variable, Site *site) {
         parameters_add(variable->preparation, block, variable->type, variable->slot->name);
     site->parameter->slot = variable->is_whole ? variable->slot : NULL;
     vec_push(variable->preparation->arena, &variable->unfilled, site->parameter);
+    vec_push(variable->preparation->arena, &variable->timeline->assignments,
+             (Assignment){site->parameter, block, block->position, .is_merge = true});
   }
   return site->parameter;
 }
@@ -161,31 +165,47 @@ static void rewrite_loads(Variable *variable, Op *const *accesses, uint32_t coun
 }
 
 // The common case, which needs no search: one store, ahead of every load.
-static void forward_sole_store(Variable *variable, Op *const *accesses, uint32_t count) {
+static void forward_sole_store(Op *const *accesses, uint32_t count) {
   Value *stored = accesses[0]->operands[0];
-  if (variable->is_whole && value_block(stored) && !stored->slot)
-    stored->slot = variable->slot;
   accesses[0]->flags |= FLAG_ERASED;
   for (uint32_t i = 1; i < count; i++)
     op_forward(accesses[i], stored);
 }
 
+static bool is_copied(const Value *stored) {
+  return !stored->def || (stored->def->code == OP_LOAD && slot_behind(&stored->def->operands[0])) ||
+         op_is_erased(stored->def);
+}
+
+static Timeline *add_timeline(Preparation *preparation, Op *const *accesses, uint32_t count,
+                              const Value *slot, uint64_t offset) {
+  Arena *arena = preparation->arena;
+  Timeline *timeline = arena_copy(arena, &(Timeline){slot, .offset = offset}, sizeof(Timeline));
+  for (uint32_t i = 0; i < count; i++) {
+    const Op *op = accesses[i];
+    if (op->code == OP_STORE)
+      vec_push(arena, &timeline->assignments,
+               (Assignment){op->operands[0], op->block, op->position,
+                            .is_copy = is_copied(op->operands[0])});
+  }
+  vec_push(arena, &preparation->function->promoted, timeline);
+  return timeline;
+}
+
 void ssa_rewrite(Preparation *preparation, Op *const *accesses, uint32_t count, const Value *slot,
-                 bool is_whole) {
+                 uint64_t offset, bool is_whole) {
   const Cfg *cfg = preparation->cfg;
   const Op *first = accesses[0];
   Variable variable = {.preparation = preparation,
                        .cfg = cfg,
                        .type = access_type(first),
                        .slot = slot,
-                       .is_whole = is_whole};
+                       .is_whole = is_whole,
+                       .timeline = add_timeline(preparation, accesses, count, slot, offset)};
   bool is_set_first =
       first->code == OP_STORE && cfg_dominates(cfg, first->block, accesses[count - 1]->block);
-  uint32_t store_count = 0;
-  for (uint32_t i = 0; i < count; i++)
-    store_count += accesses[i]->code == OP_STORE;
-  if (is_set_first && store_count == 1) {
-    forward_sole_store(&variable, accesses, count);
+  if (is_set_first && variable.timeline->assignments.count == 1) {
+    forward_sole_store(accesses, count);
     return;
   }
   for (uint32_t i = 0; i < count; i++)

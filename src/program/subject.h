@@ -44,6 +44,7 @@ typedef struct {
   StrVec inputs;               // with assumptions or bindings: the names that they could have used,
   StrVec matched;              // and those that they did
   Map ranked;                  // for report/ranked.c, by the index of a loop
+  struct Contents *contents;   // for report/viewpoint.c
 } Subject;
 
 // Reads one of `unit_definitions`, which has been called.

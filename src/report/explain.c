@@ -23,14 +23,8 @@ static void add_line(const Explanation *x, Text *line) {
   vec_push(x->subject->arena, x->lines, text_str(line));
 }
 
-// The loop's own iteration is what these formulas are about, so no counter stands in for it.
-static void put_formula(Explanation *x, Text *out, Expr e) {
-  expr_print(out, analysis_pool(x->wording.analysis), e,
-             &(PrintStyle){wording_name, &x->wording, NOTATION_PLAIN});
-}
-
 static void put_claim(Explanation *x, Text *out, const Claim *claim) {
-  put_formula(x, out, claim->count);
+  wording_with_iterations(&x->wording, out, claim->count);
   put_provisos(&x->wording, out, claim);
 }
 
@@ -45,7 +39,7 @@ static void explain_variable(Explanation *x, const Value *variable) {
                                    x->loop->header);
     if (!is_only_itself(analysis, variable, value)) {
       text_put(&line, " = ");
-      put_formula(x, &line, value);
+      wording_with_iterations(&x->wording, &line, value);
     }
   }
   text_format(&line, " (%s)", kind ? kind : "no known recurrence");
@@ -61,7 +55,7 @@ static void explain_exit(Explanation *x, const ExitAnswer *exit) {
     text_visible(&line, exit->block->name);
   if (exit->leaves) {
     text_put(&line, ", when ");
-    put_formula(x, &line, exit->leaves);
+    wording_with_iterations(&x->wording, &line, exit->leaves);
   }
   text_put(&line, exit->taken.count ? ": first in iteration " : ": not solved");
   if (exit->taken.count)
@@ -100,7 +94,7 @@ static void explain_assumptions(const Explanation *x, const char *claim, uint32_
 }
 
 void explain_loop(Subject *subject, const Loop *loop, StrVec *lines) {
-  Explanation x = {subject, loop, {.subject = subject, .analysis = subject->analysis}, lines};
+  Explanation x = {subject, loop, {subject, subject->analysis, .scope = loop}, lines};
   Text line = open_line(&x, "loop");
   text_visible(&line, loop_id(subject, loop));
   text_put(&line, ", with header ");
@@ -113,7 +107,7 @@ void explain_loop(Subject *subject, const Loop *loop, StrVec *lines) {
   ExprVec guards = analysis_guards(subject->analysis, loop);
   vec_each (guard, &guards) {
     line = open_line(&x, "guard");
-    put_formula(&x, &line, *guard);
+    wording_with_iterations(&x.wording, &line, *guard);
     add_line(&x, &line);
   }
   ExitVec exits = analysis_exits(subject->analysis, loop);
@@ -130,9 +124,11 @@ void explain_loop(Subject *subject, const Loop *loop, StrVec *lines) {
     put_worst_calls(subject, loop, &line);
     add_line(&x, &line);
   }
-  if (x.wording.iterations.count) {
+  StrVec legend = {0};
+  wording_legend(&x.wording, &legend);
+  vec_each (entry, &legend) {
     line = open_line(&x, "where");
-    wording_legend(&x.wording, &line);
+    text_add(&line, *entry);
     add_line(&x, &line);
   }
 }

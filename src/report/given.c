@@ -7,39 +7,70 @@
 #include "expr/rewrite.h"
 #include "prepare/prepare.h"
 #include "report/names.h"
+#include "report/pointers.h"
 #include "report/selection.h"
 
+// How a name comes to stand for a value.
+typedef enum {
+  SPELLING_SHOWN,  // formulas of the loop call it so
+  SPELLING_MARKED, // they mark it, and it has that name where it is defined
+  SPELLING_OTHER,  // it is known so too, which counts only if no other value has a better claim
+} SpellingKind;
+
 typedef struct {
-  const Value *first;
-  ValueVec values; // that one, and the reads in loops that give it unless they change
+  const Loop *loop; // NULL for a parameter
+  const Value *value, *source;
+} Input;
+
+typedef struct {
+  Input first;
+  SpellingKind kind;
+  ValueVec values; // its source, and the reads in loops that give that unless they change
 } Named;
 
 typedef struct {
   Subject *subject;
   const Given *given;
   StrMap names; // of Named, by each spelling
-  Map seen;     // by the id of a value
+  Map seen;     // by the loop and the value
 } Inputs;
 
 static uint32_t rank_of(const Inputs *inputs, const Value *value) {
   return value_block(value) ? analysis_symbol(inputs->subject->analysis, value)->leaf : UINT32_MAX;
 }
 
-// Gives whether the spelling is new.
-static bool add_spelling(Inputs *inputs, Str spelling, const Value *value, const Value *source) {
-  Arena *arena = inputs->subject->arena;
-  void **slot = spelling.length ? strmap_slot(arena, &inputs->names, spelling) : NULL;
+static bool prevails(const Inputs *inputs, Input input, SpellingKind kind, const Named *named) {
+  bool by_kind =
+      kind == SPELLING_OTHER || named->kind == SPELLING_OTHER || input.loop == named->first.loop;
+  return by_kind && kind != named->kind
+             ? kind < named->kind
+             : rank_of(inputs, input.source) < rank_of(inputs, named->first.source);
+}
+
+static void add_value(Arena *arena, ValueVec *values, const Value *value) {
+  vec_each (known, values)
+    if (*known == value)
+      return;
+  vec_push(arena, values, (Value *)value);
+}
+
+static void add_spelling(Inputs *inputs, Str spelling, Input input, SpellingKind kind) {
+  Subject *subject = inputs->subject;
+  void **slot = spelling.length ? strmap_slot(subject->arena, &inputs->names, spelling) : NULL;
   if (!slot)
-    return false;
+    return;
   bool is_new = !*slot;
-  Named *named = *slot = is_new ? arena_new(arena, Named) : *slot;
-  if (is_new || rank_of(inputs, source) < rank_of(inputs, named->first)) {
-    *named = (Named){.first = source};
-    vec_push(arena, &named->values, (Value *)source);
+  Named *named = *slot = is_new ? arena_new(subject->arena, Named) : *slot;
+  if ((is_new || named->kind == SPELLING_OTHER) && kind != SPELLING_OTHER &&
+      input.value->type->kind != TYPE_POINTER)
+    vec_push(subject->arena, &subject->inputs, spelling);
+  if (is_new || prevails(inputs, input, kind, named))
+    *named =
+        (Named){input, kind, input.source == named->first.source ? named->values : (ValueVec){0}};
+  if (input.source == named->first.source) {
+    add_value(subject->arena, &named->values, input.source);
+    add_value(subject->arena, &named->values, input.value);
   }
-  if (source == named->first && value != source && vec_last(&named->values) != value)
-    vec_push(arena, &named->values, (Value *)value);
-  return is_new;
 }
 
 static const Op *load_behind(const Value *value) {
@@ -70,11 +101,39 @@ static const Value *source_of(const Cfg *cfg, const Value *value) {
   return source == value || (!is_computed && !is_loop_variable(cfg, source)) ? source : NULL;
 }
 
-static void add_spellings(Inputs *inputs, const Value *spelled, const Value *value,
-                          const Value *source) {
-  add_spelling(inputs, spelled->name, value, source);
-  if (inputs->subject->debug && spelled->def)
-    add_spelling(inputs, llvm_debug_name(inputs->subject->debug, spelled).alias, value, source);
+static void add_source_spellings(Inputs *inputs, Input input) {
+  Subject *subject = inputs->subject;
+  const Value *value = input.value;
+  Viewpoint view = viewpoint_of(subject, input.loop);
+  Str defined = value_display_name(subject, value).name;
+  Str shown = !input.loop ? defined
+              : viewpoint_contains(&view, value)
+                  ? read_name(&view, prepared_original(value)).name.name
+                  : value_name_at(&view, value).name.name;
+  add_spelling(inputs, shown, input, SPELLING_SHOWN);
+  if (value->type->kind == TYPE_POINTER && shown.length) {
+    Text address = {.arena = subject->arena};
+    text_format(&address, "address(%.*s)", STR_ARG(shown));
+    add_spelling(inputs, text_str(&address), input, SPELLING_SHOWN);
+  }
+  add_spelling(inputs, defined, input, shown.length ? SPELLING_OTHER : SPELLING_MARKED);
+  StrVec aliases = value_aliases(subject, value);
+  vec_each (alias, &aliases)
+    add_spelling(inputs, *alias, input, SPELLING_OTHER);
+}
+
+static void add_spellings(Inputs *inputs, Input input) {
+  const Cfg *cfg = inputs->subject->cfg;
+  const Value *value = input.value, *reading = NULL;
+  add_source_spellings(inputs, input);
+  add_spelling(inputs, prepared_original(value)->name, input, SPELLING_OTHER);
+  if (input.loop && !(reading = prepared_reading(cfg, value, input.loop->header)))
+    reading = prepared_reading_within(cfg, value, input.loop);
+  if (reading)
+    add_spelling(inputs, reading->name, input, SPELLING_OTHER);
+  const Op *load = load_behind(value);
+  if (load && value_def_if(load->operands[0], OP_GLOBAL))
+    add_spelling(inputs, load->operands[0]->def->data.global->name, input, SPELLING_OTHER);
 }
 
 static bool is_merge(const Cfg *cfg, const Value *value) {
@@ -115,7 +174,8 @@ static void add_merged_inputs(Inputs *inputs, const Value *merge) {
 
 static void add_input(Inputs *inputs, const Loop *loop, const Value *value) {
   Subject *subject = inputs->subject;
-  void **seen = map_slot(subject->arena, &inputs->seen, value->id);
+  void **seen = map_slot(subject->arena, &inputs->seen,
+                         loop ? hoisted_key(loop, value) + ((uint64_t)1 << 32) : value->id);
   const Value *source = *seen || !value->width ? NULL : source_of(subject->cfg, value);
   *seen = inputs;
   if (!source)
@@ -124,17 +184,7 @@ static void add_input(Inputs *inputs, const Loop *loop, const Value *value) {
     add_merged_inputs(inputs, source);
     return;
   }
-  Str name = value_display_name(subject, value).name;
-  if (add_spelling(inputs, name, value, source) && value->type->kind != TYPE_POINTER)
-    vec_push(subject->arena, &subject->inputs, name);
-  add_spellings(inputs, prepared_original(value), value, source);
-  const Value *reading = loop ? prepared_reading(subject->cfg, value, loop->header) : NULL;
-  reading = reading || !loop ? reading : prepared_reading_within(subject->cfg, value, loop);
-  if (reading)
-    add_spellings(inputs, reading, value, source);
-  const Op *load = load_behind(value);
-  if (load && value_def_if(load->operands[0], OP_GLOBAL))
-    add_spelling(inputs, load->operands[0]->def->data.global->name, value, source);
+  add_spellings(inputs, (Input){loop, value, source});
 }
 
 static void add_inputs_of(Inputs *inputs, const Loop *loop, const Claim *claim) {
@@ -196,7 +246,8 @@ static Expr translate_leaf(Rewriter *rewriter, Expr e) {
   Inputs *inputs = translation->inputs;
   if (!expr_is_leaf(e))
     return NULL;
-  const ValueVec *values = look_up(inputs, given_leaf_name(inputs->given, e));
+  Str name = given_leaf_name(inputs->given, e);
+  const ValueVec *values = look_up(inputs, name);
   if (!values) {
     translation->lacks_name = true;
     return expr_symbol(rewriter->pool, 1, e->width);
@@ -205,9 +256,19 @@ static Expr translate_leaf(Rewriter *rewriter, Expr e) {
   translation->has_more_turns |= has_more;
   const Value *value = has_more ? values->at[translation->turn] : vec_last(values);
   Reading reading = value_display_name(inputs->subject, value).reading;
-  Expr number = expr_lift(rewriter->pool, analysis_symbol(translation->analysis, value),
+  Expr symbol = analysis_symbol(translation->analysis, value);
+  if (str_contains(name, "address(") && value->type->kind == TYPE_POINTER)
+    symbol = address_of_pointer(rewriter->pool, symbol);
+  Expr number = expr_lift(rewriter->pool, symbol,
                           reading == READING_UNSIGNED || value->width == 1 ? UNSIGNED : SIGNED);
   return e->width ? expr_trunc(rewriter->pool, number, e->width) : number;
+}
+
+static bool stride_of(void *context, Expr symbol, uint64_t *stride) {
+  const Translation *translation = context;
+  const Value *value = analysis_value_of(translation->analysis, symbol);
+  *stride = value ? value_stride(translation->inputs->subject, value) : 0;
+  return value && value->type->kind == TYPE_POINTER;
 }
 
 // Each part of a conjunction applies by itself, to the functions that have all of its names.
@@ -227,6 +288,8 @@ static void assume(Inputs *inputs, Analysis *analysis, Facts *types, Expr condit
     Expr translated = rewrite(&rewriter, condition);
     if (translation.lacks_name)
       return;
+    translated =
+        pointers_in_bytes(&(PointerUnits){rewriter.pool, &translation, stride_of}, translated);
     analysis_assume(analysis, translated);
     facts_learn(types, translated);
     translation.turn++;

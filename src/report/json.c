@@ -106,8 +106,7 @@ static Str formula_of_trips(Subject *subject, Analysis *analysis, const Loop *lo
   Text text = {.arena = subject->arena};
   wording_formula(&wording, &text, trips->count);
   put_provisos(&wording, &text, trips);
-  text_put(&text, wording.iterations.count ? ", where " : "");
-  wording_legend(&wording, &text);
+  wording_where(&wording, &text);
   return text_str(&text);
 }
 

@@ -91,51 +91,131 @@ static Str without_decoration(Str name) {
   return bare;
 }
 
-static SourceName source_name(Subject *subject, const Value *value) {
-  return subject->debug ? llvm_debug_name(subject->debug, value) : (SourceName){0};
+static bool has_source(Subject *subject) {
+  return subject->debug && llvm_debug_function(subject->debug);
 }
 
-static void put_argument(Subject *subject, Text *out, const Value *argument) {
-  Str name = source_name(subject, argument).text;
+static SourceName source_name(Subject *subject, const Viewpoint *view, const Value *value) {
+  return subject->debug ? llvm_value_name(subject->debug, view, value) : (SourceName){0};
+}
+
+static ValueName from_source(SourceName source) {
+  Reading reading = !source.knows_signedness      ? READING_UNKNOWN
+                    : source.signedness == SIGNED ? READING_SIGNED
+                                                  : READING_UNSIGNED;
+  return (ValueName){{source.text, reading}, source.stride, source.is_vague};
+}
+
+static void put_argument(Subject *subject, const Viewpoint *view, Text *out,
+                         const Value *argument) {
+  SourceName name = source_name(subject, view, argument);
   if (value_constant(argument) && argument->width)
     int_print(out, int_wrap(subject->arena, *value_constant(argument), argument->width, SIGNED));
   else
-    text_add(out, name.length ? name : STR("..."));
+    text_add(out, name.text.length && !name.is_vague ? name.text : STR("..."));
 }
 
-// As in `strlen(s)`, for a result that no variable holds.
-static Str call_name(Subject *subject, const Op *call) {
+// As in `strlen(s)`; empty if the value is no result of a direct call.
+static Str call_name(Subject *subject, const Viewpoint *view, const Value *value) {
+  const Op *call = value_def_if(value, OP_CALL);
+  if (!call || !call->data.callee.length || !has_source(subject))
+    return (Str){0};
   Text text = {.arena = subject->arena};
   text_add(&text, short_function_name(text.arena, demangled(text.arena, call->data.callee, false)));
   text_char(&text, '(');
   for (uint32_t i = 0; i < call->operand_count; i++) {
     text_put(&text, i ? ", " : "");
-    put_argument(subject, &text, call->operands[i]);
+    put_argument(subject, view, &text, call->operands[i]);
   }
   text_char(&text, ')');
   return text_str(&text);
 }
 
-LeafName value_display_name(Subject *subject, const Value *value) {
-  value = prepared_original(value);
-  SourceName source = source_name(subject, value);
-  LeafName name = {source.text, READING_UNKNOWN};
-  if (source.knows_signedness)
-    name.reading = source.signedness == SIGNED ? READING_SIGNED : READING_UNSIGNED;
+// The compiler's own variables, such as `__end1`, and a counter say less than `strlen(s)` does.
+static bool says_less_than_call(SourceName source, const Value *value) {
   const Op *call = value_def_if(value, OP_CALL);
-  // The compiler's own variables, such as `__end1`, and a counter say less than `strlen(s)` does.
-  bool says_little = !name.name.length || str_starts_with(name.name, "__") ||
-                     (source.is_borrowed && call && call->operand_count);
-  if (says_little && call && call->data.callee.length && subject->debug &&
-      llvm_debug_function(subject->debug))
-    name.name = call_name(subject, call);
-  if (!name.name.length)
-    name.name = without_decoration(value_spelling(subject, value));
+  return call &&
+         (!source.text.length || source.is_made_up || (source.is_borrowed && call->operand_count));
+}
+
+static ValueName name_where_defined(Subject *subject, const Value *value) {
+  value = prepared_original(value);
+  SourceName source = source_name(subject, NULL, value);
+  ValueName name = from_source(source);
+  Str call = says_less_than_call(source, value) ? call_name(subject, NULL, value) : (Str){0};
+  if (call.length)
+    name.name.name = call;
+  else if (!source.text.length || str_contains(source.text, " or "))
+    name.name.name = without_decoration(value_spelling(subject, value));
   return name;
 }
 
-// The loop that `value` is a variable of, or NULL.
-static const Loop *loop_of_variable(const Subject *subject, const Value *value) {
+LeafName value_display_name(Subject *subject, const Value *value) {
+  return name_where_defined(subject, value).name;
+}
+
+uint64_t value_stride(Subject *subject, const Value *value) {
+  return name_where_defined(subject, value).stride;
+}
+
+StrVec value_aliases(Subject *subject, const Value *value) {
+  return subject->debug ? llvm_value_aliases(subject->debug, prepared_original(value))
+                        : (StrVec){0};
+}
+
+ValueName read_name(const Viewpoint *view, const Value *read) {
+  Subject *subject = viewpoint_subject(view);
+  if (value_def_if(read, OP_LOAD) && subject->debug)
+    return from_source(llvm_place_name(subject->debug, view, read->def));
+  Str call = call_name(subject, view, read);
+  ValueName name = call.length ? from_source(source_name(subject, NULL, read)) : (ValueName){0};
+  name.name.name = call;
+  return name;
+}
+
+static bool is_name_of_parameter(Subject *subject, Str name) {
+  vec_each (parameter, &subject->function->body->first->parameters)
+    if (str_equal(without_decoration((*parameter)->name), name))
+      return true;
+  return false;
+}
+
+// The input's own names stand for one value each. A merge that preparation made goes by its slot.
+static Str name_in_input(const Viewpoint *view, const Value *value) {
+  Subject *subject = viewpoint_subject(view);
+  Str spelling = value_spelling(subject, value), name = without_decoration(spelling);
+  bool is_parameter = !value->def && !value->owner->previous;
+  if (name.at == spelling.at)
+    return has_source(subject) && !is_parameter ? (Str){0} : name;
+  if (value->def || !prepared_is_made(subject->cfg, value))
+    return name;
+  return merge_is_current(view, value) && !is_name_of_parameter(subject, name) ? name : (Str){0};
+}
+
+ValueName value_name_at(const Viewpoint *view, const Value *value) {
+  Subject *subject = viewpoint_subject(view);
+  const Value *original = prepared_original(value);
+  if (original != value) {
+    ValueName name =
+        viewpoint_contains(view, original) ? read_name(view, original) : (ValueName){0};
+    if (!has_source(subject))
+      name = name_where_defined(subject, value);
+    return name.is_vague ? (ValueName){0} : name;
+  }
+  if (viewpoint_contains(view, value))
+    return name_where_defined(subject, value);
+  SourceName source = source_name(subject, view, value);
+  if (says_less_than_call(source, value) && has_source(subject) && value->def->data.callee.length &&
+      call_is_current(view, value->def))
+    return read_name(view, value);
+  if (source.text.length || source_name(subject, NULL, value).text.length)
+    return source.is_vague ? (ValueName){0} : from_source(source);
+  if (value_def_if(value, OP_CALL) && has_source(subject))
+    return (ValueName){0};
+  return (ValueName){.name.name = name_in_input(view, value), .stride = !has_source(subject)};
+}
+
+const Loop *loop_of_variable(const Subject *subject, const Value *value) {
   const Loop *loop = value->def ? NULL : cfg_info(subject->cfg, value->owner)->loop;
   return loop && loop->header == value->owner ? loop : NULL;
 }

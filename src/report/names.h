@@ -2,19 +2,36 @@
 #pragma once
 
 #include "expr/text/print.h"
-#include "program/subject.h"
+#include "report/viewpoint.h"
 
 // A function of C++, Rust or Fortran as its source calls it; any other name as it is.
 Str demangled(Arena *arena, Str linked_name, bool with_parameters);
 Str without_template_arguments(Arena *arena, Str name);
 Str function_display_name(Subject *subject);
 
-// The source's name for a value if there is one, else the input's. Never empty.
+typedef struct {
+  LeafName name;
+  uint64_t stride; // see SourceName
+  bool is_vague;
+} ValueName;
+
+// A name that stands for just this value at the viewpoint; empty if there is none.
+ValueName value_name_at(const Viewpoint *view, const Value *value);
+// What a load or a call reads, whatever it would give there; empty if it cannot be spelled.
+ValueName read_name(const Viewpoint *view, const Value *read);
+
+// The name that a value has where it is defined: the source's if there is one, else the input's.
+// Other values may have the same. Never empty.
 LeafName value_display_name(Subject *subject, const Value *value);
+uint64_t value_stride(Subject *subject, const Value *value);
+// Further names that the source has for it. Some may be empty.
+StrVec value_aliases(Subject *subject, const Value *value);
 // The input's name for a value, or else one that it does not have; and such a name in any case.
 Str value_spelling(Subject *subject, const Value *value);
 Str value_made_up_name(Subject *subject, const Value *value);
 
+// The loop that `value` is a variable of, or NULL.
+const Loop *loop_of_variable(const Subject *subject, const Value *value);
 // Adds the values in `e`, which may be NULL, that are defined before `loop` and are no variable of
 // any loop: those that a user can give a value to. A variable stands for those of its first value.
 void collect_inputs(Subject *subject, Analysis *analysis, const Loop *loop, Expr e,

@@ -142,8 +142,7 @@ void put_ranked(Subject *subject, Text *out, RankedBound bound, const char *unit
   else
     wording_formula(&wording, out, bound.count);
   wording_assumptions(&wording, out);
-  text_put(out, wording.iterations.count ? ", where " : "");
-  wording_legend(&wording, out);
+  wording_where(&wording, out);
 }
 
 void put_ranked_order(Subject *subject, Text *out, RankedBound bound) {
@@ -164,6 +163,7 @@ bool put_stall(Subject *subject, Text *out, const Loop *loop) {
     Wording wording = wording_for(subject, totals_basis(totals));
     text_put(out, ", if ");
     wording_formula(&wording, out, stall.condition);
+    wording_where(&wording, out);
   }
   return true;
 }

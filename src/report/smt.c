@@ -7,12 +7,22 @@
 typedef struct {
   Subject *subject;
   SmtScript script;
+  Wording wording; // of the whole function, so a value keeps the name that it has at its first loop
+  ValueVec declared; // by the current loop
+  Map is_declared;
 } Writer;
 
 static LeafName name_of(void *context, Expr leaf) {
-  Subject *subject = context;
-  if (leaf->kind == EXPR_SYMBOL)
-    return value_display_name(subject, analysis_value_of(subject->bound, leaf));
+  Writer *w = context;
+  Subject *subject = w->subject;
+  if (leaf->kind == EXPR_SYMBOL) {
+    const Value *value = analysis_value_of(subject->bound, leaf);
+    void **seen = map_slot(subject->arena, &w->is_declared, value->id);
+    if (!*seen)
+      vec_push(subject->arena, &w->declared, (Value *)value);
+    *seen = w;
+    return wording_name(&w->wording, leaf);
+  }
   Text name = {.arena = subject->arena};
   text_format(&name, "%u.iteration", analysis_loop_of(subject->bound, leaf)->index + 1);
   return (LeafName){.name = text_str(&name)};
@@ -30,13 +40,25 @@ static void define_claim(Writer *w, const Loop *loop, const char *what, const Cl
     return;
   if (claim->stable.count) {
     text_format(w->script.out, "; %s", what);
-    put_provisos(&(Wording){.subject = w->subject, .analysis = w->subject->bound}, w->script.out,
-                 &(Claim){.stable = claim->stable});
+    put_provisos(&w->wording, w->script.out, &(Claim){.stable = claim->stable});
     text_char(w->script.out, '\n');
   }
   define(w, loop, what, "", claim->count);
   if (claim->condition)
     define(w, loop, what, ".if", claim->condition);
+}
+
+// A script has one value for each name, where the source may have several in turn.
+static void explain_names(Writer *w) {
+  Text *out = w->script.out;
+  vec_each (value, &w->declared) {
+    if (!(*value)->def && !(*value)->owner->previous)
+      continue;
+    text_put(out, "; ");
+    wording_definition(&w->wording, out, *value);
+    text_char(out, '\n');
+  }
+  w->declared.count = 0;
 }
 
 static void put_loop(Writer *w, const Loop *loop) {
@@ -46,6 +68,7 @@ static void put_loop(Writer *w, const Loop *loop) {
   text_put(out, "; ");
   place_print(out, place_to_show(subject, loop));
   text_format(out, ": %s\n", summarize(subject, loop).lines.at[0].at);
+  w->wording.scope = loop;
   define_claim(w, loop, "trips", &answer->trips);
   if (!claim_is_unconditional(&answer->trips)) {
     define_claim(w, loop, "max_trips", &answer->max_trips);
@@ -55,6 +78,7 @@ static void put_loop(Writer *w, const Loop *loop) {
     Claim total = analysis_total_trips(subject->bound, loop);
     define_claim(w, loop, "total", &total);
   }
+  explain_names(w);
 }
 
 static void write_page(Page *page) {
@@ -62,9 +86,9 @@ static void write_page(Page *page) {
   Text prefix = {.arena = subject->arena};
   text_add(&prefix, subject->function->name);
   text_char(&prefix, '.');
-  Writer w = {
-      subject,
-      {analysis_pool(subject->bound), name_of, subject, &page->text, .prefix = text_str(&prefix)}};
+  Writer w = {subject, .wording = {subject, .analysis = subject->bound}};
+  w.script = (SmtScript){analysis_pool(subject->bound), name_of, &w, &page->text,
+                         .prefix = text_str(&prefix)};
   vec_each (loop, &page->loops)
     put_loop(&w, *loop);
   page->section.expr_kinds = w.script.kinds;

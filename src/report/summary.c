@@ -7,6 +7,7 @@
 #include "report/callers.h"
 #include "report/place.h"
 #include "report/ranked.h"
+#include "report/readable.h"
 
 // A longer one would hide the number that was asked for.
 enum { LONGEST_FORMULA_BEFORE_NUMBER = 60 };
@@ -16,6 +17,7 @@ typedef struct {
   const Loop *loop;
   const LoopAnswer *answer; // under the bindings
   Wording wording;
+  bool is_cut; // a formula was too long, and gave way to a bound
   Text line;
   Summary summary;
 } Writer;
@@ -33,6 +35,14 @@ static bool is_reached(const Writer *w) {
   return !w->answer->is_unreachable && (!calls || calls->is_reached);
 }
 
+static void make_readable(Writer *w) {
+  const LoopAnswer *whole = w->answer;
+  LoopAnswer shown = answer_made_readable(&w->wording, whole);
+  w->answer = arena_copy(w->subject->arena, &shown, sizeof shown);
+  w->is_cut = !shown.trips.count &&
+              (whole->trips.count || (whole->max_trips.count && !shown.max_trips.count));
+}
+
 static void end_line(Writer *w) {
   if (w->line.length)
     vec_push(w->subject->arena, &w->summary.lines, text_str(&w->line));
@@ -48,7 +58,7 @@ void put_provisos(Wording *wording, Text *out, const Claim *claim) {
   if (claim->stable.count) {
     text_put(out, condition ? " and " : " if ");
     size_t start = out->length;
-    wording_list(wording, out, &claim->stable);
+    wording_reads(wording, out, &claim->stable);
     text_put(out,
              strstr(text_str(out).at + start, " and ") ? " do not change" : " does not change");
   }
@@ -87,6 +97,19 @@ static void put_culprit(Writer *w, const char *before, const char *nameless) {
   text_visible(&w->line, name);
 }
 
+// The variable that a load is assigned to does not say what is read.
+static void put_loaded(Writer *w, const Op *load) {
+  LlvmDebug *debug = w->subject->debug;
+  Str place =
+      debug && load && load->code == OP_LOAD ? llvm_place_name(debug, NULL, load).text : (Str){0};
+  if (place.length) {
+    text_put(&w->line, " of ");
+    text_visible(&w->line, place);
+  } else if (!debug || !llvm_debug_has_variables(debug)) {
+    put_culprit(w, " of ", "");
+  }
+}
+
 static void put_reason(Writer *w) {
   const LoopAnswer *answer = w->answer;
   const Op *cause = answer->culprit ? prepared_original(answer->culprit)->def : NULL;
@@ -95,7 +118,7 @@ static void put_reason(Writer *w) {
   switch (answer->reason) {
   case REASON_LOAD:
     text_put(out, "the exit depends on a load");
-    put_culprit(w, " of ", "");
+    put_loaded(w, cause);
     break;
   case REASON_CALL:
     text_put(out, "the exit depends on ");
@@ -169,7 +192,7 @@ static void put_remedy(Writer *w) {
   if (!inputs.count)
     return;
   text_put(&w->line, "; setting ");
-  wording_list(&w->wording, &w->line, &inputs);
+  wording_inputs(&w->wording, &w->line, &inputs);
   text_put(&w->line, " may settle it");
 }
 
@@ -198,9 +221,12 @@ static void put_number(Writer *w, const Claim *general, const Loop *scope, Int v
            subject_evaluate(subject, &(Claim){.count = formula->args[0]}, &truth))
       formula = formula->args[int_sign(truth) ? 1 : 2];
     Text text = {.arena = subject->arena};
-    wording_operand(&(Wording){subject, subject->analysis, .scope = scope}, &text, formula);
-    if (!expr_is_const(formula) && text.length <= LONGEST_FORMULA_BEFORE_NUMBER)
+    Wording wording = {subject, subject->analysis, .scope = scope};
+    wording_operand(&wording, &text, formula);
+    if (!expr_is_const(formula) && text.length <= LONGEST_FORMULA_BEFORE_NUMBER) {
       text_format(&w->line, "%s = ", text_str(&text).at);
+      w->wording = wording;
+    }
   }
   int_print(&w->line, value);
 }
@@ -261,7 +287,7 @@ static bool has_array_bound(const LoopAnswer *answer) {
 static void put_array_bound(Writer *w, const char *before, bool has_unit) {
   Subject *subject = w->subject;
   const Op *access = w->answer->array_access;
-  Str spelling = subject->debug ? llvm_debug_access(subject->debug, access) : (Str){0};
+  Str spelling = subject->debug ? llvm_place_name(subject->debug, NULL, access).text : (Str){0};
   text_put(&w->line, before);
   int_print(&w->line, w->answer->trips_within_array);
   text_put(&w->line, has_unit ? trips_unit(w->answer->trips_within_array) : "");
@@ -346,15 +372,24 @@ static void put_history(Writer *w) {
 }
 
 static void write_trips(Writer *w) {
+  bool has_count = w->answer->trips.count;
+  make_readable(w);
   const LoopAnswer *answer = w->answer;
   Int trips;
   bool has_only_bounds = false, is_array_said = false;
   if (subject_trips(w->subject, w->loop, &trips)) {
     is_array_said = true;
     put_known_trips(w, trips);
+  } else if (claim_is_unreadable(&w->wording, &answer->trips)) {
+    w->summary.verdict = VERDICT_PARTIAL;
+    text_put(&w->line, "a count that is too long to show here; --json has it");
+    if (answer->otherwise_endless) {
+      text_put(&w->line, "; for some values it ");
+      put_ending(w, answer, NULL);
+    }
   } else if (answer->trips.count) {
     put_formula_of_trips(w);
-  } else if (upper_formula(answer) || has_telling_bound(answer)) {
+  } else if (upper_formula(answer) || has_telling_bound(answer) || w->is_cut) {
     put_bounds(w);
     has_only_bounds = true;
   } else if (ranked_trips(w->subject, w->loop).count) {
@@ -376,13 +411,14 @@ static void write_trips(Writer *w) {
     put_array_bound(w, "; at most ", false);
   put_history(w);
   end_line(w);
-  if (has_only_bounds) {
+  if (has_only_bounds && has_count) {
+    text_put(&w->line, "the count is too long to show here; --json has it");
+  } else if (has_only_bounds) {
     put_reason(w);
     put_remedy(w);
-    end_line(w);
   }
-  wording_legend(&w->wording, &w->line);
   end_line(w);
+  wording_legend(&w->wording, &w->summary.lines);
   put_lost_bound(w->subject, w->loop, &w->line);
   end_line(w);
 }
@@ -401,6 +437,7 @@ static void put_ranked_total(Writer *w) {
 
 static void write_total(Writer *w) {
   Subject *subject = w->subject;
+  w->wording = (Wording){subject, subject->bound, .scope = outermost_around(w->loop)};
   Int value;
   if (subject_total_trips(subject, w->loop, &value)) {
     Claim general = analysis_total_trips(subject->analysis, w->loop);
@@ -409,30 +446,36 @@ static void write_total(Writer *w) {
     return;
   }
   Claim total = analysis_total_trips(subject->bound, w->loop);
-  if (!total.count) {
+  total = claim_without_wraps(&w->wording, total);
+  Claim bound = claim_as_short_bound(&w->wording, total);
+  if (!bound.count) {
     put_ranked_total(w);
     return;
   }
-  Wording wording = {subject, subject->bound, .scope = outermost_around(w->loop)};
-  wording_amount(&wording, &w->line, total.count, " in total");
-  put_provisos(&wording, &w->line, &total);
+  text_put(&w->line, bound.count == total.count ? "" : "at most ");
+  total = bound;
+  wording_amount(&w->wording, &w->line, total.count, " in total");
+  put_provisos(&w->wording, &w->line, &total);
   if (!expr_is_const(total.count)) {
     text_put(&w->line, ", ");
-    wording_growth(&wording, &w->line, total.count);
+    wording_growth(&w->wording, &w->line, total.count);
   }
 }
 
 Summary summarize(Subject *subject, const Loop *loop) {
   Writer w = writer_for(subject, loop);
   write_trips(&w);
-  if (loop->parent && w.summary.verdict != VERDICT_WARNING && is_reached(&w))
+  if (loop->parent && w.summary.verdict != VERDICT_WARNING && is_reached(&w)) {
     write_total(&w);
-  end_line(&w);
+    end_line(&w);
+    wording_legend(&w.wording, &w.summary.lines);
+  }
   return w.summary;
 }
 
 Str summarize_briefly(Subject *subject, const Loop *loop) {
   Writer w = writer_for(subject, loop);
+  make_readable(&w);
   const Claim *trips = &w.answer->trips, *most = upper_formula(w.answer);
   Int number;
   if (subject_trips(subject, loop, &number)) {
@@ -444,7 +487,8 @@ Str summarize_briefly(Subject *subject, const Loop *loop) {
     text_put(&w.line, trips->count ? "" : "at most ");
     wording_formula(&w.wording, &w.line, shown->count);
     put_provisos(&w.wording, &w.line, shown);
-  } else if (has_telling_bound(w.answer)) {
+    wording_where(&w.wording, &w.line);
+  } else if (has_telling_bound(w.answer) || w.is_cut) {
     put_constant_bound(&w, "at most ");
   } else if (ranked_trips(subject, loop).count) {
     text_put(&w.line, ranked_trips(subject, loop).is_exact ? "" : "at most ");

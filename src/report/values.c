@@ -78,9 +78,10 @@ static void put_range(Text *out, Interval range, Interval whole) {
   text_char(out, ']');
 }
 
-static Str describe(Subject *subject, const Loop *loop, const Value *value) {
+static Str describe(Wording *wording, const Value *value) {
+  Subject *subject = wording->subject;
+  const Loop *loop = wording->scope;
   Analysis *analysis = subject->analysis;
-  Wording wording = {.subject = subject, .analysis = analysis};
   LeafName name = value_display_name(subject, value);
   Signedness signedness = shown_signedness(value, name.reading);
   Expr e = analysis_value_at(analysis, value, signedness, value_block(value));
@@ -94,7 +95,7 @@ static Str describe(Subject *subject, const Loop *loop, const Value *value) {
     text_put(&line, " has no formula");
   } else {
     text_put(&line, " = ");
-    wording_recurrence(&wording, &line, e);
+    wording_recurrence(wording, &line, e);
   }
   if (value->type->kind != TYPE_POINTER)
     put_range(&line, range_of_value(subject, value, signedness),
@@ -102,17 +103,19 @@ static Str describe(Subject *subject, const Loop *loop, const Value *value) {
   Expr last = value_on_exit(subject, loop, value, signedness);
   if (last && last != e) {
     text_put(&line, ", on exit ");
-    wording_recurrence(&wording, &line, last);
+    wording_recurrence(wording, &line, last);
   }
   return text_str(&line);
 }
 
 void list_values(Subject *subject, const Loop *loop, StrVec *lines) {
+  Wording wording = {subject, subject->analysis, .scope = loop};
   vec_each (block, &loop->blocks) {
     ValueVec values = named_values(subject, *block);
     vec_each (value, &values) {
       if ((*value)->width > 1)
-        vec_push(subject->arena, lines, describe(subject, loop, *value));
+        vec_push(subject->arena, lines, describe(&wording, *value));
     }
   }
+  wording_legend(&wording, lines);
 }

@@ -2,55 +2,175 @@
 
 #include "base/escape.h"
 #include "expr/rewrite.h"
-#include "report/place.h"
+#include "prepare/prepare.h"
+#include "report/origin.h"
+#include "report/pointers.h"
 #include "sums/growth.h"
 
-// Primes tell apart the values that one variable holds in turn.
-static Str claim_name(Wording *wording, Str wanted) {
-  Text name = {.arena = wording->subject->arena};
-  text_visible(&name, wanted);
-  while (strmap_get(&wording->taken, text_str(&name)))
-    text_char(&name, '\'');
-  *strmap_slot(name.arena, &wording->taken, text_str(&name)) = wording;
-  return text_str(&name);
+typedef struct Name {
+  LeafName name;
+  uint64_t stride;
+  const Value *value; // or else
+  const Loop *loop;   // whose iteration it is
+  bool is_in_legend;
+} Name;
+
+// ---- Names ----
+
+static uint64_t key_of_leaf(Expr leaf) {
+  return (uint64_t)1 << 32 | leaf->leaf;
+}
+
+// A name that is taken gets a prime more, and is then a mark.
+static Name *add_name(Wording *wording, uint64_t key, Name wanted, bool is_mark) {
+  Arena *arena = wording->subject->arena;
+  Text text = {.arena = arena};
+  text_visible(&text, wanted.name.name);
+  for (; strmap_get(&wording->taken, text_str(&text)); is_mark = true)
+    text_char(&text, '\'');
+  Name *name = arena_copy(arena, &wanted, sizeof wanted);
+  name->name.name = text_str(&text);
+  *strmap_slot(arena, &wording->taken, name->name.name) = name;
+  if (is_mark && name->value)
+    vec_push(arena, &wording->marks, name);
+  return *map_slot(arena, &wording->names, key) = name;
+}
+
+static Name *mark_of(Wording *wording, const Value *value) {
+  Subject *subject = wording->subject;
+  Name *known = map_get(&wording->names, value->id);
+  if (known)
+    return known;
+  Text text = {.arena = subject->arena};
+  text_add(&text, origin_stem(subject, value));
+  text_char(&text, '\'');
+  LeafName name = {text_str(&text), value_display_name(subject, value).reading};
+  return add_name(wording, value->id, (Name){name, value_stride(subject, value), .value = value},
+                  true);
+}
+
+static Str give_mark(void *wording, const Value *value) {
+  return mark_of(wording, value)->name.name;
+}
+
+static Viewpoint viewpoint(Wording *wording) {
+  Viewpoint view = viewpoint_of(wording->subject, wording->scope);
+  view.mark = give_mark;
+  view.marker = wording;
+  return view;
+}
+
+static Name *name_of_value(Wording *wording, const Value *value) {
+  Name *known = map_get(&wording->names, value->id);
+  if (known)
+    return known;
+  Viewpoint view = viewpoint(wording);
+  ValueName name = value_name_at(&view, value);
+  return name.name.name.length
+             ? add_name(wording, value->id, (Name){name.name, name.stride, .value = value}, false)
+             : mark_of(wording, value);
+}
+
+static bool mentions(Str text, Str mark) {
+  for (size_t i = 0; i + mark.length <= text.length; i++)
+    if (!memcmp(text.at + i, mark.at, mark.length) &&
+        (i + mark.length == text.length || text.at[i + mark.length] != '\''))
+      return true;
+  return false;
+}
+
+// Marks are also given out for spellings that are only tried, so the legend has those that show.
+static Str shown(Wording *wording, Str text) {
+  vec_each (mark, &wording->marks)
+    if (!(*mark)->is_in_legend && mentions(text, (*mark)->name.name)) {
+      (*mark)->is_in_legend = true;
+      vec_push(wording->subject->arena, &wording->legend, *mark);
+    }
+  return text;
+}
+
+// What a load or a call inside the scope would give on entry; or the name of a value before it.
+static LeafName name_on_entry(Wording *wording, const Value *value) {
+  Viewpoint view = viewpoint(wording);
+  if (!viewpoint_contains(&view, value))
+    return name_of_value(wording, value)->name;
+  ValueName read = read_name(&view, prepared_original(value));
+  if (read.name.name.length && !read.is_vague)
+    return read.name;
+  const HoistedRead *hoisted =
+      wording->scope ? prepared_hoisted(view.cfg, wording->scope, value) : NULL;
+  const Value *on_entry = hoisted ? hoisted->on_entry : NULL;
+  bool is_alike =
+      on_entry && (value_def_if(on_entry, OP_LOAD) || value_def_if(on_entry, OP_HOISTED));
+  if (wording->subject->debug && llvm_debug_function(wording->subject->debug) && is_alike)
+    return name_of_value(wording, on_entry)->name;
+  return value_display_name(wording->subject, value);
 }
 
 static LeafName name_of_datum(Wording *wording, const Datum *datum) {
-  LeafName name = value_display_name(wording->subject, datum->value);
+  LeafName name = name_on_entry(wording, datum->value);
   if (datum->kind == DATUM_READ)
-    return (LeafName){claim_name(wording, name.name), name.reading};
+    return name;
   Text text = {.arena = wording->subject->arena};
   text_format(&text, "%s(%.*s)", datum->kind == DATUM_STRLEN ? "strlen" : "length",
               STR_ARG(name.name));
-  return (LeafName){claim_name(wording, text_str(&text)), READING_UNSIGNED};
+  return (LeafName){text_str(&text), READING_UNSIGNED};
 }
 
-static LeafName new_name(Wording *wording, Expr leaf) {
-  Subject *subject = wording->subject;
-  if (wording->basis && basis_datum(wording->basis, leaf))
-    return name_of_datum(wording, basis_datum(wording->basis, leaf));
-  if (leaf->kind == EXPR_ITERATION) {
-    Text name = {.arena = subject->arena};
-    text_format(&name, "k%u", analysis_loop_of(wording->analysis, leaf)->depth);
-    vec_push(subject->arena, &wording->iterations, leaf);
-    return (LeafName){claim_name(wording, text_str(&name)), READING_UNKNOWN};
-  }
+static Name *name_of_leaf(Wording *wording, Expr leaf) {
   const Value *value = analysis_value_of(wording->analysis, leaf);
-  LeafName name = value ? value_display_name(subject, value) : (LeafName){.name = STR("unknown")};
-  return (LeafName){claim_name(wording, name.name), name.reading};
+  Name *name = value ? name_of_value(wording, value) : map_get(&wording->names, key_of_leaf(leaf));
+  if (name)
+    return name;
+  Text text = {.arena = wording->subject->arena};
+  Expr pointer = pointer_of_address(analysis_pool(wording->analysis), leaf);
+  const Datum *datum = wording->basis && !pointer ? basis_datum(wording->basis, leaf) : NULL;
+  Name wanted = {.name.name = STR("unknown")};
+  if (datum) {
+    wanted.name = name_of_datum(wording, datum);
+    wanted.stride = datum->kind == DATUM_READ ? value_stride(wording->subject, datum->value) : 1;
+  } else if (pointer) {
+    text_format(&text, "address(%s)", name_of_leaf(wording, pointer)->name.name.at);
+    wanted.name = (LeafName){text_str(&text), READING_UNSIGNED};
+  } else if (leaf->kind == EXPR_ITERATION) {
+    wanted.loop = analysis_loop_of(wording->analysis, leaf);
+    text_format(&text, "k%u", wanted.loop->depth);
+    wanted.name.name = text_str(&text);
+  }
+  return add_name(wording, key_of_leaf(leaf), wanted, false);
 }
 
 LeafName wording_name(void *context, Expr leaf) {
   Wording *wording = context;
-  Arena *arena = wording->subject->arena;
-  LeafName *name = map_get(&wording->names, leaf->leaf);
-  if (!name) {
-    name = arena_new(arena, LeafName);
-    *name = new_name(wording, leaf);
-    *map_slot(arena, &wording->names, leaf->leaf) = name;
+  Name *name = name_of_leaf(wording, leaf);
+  if (name->loop && !name->is_in_legend) {
+    name->is_in_legend = true;
+    vec_push(wording->subject->arena, &wording->legend, name);
   }
-  return *name;
+  shown(wording, name->name.name);
+  return name->name;
 }
+
+static bool stride_of(void *context, Expr symbol, uint64_t *stride) {
+  Wording *wording = context;
+  const Datum *datum = wording->basis ? basis_datum(wording->basis, symbol) : NULL;
+  const Value *value = datum ? datum->value : analysis_value_of(wording->analysis, symbol);
+  if (!value || value->type->kind != TYPE_POINTER || (datum && datum->kind != DATUM_READ))
+    return false;
+  *stride = name_of_leaf(wording, symbol)->stride;
+  return true;
+}
+
+// The names of the IR have no types, and so count bytes.
+static Expr in_elements(Wording *wording, Expr e) {
+  LlvmDebug *debug = wording->subject->debug;
+  return debug && llvm_debug_has_variables(debug)
+             ? pointers_in_elements(
+                   &(PointerUnits){analysis_pool(wording->analysis), wording, stride_of}, e)
+             : e;
+}
+
+// ---- Formulas ----
 
 // A counter is start + step * atom, where the atom is an iteration k, or a function of it such as
 // 2^k. So step * atom is `advance`: the counter less its start.
@@ -150,8 +270,14 @@ static const Loop *innermost_loop_in(Analysis *analysis, Expr e) {
 }
 
 void wording_growth(Wording *wording, Text *out, Expr e) {
-  growth_print(out, analysis_pool(wording->analysis), without_casts(wording, e),
+  growth_print(out, analysis_pool(wording->analysis),
+               in_elements(wording, without_casts(wording, e)),
                &(PrintStyle){wording_name, wording, NOTATION_PLAIN});
+}
+
+void wording_with_iterations(Wording *wording, Text *out, Expr e) {
+  expr_print(out, analysis_pool(wording->analysis), in_elements(wording, e),
+             &(PrintStyle){wording_name, wording, NOTATION_PLAIN});
 }
 
 void wording_formula(Wording *wording, Text *out, Expr e) {
@@ -160,8 +286,7 @@ void wording_formula(Wording *wording, Text *out, Expr e) {
   for (const Loop *loop = innermost_loop_in(wording->analysis, e);
        loop && expr_has_kind(e, EXPR_ITERATION); loop = loop->parent)
     e = without_iteration(wording, e, loop);
-  expr_print(out, analysis_pool(wording->analysis), e,
-             &(PrintStyle){wording_name, wording, NOTATION_PLAIN});
+  wording_with_iterations(wording, out, e);
 }
 
 // A choice is put in brackets, so that the words after it belong to all of it.
@@ -206,39 +331,28 @@ void wording_assumptions(Wording *wording, Text *out) {
     text_put(out, basis->stable.count > 1 ? " do not change" : " does not change");
 }
 
-// `line 12`, or `%header` where there are no lines.
-static void wording_loop(Wording *wording, Text *out, const Loop *loop) {
-  Place place = place_of_loop(wording->subject, loop);
-  if (place.line)
-    text_format(out, "line %u", place.line);
-  else
-    text_visible(out, loop->header->name);
-}
-
 static LeafName name_in_recurrence(void *context, Expr leaf) {
   Wording *wording = context;
   if (leaf->kind != EXPR_ITERATION)
     return wording_name(wording, leaf);
   Text name = {.arena = wording->subject->arena};
-  wording_loop(wording, &name, analysis_loop_of(wording->analysis, leaf));
+  put_loop_position(wording->subject, &name, analysis_loop_of(wording->analysis, leaf));
   return (LeafName){.name = text_str(&name)};
 }
 
 void wording_recurrence(Wording *wording, Text *out, Expr e) {
-  expr_print(out, analysis_pool(wording->analysis), e,
+  expr_print(out, analysis_pool(wording->analysis), in_elements(wording, e),
              &(PrintStyle){name_in_recurrence, wording, NOTATION_RECURRENCES});
 }
 
-void wording_list(Wording *wording, Text *out, const ValueVec *values) {
-  Arena *arena = wording->subject->arena;
+static void put_list(Arena *arena, Text *out, const StrVec *all) {
   StrVec names = {0};
   StrMap listed = {0};
-  vec_each (value, values) {
-    Str name = value_display_name(wording->subject, *value).name;
-    void **slot = strmap_slot(arena, &listed, name);
+  vec_each (name, all) {
+    void **slot = strmap_slot(arena, &listed, *name);
     if (!*slot)
-      vec_push(arena, &names, name);
-    *slot = wording;
+      vec_push(arena, &names, *name);
+    *slot = out;
   }
   for (uint32_t i = 0; i < names.count; i++) {
     text_put(out, !i ? "" : i + 1 < names.count ? ", " : " and ");
@@ -246,11 +360,53 @@ void wording_list(Wording *wording, Text *out, const ValueVec *values) {
   }
 }
 
-void wording_legend(Wording *wording, Text *out) {
-  for (uint32_t i = 0; i < wording->iterations.count; i++) {
-    Expr iteration = wording->iterations.at[i];
-    text_format(out, "%s%s = 0, 1, ... in the loop at ", i ? "; " : "",
-                wording_name(wording, iteration).name.at);
-    wording_loop(wording, out, analysis_loop_of(wording->analysis, iteration));
+void wording_reads(Wording *wording, Text *out, const ValueVec *reads) {
+  StrVec names = {0};
+  vec_each (read, reads)
+    vec_push(wording->subject->arena, &names, shown(wording, name_on_entry(wording, *read).name));
+  put_list(wording->subject->arena, out, &names);
+}
+
+void wording_inputs(Wording *wording, Text *out, const ValueVec *inputs) {
+  Subject *subject = wording->subject;
+  Viewpoint view = viewpoint_of(subject, wording->scope);
+  StrVec names = {0};
+  vec_each (input, inputs) {
+    Str name = value_name_at(&view, *input).name.name;
+    vec_push(subject->arena, &names, name.length ? name : value_display_name(subject, *input).name);
+  }
+  put_list(subject->arena, out, &names);
+}
+
+// ---- The legend ----
+
+void wording_definition(Wording *wording, Text *out, const Value *value) {
+  Viewpoint view = viewpoint(wording);
+  text_format(out, "%s = ", name_of_value(wording, value)->name.name.at);
+  put_origin(&view, out, value);
+}
+
+// A definition may show further marks, so the legend grows meanwhile.
+void wording_legend(Wording *wording, StrVec *lines) {
+  Subject *subject = wording->subject;
+  for (uint32_t i = 0; i < wording->legend.count; i++) {
+    const Name *name = wording->legend.at[i];
+    Text line = {.arena = subject->arena};
+    if (name->loop) {
+      text_format(&line, "%s = 0, 1, ... in the loop at ", name->name.name.at);
+      put_loop_position(subject, &line, name->loop);
+    } else {
+      wording_definition(wording, &line, name->value);
+    }
+    vec_push(subject->arena, lines, shown(wording, text_str(&line)));
+  }
+}
+
+void wording_where(Wording *wording, Text *out) {
+  StrVec lines = {0};
+  wording_legend(wording, &lines);
+  for (uint32_t i = 0; i < lines.count; i++) {
+    text_put(out, i ? "; " : ", where ");
+    text_add(out, lines.at[i]);
   }
 }

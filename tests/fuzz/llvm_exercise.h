@@ -2,7 +2,7 @@
 // analysis. The fuzzer and the seeded test of mutations share this.
 #pragma once
 
-#include "ir/llvm/debug.h"
+#include "ir/llvm/spelling.h"
 #include "prepare/prepare.h"
 #include "scev/analysis.h"
 
@@ -13,7 +13,7 @@ static void ask_about_op(const Function *function, LlvmDebug *debug, const Op *o
   Arena *arena = function->ir->arena;
   llvm_debug_op(debug, op);
   if (op->result_count)
-    llvm_debug_name(debug, op_result(op));
+    llvm_value_name(debug, NULL, op_result(op));
   const Op *global = op->operand_count ? value_def_if(op->operands[0], OP_GLOBAL) : NULL;
   Int value;
   if (global)

@@ -90,7 +90,8 @@ static size_t after_enclosed(const Parser *parser, size_t start) {
 // Whether a name goes on with the bracket at `at`: `strlen(s)`, `length(list)` and `v.size()`.
 static bool is_measure(const Parser *parser, size_t start, size_t at) {
   Str word = {parser->text.at + start, at - start};
-  return str_is(word, "strlen") || str_is(word, "length") ||
+  return str_is(word, "strlen") || str_is(word, "length") || str_is(word, "address") ||
+         str_is(word, "size") ||
          (stands_at(parser, at, "()") && (str_contains(word, ".") || str_contains(word, "->")));
 }
 

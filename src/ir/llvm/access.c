@@ -75,18 +75,8 @@ Op *llvm_read_load(Body *body, int keyword) {
   return llvm_emit_load(body, flags, type, read_address(body));
 }
 
-static void note_slot_store(Body *body, Value *value, Value *address) {
-  const Op *step = value_def_if(address, OP_PTR_ADD);
-  const Int *offset = step ? value_constant(step->operands[1]) : NULL;
-  Value *base = offset ? step->operands[0] : address;
-  if (value_def_if(base, OP_SLOT))
-    vec_push(body->arena, &body->slot_stores, (SlotStore){value, base, offset ? offset->low : 0});
-}
-
 Op *llvm_emit_store(Body *body, uint32_t flags, Value *value, Value *address) {
   Op *op = llvm_emit(body, OP_STORE, flags, NULL, (Value *[]){value, address}, 2);
-  if (body->symbol->debug)
-    note_slot_store(body, value, address);
   return finish_access(body, op, type_of(value));
 }
 

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
   uint32_t position; // of the opening bracket
   Str kind;          // its name, from `dbg` on
+  const Block *block;
 } DebugRecord;
 
 // The node after an instruction's `!dbg` or `!llvm.loop`.
@@ -39,11 +40,6 @@ typedef struct {
 } Attachment;
 
 typedef Vec(Attachment) AttachmentVec;
-
-typedef struct {
-  const Value *value, *slot;
-  uint64_t offset; // in bytes
-} SlotStore;
 
 enum { CONSTANT_CACHE_SIZE = 64 };
 
@@ -71,11 +67,10 @@ typedef struct Body {
   Vec(Incoming) incoming;
   OpVec extractions;
 
-  // Kept for debug.h. The stores are noted here because slot promotion removes them.
+  // Kept for debug.h.
   Vec(DebugRecord) records;
   AttachmentVec locations, loops;
   bool allows_unrolling; // of at least one loop
-  Vec(SlotStore) slot_stores;
 
   Value *constants[CONSTANT_CACHE_SIZE];
 } Body;

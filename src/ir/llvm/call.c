@@ -179,7 +179,7 @@ void llvm_note_debug_call(Body *body, const Call *call, uint32_t position) {
   if (!callee || !callee->intrinsic || callee->intrinsic->kind != INTRINSIC_DEBUG)
     return;
   Str kind = {callee->name.at + strlen("llvm."), callee->name.length - strlen("llvm.")};
-  vec_push(body->arena, &body->records, (DebugRecord){position, kind});
+  vec_push(body->arena, &body->records, (DebugRecord){position, kind, body->block});
 }
 
 // Where asynchronous exceptions are caught, even a call that throws nothing may unwind.

@@ -1,4 +1,4 @@
-// Debug information of LLVM IR: where operations come from, and what the source calls values.
+// Debug information of LLVM IR: where operations come from. spelling.h has the names of values.
 //
 // Nothing is parsed before it is asked for, so a question may fail on malformed metadata.
 // Every question may be asked after `function_prepare`. Results live in the arena of the function.
@@ -16,14 +16,6 @@ typedef struct SourcePlace {
   Str function;          // the source name of the function whose text this is
   const struct SourcePlace *inlined_at; // the call that brought it here, or NULL
 } SourcePlace;
-
-typedef struct {
-  Str text; // `n`, `s->len`, `v.size`, `a[3]`, `*p`; empty if unknown
-  bool knows_signedness;
-  Signedness signedness;
-  Str alias;        // a variable that holds the value too; or empty
-  bool is_borrowed; // that variable goes on to hold others, or belongs to an inlined function
-} SourceName;
 
 // What the optimizer says that it did to a loop.
 typedef struct {
@@ -46,10 +38,3 @@ const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop);
 const Block *llvm_debug_loop_body(LlvmDebug *debug, const Cfg *cfg, const Loop *loop);
 
 LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop);
-
-// The variable that holds `value`, or else, for a load, the source's spelling of what it reads.
-// A slot or a global has the name of the variable that lives there. The values that one variable
-// holds in turn all have its name.
-SourceName llvm_debug_name(LlvmDebug *debug, const Value *value);
-// The spelling of what a load or a store accesses; empty if unknown.
-Str llvm_debug_access(LlvmDebug *debug, const Op *access);

@@ -33,17 +33,21 @@ static const struct {
     FIELD("language", TEXT, language),
     FIELD("isOptimized", TEXT, is_optimized),
     FIELD("emissionKind", TEXT, emission),
-    FIELD("flags", FLAGS, has_no_storage),
+    FIELD("flags", FLAGS, flags),
+    FIELD("arg", NUMBER, argument),
 };
 
-static bool lists_no_storage(Lexer *in) {
+static uint32_t take_flags(Lexer *in) {
+  uint32_t flags = 0;
   do {
     Str flag = in->token.text;
     if (str_is(flag, "DIFlagStaticMember") || str_is(flag, "DIFlagBitField") ||
         str_is(flag, "DIFlagVirtual"))
-      return true;
+      flags |= DEBUG_NO_STORAGE;
+    else if (str_is(flag, "DIFlagArtificial"))
+      flags |= DEBUG_ARTIFICIAL;
   } while (take(in, TOKEN_WORD) && take(in, '|'));
-  return false;
+  return flags;
 }
 
 static void read_field(LlvmReader *reader, Lexer *in, FieldKind kind, void *member) {
@@ -51,7 +55,7 @@ static void read_field(LlvmReader *reader, Lexer *in, FieldKind kind, void *memb
   if (kind == FIELD_TEXT)
     *(Str *)member = sees(in, TOKEN_STRING) ? llvm_decoded(in->arena, token) : token->text;
   else if (kind == FIELD_FLAGS)
-    *(bool *)member = lists_no_storage(in);
+    *(uint32_t *)member = take_flags(in);
   else if (kind == FIELD_NUMBER && sees(in, TOKEN_INTEGER) && token->number != NO_NUMBER)
     *(uint64_t *)member = token->number;
   else if (kind == FIELD_NODE && (sees(in, TOKEN_METADATA) || sees(in, TOKEN_METADATA_NAME) ||
@@ -99,4 +103,10 @@ Node llvm_attached(const AttachmentVec *attachments, uint32_t position) {
   }
   bool is_found = low < attachments->count && attachments->at[low].position == position;
   return is_found ? attachments->at[low].node : 0;
+}
+
+bool llvm_language_is(LlvmDebug *debug, const char *prefix) {
+  LlvmReader *reader = debug->reader;
+  Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit;
+  return str_starts_with(llvm_debug_node(reader, unit)->language, prefix);
 }

@@ -4,12 +4,17 @@
 #include "ir/llvm/body.h"
 #include "ir/llvm/debug.h"
 
+typedef enum {
+  DEBUG_NO_STORAGE = 1 << 0, // a static member, a bit-field or a virtual base
+  DEBUG_ARTIFICIAL = 1 << 1,
+} DebugFlag;
+
 // The fields of any kind of node. One that the node lacks is 0 or empty.
 typedef struct {
   Str kind, tag, name, encoding, language, filename, directory, checksum, is_optimized, emission;
   Node scope, file, inlined_at, type, elements, variable, unit;
-  uint64_t line, column, size, offset, count;
-  bool has_no_storage; // a static member, or a bit-field
+  uint64_t line, column, size, offset, count, argument;
+  uint32_t flags; // a set of DebugFlag
 } DebugNode;
 
 // Never NULL: for no node, all fields are missing.
@@ -19,12 +24,12 @@ Node llvm_symbol_node(LlvmReader *reader, const Symbol *symbol);
 // What is attached to the instruction at `position`.
 Node llvm_attached(const AttachmentVec *attachments, uint32_t position);
 
+// Whether the function's DW_LANG_... starts so.
+bool llvm_language_is(LlvmDebug *debug, const char *prefix);
+
 struct LlvmDebug {
   LlvmReader *reader;
   Arena *arena;
   Body *body;
-  bool is_fortran; // whose arrays start elsewhere than at 0, and run by columns
-  bool has_candidates;
-  Map candidates, last_stores; // by value id: see variable.c
-  Map bindings;                // by twice the value id, and one more for the value as an address
+  struct VariableIndex *variables; // made when first needed: see variable.c
 };

@@ -408,7 +408,8 @@ static bool read_record(Line *line) {
   const char *kind = line->at;
   if (!starts_with(kind, "dbg_") || !match_word(&line->at))
     return false;
-  DebugRecord record = {position_of(&body->in, line->at), text_between(kind, line->at)};
+  DebugRecord record = {position_of(&body->in, line->at), text_between(kind, line->at),
+                        body->block};
   if (*line->at != '(' || !match_brackets(&line->at) || !match_line_break(line))
     return false;
   vec_push(body->arena, &body->records, record);

@@ -105,7 +105,8 @@ static void read_record(Body *body) {
   Token name = expect(in, TOKEN_RECORD);
   if (!sees(in, '('))
     llvm_fail_expected_kind(in, '(');
-  vec_push(body->arena, &body->records, (DebugRecord){here(in), llvm_decoded(body->arena, &name)});
+  vec_push(body->arena, &body->records,
+           (DebugRecord){here(in), llvm_decoded(body->arena, &name), body->block});
   llvm_skip(in);
 }
 

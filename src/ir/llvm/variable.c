@@ -1,7 +1,39 @@
-// Binds values to variables, by the debug records of a function and by its stores to slots.
+// Binds values to variables: by the debug records of a function, by the stores to its slots, and by
+// what promotion has noted of the stores that it removed.
 #include "ir/llvm/variable.h"
 
-enum { MAX_SCOPES = 1024 };
+enum { MAX_SCOPES = 1024, MAX_SHIFTS = 8 };
+
+// Something that may tie a value to a variable. It is looked into only on demand.
+typedef struct Candidate {
+  enum { RECORD_OF_VALUE, RECORD_OF_ADDRESS, RECORD_OF_TARGET, PROMOTED, STORED } kind;
+  const Value *value;
+  const DebugRecord *record;
+  uint32_t position; // of the record's variable
+  Timeline *timeline;
+  const Assignment *assignment;
+  const Op *store;
+  struct Candidate *earlier;
+} Candidate;
+
+typedef Vec(const Candidate *) CandidateVec;
+typedef Vec(const DebugNode *) DebugNodeVec;
+
+typedef struct VariableIndex {
+  Map candidates, holders, residents, stores; // by value id
+  CandidateVec records;
+
+  // These are made when first needed.
+  Map originals;    // of ValueVec, by the position of the definition
+  Map records_of;   // of CandidateVec, by the address of a variable's node
+  StrMap namesakes; // of DebugNodeVec
+  Map timelines;    // of those that are made from records, by variable and offset
+  bool has_originals, has_variables;
+} VariableIndex;
+
+#define list_in(arena, slot, T) ((T *)(*(slot) ? *(slot) : (*(slot) = arena_new(arena, T))))
+
+// ---- Debug records ----
 
 // Takes the first argument of a record or an intrinsic, or the address of an assignment. Gives NULL
 // unless that is a local value.
@@ -46,21 +78,54 @@ static bool is_own(LlvmDebug *debug, const DebugNode *variable) {
   return scope == subprogram;
 }
 
-// A debug record or a store that may tie a value to a variable. It is parsed only on demand.
-typedef struct Candidate {
-  uint32_t position; // of the record's variable, or else 0
-  bool is_address;   // the record says so by its kind
-  bool is_assigned;  // it is the address of an assignment
-  const SlotStore *store;
-  struct Candidate *earlier;
-} Candidate;
+// The variable and the part of it. False if the record says more than that, or has no use here.
+static bool read_record(LlvmDebug *debug, const Candidate *candidate, Binding *binding,
+                        bool *is_address) {
+  Lexer in = reader_lexer(debug->reader, candidate->position);
+  const DebugNode *variable = llvm_debug_node(debug->reader, take_node(debug, &in));
+  bool belongs = is_own(debug, variable);
+  *binding = (Binding){variable, .is_parameter = belongs && variable->argument,
+                       .position = candidate->position};
+  binding->choice = variable->flags & DEBUG_ARTIFICIAL && !variable->argument ? CHOICE_LAST
+                    : belongs                                                 ? CHOICE_FIRST
+                                                                              : CHOICE_INLINED;
+  *is_address = candidate->kind == RECORD_OF_ADDRESS;
+  bool is_plain = read_expression(debug, take_node(debug, &in), is_address, &binding->offset);
+  *is_address |= candidate->kind == RECORD_OF_TARGET;
+  return is_plain && variable->name.length &&
+         !(candidate->kind == RECORD_OF_TARGET && binding->offset);
+}
 
-static void add_candidate(LlvmDebug *debug, const Value *value, Candidate candidate) {
-  if (!value)
-    return;
-  void **slot = map_slot(debug->arena, &debug->candidates, value->id);
+// ---- The index ----
+
+const Value *llvm_without_shift(const Value *address, int64_t *shift) {
+  for (int i = 0; i < MAX_SHIFTS; i++) {
+    address = value_without_copies(address);
+    const Op *step = value_def_if(address, OP_PTR_ADD);
+    const Int *bytes = step ? value_constant(value_without_copies(step->operands[1])) : NULL;
+    if (!bytes || int_bit_length(*bytes) > 32)
+      break;
+    *shift += int_to_int64(*bytes);
+    address = step->operands[0];
+  }
+  return value_without_copies(address);
+}
+
+static void file_under(LlvmDebug *debug, const Value *value, Candidate candidate) {
+  void **slot = map_slot(debug->arena, &debug->variables->candidates, value->id);
   candidate.earlier = *slot;
   *slot = arena_copy(debug->arena, &candidate, sizeof candidate);
+}
+
+// A variable with an address in an object also tells what lies around that address.
+static void add_candidate(LlvmDebug *debug, Candidate candidate) {
+  const Value *value = candidate.value ? value_without_copies(candidate.value) : NULL;
+  if (!value || value_constant(value))
+    return;
+  file_under(debug, value, candidate);
+  const Value *base = llvm_without_shift(value, &(int64_t){0});
+  if (base != value)
+    file_under(debug, base, candidate);
 }
 
 static void index_record(LlvmDebug *debug, const DebugRecord *record) {
@@ -69,101 +134,260 @@ static void index_record(LlvmDebug *debug, const DebugRecord *record) {
   if (!is_address && !str_is(kind, "value") && !str_is(kind, "assign"))
     return;
   Lexer in = reader_lexer(debug->reader, record->position + 1);
-  const Value *value = take_operand(debug, &in);
+  Candidate candidate = {is_address ? RECORD_OF_ADDRESS : RECORD_OF_VALUE, take_operand(debug, &in),
+                         .record = record};
   // An old form of dbg.value has an offset here.
   if (sees(&in, TOKEN_INTEGER_TYPE))
     return;
-  uint32_t position = here(&in);
-  add_candidate(debug, value, (Candidate){position, .is_address = is_address});
+  candidate.position = here(&in);
+  add_candidate(debug, candidate);
+  vec_push(debug->arena, &debug->variables->records,
+           arena_copy(debug->arena, &candidate, sizeof candidate));
   if (!str_is(kind, "assign"))
     return;
   for (int i = 0; i < 3; i++)
     llvm_next_item(&in);
-  add_candidate(debug, take_operand(debug, &in), (Candidate){position, .is_assigned = true});
+  candidate.kind = RECORD_OF_TARGET;
+  candidate.value = take_operand(debug, &in);
+  add_candidate(debug, candidate);
 }
 
-static void index_candidates(LlvmDebug *debug) {
-  if (debug->has_candidates)
+static void index_store(LlvmDebug *debug, const Op *store) {
+  const Value *value = value_without_copies(store->operands[0]);
+  if (value_constant(value))
     return;
-  debug->has_candidates = true;
-  LlvmReader *reader = debug->reader;
-  Node unit = llvm_debug_node(reader, llvm_symbol_node(reader, debug->body->symbol))->unit;
-  debug->is_fortran = str_starts_with(llvm_debug_node(reader, unit)->language, "DW_LANG_Fortran");
-  uint32_t stores = debug->body->slot_stores.count;
-  map_reserve(debug->arena, &debug->candidates, debug->body->records.count + stores);
-  map_reserve(debug->arena, &debug->last_stores, stores);
-  vec_each (record, &debug->body->records)
+  void **slot = map_slot(debug->arena, &debug->variables->stores, value->id);
+  OpVec *stores = list_in(debug->arena, slot, OpVec);
+  vec_push(debug->arena, stores, (Op *)store);
+  if (value_def_if(llvm_without_shift(store->operands[1], &(int64_t){0}), OP_SLOT))
+    add_candidate(debug, (Candidate){STORED, value, .store = store});
+}
+
+static VariableIndex *index_of(LlvmDebug *debug) {
+  if (debug->variables)
+    return debug->variables;
+  const Body *body = debug->body;
+  debug->variables = arena_new(debug->arena, VariableIndex);
+  map_reserve(debug->arena, &debug->variables->candidates, 2 * body->records.count);
+  vec_each (record, &body->records)
     if (str_starts_with(record->kind, "dbg") && record->kind.length > strlen("dbg_"))
       index_record(debug, record);
-  vec_each (store, &debug->body->slot_stores) {
-    *map_slot(debug->arena, &debug->last_stores, store->slot->id) = store;
-    if (store->value->owner || store->value->def->block)
-      add_candidate(debug, store->value, (Candidate){.store = store});
+  vec_each (timeline, &body->function->promoted)
+    vec_each (assignment, &(*timeline)->assignments)
+      if (!assignment->is_merge || !assignment->value->def)
+        add_candidate(debug, (Candidate){PROMOTED, assignment->value, .timeline = *timeline,
+                                         .assignment = assignment});
+  region_each_block (block, body->function->body)
+    block_each_op (op, block)
+      if (op->code == OP_STORE)
+        index_store(debug, op);
+  return debug->variables;
+}
+
+static VariableIndex *index_with_variables(LlvmDebug *debug) {
+  VariableIndex *index = index_of(debug);
+  Arena *arena = debug->arena;
+  for (uint32_t i = 0; !index->has_variables && i < index->records.count; i++) {
+    Lexer in = reader_lexer(debug->reader, index->records.at[i]->position);
+    const DebugNode *variable = llvm_debug_node(debug->reader, take_node(debug, &in));
+    void **slot = map_slot(arena, &index->records_of, (uintptr_t)variable);
+    CandidateVec *records = list_in(arena, slot, CandidateVec);
+    vec_push(arena, records, index->records.at[i]);
+    if (records->count > 1 || !variable->name.length)
+      continue;
+    slot = strmap_slot(arena, &index->namesakes, variable->name);
+    DebugNodeVec *namesakes = list_in(arena, slot, DebugNodeVec);
+    vec_push(arena, namesakes, variable);
   }
+  index->has_variables = true;
+  return index;
 }
 
-static bool read_record(LlvmDebug *debug, const Candidate *candidate, bool wants_address,
-                        Binding *binding) {
-  Lexer in = reader_lexer(debug->reader, candidate->position);
-  bool is_address = candidate->is_address;
-  *binding = (Binding){.variable = llvm_debug_node(debug->reader, take_node(debug, &in))};
-  if (!binding->variable->name.length ||
-      !read_expression(debug, take_node(debug, &in), &is_address, &binding->offset))
-    return false;
-  binding->is_second_choice = !is_own(debug, binding->variable);
-  return candidate->is_assigned ? wants_address && !binding->offset : wants_address == is_address;
-}
+// ---- Holders and residents ----
 
-static const Binding *binding_of(LlvmDebug *debug, const Value *value, bool wants_address);
-
-// After `i = s->len`, that value is better called `s->len` if `i` goes on to hold others.
-static bool read_store(LlvmDebug *debug, const SlotStore *store, Binding *binding) {
-  const Binding *home = binding_of(debug, store->slot, true);
-  if (!home)
-    return false;
-  *binding = *home;
-  binding->offset += store->offset;
-  bool has_own_spelling =
-      value_def_if(store->value, OP_LOAD) || value_def_if(store->value, OP_CALL);
-  binding->is_second_choice |=
-      has_own_spelling && map_get(&debug->last_stores, store->slot->id) != store;
-  return true;
-}
-
-// Of the variables that hold a value, the first is taken, unless it is only a second choice.
-static const Binding *binding_of(LlvmDebug *debug, const Value *value, bool wants_address) {
-  index_candidates(debug);
-  uint64_t key = 2 * (uint64_t)value->id + wants_address;
-  Binding *best = map_get(&debug->bindings, key), binding;
-  if (best)
-    return best->variable ? best : NULL;
-  best = arena_new(debug->arena, Binding);
-  for (const Candidate *candidate = map_get(&debug->candidates, value->id); candidate;
-       candidate = candidate->earlier) {
-    bool binds = candidate->store ? !wants_address && read_store(debug, candidate->store, &binding)
-                                  : read_record(debug, candidate, wants_address, &binding);
-    if (binds && (!best->variable || best->is_second_choice || !binding.is_second_choice))
-      *best = binding;
-  }
-  *map_slot(debug->arena, &debug->bindings, key) = best;
-  return best->variable ? best : NULL;
-}
-
-const Binding *llvm_holder(LlvmDebug *debug, const Value *value) {
-  const Binding *binding = binding_of(debug, value, false);
-  bool is_of_slot = value->slot && !value_def_if(value->slot, OP_LOAD);
-  return binding || !is_of_slot ? binding : llvm_resident(debug, value->slot);
+static bool is_better(const Binding *a, const Binding *b) {
+  return a->is_passed != b->is_passed ? a->is_passed
+         : a->choice != b->choice     ? a->choice < b->choice
+                                      : a->position < b->position;
 }
 
 const Binding *llvm_resident(LlvmDebug *debug, const Value *address) {
-  index_candidates(debug);
+  VariableIndex *index = index_of(debug);
+  Binding *best = map_get(&index->residents, address->id), binding;
+  if (best)
+    return best->variable ? best : NULL;
+  best = arena_new(debug->arena, Binding);
   const Op *global = value_def_if(address, OP_GLOBAL);
-  if (!global)
-    return binding_of(debug, address, true);
-  Node expression = llvm_symbol_node(debug->reader, (const Symbol *)global->data.global);
-  const DebugNode *variable =
-      llvm_debug_node(debug->reader, llvm_debug_node(debug->reader, expression)->variable);
-  if (!variable->name.length)
-    return NULL;
-  return arena_copy(debug->arena, &(Binding){.variable = variable}, sizeof(Binding));
+  if (global) {
+    Node expression = llvm_symbol_node(debug->reader, (const Symbol *)global->data.global);
+    const DebugNode *variable =
+        llvm_debug_node(debug->reader, llvm_debug_node(debug->reader, expression)->variable);
+    best->variable = variable->name.length ? variable : NULL;
+  }
+  bool is_address;
+  for (const Candidate *c = map_get(&index->candidates, address->id); c; c = c->earlier)
+    if (c->record && value_without_copies(c->value) == address &&
+        read_record(debug, c, &binding, &is_address) && is_address &&
+        (!best->variable || is_better(&binding, best)))
+      *best = binding;
+  *map_slot(debug->arena, &index->residents, address->id) = best;
+  return best->variable ? best : NULL;
+}
+
+static bool is_function_parameter(const Value *value) {
+  return !value->def && !value->owner->previous;
+}
+
+// After `i = s->len`, that value is better called `s->len` if `i` goes on to hold others.
+static bool read_assignment(LlvmDebug *debug, const Candidate *candidate, Binding *binding) {
+  const Timeline *timeline = candidate->timeline;
+  const Assignment *assignment = candidate->assignment;
+  const Binding *home = llvm_resident(debug, timeline->slot);
+  if (!home)
+    return false;
+  const Value *value = value_without_copies(assignment->value);
+  *binding = *home;
+  binding->offset += timeline->offset;
+  binding->timeline = candidate->timeline;
+  binding->position = assignment->position;
+  binding->is_passed =
+      home->is_parameter && assignment == timeline->assignments.at && !assignment->block->previous;
+  binding->is_copy = assignment->value->def && op_is_erased(assignment->value->def);
+  bool has_own_spelling = value_def_if(value, OP_LOAD) || value_def_if(value, OP_CALL);
+  bool is_part = assignment->is_merge && !value->slot;
+  if (!binding->choice && !binding->is_passed &&
+      (binding->is_copy || is_part || (has_own_spelling && timeline->assignments.count > 1)))
+    binding->choice = CHOICE_SECOND;
+  return true;
+}
+
+static bool read_store(LlvmDebug *debug, const Op *store, Binding *binding) {
+  int64_t offset = 0;
+  const Binding *home = llvm_resident(debug, llvm_without_shift(store->operands[1], &offset));
+  if (!home)
+    return false;
+  *binding = *home;
+  binding->offset += (uint64_t)offset;
+  binding->store = store;
+  binding->position = store->position;
+  binding->is_passed = home->is_parameter && !store->block->previous &&
+                       is_function_parameter(value_without_copies(store->operands[0]));
+  binding->choice = binding->choice || binding->is_passed ? binding->choice : CHOICE_SECOND;
+  return true;
+}
+
+static bool read_holder(LlvmDebug *debug, const Candidate *candidate, Binding *binding) {
+  if (candidate->kind == PROMOTED)
+    return read_assignment(debug, candidate, binding);
+  if (candidate->kind == STORED)
+    return read_store(debug, candidate->store, binding);
+  bool is_address;
+  if (!read_record(debug, candidate, binding, &is_address) || is_address)
+    return false;
+  binding->is_passed = binding->is_parameter && is_function_parameter(candidate->value) &&
+                       llvm_timeline(debug, binding)->assignments.count &&
+                       llvm_timeline(debug, binding)->assignments.at->value == candidate->value;
+  return true;
+}
+
+const BindingVec *llvm_holders(LlvmDebug *debug, const Value *value) {
+  enum { MAX_HOLDERS = 16 };
+  VariableIndex *index = index_of(debug);
+  BindingVec *holders = map_get(&index->holders, value->id);
+  if (holders)
+    return holders;
+  holders = arena_new(debug->arena, BindingVec);
+  Binding binding;
+  for (const Candidate *c = map_get(&index->candidates, value->id); c; c = c->earlier) {
+    if (!read_holder(debug, c, &binding))
+      continue;
+    binding.value = value_without_copies(c->value);
+    if (binding.value != value)
+      llvm_without_shift(c->value, &binding.shift);
+    vec_push(debug->arena, holders, binding);
+    for (Binding *at = &vec_last(holders); at != holders->at && is_better(&binding, at - 1); at--) {
+      at[0] = at[-1];
+      at[-1] = binding;
+    }
+    holders->count -= holders->count > MAX_HOLDERS;
+  }
+  return *map_slot(debug->arena, &index->holders, value->id) = holders;
+}
+
+const OpVec *llvm_stores_of(LlvmDebug *debug, const Value *value) {
+  return map_get(&index_of(debug)->stores, value->id);
+}
+
+// A copy has the position of the operation that it is modelled on.
+const ValueVec *llvm_originals(LlvmDebug *debug, const Value *copy) {
+  VariableIndex *index = index_of(debug);
+  for (uint32_t i = 0; !index->has_originals && i < index->candidates.capacity; i++) {
+    const Candidate *candidate = index->candidates.entries[i].value;
+    const Value *value = candidate ? llvm_without_shift(candidate->value, &(int64_t){0}) : NULL;
+    if (!value || value->id + 1 != index->candidates.entries[i].tag || !value->def ||
+        !value->def->block || op_is_erased(value->def))
+      continue;
+    void **slot = map_slot(debug->arena, &index->originals, value->def->position);
+    ValueVec *values = list_in(debug->arena, slot, ValueVec);
+    vec_push(debug->arena, values, (Value *)value);
+  }
+  index->has_originals = true;
+  return map_get(&index->originals, copy->def->position);
+}
+
+// ---- What a name stands for ----
+
+// A record that is not understood gives the variable an unknown value.
+Timeline *llvm_timeline(LlvmDebug *debug, const Binding *holder) {
+  if (holder->timeline)
+    return holder->timeline;
+  VariableIndex *index = index_with_variables(debug);
+  uint64_t key = hash_mix((uintptr_t)holder->variable, holder->offset) >> 1;
+  Timeline *timeline = map_get(&index->timelines, key);
+  if (timeline)
+    return timeline;
+  timeline = arena_new(debug->arena, Timeline);
+  const CandidateVec *records = map_get(&index->records_of, (uintptr_t)holder->variable);
+  vec_each (candidate, records) {
+    Binding binding;
+    bool is_address, is_plain = read_record(debug, *candidate, &binding, &is_address);
+    const Value *value = is_plain && !is_address ? (*candidate)->value : NULL;
+    const Block *block = (*candidate)->record->block;
+    if (block && (!is_plain || binding.offset == holder->offset))
+      vec_push(debug->arena, &timeline->assignments,
+               (Assignment){value, block, binding.position,
+                            value && value->owner == block && block->previous, .is_copy = true});
+  }
+  return *map_slot(debug->arena, &index->timelines, key) = timeline;
+}
+
+static const DebugNode *location_of(LlvmDebug *debug, const Loop *loop) {
+  Node location = 0;
+  for (const Op *op = loop->header->last; op && !location; op = op->previous)
+    location = llvm_attached(&debug->body->locations, op->position);
+  return llvm_debug_node(debug->reader, location);
+}
+
+// A parameter keeps its name throughout. Any other goes to the innermost variable in scope.
+bool llvm_owns_name(LlvmDebug *debug, const Binding *binding, const Loop *loop) {
+  const DebugNode *own = binding->variable;
+  const DebugNodeVec *namesakes =
+      binding->is_parameter ? NULL : strmap_get(&index_with_variables(debug)->namesakes, own->name);
+  if (!namesakes || (namesakes->count == 1 && namesakes->at[0] == own))
+    return true;
+  vec_each (other, namesakes)
+    if ((*other)->argument && is_own(debug, *other))
+      return false;
+  const DebugNode *location = loop ? location_of(debug, loop) : NULL;
+  Node scope = location ? location->scope : 0;
+  for (int i = 0; i < MAX_SCOPES && scope; i++) {
+    const DebugNode *found = NULL;
+    vec_each (other, namesakes)
+      if ((*other)->scope == scope && (*other)->line <= location->line && found != own)
+        found = *other;
+    if (found)
+      return found == own;
+    scope = llvm_debug_node(debug->reader, scope)->scope;
+  }
+  return !map_get(&debug->variables->records_of, (uintptr_t)own);
 }

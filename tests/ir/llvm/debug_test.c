@@ -1,6 +1,6 @@
 // Places and names from debug information, in what clang wrote for data/names.cpp.
-#include "ir/llvm/debug.h"
 #include "ir/llvm/listing.h"
+#include "ir/llvm/spelling.h"
 #include "prepare/prepare.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ static Subject subject_of(Arena *arena, Str text, const char *name) {
 }
 
 static void add_name(Text *text, LlvmDebug *debug, const Value *value) {
-  SourceName name = llvm_debug_name(debug, value);
+  SourceName name = llvm_value_name(debug, NULL, value);
   text_format(text, "%.*s:%c ", STR_ARG(name.text),
               name.knows_signedness ? "us"[name.signedness] : '?');
 }
@@ -105,5 +105,6 @@ Test(llvm_debug, copes_without_debug_information) {
   cr_expect(history.is_vectorized && !history.is_unrolled);
   cr_expect_null(llvm_debug_function(s.debug));
   cr_expect_null(llvm_debug_loop(s.debug, s.cfg->loops.at[0]));
-  cr_expect_eq(llvm_debug_name(s.debug, s.function->body->first->parameters.at[0]).text.length, 0);
+  cr_expect_eq(
+      llvm_value_name(s.debug, NULL, s.function->body->first->parameters.at[0]).text.length, 0);
 }

@@ -207,7 +207,8 @@ static Tree *read_tree(ExprPool *pool, const char *printed) {
       row = strchr(row + strspn(row, " "), ' '); // past the keyword
     }
     row += strspn(row, " ");
-    if (place ? !str_starts_with(str_from(row), "unknown") : strstr(row, " in total") != NULL)
+    bool says_nothing = str_starts_with(str_from(row), "unknown") || strstr(row, "too long");
+    if (place ? !says_nothing : strstr(row, " in total") != NULL)
       tree->of[line][!place] = read_statement(pool, row);
   }
   return tree;

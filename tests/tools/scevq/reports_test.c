@@ -35,7 +35,7 @@ Test(scevq_reports, values_are_spelled_as_in_the_source) {
                0, "f\n  a.c:1  for  max(0, r[i+1] - r[i]) = 7 trips\n"},
               {"echo 'void f(unsigned *r, int i, int w) { for (unsigned j = 0;"
                " j < r[(i - 1) * w - (w + -3)] && j < r[i % 7]; j++); }' >a.c; scevq a.c",
-               0, "f\n  a.c:1  for  min(r[(i-1)*w-(w-3)], r[...]) trips\n"},
+               0, "f\n  a.c:1  for  min(r[(i-1)*w-(w-3)], r[i%7]) trips\n"},
               {"echo 'unsigned size(int); void f(int n) { for (unsigned i = size(n); i; i--); }'"
                " >a.c; scevq a.c; scevq a.c --set i=4",
                0, "f\n  a.c:1  for  size(n) trips\nf\n  a.c:1  for  size(n) = 4 trips\n"});

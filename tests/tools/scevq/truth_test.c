@@ -73,7 +73,7 @@ Test(scevq_truth, nothing_rests_on_progress_or_on_an_overflow_to_come) {
        0, "f\n~  max(0, n) trips if n < 256; otherwise it never ends\n"},
       {C("void f(int *p, int *e) { for (; p != e; p++) *p = 0; }") "scevq a.c --require-bound "
                                                                    "2>/dev/null",
-       0, "f\n~  floor((e - p) / 4) trips\n"},
+       0, "f\n~  e - p trips\n"},
       {C("void f(char *p, char *e) { for (; p != e; p += 2) *p = 0; }") "scevq a.c", 0,
        "f\n~ trips if ~; otherwise it moves p out of bounds\n"});
 }
@@ -87,7 +87,7 @@ Test(scevq_truth, an_equality_is_not_met_by_overflowing) {
                "g\n~  n trips if n >= 0; otherwise it overflows n\n"
                "f\n~ before it overflows i\ng\n~ before it overflows n\n"},
               {C("int c; void f(int n) { while (n--) c++; }") "scevq a.c -- -fwrapv", 0,
-               "f\n~  unsigned(n) trips\n"});
+               "f\n~  n trips if n >= 0\n"});
 }
 
 Test(scevq_truth, trips_are_the_same_for_gotos_and_with_other_debug_information) {
@@ -134,21 +134,22 @@ Test(scevq_truth, the_size_of_an_array_is_no_bound_for_the_gate) {
 
 Test(scevq_truth, a_name_stands_for_one_value) {
   skip_without("clang");
-  expect_runs({C(GLOBAL "void f(void) {" UP_TO_G "G *= 100;" UP_TO_G "other();" UP_TO_G
-                        "}") "scevq a.c --set f:G=2",
-               0, "f\n~ = 2 trips\n~ = 200 trips\n~  max(0, G) trips\n"},
-              {C(GLOBAL "void f(void) { for (int k = 0; k < 3; k++) {" UP_TO_G
-                        "G *= 10; } }") "scevq a.c --set G=1",
-               0, "f\n~\n~\n~111 in total\n"},
-              {C(GLOBAL "void f(int n) { for (int k = 0; k < n; k++) {" UP_TO_G
-                        "G *= 10; other(); } }") "scevq a.c --set G=1 2>&1",
-               1, "~no loop depends on a value called 'G'~\n"},
-              {C(GLOBAL "void f(void) { G = 1000;" UP_TO_G "} void g(void) {" UP_TO_G
-                        "}") "scevq a.c --set G=1",
-               0, "f\n~  1000 trips\ng\n~ = 1 trip\n"},
-              {C(GLOBAL "void f(void) {" UP_TO_G "} void g(void) {" UP_TO_G
-                        "}") "scevq a.c --assume 'g:G <= 3'",
-               0, "f\n~  max(0, G) trips\ng\n~  max(0, G) trips, at most 3\n"});
+  expect_runs(
+      {C(GLOBAL "void f(void) {" UP_TO_G "G *= 100;" UP_TO_G "other();" UP_TO_G
+                "}") "scevq a.c --set f:G=2",
+       0, "f\n~ = 2 trips\n~ = 200 trips\n~G' = G on entry to the function\n~  max(0, G) trips\n"},
+      {C(GLOBAL "void f(void) { for (int k = 0; k < 3; k++) {" UP_TO_G
+                "G *= 10; } }") "scevq a.c --set G=1",
+       0, "f\n~\n~\n~111 in total\n"},
+      {C(GLOBAL "void f(int n) { for (int k = 0; k < n; k++) {" UP_TO_G
+                "G *= 10; other(); } }") "scevq a.c --set G=1 2>&1",
+       1, "~no loop depends on a value called 'G'~\n"},
+      {C(GLOBAL "void f(void) { G = 1000;" UP_TO_G "} void g(void) {" UP_TO_G
+                "}") "scevq a.c --set G=1",
+       0, "f\n~  1000 trips\ng\n~ = 1 trip\n"},
+      {C(GLOBAL "void f(void) {" UP_TO_G "} void g(void) {" UP_TO_G
+                "}") "scevq a.c --assume 'g:G <= 3'",
+       0, "f\n~  max(0, G) trips\ng\n~  max(0, G) trips, at most 3\n"});
 }
 
 Test(scevq_truth, what_some_path_writes_is_not_given) {

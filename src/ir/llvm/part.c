@@ -1,0 +1,240 @@
+// An address is a base, a constant and some scaled indices. The type of what lies at the base says
+// which member or element each of these selects.
+#include "ir/llvm/part.h"
+
+#include <ctype.h>
+
+enum { MAX_DEPTH = 24, MAX_STEPS = 2000 };
+
+static const Object unknown;
+
+bool selector_descend(Selector *selector) {
+  return ++selector->depth < MAX_DEPTH && ++selector->steps < MAX_STEPS;
+}
+
+Str selector_join(const Selector *selector, Str first, const char *middle, Str second,
+                  const char *end) {
+  Text text = {.arena = selector->debug->arena};
+  text_add(&text, first);
+  text_put(&text, middle);
+  text_add(&text, second);
+  text_put(&text, end);
+  return text_str(&text);
+}
+
+// ---- Types ----
+
+static bool is_reference(const DebugNode *type) {
+  return str_is(type->tag, "DW_TAG_reference_type") ||
+         str_is(type->tag, "DW_TAG_rvalue_reference_type");
+}
+
+bool debug_type_is_pointer(const DebugNode *type) {
+  return str_is(type->tag, "DW_TAG_pointer_type") || is_reference(type);
+}
+
+static bool is_array(const DebugNode *type) {
+  return str_is(type->tag, "DW_TAG_array_type");
+}
+
+const DebugNode *llvm_type_named(LlvmDebug *debug, Node node) {
+  const DebugNode *type = llvm_debug_node(debug->reader, node);
+  for (int i = 0; i < MAX_DEPTH && type->type && !debug_type_is_pointer(type) && !is_array(type);
+       i++)
+    type = llvm_debug_node(debug->reader, type->type);
+  return type;
+}
+
+static uint64_t size_of(const DebugNode *type) {
+  return type->size / 8;
+}
+
+// A `void *` moves by bytes.
+uint64_t llvm_stride_of(LlvmDebug *debug, const DebugNode *type) {
+  if (!debug_type_is_pointer(type) && !is_array(type))
+    return !type->elements;
+  const DebugNode *element = llvm_type_named(debug, type->type);
+  if (is_reference(type) || (is_array(type) && size_of(element) > 1))
+    return 0;
+  return str_is(element->kind, "!DICompositeType") || element->size ? size_of(element) : 1;
+}
+
+static bool is_of_kind(const DebugNode *type, TypeKind kind) {
+  return kind == (debug_type_is_pointer(type)              ? TYPE_POINTER
+                  : str_is(type->encoding, "DW_ATE_float") ? TYPE_FLOAT
+                                                           : TYPE_INTEGER);
+}
+
+// ---- Elements ----
+
+// The text of an object, or of a pointer, in a form that `.`, `->` or `[]` may follow.
+static Str prefix_of(const Selector *selector, Str text) {
+  return str_starts_with(text, "*") ? selector_join(selector, STR(""), "(", text, ")") : text;
+}
+
+static Str text_of(const Selector *selector, Object object) {
+  return object.is_pointee ? selector_join(selector, STR(""), "*", object.text, "") : object.text;
+}
+
+// Takes the whole multiples of `stride` out of the access, and gives them as a subscript. That is
+// empty if there is no such stride.
+static Str take_subscript(Selector *selector, Access *access, uint64_t stride, bool *is_vague) {
+  if (!stride || stride > INT64_MAX)
+    return (Str){0};
+  int64_t constant = access->offset / (int64_t)stride - (access->offset % (int64_t)stride < 0);
+  access->offset = (int64_t)((uint64_t)access->offset - (uint64_t)constant * stride);
+  Text text = {.arena = selector->debug->arena};
+  for (uint32_t i = 0; i < access->index_count && !text.length; i++) {
+    if (access->indices[i].scale != stride)
+      continue;
+    Str index = selector->spell_index(selector, access->indices[i].value);
+    text_add(&text, index.length ? index : STR("..."));
+    *is_vague |= !index.length;
+    access->indices[i] = access->indices[--access->index_count];
+  }
+  if (!text.length || constant)
+    text_format(&text, text.length ? "%+lld" : "%lld", (long long)constant);
+  return text_str(&text);
+}
+
+static Object select_element(Selector *selector, Object array, Access access) {
+  LlvmDebug *debug = selector->debug;
+  Object element = {prefix_of(selector, text_of(selector, array)),
+                    llvm_type_named(debug, array.type->type), .is_vague = array.is_vague};
+  if (!array.type->elements || llvm_language_is(debug, "DW_LANG_Fortran"))
+    return unknown;
+  uint64_t counts[MAX_INDICES];
+  uint32_t rank = 0;
+  Lexer in = llvm_open_node(debug->reader, array.type->elements, NULL);
+  for (bool more = !sees(&in, '}'); more; more = llvm_next_item(&in)) {
+    const DebugNode *range = llvm_debug_node(debug->reader, llvm_take_node(debug->reader, &in));
+    if (rank == MAX_INDICES)
+      return unknown;
+    counts[rank++] = range->count;
+  }
+  for (uint32_t i = 0; i < rank; i++) {
+    uint64_t stride = size_of(element.type);
+    for (uint32_t j = i + 1; j < rank; j++)
+      stride *= counts[j];
+    Str subscript = take_subscript(selector, &access, stride, &element.is_vague);
+    if (!subscript.length)
+      return unknown;
+    element.text = selector_join(selector, element.text, "[", subscript, "]");
+  }
+  return select_part(selector, element, access);
+}
+
+// ---- Members ----
+
+// An iterator of the C++ library that is just a pointer, under a name that programs may not use.
+static bool is_wrapped_pointer(const Selector *selector, const DebugNode *whole,
+                               const DebugNode *member, const DebugNode *type) {
+  Str name = member->name;
+  return !selector->alternative && debug_type_is_pointer(type) && whole->size == member->size &&
+         name.length > 1 && name.at[0] == '_' &&
+         (name.at[1] == '_' || isupper((unsigned char)name.at[1])) &&
+         llvm_language_is(selector->debug, "DW_LANG_C_plus_plus");
+}
+
+// A base class and a member without a name add nothing to the text.
+static Object try_member(Selector *selector, Object whole, const DebugNode *member, Access access) {
+  if ((!str_is(member->tag, "DW_TAG_member") && !str_is(member->tag, "DW_TAG_inheritance")) ||
+      member->flags & DEBUG_NO_STORAGE || access.offset < (int64_t)(member->offset / 8))
+    return unknown;
+  access.offset -= (int64_t)(member->offset / 8);
+  Object part = whole;
+  part.type = llvm_type_named(selector->debug, member->type);
+  part.is_anonymous = !member->name.length;
+  if (size_of(part.type) && (uint64_t)access.offset >= size_of(part.type))
+    return unknown;
+  if (member->name.length && !is_wrapped_pointer(selector, whole.type, member, part.type)) {
+    part.text = selector_join(selector, prefix_of(selector, whole.text),
+                              whole.is_pointee ? "->" : ".", member->name, "");
+    part.is_pointee = false;
+  }
+  return select_part(selector, part, access);
+}
+
+// The IR does not say which member was written in the source, so none may stand for the others.
+static Object one_of(Selector *selector, Object whole, const Object *fits, uint32_t count,
+                     Access access) {
+  Object result = fits[0];
+  for (uint32_t i = 1; i < count; i++) {
+    result.text = selector_join(selector, result.text, " or ", fits[i].text, "");
+    bool are_alike =
+        result.type == fits[i].type ||
+        (result.type->encoding.length && str_equal(result.type->encoding, fits[i].type->encoding));
+    result.type = are_alike ? result.type : llvm_debug_node(selector->debug->reader, 0);
+    result.is_vague = true;
+  }
+  if (count > 1 && !whole.is_anonymous && size_of(whole.type) == access.bytes)
+    return (Object){text_of(selector, whole), result.type, .is_vague = whole.is_vague};
+  return result;
+}
+
+static Object select_in_union(Selector *selector, Object whole, Access access) {
+  enum { MAX_FITS = 4 };
+  LlvmReader *reader = selector->debug->reader;
+  Lexer in = llvm_open_node(reader, whole.type->elements, NULL);
+  Object fits[MAX_FITS], first = unknown;
+  uint32_t count = 0, seen = 0;
+  for (bool more = !sees(&in, '}'); more; more = llvm_next_item(&in)) {
+    const DebugNode *member = llvm_debug_node(reader, llvm_take_node(reader, &in));
+    Object part = try_member(selector, whole, member, access);
+    if (!part.text.length)
+      continue;
+    if (!seen++ || seen == selector->alternative)
+      first = part;
+    if (count < MAX_FITS && is_of_kind(part.type, access.kind))
+      fits[count++] = part;
+  }
+  selector->has_more_alternatives |= seen > selector->alternative;
+  return selector->alternative || !count ? first : one_of(selector, whole, fits, count, access);
+}
+
+static Object select_member(Selector *selector, Object whole, Access access) {
+  LlvmReader *reader = selector->debug->reader;
+  Lexer in = llvm_open_node(reader, whole.type->elements, NULL);
+  Object found = unknown;
+  for (bool more = !sees(&in, '}'); more && !found.text.length; more = llvm_next_item(&in))
+    found =
+        try_member(selector, whole, llvm_debug_node(reader, llvm_take_node(reader, &in)), access);
+  return found;
+}
+
+Object select_part(Selector *selector, Object object, Access access) {
+  const DebugNode *type = object.type;
+  Object part = unknown;
+  if (selector_descend(selector)) {
+    if (is_array(type))
+      part = select_element(selector, object, access);
+    else if (type->elements && str_is(type->tag, "DW_TAG_union_type"))
+      part = select_in_union(selector, object, access);
+    else if (type->elements)
+      part = select_member(selector, object, access);
+    else if (!access.offset && !access.index_count &&
+             (size_of(type) == access.bytes || (debug_type_is_pointer(type) && !type->size)))
+      part = (Object){text_of(selector, object), type, .is_vague = object.is_vague};
+  }
+  selector->depth--;
+  return part;
+}
+
+Object select_through_pointer(Selector *selector, Object pointer, Access access) {
+  if (!pointer.text.length || !debug_type_is_pointer(pointer.type) ||
+      str_contains(pointer.text, " or "))
+    return unknown;
+  Object object = {pointer.text, llvm_type_named(selector->debug, pointer.type->type),
+                   !is_reference(pointer.type), .is_vague = pointer.is_vague};
+  Access rest = access;
+  Str subscript = object.is_pointee
+                      ? take_subscript(selector, &rest, size_of(object.type), &object.is_vague)
+                      : (Str){0};
+  if (!subscript.length || str_is(subscript, "0"))
+    return select_part(selector, object, access);
+  object.text = selector_join(selector, prefix_of(selector, pointer.text), "[", subscript, "]");
+  object.is_pointee = false;
+  Object part = select_part(selector, object, rest);
+  part.is_stretched = object.type->elements && rest.index_count == access.index_count;
+  return part;
+}

@@ -1,0 +1,17 @@
+// What still holds on entry to a loop: the questions about memory that names depend on.
+#pragma once
+
+#include "ir/llvm/spelling.h"
+#include "program/subject.h"
+
+// On entry to `loop`, or to the function if that is NULL. It has no `mark`.
+Viewpoint viewpoint_of(Subject *subject, const Loop *loop);
+Subject *viewpoint_subject(const Viewpoint *view);
+
+// Whether the loop defines the value. Everything but a parameter is inside the function.
+bool viewpoint_contains(const Viewpoint *view, const Value *value);
+// Whether writing out a call that was made before the loop still says which result is meant: one
+// that only reads would give the same again, and any other is the last call of its function.
+bool call_is_current(const Viewpoint *view, const Op *call);
+// Whether a parameter that preparation made is what its slot or its global holds there.
+bool merge_is_current(const Viewpoint *view, const Value *merge);
