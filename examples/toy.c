@@ -73,6 +73,15 @@ static void weighted_sum(Builder *b) {
   b->block->operand = s;
 }
 
+// for (s = i = 0; i < n; i++) s = s*s + i; return s;
+static void hash(Builder *b) {
+  Node *i = open_loop(b), *s = add(b, (Node){PARAMETER, .width = 64});
+  b->f->blocks->edges[0].arguments[1] = b->f->blocks->edges[0].arguments[0];
+  require(b, less(b, SCEV_CMP_SLT, i, wide(b, b->n)));
+  close_loop(b, i, binary(b, SCEV_OP_ADD, 0, binary(b, SCEV_OP_MUL, 0, s, s), i));
+  b->block->operand = s;
+}
+
 // for (i = 0; i < n; i++) a[3*i + m] = i; return i;
 static void scatter(Builder *b) {
   Node *i = open_loop(b);
@@ -122,8 +131,10 @@ static void demonstrate(const char *title, void (*program)(Builder *), Pass *pas
   static Function before, after;
   translate(&before, program);
   translate(&after, program);
-  if (!apply(&after, pass))
-    give_up("a pass found nothing to do");
+  if (!apply(&after, pass)) {
+    printf("%s: left as it is\n", title);
+    return;
+  }
   int64_t saved = 0;
   for (int input = 0; input < M_VALUES * N_VALUES; input++) {
     int64_t m = LEAST + input % M_VALUES, n = LEAST + input / M_VALUES;
@@ -142,6 +153,7 @@ static void demonstrate(const char *title, void (*program)(Builder *), Pass *pas
 
 int main(void) {
   demonstrate("closed form", weighted_sum, replace_by_closed_form);
+  demonstrate("no closed form", hash, replace_by_closed_form);
   demonstrate("strength reduction", scatter, reduce_strength);
   demonstrate("bounds check", fill_matrix, remove_checks);
   demonstrate("versioning", fill_ring, version_on_wrapping);

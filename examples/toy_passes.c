@@ -121,6 +121,8 @@ bool replace_by_closed_form(Function *f, scev_function *analyzed) {
     return false;
   const Block *done = ((Block *)scev_block_data(scev_loop_header(loop)))->edges[1].to;
   const scev_expr *last = scev_value_at(done->block, value_of(done->operand), SCEV_SIGNED);
+  if (!scev_is_invariant(loop, last)) // it has no closed form, and is a symbol of the loop
+    return false;
   Node *result = expand_in_entry(f, scev_rewrite_on_entry(loop, last), 64);
   if (result)
     f->blocks[0] = (Block){.operand = result};

@@ -43,6 +43,7 @@ typedef enum {
 // A count; NULL, with no error, if it is not known. If `condition` is NULL, only a count that
 // always holds is given. Otherwise the count holds when `*condition` does on entry to the loop.
 // A count that holds only while some memory is unchanged is given by `scev_loop_claim`.
+// Counts are of a run that leaves by an edge: a call that does not return may cut it short.
 SCEV_API const scev_expr *scev_loop_count(scev_loop *loop, scev_count count,
                                           const scev_expr **condition);
 
