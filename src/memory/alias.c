@@ -122,7 +122,7 @@ void memory_list_reads(Memory *memory, const Op *op, const Callee *callee) {
 
 bool memory_tags_may_alias(const Memory *memory, const Location *a, const Location *b) {
   const Program *program = memory->function->program;
-  if (a->region && b->region && a->region != b->region)
+  if (!regions_may_overlap(a->region, b->region))
     return false;
   return !a->tag || !b->tag || !program || !program->tags_may_alias ||
          program->tags_may_alias(program->context, memory->arena, a->tag, b->tag);

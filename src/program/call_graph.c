@@ -3,6 +3,7 @@
 #include "program/call_graph.h"
 
 #include "ir/llvm/globals.h"
+#include "memory/environment.h"
 #include "program/components.h"
 #include "program/library.h"
 #include "program/scan.h"
@@ -90,11 +91,24 @@ static bool calls_library(const Scan *scan) {
   return scan->runs_unseen_code;
 }
 
+static bool is_library_hook(const LinkedSymbol *symbol) {
+  return is_exported(symbol) && symbol->declared.linkage > LINKAGE_ODR &&
+         symbol->resolved->declared.definition != NO_DEFINITION &&
+         library_has_hook(symbol->declared.name);
+}
+
+static bool extends_library(const CallGraph *graph) {
+  vec_each (symbol, &graph->link->symbols)
+    if (is_library_hook(*symbol) ||
+        (call_graph_uses(graph, *symbol)->is_live && !symbol_is_defined(*symbol) &&
+         library_keeps_argument((*symbol)->declared.name)))
+      return true;
+  return false;
+}
+
 static void add_library_hooks(Scan *scan) {
   vec_each (symbol, &scan->graph->link->symbols)
-    if (is_exported(*symbol) && (*symbol)->declared.linkage > LINKAGE_ODR &&
-        (*symbol)->resolved->declared.definition != NO_DEFINITION &&
-        library_has_hook((*symbol)->declared.name))
+    if (is_library_hook(*symbol))
       add_way_in(scan, (*symbol)->resolved, WAY_COMPILER);
   scan_and_solve(scan);
 }
@@ -149,6 +163,9 @@ static void index_symbol(Functions *functions, LinkedSymbol *symbol) {
   Scan *scan = functions->scan;
   SymbolUses *uses = call_graph_uses(scan->graph, symbol);
   const SymbolState *state = &scan->states[symbol->index];
+  if (state->address.class && symbol->declared.kind == SYMBOL_VARIABLE &&
+      !symbol_is_defined(symbol))
+    *map_slot(scan->arena, &scan->graph->outside, pointee_number(state->address)) = symbol;
   bool has_one_slot = !uses->is_address_taken && state->slot != ANY_SLOT;
   uses->is_address_taken |= state->slot != 0;
   if (!uses->is_address_taken)
@@ -275,6 +292,7 @@ CallGraph *call_graph_new(Link *link, Arena *scratch, const SymbolVec *entries) 
                arena_array(arena, SymbolState, link->symbols.count),
                .nobody = callees_new(graph)};
   scan_program(&scan, entries);
+  graph->is_library_extended = extends_library(graph);
   settle_calls(&scan);
   components_find(graph, scratch);
   mark_reached(graph, scratch);
@@ -306,7 +324,10 @@ Str intrinsic_stem(Str name) {
 uint32_t call_graph_region(const CallGraph *graph, const Unit *unit, const Op *access) {
   const Pointee *address =
       map_get(&graph->accesses, key_in_unit(link_unit(graph->link, unit), access->position));
-  return address && address->class && pointee_escape(*address) < ESCAPE_CHOSEN
-             ? pointee_number(*address) + 1
-             : 0;
+  if (!address || !address->class || pointee_escape(*address) >= ESCAPE_CHOSEN)
+    return 0;
+  uint32_t number = pointee_number(*address);
+  return map_get(&graph->outside, number)
+             ? REGION_OUTSIDE
+             : 2 * (number + 1) + (pointee_escape(*address) == ESCAPE_KNOWN);
 }

@@ -94,7 +94,10 @@ typedef struct {
   CalleesVec callees;
   Vec(Component *) components; // callees first
   SymbolUses *uses;            // by the index of a symbol
+  // The C library may call the program, or write memory that it was given earlier.
+  bool is_library_extended;
   Map sites, definitions, accesses;
+  Map outside; // the numbers of the classes that hold an undefined variable
 } CallGraph;
 
 // `entries` are functions. If there are none, any external function is one. The graph lives in the
@@ -107,7 +110,7 @@ CallNode *call_graph_node(const CallGraph *graph, const Unit *unit, uint32_t def
 // The site of a call that was read from the unit; NULL if its function is not live.
 const CallSite *call_graph_site(const CallGraph *graph, const Unit *unit, const Op *call);
 
-// The class of objects that a load, a store, or a call that fills memory goes to, counted from 1;
+// The region (see memory/environment.h) that a load, a store, or a call that fills memory goes to;
 // or 0 if its address may come from outside the program.
 uint32_t call_graph_region(const CallGraph *graph, const Unit *unit, const Op *access);
 

@@ -2,9 +2,8 @@
 // bounds of its loops and the contexts of its callees. Contexts are kept apart up to a number, and
 // further ones grow the last. In a recursion that one is widened, so the rounds end.
 #include "base/limits.h"
-#include "expr/rewrite.h"
 #include "memory/alias.h"
-#include "program/instance.h"
+#include "program/losses.h"
 #include "program/variables.h"
 #include "scev/plain.h"
 
@@ -15,11 +14,6 @@ typedef struct {
   const Context *context;
   Memory *memory;
 } Visit;
-
-static uint32_t line_of(const Subject *subject, const Op *op) {
-  const SourcePlace *place = subject->debug ? llvm_debug_op(subject->debug, op) : NULL;
-  return place ? place->line : 0;
-}
 
 // ---- Contexts ----
 
@@ -223,55 +217,17 @@ static void assume_context(void *context, Analysis *analysis) {
     }
 }
 
-// ---- Where a bound was lost ----
-
-static LostBound loss_at_load(const Subject *subject, const Op *load, LostBound loss) {
-  const Op *writer = load->previous;
-  while (writer && op_is_surely_inert(writer))
-    writer = writer->previous;
-  loss.how = load->flags & FLAG_ORDERED ? LOST_VOLATILE : LOST_IN_LOAD;
-  // A load that preparation made stands right behind the write that it could not see through.
-  if (loss.how == LOST_IN_LOAD && load->flags & FLAG_SPECULATIVE && writer &&
-      (writer->code == OP_CALL || writer->code == OP_STORE)) {
-    loss.how = writer->code == OP_CALL ? LOST_BY_CALL : LOST_BY_STORE;
-    loss.callee = writer->code == OP_CALL ? writer->data.callee : (Str){0};
-    loss.line = line_of(subject, writer);
-  }
-  return loss;
-}
-
-static LostBound loss_of_value(const Visit *visit, const Value *value) {
-  const Instance *instance = visit->instance;
-  const FunctionSummary *summary = summary_of(visit->program, instance->node);
-  for (uint32_t i = 0; i < summary->quantities.count; i++)
-    if (kept_value(&instance->inputs, summary->quantities.at[i].input) == value &&
-        visit->context->losses[i].how)
-      return visit->context->losses[i];
-  const Op *op = value->def;
-  LostBound loss = {LOST_OTHERWISE, instance->node->symbol->declared.name,
-                    .line = op ? line_of(instance->subject, op) : 0};
-  if (op && op->code == OP_CALL) {
-    loss.how = LOST_IN_CALL;
-    loss.callee = op->data.callee;
-  }
-  return op && op->code == OP_LOAD ? loss_at_load(instance->subject, op, loss) : loss;
-}
-
-// By the first symbol of `e` that the facts do not bound.
-static LostBound loss_in(const Visit *visit, Facts *facts, Expr e) {
-  Analysis *analysis = visit->instance->subject->bound;
-  ExprPool *pool = analysis_pool(analysis);
-  ExprVec leaves = {0};
-  expr_collect_leaves(pool, e, &leaves);
-  vec_each (leaf, &leaves) {
-    const Value *value = analysis_value_of(analysis, *leaf);
-    if (value && !range_is_telling(facts_range(facts, expr_lift(pool, *leaf, SIGNED))))
-      return loss_of_value(visit, value);
-  }
-  return (LostBound){0};
-}
-
 // ---- What a visit finds ----
+
+static LostBound loss_of(const Visit *visit, const Loop *loop) {
+  Analysis *analysis = visit->instance->subject->bound;
+  const LoopAnswer *answer = analysis_answer(analysis, loop);
+  Expr formula = answer->trips.count ? answer->trips.count : answer->max_trips.count;
+  LostBound loss = loss_in_loop(visit->instance, visit->memory, loop);
+  return loss.how || !formula ? loss
+                              : loss_in_formula(visit->instance, visit->memory,
+                                                analysis_entry_facts(analysis, loop), formula);
+}
 
 static void note_loop(const Visit *visit, const Loop *loop) {
   WholeProgram *program = visit->program;
@@ -297,12 +253,9 @@ static void note_loop(const Visit *visit, const Loop *loop) {
     known->array_access = answer->array_access->position;
   known->most_within_arrays = int_max(known->most_within_arrays, int_copy(arena, within_arrays));
   if (!known->is_reached || int_less(known->most, most)) {
-    Expr formula = answer->trips.count ? answer->trips.count : answer->max_trips.count;
     known->most = most;
     known->worst = &visit->context->chain;
-    known->lost = formula && !range_is_telling((Interval){most, most})
-                      ? loss_in(visit, analysis_entry_facts(subject->bound, loop), formula)
-                      : (LostBound){0};
+    known->lost = range_is_telling((Interval){most, most}) ? (LostBound){0} : loss_of(visit, loop);
   }
   known->is_reached = true;
 }
@@ -335,7 +288,7 @@ static void note_call(const Visit *visit, const InstanceCall *call) {
   if (!callee->needs_contexts || facts_are_contradictory(analysis_facts_at(analysis, block)))
     return;
   CallChain chain = {call->callee->symbol->declared.name, &visit->context->chain,
-                     line_of(subject, call->call)};
+                     instance_line(visit->instance, call->call)};
   Context context = context_new(subject->arena, callee, chain, (LostBound){0});
   for (uint32_t i = 0; i < callee->quantities.count; i++) {
     const Quantity *quantity = &callee->quantities.at[i];
@@ -353,7 +306,7 @@ static void note_call(const Visit *visit, const InstanceCall *call) {
     if (!interval_is_empty(range))
       context.ranges[i] = range;
     if (!is_difference && !range_is_telling(context.ranges[i]))
-      context.losses[i] = loss_in(visit, facts, e);
+      context.losses[i] = loss_in_formula(visit->instance, visit->memory, facts, e);
   }
   for (uint32_t i = 0;
        callee->wants_extents && i < callee->parameter_count && i < call->call->operand_count; i++)

@@ -61,7 +61,7 @@ static void add_unlisted_of(Collector *c, const Effects *more) {
 
 static void add_unseen(Collector *c, const LinkedSymbol *symbol, const Op *call) {
   const LibraryFunction *function = library_function(symbol->declared.name);
-  if (!function) {
+  if (!function || (function->has_state && c->program->graph->is_library_extended)) {
     add_unlisted_of(c, &ANYTHING);
     return;
   }
@@ -140,12 +140,18 @@ static void add_write_at(Collector *c, const Function *function, Pointers *point
     c->effects.writes_escaped = true;
 }
 
-// A volatile access at a number is one of a device.
-static bool is_device_access(const Op *op) {
+bool is_device_access(const Op *op) {
   const Value *address = *access_address(op);
   while (address->def && (address->def->code == OP_PTR_ADD || address->def->code == OP_COPY))
     address = address->def->operands[0];
   return op->flags & FLAG_ORDERED && value_constant(address);
+}
+
+static void add_interruptions(Collector *c) {
+  c->program->has_volatile_reads = true;
+  add_unlisted_of(c, &c->program->interruptions);
+  vec_each (write, &c->program->interruptions.writes)
+    add_write(c, *write);
 }
 
 static void add_op(Collector *c, const CallNode *node, const Function *function, Pointers *pointers,
@@ -167,6 +173,8 @@ static void add_op(Collector *c, const CallNode *node, const Function *function,
   if (op->code == OP_STORE || op->code == OP_LOAD || op_fills_memory(op, &bytes)) {
     if (op->flags & FLAG_ATOMIC)
       add_unlisted_of(c, &ANYTHING);
+    else if (op->code == OP_LOAD)
+      add_interruptions(c);
     return;
   }
   const CallSite *site =
@@ -198,6 +206,30 @@ Effects effects_of_body(WholeProgram *program, const CallNode *node, const Subje
       if (!op_is_surely_inert(op))
         add_op(&c, node, subject->function, pointers, op);
   return c.effects;
+}
+
+// Private variables are left out: each read of one that is asynchronous counts as volatile.
+Effects effects_of_interruptions(WholeProgram *program) {
+  Collector c = {program, program->arena, .listed = {0}};
+  uint32_t ways_in = 0;
+  vec_each (node, &program->graph->nodes) {
+    const Effects *effects = &summary_of(program, *node)->effects;
+    ways_in += (*node)->ways_in != 0;
+    if (!(*node)->ways_in || call_node_starts_once(*node))
+      continue;
+    c.effects.writes_escaped |= effects->writes_escaped;
+    vec_each (write, &effects->writes) {
+      if (write->variable && write->variable->is_private)
+        continue;
+      if (write->region)
+        add_write(&c, (Write){NULL, NO_INDEX, .region = write->region});
+      else if (write->variable)
+        add_write(&c, (Write){.variable = write->variable});
+      else
+        c.effects.writes_escaped = true;
+    }
+  }
+  return program->graph->has_entries && ways_in > 1 ? c.effects : (Effects){0};
 }
 
 static bool have_same_extent(const WholeProgram *program, const Effects *a, const Effects *b) {

@@ -10,10 +10,15 @@ const Effects *effects_of_call(WholeProgram *program, const CallSite *site, cons
 // Of a prepared function, in `arena`. They are narrower if it has been analyzed.
 Effects effects_of_body(WholeProgram *program, const CallNode *node, const Subject *subject,
                         Arena *arena);
+// What the ways in that may be taken at any time write, by their summaries.
+Effects effects_of_interruptions(WholeProgram *program);
 // Adds `more`, and gives whether that was news.
 bool effects_widen(WholeProgram *program, Effects *effects, const Effects *more);
 // Of any member of a component, by the call graph alone.
 Effects effects_by_graph(WholeProgram *program, const Component *component);
+
+// Whether a load or a store is volatile, and at a plain number.
+bool is_device_access(const Op *op);
 
 // Whether the variable is in the set of those that are not listed.
 static inline bool effects_include(const Effects *effects, const Variable *variable) {

@@ -278,10 +278,9 @@ static bool is_exposed_to(const Instance *instance, const Variable *variable) {
   return variable->is_exposed || summary_of(instance->program, instance->node)->runs_beside_main;
 }
 
-static void note_writes(Instance *instance, Op *call, const CallSite *site,
+static void note_writes(Instance *instance, Op *call, const Effects *effects,
                         const ValueVec *privates) {
   Arena *arena = instance->subject->arena;
-  const Effects *effects = effects_of_call(instance->program, site, call, arena);
   if (effects_are_none(effects))
     call->flags |= FLAG_NO_WRITE;
   if (call->flags & FLAG_ARGUMENTS_OR_INACCESSIBLE && effects->runs_unseen_code)
@@ -307,6 +306,13 @@ static void note_writes(Instance *instance, Op *call, const CallSite *site,
   }
   *map_slot(arena, &instance->environment.calls, call->id) =
       arena_copy(arena, &writes, sizeof writes);
+}
+
+static void note_interruptions(Instance *instance, const Cfg *cfg) {
+  vec_each (block, &cfg->blocks)
+    block_each_op (op, *block)
+      if (op->code == OP_LOAD && op->flags & FLAG_ORDERED && !(op->flags & FLAG_ATOMIC))
+        note_writes(instance, op, &instance->program->interruptions, &(ValueVec){0});
 }
 
 // ---- The function's own inputs and outputs ----
@@ -413,7 +419,7 @@ static void assign_regions(Instance *instance, const Cfg *cfg) {
         continue;
       uint32_t region = call_graph_region(instance->program->graph, instance->node->unit, op);
       if (!fills) {
-        op->data.access.region = region;
+        op->data.access.region = is_device_access(op) ? REGION_OUTSIDE : region;
       } else if (region) {
         CallWrites *writes = *map_slot(arena, &instance->environment.calls, op->id) =
             arena_new(arena, CallWrites);
@@ -438,7 +444,12 @@ static void expand(void *context, Cfg *cfg) {
       expand_call(instance, cfg, *call, call_graph_site(graph, unit, *call));
   ValueVec privates = privates_read(instance, cfg);
   vec_each (call, &calls)
-    note_writes(instance, *call, call_graph_site(graph, unit, *call), &privates);
+    note_writes(instance, *call,
+                effects_of_call(instance->program, call_graph_site(graph, unit, *call), *call,
+                                cfg->ir->arena),
+                &privates);
+  if (!effects_are_none(&instance->program->interruptions))
+    note_interruptions(instance, cfg);
   vec_each (address, &privates)
     if (is_exposed_to(instance, variable_at(*address)))
       vec_push(cfg->ir->arena, &instance->environment.exposed, *address);

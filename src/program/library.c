@@ -48,6 +48,13 @@ const LibraryFunction *library_function(Str name) {
   return NULL;
 }
 
+bool library_keeps_argument(Str name) {
+  return is_listed("setbuf setbuffer setvbuf fmemopen open_memstream open_wmemstream fopencookie "
+                   "funopen fdevopen register_printf_function register_printf_specifier initstate "
+                   "setstate _ZSt15set_new_handlerPFvvE",
+                   name);
+}
+
 // Newlib has each of these also as `_name` and `_name_r`.
 bool library_has_hook(Str name) {
   static const char hooks[] =

@@ -26,6 +26,9 @@ const LibraryFunction *library_function(Str name);
 // system call that a C library for bare machines leaves to its user.
 bool library_has_hook(Str name);
 
+// Whether it gives the library a buffer or a callback, for functions with state to use later.
+bool library_keeps_argument(Str name);
+
 static inline bool library_writes(const LibraryFunction *function, uint32_t argument) {
   return function->writes >> (argument < 31 ? argument : 31) & 1;
 }

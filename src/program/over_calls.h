@@ -15,11 +15,13 @@ typedef struct CallChain {
 typedef struct {
   enum {
     LOST_NOTHING,
-    LOST_OUTSIDE,  // `function` may be called from outside
-    LOST_VOLATILE, // it is read, and may change at any time
-    LOST_IN_CALL,  // it is the result of `callee`
-    LOST_BY_CALL,  // it is read after `callee` may have written it
-    LOST_BY_STORE, // or after a store may have
+    LOST_OUTSIDE,       // `function` may be called from outside
+    LOST_VOLATILE,      // it is read, and may change at any time
+    LOST_IN_CALL,       // it is the result of `callee`
+    LOST_BY_CALL,       // it is read after `callee` may have written it
+    LOST_BY_STORE,      // or after a store may have
+    LOST_BY_INTERRUPT,  // `callee` may write it at any time
+    LOST_WHILE_WAITING, // another way in may have written it before a volatile read
     LOST_IN_LOAD,
     LOST_OTHERWISE,
   } how;

@@ -122,7 +122,10 @@ struct WholeProgram {
   Variable **variables; // by the index of a symbol; NULL for a function
   Vec(Variable *) written_privates;
   FunctionSummary *summaries; // by node
-  Map *foreign_globals;       // by unit: by the address of a variable
+  // What a volatile read counts as writing, since that is how code waits for an interrupt's work.
+  Effects interruptions;
+  bool has_volatile_reads;
+  Map *foreign_globals; // by unit: by the address of a variable
 };
 
 // Whether its upper end says more than the range of a wide type does.

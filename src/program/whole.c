@@ -1,5 +1,11 @@
+#include "program/effects.h"
 #include "program/instance.h"
 #include "program/variables.h"
+
+static void summarize_all(WholeProgram *program) {
+  vec_each (component, &program->graph->components)
+    summarize_component(program, *component);
+}
 
 WholeProgram *whole_program_new(const CallGraph *graph, Arena *scratch, ProgramClient client) {
   Arena *arena = graph->link->arena;
@@ -11,9 +17,11 @@ WholeProgram *whole_program_new(const CallGraph *graph, Arena *scratch, ProgramC
                             expr_pool_new(arena),
                             .summaries = arena_array(arena, FunctionSummary, graph->nodes.count)};
   variables_classify(program);
-  vec_each (component, &graph->components)
-    summarize_component(program, *component);
+  summarize_all(program);
   variables_expose_escaped(program);
+  program->interruptions = effects_of_interruptions(program);
+  if (program->has_volatile_reads && !effects_are_none(&program->interruptions))
+    summarize_all(program);
   propagate_contexts(program);
   arena_reset(scratch);
   return program;

@@ -14,6 +14,8 @@ void put_lost_bound(Subject *subject, const Loop *loop, Text *out) {
       [LOST_IN_CALL] = "returned by a call",
       [LOST_BY_CALL] = "that may be written by a call",
       [LOST_BY_STORE] = "that may be written by a store",
+      [LOST_BY_INTERRUPT] = "that ",
+      [LOST_WHILE_WAITING] = "that an interrupt may write before the volatile read",
       [LOST_IN_LOAD] = "that is loaded",
       [LOST_OTHERWISE] = "that is computed",
   };
@@ -24,8 +26,10 @@ void put_lost_bound(Subject *subject, const Loop *loop, Text *out) {
     return;
   text_format(out, "the program does not bound it: it depends on a value %s", causes[lost->how]);
   if (lost->callee.length) {
-    text_put(out, " of ");
+    bool interrupts = lost->how == LOST_BY_INTERRUPT;
+    text_put(out, interrupts ? "" : " of ");
     put_function(out, lost->callee);
+    text_put(out, interrupts ? " may write at any time, read" : "");
   }
   if (lost->line)
     text_format(out, " at line %u", lost->line);

@@ -5,6 +5,7 @@
 #include "ir/llvm/origin.h"
 #include "ir/mlir/globals.h"
 #include "ir/mlir/mlir.h"
+#include "report/callers.h"
 #include "report/names.h"
 #include "report/ranked.h"
 #include "report/summary.h"
@@ -114,6 +115,10 @@ static void fail_loop(Check *check, const Loop *loop, Int most, const Annotation
     text_format(&message, "this loop has no proven bound (%s)",
                 summary.verdict == VERDICT_WARNING ? "it never ends" : summary.lines.at[0].at);
   }
+  Text loss = {.arena = subject->arena};
+  put_lost_bound(subject, loop, &loss);
+  if (loss.length)
+    text_format(&message, "; %s", text_str(&loss).at);
   if (annotation)
     text_format(&message, "; %s", annotation_text(subject, loop, annotation).at);
   add_violation(check, int_is_finite(most) ? RULE_BOUND_TOO_LARGE : RULE_UNBOUNDED_LOOP,

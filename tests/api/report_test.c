@@ -64,3 +64,43 @@ Test(report, an_error_in_linking_names_its_module) {
   cr_expect_eq(scev_context_error(context)->line, 2);
   scev_context_free(context);
 }
+
+static const char fill[] =
+    "target triple = \"thumbv7m-none-eabi\"\n"
+    "define void @fill(i32 %n) {\nentry:\n br label %head\n"
+    "head:\n %i = phi i32 [0, %entry], [%next, %body]\n %more = icmp ult i32 %i, %n\n"
+    " br i1 %more, label %body, label %done\n"
+    "body:\n %next = add i32 %i, 1\n br label %head\ndone:\n ret void\n}\n";
+static const char start[] = "declare void @fill(i32)\ndefine void @start() {\n"
+                            " call void @fill(i32 16)\n call void @fill(i32 64)\n ret void\n}\n";
+
+// The text for `fill`, under a gate of 64 trips. `entry` may be NULL.
+static const char *written_with(scev_context *context, scev_report **report, const char *entry,
+                                const char *other) {
+  *report = scev_report_new(context, SCEV_REPORT_TREE, SCEV_REPORT_PROGRAM | SCEV_REPORT_EXPLAIN, 1);
+  scev_module *modules[] = {module_of(context, "a", fill), module_of(context, "b", other)};
+  cr_assert(scev_report_require_bound(*report, scev_expr_int(context, 64)));
+  cr_assert(!entry || scev_report_add_entry(*report, entry));
+  return scev_report_link(*report, modules, 2) ? scev_report_write(*report, modules[0]) : NULL;
+}
+
+Test(report, a_whole_program_is_bounded_from_its_entry) {
+  scev_context *context = scev_context_new();
+  scev_report *report;
+  const char *text = written_with(context, &report, "start", start);
+  cr_expect(strstr(text, "n trips, at most 64\n") && strstr(text, "start > fill\n"), "%s", text);
+  cr_expect(!scev_report_violation(report, 0));
+  cr_assert(written_with(context, &report, NULL, start));
+  cr_expect(strstr(scev_report_violation(report, 0)->message, "outside code may give to fill"));
+  scev_context_free(context);
+}
+
+Test(report, a_program_needs_its_entry_and_one_target) {
+  scev_context *context = scev_context_new();
+  scev_report *report;
+  cr_expect(!written_with(context, &report, "main", start));
+  cr_expect(strstr(scev_context_error(context)->message, "no function is called 'main'"));
+  cr_expect(!written_with(context, &report, "fill", "target triple = \"x86_64-linux-gnu\"\n"));
+  cr_expect(strstr(scev_context_error(context)->message, "different targets"));
+  scev_context_free(context);
+}

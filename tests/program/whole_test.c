@@ -54,6 +54,35 @@ Test(whole_program, says_no_less_than_runs_make) {
   }
 }
 
+Test(whole_program, sees_what_a_handler_writes_and_no_more) {
+  skip_without("clang");
+  expect_sound("interrupts.c", "--entry main");
+  expect_runs({"scevq \"$SOURCE\"/tests/program/data/interrupts.c --entry main --function send", 0,
+               "send\n~ = 7 trips\n"});
+}
+
+Test(whole_program, gates_the_firmware) {
+  skip_without("clang");
+  expect_runs({"scevq firmware/*.c --entry main --require-bound=64 >/dev/null", 0,
+               "scevq: gate: 5 loops proved, 2 trusted, 0 waived\n"},
+              {"scevq firmware/*.c --require-bound=64 2>&1 | grep note", 0, "~'--entry main'~\n"});
+}
+
+#define LOST(source)                                                                               \
+  "printf 'volatile int port; int n, m; void unseen(void);\\n" source "' >a.c;"                    \
+  "scevq a.c --entry main --require-bound=9 2>&1 >/dev/null | grep -o 'a value.*'"
+#define USE "void use(void) { for (int i = 0; i < n; i++) port = i; }"
+
+Test(whole_program, names_what_lost_the_bound) {
+  skip_without("clang");
+  expect_runs({LOST(USE "int main(void) { unseen();\\nm = 1; use(); }"), 0,
+               "a value that may be written by a call of unseen at line 2 in main\n"},
+              {LOST("int main(void) { for (int i = 0; i < n; i++)\\nunseen(); }"), 0,
+               "a value that may be written by a call of unseen at line 3 in main\n"},
+              {LOST(USE "__attribute__((used)) void isr(void) { n = port; } int main() { use(); }"),
+               0, "a value that isr may write at any time, read at line 2 in use\n"});
+}
+
 #define CALLERS "cp \"$SOURCE\"/tests/program/data/callers.c .; scevq callers.c "
 
 Test(whole_program, takes_facts_from_callers) {

@@ -86,6 +86,13 @@ static void library(void) {
   k = 2, sscanf("40", "%d", &k);
   for (int i = 0; i < k; i++) port = i; // runs 40
 }
+static void stream(void) {
+  char bytes[8];
+  FILE *file = fmemopen(bytes, sizeof bytes, "w");
+  bytes[0] = 2, fputc(40, file), fflush(file);
+  for (int i = 0; i < bytes[0]; i++) port = i; // runs 40
+  fclose(file);
+}
 static union { int whole; char bytes[4]; } parts = {2};
 static void set_part(void) { parts.bytes[0] = parts.bytes[3] = 0, parts.bytes[port & 0] = 40; }
 static void by_part(void) {
@@ -106,5 +113,5 @@ int main(void) {
   int local, row[40] = {0};
   by_argument(&a), twice(&local, &local), same(row, row), span(row, row + 40);
   clear_copy(two), copy_is_written(two), original_is_written(two), copy_of_constant(fixed);
-  hidden(), library(), set_part(), by_part(), by_alias(), if_absent(&absent);
+  hidden(), library(), stream(), set_part(), by_part(), by_alias(), if_absent(&absent);
 }

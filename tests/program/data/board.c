@@ -4,11 +4,14 @@ static void (*in_rom)(int *) = (void (*)(int *))0x1fff0000;
 static const struct { int version; void (*read)(int *); } rom_table = {1, (void (*)(int *))0x1fff0100};
 static int *mailbox = (int *)0x20000000, *same_mailbox = (int *)0x20000000;
 __attribute__((section(".noinit"))) static int resets;
+__attribute__((section("table"))) int in_table;
+extern int __start_table[], __stop_table[];
+static int bytes_sent;
 int puts(const char *);
 
 int _write(int file, const char *text, int size) {
   for (int i = 0; i < size; i++) port = text[i]; // runs 40
-  return size;
+  return bytes_sent = size;
 }
 void *malloc(unsigned long size) {
   for (; size; size--) port = 0; // runs 40
@@ -25,5 +28,11 @@ int main(void) {
   for (int i = 0; i < m; i++) port = i; // runs 40
   *mailbox = 2, *same_mailbox = 40;
   for (int i = 0; i < *mailbox; i++) port = i; // runs 40
+  in_table = 2, __start_table[0] = 40;
+  for (int i = 0; i < in_table; i++) port = i; // runs 40
+  __start_table[0] = 2, __stop_table[-1] = 40;
+  for (int i = 0; i < __start_table[0]; i++) port = i; // runs 40
+  bytes_sent = 2;
   puts("The C library ends up in _write, and may allocate.");
+  for (int i = 0; i < bytes_sent; i++) port = i; // runs 40
 }
