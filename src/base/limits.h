@@ -171,6 +171,7 @@ enum {
   MAX_ITERATED_MEMBERS = 8,     // of a recursion whose writes are found by preparing each of them
   MAX_EFFECT_PASSES = 5,        // this often; else it may write anything that a pointer leads to
   MAX_INFORMED_TARGETS = 16,    // of a call through a pointer; each has its inputs loaded there
+  MAX_PRIVATE_PAIRS = 1 << 16,  // of a private global and a call in one function, told apart
   MAX_STORED_CELLS = 64,        // places in a variable, which are compared with each one read
   MAX_INITIAL_CELLS = 1024,     // elements of a table that are read for their range
   FEW_FIELDS = 4, // a caller's object with no more elements may well be a structure, not an array

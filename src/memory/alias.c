@@ -32,7 +32,8 @@ Location memory_location(Memory *memory, const Value *address, uint32_t bytes, u
     location.offset = pointer.offset;
     location.kind = pointers_origin_kind(memory->pointers, pointer.origin);
     // Only an environment tells which calls write a private global.
-    if (global && location.kind == ORIGIN_PRIVATE && !memory->function->environment)
+    const Environment *environment = memory->function->environment;
+    if (global && location.kind == ORIGIN_PRIVATE && (!environment || environment->has_no_privates))
       location.kind = ORIGIN_GLOBAL;
     location.is_constant =
         global && !global->data.global->is_alias && global->data.global->is_constant;

@@ -32,13 +32,14 @@ typedef struct {
 
 typedef struct Environment {
   void *context;
-  // Called once slots are promoted. It fills in the last two members, and may add operations.
+  // Called once slots are promoted. It fills in the last three members, and may add operations.
   void (*expand)(void *context, Cfg *cfg);
   // As in `Program`, for a variable of any file.
   bool (*read_constant)(void *context, Arena *arena, const Global *global, uint64_t offset,
                         uint32_t bytes, Int *value);
   Map calls;        // of CallWrites, by the id of an operation
   ValueVec exposed; // the private globals that any other operation with unknown effects may write
+  bool has_no_privates; // private globals count as any others
 } Environment;
 
 // NULL if nothing is known of it.

@@ -337,11 +337,19 @@ static void note_store(const Visit *visit, const Op *store) {
   variable_note_store(visit->program, variable, values);
 }
 
-// Of a call whose values are not known: it was inlined, or its function could not be expanded.
-static void note_site(const Visit *visit, const CallSite *site) {
-  LostBound loss = {LOST_OTHERWISE, .function = visit->instance->node->symbol->declared.name};
-  for (uint32_t i = 0; site && i < site->targets->nodes.count; i++)
-    add_empty_context(visit->program, site->targets->nodes.at[i], &visit->context->chain, loss);
+// Of a call whose values are not known: it has too many targets or was inlined, or its function
+// could not be expanded. `call` may be NULL.
+static void note_site(const Visit *visit, const CallSite *site, const Op *call) {
+  WholeProgram *program = visit->program;
+  if (!site || program->callees[site->targets->index].round == program->round)
+    return;
+  program->callees[site->targets->index].round = program->round;
+  const NodeVec *targets = &site->targets->nodes;
+  LostBound loss = {targets->count > MAX_INFORMED_TARGETS ? LOST_AMONG_TARGETS : LOST_OTHERWISE,
+                    visit->instance->node->symbol->declared.name,
+                    .line = call ? instance_line(visit->instance, call) : 0};
+  vec_each (callee, targets)
+    add_empty_context(program, *callee, &visit->context->chain, loss);
 }
 
 static void visit_function(WholeProgram *program, const CallNode *node, Context *context) {
@@ -361,10 +369,13 @@ static void visit_function(WholeProgram *program, const CallNode *node, Context 
         note_store(&visit, op);
   vec_each (call, &instance->calls)
     note_call(&visit, call);
+  vec_each (call, &instance->uninformed)
+    if (!facts_are_contradictory(analysis_facts_at(subject->bound, (*call)->block)))
+      note_site(&visit, call_graph_site(program->graph, node->unit, *call), *call);
   for (uint32_t i = 0; instance->is_expanded && i < instance->inlined.count; i++)
-    note_site(&visit, call_graph_site(program->graph, node->unit, instance->inlined.at[i]));
+    note_site(&visit, call_graph_site(program->graph, node->unit, instance->inlined.at[i]), NULL);
   for (uint32_t i = 0; !instance->is_expanded && i < node->calls.count; i++)
-    note_site(&visit, node->calls.at[i]);
+    note_site(&visit, node->calls.at[i], NULL);
 }
 
 static void visit_component(WholeProgram *program, const Component *component) {
@@ -399,10 +410,11 @@ static bool lacks_a_bound(const WholeProgram *program) {
 
 void propagate_contexts(WholeProgram *program) {
   const CallGraph *graph = program->graph;
-  for (int round = 1;; round++) {
+  for (program->round = 1;; program->round++) {
     for (uint32_t i = graph->components.count; i-- > 0;)
       visit_component(program, graph->components.at[i]);
-    if (round == MAX_PROGRAM_ROUNDS || !variables_keep_stores(program) || !lacks_a_bound(program))
+    if (program->round == MAX_PROGRAM_ROUNDS || !variables_keep_stores(program) ||
+        !lacks_a_bound(program))
       return;
     vec_each (node, &graph->nodes) {
       summary_of(program, *node)->contexts.count = 0;

@@ -71,6 +71,25 @@ static void add_unseen(Collector *c, const LinkedSymbol *symbol, const Op *call)
       add_write(c, (Write){.parameter = i});
 }
 
+static void add_all_of(Collector *c, const Effects *more) {
+  add_unlisted_of(c, more);
+  vec_each (write, &more->writes)
+    add_write(c, *write);
+}
+
+// Of its functions that are defined.
+static const Effects *effects_of_set(WholeProgram *program, const Callees *callees) {
+  CalleesSummary *known = &program->callees[callees->index];
+  if (known->epoch != program->epoch) {
+    Collector c = {program, program->arena, .listed = {0}};
+    vec_each (node, &callees->nodes)
+      add_all_of(&c, &summary_of(program, *node)->effects);
+    known->effects = c.effects;
+    known->epoch = program->epoch;
+  }
+  return &known->effects;
+}
+
 const Effects *effects_of_call(WholeProgram *program, const CallSite *site, const Op *call,
                                Arena *arena) {
   if (!site || site->is_open || site->kind == CALL_ASSEMBLY || site->kind == CALL_INTRINSIC)
@@ -79,12 +98,7 @@ const Effects *effects_of_call(WholeProgram *program, const CallSite *site, cons
   if (sole)
     return &summary_of(program, sole)->effects;
   Collector c = {program, arena, .listed = {0}};
-  vec_each (node, &site->targets->nodes) {
-    const Effects *more = &summary_of(program, *node)->effects;
-    add_unlisted_of(&c, more);
-    vec_each (write, &more->writes)
-      add_write(&c, *write);
-  }
+  add_all_of(&c, effects_of_set(program, site->targets));
   vec_each (symbol, &site->targets->unseen)
     add_unseen(&c, *symbol, call);
   return arena_copy(arena, &c.effects, sizeof c.effects);
@@ -149,9 +163,7 @@ bool is_device_access(const Op *op) {
 
 static void add_interruptions(Collector *c) {
   c->program->has_volatile_reads = true;
-  add_unlisted_of(c, &c->program->interruptions);
-  vec_each (write, &c->program->interruptions.writes)
-    add_write(c, *write);
+  add_all_of(c, &c->program->interruptions);
 }
 
 static void add_op(Collector *c, const CallNode *node, const Function *function, Pointers *pointers,
@@ -243,10 +255,8 @@ static bool have_same_extent(const WholeProgram *program, const Effects *a, cons
 // A recursion may move a pointer on with each call, so offsets from parameters are dropped.
 bool effects_widen(WholeProgram *program, Effects *effects, const Effects *more) {
   Collector c = {program, program->arena, .listed = {0}};
-  add_unlisted_of(&c, effects);
+  add_all_of(&c, effects);
   add_unlisted_of(&c, more);
-  vec_each (write, &effects->writes)
-    add_write(&c, *write);
   vec_each (write, &more->writes)
     add_write(&c,
               write->variable ? *write : (Write){NULL, write->parameter, .region = write->region});
@@ -255,15 +265,12 @@ bool effects_widen(WholeProgram *program, Effects *effects, const Effects *more)
   return has_grown;
 }
 
-static void add_graph_site(Collector *c, const Component *component, const CallSite *site) {
-  vec_each (callee, &site->targets->nodes) {
-    const Effects *more = &summary_of(c->program, *callee)->effects;
-    if ((*callee)->component == component)
-      continue;
-    add_unlisted_of(c, more);
-    vec_each (write, &more->writes)
-      add_unlisted(c, write->variable);
-  }
+// The members of the component may still have the effects of an earlier pass, which do no harm.
+static void add_graph_site(Collector *c, const CallSite *site) {
+  const Effects *more = effects_of_set(c->program, site->targets);
+  add_unlisted_of(c, more);
+  vec_each (write, &more->writes)
+    add_unlisted(c, write->variable);
 }
 
 Effects effects_by_graph(WholeProgram *program, const Component *component) {
@@ -277,7 +284,7 @@ Effects effects_by_graph(WholeProgram *program, const Component *component) {
           add_unlisted(&c, variable);
     }
     vec_each (site, &(*node)->calls)
-      add_graph_site(&c, component, *site);
+      add_graph_site(&c, *site);
   }
   return c.effects;
 }

@@ -234,12 +234,14 @@ static void replace_result(Emitter *e, Op *call) {
 static void expand_call(Instance *instance, const Cfg *cfg, Op *call, const CallSite *site) {
   const NodeVec *targets = &site->targets->nodes;
   uint32_t count = call->operand_count - (site->kind == CALL_INDIRECT && !call->data.callee.length);
+  if (targets->count > MAX_INFORMED_TARGETS) {
+    vec_push(cfg->ir->arena, &instance->uninformed, call);
+    return;
+  }
   vec_each (callee, targets) {
     const FunctionSummary *summary = summary_of(instance->program, *callee);
     Emitter e = emitter_for(instance, call, summary, call->operands, count);
-    InstanceCall bound = {call, *callee, {0}};
-    if (targets->count <= MAX_INFORMED_TARGETS)
-      bound.inputs = keep_demanded_inputs(&e);
+    InstanceCall bound = {call, *callee, keep_demanded_inputs(&e)};
     vec_push(e.ir->arena, &instance->calls, bound);
     // Within a recursion, the callee's outputs are not known yet.
     if (*callee == call_site_callee(site) && (*callee)->component != instance->node->component) {
@@ -285,7 +287,9 @@ static void note_writes(Instance *instance, Op *call, const Effects *effects,
     call->flags |= FLAG_NO_WRITE;
   if (call->flags & FLAG_ARGUMENTS_OR_INACCESSIBLE && effects->runs_unseen_code)
     return; // its attributes say more
-  CallWrites writes = {.writes_escaped = effects->writes_escaped,
+  CallWrites writes = {.writes_escaped =
+                           effects->writes_escaped ||
+                           (effects->variables && instance->environment.has_no_privates),
                        .writes_library = effects->writes_library};
   vec_each (write, &effects->writes) {
     bool is_passed = write->parameter < call->operand_count &&
@@ -306,6 +310,25 @@ static void note_writes(Instance *instance, Op *call, const Effects *effects,
   }
   *map_slot(arena, &instance->environment.calls, call->id) =
       arena_copy(arena, &writes, sizeof writes);
+}
+
+// A call with unlisted writes lists each private variable that those include, unless that would
+// take quadratic space. `privates` is then emptied.
+static void note_calls(Instance *instance, const OpVec *calls, ValueVec *privates) {
+  WholeProgram *program = instance->program;
+  Arena *arena = instance->subject->arena;
+  const Effects **effects = arena_array(arena, const Effects *, calls->count);
+  uint64_t pairs = 0;
+  for (uint32_t i = 0; i < calls->count; i++) {
+    const CallSite *site = call_graph_site(program->graph, instance->node->unit, calls->at[i]);
+    effects[i] = effects_of_call(program, site, calls->at[i], arena);
+    pairs += effects[i]->variables || effects[i]->runs_unseen_code ? privates->count : 0;
+  }
+  instance->environment.has_no_privates = pairs > MAX_PRIVATE_PAIRS;
+  if (instance->environment.has_no_privates)
+    privates->count = 0;
+  for (uint32_t i = 0; i < calls->count; i++)
+    note_writes(instance, calls->at[i], effects[i], privates);
 }
 
 static void note_interruptions(Instance *instance, const Cfg *cfg) {
@@ -443,11 +466,7 @@ static void expand(void *context, Cfg *cfg) {
     if (call_graph_site(graph, unit, *call))
       expand_call(instance, cfg, *call, call_graph_site(graph, unit, *call));
   ValueVec privates = privates_read(instance, cfg);
-  vec_each (call, &calls)
-    note_writes(instance, *call,
-                effects_of_call(instance->program, call_graph_site(graph, unit, *call), *call,
-                                cfg->ir->arena),
-                &privates);
+  note_calls(instance, &calls, &privates);
   if (!effects_are_none(&instance->program->interruptions))
     note_interruptions(instance, cfg);
   vec_each (address, &privates)

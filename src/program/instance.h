@@ -43,8 +43,9 @@ typedef struct {
   bool is_expanded; // false for MLIR, and for a function that calls setjmp: the rest is then empty
 
   Vec(InstanceCall) calls;
-  OpVec inlined; // calls of the input that are gone, with their positions
-  Kept inputs;   // its own, under a context
+  OpVec uninformed; // calls that have too many targets to be among those
+  OpVec inlined;    // calls of the input that are gone, with their positions
+  Kept inputs;      // its own, under a context
   Vec(Write) outputs;
   Vec(InstanceReturn) returns;
   Map unsettled; // by the id of a load that is volatile only because another way in may write there

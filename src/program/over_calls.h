@@ -22,6 +22,7 @@ typedef struct {
     LOST_BY_STORE,      // or after a store may have
     LOST_BY_INTERRUPT,  // `callee` may write it at any time
     LOST_WHILE_WAITING, // another way in may have written it before a volatile read
+    LOST_AMONG_TARGETS, // it is passed by a call that has too many
     LOST_IN_LOAD,
     LOST_OTHERWISE,
   } how;

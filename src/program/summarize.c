@@ -297,11 +297,15 @@ static void inherit_needs(WholeProgram *program, const CallNode *node) {
   vec_each (write, &summary->effects.writes)
     summary->needs_contexts |= write->variable && write->variable->is_private;
   summary->needs_contexts |= summary->effects.variables != NULL;
-  vec_each (site, &node->calls)
-    vec_each (callee, &(*site)->targets->nodes) {
-      summary->needs_contexts |= summary_of(program, *callee)->needs_contexts;
-      summary->wants_extents |= summary_of(program, *callee)->wants_extents;
+  vec_each (site, &node->calls) {
+    const NodeVec *targets = &(*site)->targets->nodes;
+    bool is_informed = targets->count <= MAX_INFORMED_TARGETS;
+    summary->needs_contexts |= !is_informed;
+    for (uint32_t i = 0; is_informed && i < targets->count; i++) {
+      summary->needs_contexts |= summary_of(program, targets->at[i])->needs_contexts;
+      summary->wants_extents |= summary_of(program, targets->at[i])->wants_extents;
     }
+  }
 }
 
 // The members of a recursion start with no effects, and get those of their bodies until there is no
@@ -316,6 +320,7 @@ static bool iterate_effects(WholeProgram *program, const NodeVec *members) {
         return false;
       Effects more = effects_of_body(program, *node, instance->subject, program->scratch);
       has_news |= effects_widen(program, &summary_of(program, *node)->effects, &more);
+      program->epoch++;
     }
     if (!has_news)
       return true;
@@ -331,6 +336,7 @@ void summarize_component(WholeProgram *program, const Component *component) {
     Effects effects = effects_by_graph(program, component);
     vec_each (node, &component->members)
       summary_of(program, *node)->effects = effects;
+    program->epoch++;
   }
   for (int pass = 0; pass <= component->is_recursive; pass++)
     vec_each (node, &component->members) {

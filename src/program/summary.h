@@ -114,6 +114,13 @@ typedef struct {
   OverCalls over_calls;
 } FunctionSummary;
 
+// What all calls of one set of functions share.
+typedef struct {
+  Effects effects; // of those that are defined, if `epoch` is the program's
+  uint32_t epoch;
+  int round; // the last in which they all got a context that says nothing
+} CalleesSummary;
+
 struct WholeProgram {
   const CallGraph *graph;
   Arena *arena, *scratch;
@@ -122,6 +129,9 @@ struct WholeProgram {
   Variable **variables; // by the index of a symbol; NULL for a function
   Vec(Variable *) written_privates;
   FunctionSummary *summaries; // by node
+  CalleesSummary *callees;    // by the index of a set
+  uint32_t epoch;             // goes up whenever effects change that a caller may have seen
+  int round;                  // of contexts, from 1
   // What a volatile read counts as writing, since that is how code waits for an interrupt's work.
   Effects interruptions;
   bool has_volatile_reads;

@@ -22,15 +22,18 @@ static void join_roots(Roots *roots, Roots more) {
 static Roots *roots_by_component(const WholeProgram *program) {
   const CallGraph *graph = program->graph;
   Roots *roots = arena_array(program->scratch, Roots, graph->components.count);
+  Roots *of_callees = arena_array(program->scratch, Roots, graph->callees.count);
   for (uint32_t i = graph->components.count; i-- > 0;) {
     const NodeVec *members = &graph->components.at[i]->members;
-    vec_each (node, members)
+    vec_each (node, members) {
       if ((*node)->ways_in)
         join_roots(&roots[i], (Roots){*node, !call_node_starts_once(*node)});
+      vec_each (callees, &(*node)->called_as)
+        join_roots(&roots[i], of_callees[(*callees)->index]);
+    }
     vec_each (node, members)
       vec_each (site, &(*node)->calls)
-        vec_each (callee, &(*site)->targets->nodes)
-          join_roots(&roots[(*callee)->component->index], roots[i]);
+        join_roots(&of_callees[(*site)->targets->index], roots[i]);
   }
   return roots;
 }

@@ -3,6 +3,7 @@
 #include "program/variables.h"
 
 static void summarize_all(WholeProgram *program) {
+  program->epoch++;
   vec_each (component, &program->graph->components)
     summarize_component(program, *component);
 }
@@ -15,7 +16,8 @@ WholeProgram *whole_program_new(const CallGraph *graph, Arena *scratch, ProgramC
                             scratch,
                             client,
                             expr_pool_new(arena),
-                            .summaries = arena_array(arena, FunctionSummary, graph->nodes.count)};
+                            .summaries = arena_array(arena, FunctionSummary, graph->nodes.count),
+                            .callees = arena_array(arena, CalleesSummary, graph->callees.count)};
   variables_classify(program);
   summarize_all(program);
   variables_expose_escaped(program);

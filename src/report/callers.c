@@ -16,6 +16,7 @@ void put_lost_bound(Subject *subject, const Loop *loop, Text *out) {
       [LOST_BY_STORE] = "that may be written by a store",
       [LOST_BY_INTERRUPT] = "that ",
       [LOST_WHILE_WAITING] = "that an interrupt may write before the volatile read",
+      [LOST_AMONG_TARGETS] = "passed through a pointer with too many targets",
       [LOST_IN_LOAD] = "that is loaded",
       [LOST_OTHERWISE] = "that is computed",
   };

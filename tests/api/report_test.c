@@ -77,7 +77,8 @@ static const char start[] = "declare void @fill(i32)\ndefine void @start() {\n"
 // The text for `fill`, under a gate of 64 trips. `entry` may be NULL.
 static const char *written_with(scev_context *context, scev_report **report, const char *entry,
                                 const char *other) {
-  *report = scev_report_new(context, SCEV_REPORT_TREE, SCEV_REPORT_PROGRAM | SCEV_REPORT_EXPLAIN, 1);
+  *report =
+      scev_report_new(context, SCEV_REPORT_TREE, SCEV_REPORT_PROGRAM | SCEV_REPORT_EXPLAIN, 1);
   scev_module *modules[] = {module_of(context, "a", fill), module_of(context, "b", other)};
   cr_assert(scev_report_require_bound(*report, scev_expr_int(context, 64)));
   cr_assert(!entry || scev_report_add_entry(*report, entry));

@@ -161,6 +161,19 @@ Test(whole_program, is_the_same_for_any_order_and_jobs) {
   "print s }'; }; { echo '" LEAF "';" program "; } >a.c;"                                          \
   "scevq a.c --entry main | grep trips"
 
+// Both are past a limit, where the answer is wider and still holds.
+Test(whole_program, follows_wide_tables_and_many_globals) {
+  skip_without("clang");
+  expect_runs({GENERATED("each 20 'void h#(int n) { f0(n + #); }';"
+                         "echo 'void (*const t[])(int) = {'; each 20 'h#,';"
+                         "echo '}; int main(void) { f0(1); t[port](5); }'"),
+               0, "~  max(0, n) trips\n"},
+              {GENERATED("each 300 'static int g#;'; echo 'static void set(void) {';"
+                         "each 300 'g# = #;'; echo '} int main(void) { g300 = 1;';"
+                         "each 300 'set(); f0(g#);'; echo '}'"),
+               0, "~ trips, at most 300\n"});
+}
+
 // The second has 2^60 paths.
 Test(whole_program, follows_long_chains_and_many_paths) {
   skip_without("clang");

@@ -28,10 +28,12 @@ int main(void) {
   for (int i = 0; i < m; i++) port = i; // runs 40
   *mailbox = 2, *same_mailbox = 40;
   for (int i = 0; i < *mailbox; i++) port = i; // runs 40
+#ifndef __OPTIMIZE__ // which takes different names for different objects
   in_table = 2, __start_table[0] = 40;
   for (int i = 0; i < in_table; i++) port = i; // runs 40
   __start_table[0] = 2, __stop_table[-1] = 40;
   for (int i = 0; i < __start_table[0]; i++) port = i; // runs 40
+#endif
   bytes_sent = 2;
   puts("The C library ends up in _write, and may allocate.");
   for (int i = 0; i < bytes_sent; i++) port = i; // runs 40
