@@ -209,6 +209,17 @@ LIMIT(MAX_SUMMED_DEPTH, 16, "loops around one that is summed");
 // Bounds are multiplied out, and nobody could read a larger one.
 LIMIT(MAX_BOUND_SIZE, 400, "operations in one bound");
 
+// A recursion has one transition system for each of its functions, and all are read at once.
+LIMIT(MAX_GROUP, 8, "functions in one recursion");
+LIMIT(MAX_RECURSIVE_CALLS, 32, "calls in one recursion");
+
+// Each caller adds the conditions of its callees to its own, and nobody could check a longer one.
+LIMIT(MAX_PROVISO_SIZE, 60, "operations in the condition of a cost");
+
+// A function lists all that its callees leave out or take to be stable, which could be quadratic.
+// The list then says that there are more.
+enum { MAX_LISTED_NAMES = 64 };
+
 // These define which arguments are tried. As with proofs, most tries fail however many are made, so
 // they are not recorded.
 enum {

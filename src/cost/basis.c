@@ -153,6 +153,21 @@ Expr basis_plain(Basis *basis, const Value *value, Signedness signedness) {
   return basis_resolve(basis, analysis_plain_value(basis->analysis, value, signedness));
 }
 
+Expr basis_without_result(Basis *basis, Expr e) {
+  ExprPool *pool = analysis_pool(basis->analysis);
+  for (uint32_t i = 0; basis->most_result && i < expr_term_count(e); i++) {
+    Term term = expr_term(e, i);
+    const Op *call = expr_is_lifted_symbol(term.atom) && !basis_datum(basis, term.atom)
+                         ? value_def_if(prepared_original(basis_value(basis, term.atom)), OP_CALL)
+                         : NULL;
+    Expr most = call ? basis->most_result(basis->results, call, term) : NULL;
+    if (most)
+      return expr_add_scaled(pool, expr_without(pool, e, term),
+                             int_abs(pool->arena, term.coefficient), most);
+  }
+  return NULL;
+}
+
 Expr basis_incoming(Basis *basis, const Edge *edge, Expr atom) {
   ExprPool *pool = analysis_pool(basis->analysis);
   if (atom->kind == EXPR_ITERATION)

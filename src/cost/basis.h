@@ -40,6 +40,11 @@ typedef struct {
   Expr condition;   // on entry, and taken to hold
   bool was_refused; // something was asked for that only a wider licence allows
 
+  // An upper bound of `term`, a lift of the result of the call or its negation, over the values at
+  // the call; or NULL. The function may be NULL too.
+  Expr (*most_result)(void *results, const Op *call, Term term);
+  void *results;
+
   // Made when first needed.
   struct Changes *changes;
   Vec(int64_t) links;
@@ -67,6 +72,9 @@ bool is_fixed_in(const Basis *basis, Expr e, const Loop *loop);
 Expr basis_resolve(Basis *basis, Expr e);
 // A value of the IR, as it is written and resolved.
 Expr basis_plain(Basis *basis, const Value *value, Signedness signedness);
+
+// `e` with the result of one call in it replaced by a bound, so that it is no less; or NULL.
+Expr basis_without_result(Basis *basis, Expr e);
 
 // What the edge gives `atom`: a parameter of its target, the length of one, or its iteration.
 Expr basis_incoming(Basis *basis, const Edge *edge, Expr atom);

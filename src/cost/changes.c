@@ -1,6 +1,7 @@
 #include "cost/changes.h"
 
 #include "memory/alias.h"
+#include "program/library.h"
 
 typedef struct {
   const Op *op;
@@ -43,7 +44,7 @@ static bool may_come_before(const Cfg *cfg, const Op *first, const Op *second) {
     nest = nest->parent;
   if (cfg->irreducible.count || (nest && loop_encloses(nest, from->loop)))
     return true;
-  if (from != to)
+  if (from != to || first == second)
     return from->order < to->order;
   while (first && first != second)
     first = first->next;
@@ -66,6 +67,20 @@ static bool exists_on_entry(const Changes *changes, const Value *pointer) {
   return !origin->def || pointers_origin_kind(pointers, origin) >= ORIGIN_GLOBAL || changes->scope;
 }
 
+// A store, or a call that is known to store there.
+static bool writes_place(const Write *write, const Location *read, uint64_t shape) {
+  const Location *place = &write->location;
+  bool has_base =
+      write->shape == shape || (place->base && place->base == read->base && place->bytes);
+  return has_base && ranges_overlap(place->offset, place->bytes, read->offset, read->bytes);
+}
+
+// Most stores into a string keep its length, but the C library's functions make a new one.
+static bool writes_string(const Write *write, const Location *read) {
+  return write->op->code == OP_CALL && write->location.origin == read->origin &&
+         library_function(write->op->data.callee);
+}
+
 static ReadStability find_stability(Changes *changes, const Op *reader, const Value *object) {
   Memory *memory = changes->memory;
   const Value *address = object ? object : reader->operands[0];
@@ -77,11 +92,10 @@ static ReadStability find_stability(Changes *changes, const Op *reader, const Va
   uint64_t shape = pointers_get(memory_pointers(memory), address).shape;
   ReadStability stability = READ_INVARIANT;
   vec_each (write, &changes->writes) {
-    if (write->op == reader || !may_overlap(memory, &write->location, &read) ||
+    if (!may_overlap(memory, &write->location, &read) ||
         !may_come_before(changes->cfg, write->op, reader))
       continue;
-    if (!object && write->shape == shape &&
-        ranges_overlap(write->location.offset, write->location.bytes, read.offset, read.bytes))
+    if (object ? writes_string(write, &read) : writes_place(write, &read, shape))
       return READ_CHANGES;
     stability = READ_UNSURE;
   }
@@ -96,4 +110,13 @@ ReadStability changes_before(Changes *changes, const Op *reader, const Value *ob
     *answer = arena_copy(arena, &(ReadStability){find_stability(changes, reader, object)},
                          sizeof(ReadStability));
   return *(const ReadStability *)*answer;
+}
+
+bool changes_spare_lists(Changes *changes, const Op *reader) {
+  Location anywhere = memory_location(changes->memory, NULL, 0, 0);
+  vec_each (write, &changes->writes)
+    if (may_overlap(changes->memory, &write->location, &anywhere) &&
+        may_come_before(changes->cfg, write->op, reader))
+      return false;
+  return true;
 }

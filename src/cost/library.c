@@ -3,6 +3,7 @@
 #include "cost/estimate.h"
 #include "cost/measures.h"
 #include "memory/pointers.h"
+#include "program/call_graph.h"
 
 // A function goes through the bytes that its arguments name. In `arguments`, each character stands
 // for one: `s` for a string, `n` for a limit, `z` for the size of an object, and `-` for none of
@@ -13,28 +14,37 @@ typedef struct {
 } Routine;
 
 static const Routine routines[] = {
-    {"strlen", "s", SUM},        {"strnlen", "sn", LEAST},  {"strchr", "s", SUM},
-    {"strrchr", "s", SUM},       {"strdup", "s", SUM},      {"strndup", "sn", LEAST},
-    {"strcpy", "-s", SUM},       {"stpcpy", "-s", SUM},     {"strncpy", "--z", SUM},
-    {"strcat", "ss", SUM},       {"strncat", "s-n", SUM},   {"strcmp", "ss", LEAST},
-    {"strcasecmp", "ss", LEAST}, {"strncmp", "ssn", LEAST}, {"strncasecmp", "ssn", LEAST},
-    {"strstr", "ss", PRODUCT},   {"strspn", "ss", PRODUCT}, {"strcspn", "ss", PRODUCT},
-    {"strpbrk", "ss", PRODUCT},  {"memcpy", "--z", SUM},    {"memmove", "--z", SUM},
-    {"memset", "--z", SUM},      {"memcmp", "--z", SUM},    {"bcmp", "--z", SUM},
-    {"memchr", "--n", SUM},      {"qsort", "-zz", SORTS},   {"bsearch", "--z", BISECTS},
+    {"strlen", "s", SUM},        {"strnlen", "sn", LEAST},      {"strchr", "s", SUM},
+    {"strrchr", "s", SUM},       {"strdup", "s", SUM},          {"strndup", "sn", LEAST},
+    {"strcpy", "-s", SUM},       {"stpcpy", "-s", SUM},         {"strncpy", "--z", SUM},
+    {"strcat", "ss", SUM},       {"strncat", "s-n", SUM},       {"strcmp", "ss", LEAST},
+    {"strcasecmp", "ss", LEAST}, {"strncmp", "ssn", LEAST},     {"strncasecmp", "ssn", LEAST},
+    {"strstr", "ss", PRODUCT},   {"strspn", "ss", PRODUCT},     {"strcspn", "ss", PRODUCT},
+    {"strpbrk", "ss", PRODUCT},  {"memcpy", "--z", SUM},        {"memmove", "--z", SUM},
+    {"memset", "--z", SUM},      {"memcmp", "--z", SUM},        {"bcmp", "--z", SUM},
+    {"memchr", "--n", SUM},      {"qsort", "-zz", SORTS},       {"bsearch", "--z", BISECTS},
+    {"memrchr", "--n", SUM},     {"mempcpy", "--z", SUM},       {"bzero", "-z", SUM},
+    {"bcopy", "--z", SUM},       {"strchrnul", "s", SUM},       {"stpncpy", "--z", SUM},
+    {"strcoll", "ss", SUM},      {"strcasestr", "ss", PRODUCT}, {"qsort_r", "-zz", SORTS},
 };
 
-// `llvm.memcpy.p0.p0.i64` is memcpy.
+// `llvm.memcpy.p0.p0.i64` and the fortified `__memcpy_chk` are memcpy.
 static const Routine *routine_of(Str callee) {
-  if (str_starts_with(callee, "llvm.")) {
-    callee = (Str){callee.at + strlen("llvm."), callee.length - strlen("llvm.")};
-    const char *dot = memchr(callee.at, '.', callee.length);
-    callee.length = dot ? (size_t)(dot - callee.at) : callee.length;
-  }
+  const Str prefix = STR("__"), suffix = STR("_chk");
+  if (str_starts_with(callee, "llvm."))
+    callee = intrinsic_stem(callee);
+  else if (callee.length > prefix.length + suffix.length && str_starts_with(callee, prefix.at) &&
+           str_equal((Str){callee.at + callee.length - suffix.length, suffix.length}, suffix))
+    callee = (Str){callee.at + prefix.length, callee.length - prefix.length - suffix.length};
   for (size_t i = 0; i < countof(routines); i++)
-    if (str_equal(callee, str_from(routines[i].name)))
+    if (str_is(callee, routines[i].name))
       return &routines[i];
   return NULL;
+}
+
+bool library_calls_back(Str callee) {
+  const Routine *routine = routine_of(callee);
+  return routine && routine->combination >= SORTS;
 }
 
 static bool is_never_positive(Totals *totals, Expr e, const Block *block) {
@@ -99,27 +109,28 @@ static Expr combined(ExprPool *pool, const Routine *routine, Expr first, Expr se
     return expr_min(pool, first, second);
   case PRODUCT: // the terminator of the second is looked at too
     return expr_mul(pool, first, expr_plus(pool, second, 1));
-  case SORTS:
-    return expr_mul(pool, expr_mul(pool, first, second), halvings(pool, first));
+  case SORTS: // each comparison may move an element
+    return expr_mul(pool, expr_mul(pool, first, halvings(pool, first)), second);
   default:
     return expr_add(pool, first, second);
   }
 }
 
-CallCost library_cost(void *context, Totals *totals, const Op *call) {
-  (void)context;
+CallCost library_cost(Totals *totals, const Op *call, Expr comparison) {
   ExprPool *pool = analysis_pool(totals_basis(totals)->analysis);
   const Routine *routine = routine_of(call->data.callee);
   if (!routine || call->operand_count < strlen(routine->arguments))
-    return (CallCost){pool->zero, !str_starts_with(call->data.callee, "llvm.")};
+    return (CallCost){pool->zero, .is_unseen = !str_starts_with(call->data.callee, "llvm.")};
   Expr steps = NULL;
   for (uint32_t i = 0, seen = 0; routine->arguments[i]; i++) {
     if (routine->arguments[i] == '-')
       continue;
     Expr amount = amount_of(totals, call, i, routine->arguments[i]);
+    if (amount && seen && routine->combination == SORTS)
+      amount = expr_add(pool, amount, comparison);
     steps = seen++ ? combined(pool, routine, steps, amount) : amount;
   }
   if (steps && routine->combination == BISECTS)
-    steps = halvings(pool, steps);
-  return (CallCost){steps, routine->combination >= SORTS};
+    steps = expr_mul(pool, halvings(pool, steps), comparison);
+  return (CallCost){.steps = steps};
 }

@@ -4,9 +4,11 @@
 
 #include "cost/function.h"
 
-// A `CallCosts.of_call` that needs no context. An intrinsic without a model takes no step, and any
-// other callee is unseen.
-CallCost library_cost(void *context, Totals *totals, const Op *call);
+// Whether it sorts or searches by a function that it is given.
+bool library_calls_back(Str callee);
+// An intrinsic without a model takes no step, and any other such callee is unseen. `comparison` has
+// the steps of one call back.
+CallCost library_cost(Totals *totals, const Op *call, Expr comparison);
 
 // A bound on strlen(pointer) just before `reader`; or NULL.
 Expr string_bound(Totals *totals, const Value *pointer, const Op *reader);

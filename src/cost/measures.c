@@ -1,6 +1,7 @@
 #include "cost/measures.h"
 
 #include "base/limits.h"
+#include "cost/changes.h"
 #include "expr/rewrite.h"
 #include "memory/pointers.h"
 #include "scev/plain.h"
@@ -45,15 +46,17 @@ Expr string_length(Basis *basis, const Value *start, const Op *reader) {
   return length;
 }
 
+Expr string_length_at(Basis *basis, const Value *pointer, const Op *reader) {
+  const Value *start = string_start(basis, pointer);
+  if (!start || basis_plain(basis, start, UNSIGNED) != basis_plain(basis, pointer, UNSIGNED))
+    return NULL;
+  return string_length(basis, start, reader);
+}
+
 Expr result_of_strlen(Basis *basis, const Op *call) {
-  if (!str_equal(call->data.callee, STR("strlen")) || call->operand_count != 1 ||
-      call->operands[0]->type->kind != TYPE_POINTER)
-    return NULL;
-  const Value *start = string_start(basis, call->operands[0]);
-  if (!start ||
-      basis_plain(basis, start, UNSIGNED) != basis_plain(basis, call->operands[0], UNSIGNED))
-    return NULL;
-  return string_length(basis, start, call);
+  bool is_strlen = str_equal(call->data.callee, STR("strlen")) && call->operand_count == 1 &&
+                   call->operands[0]->type->kind == TYPE_POINTER;
+  return is_strlen ? string_length_at(basis, call->operands[0], call) : NULL;
 }
 
 static Expr is_not_terminator(Basis *basis, const Op *load) {
@@ -113,18 +116,36 @@ Expr list_length(Basis *basis, const Value *pointer, int64_t link) {
   return length;
 }
 
+Expr list_length_at(Basis *basis, const Value *pointer, int64_t link, const Op *reader) {
+  bool is_assumed;
+  if (!basis_allows(basis, LICENCE_MEASURES) ||
+      !basis_sees_entry(basis, reader, pointer, &is_assumed))
+    return NULL;
+  if (!is_assumed && !changes_spare_lists(basis->changes, reader)) {
+    if (!basis_allows(basis, LICENCE_ASSUMPTIONS))
+      return NULL;
+    is_assumed = true;
+  }
+  basis->assumes_links |= is_assumed;
+  return list_length(basis, pointer, link);
+}
+
 // A link is an offset from which a pointer is loaded out of what a variable points to, and given
 // to a variable.
-static void note_link(Basis *basis, const Value *argument) {
+static void note_link(Basis *basis, const Value *argument, bool is_recursive) {
   const Value *node;
   int64_t link;
   if (!is_link(argument, &node, &link) || node->def || basis->links.count == MAX_LIST_LINKS ||
-      !cfg_info(basis->cfg, node->owner)->loop)
+      (!is_recursive && !cfg_info(basis->cfg, node->owner)->loop))
     return;
   vec_each (known, &basis->links)
     if (*known == link)
       return;
   vec_push(pool_of(basis)->arena, &basis->links, link);
+}
+
+void note_recursive_argument(Basis *basis, const Value *argument) {
+  note_link(basis, argument, true);
 }
 
 static void find_links(Basis *basis) {
@@ -133,7 +154,7 @@ static void find_links(Basis *basis) {
       vec_each (block, &(*loop)->blocks)
         block_each_edge (edge, *block)
           vec_each (argument, &edge->arguments)
-            note_link(basis, *argument);
+            note_link(basis, *argument, false);
   basis->has_links = true;
 }
 
@@ -183,6 +204,10 @@ Expr with_measures(Basis *basis, Expr condition) {
           expr_connect(pool, condition->kind, result, with_measures(basis, condition->args[i]));
     return result;
   }
+  Expr weaker =
+      condition->kind == EXPR_NONNEGATIVE ? basis_without_result(basis, condition->args[0]) : NULL;
+  if (weaker)
+    return expr_and(pool, condition, expr_le(pool, pool->zero, weaker));
   const Value *value = expr_is_comparison(condition) ? nonzero_value(basis, condition) : NULL;
   if (value && value->type->kind == TYPE_POINTER)
     return expr_and(pool, condition, has_a_node(basis, value));

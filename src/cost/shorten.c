@@ -173,10 +173,14 @@ static Expr with_one_absorbed(ExprPool *pool, Expr polynomial) {
   return NULL;
 }
 
+Expr as_polynomial(ExprPool *pool, Expr e) {
+  return relaxed(bare_facts(pool), e);
+}
+
 Expr shortened(ExprPool *pool, Expr bound) {
   if (bound->size <= SHORT_SIZE)
     return bound;
-  Expr result = relaxed(bare_facts(pool), bound);
+  Expr result = as_polynomial(pool, bound);
   for (Expr fewer;
        expr_term_count(result) > FEW_MONOMIALS && (fewer = with_one_absorbed(pool, result));)
     result = fewer;

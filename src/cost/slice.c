@@ -204,6 +204,25 @@ void slice_find(SystemSlice *slice, const UseVec *uses) {
   }
 }
 
+SystemSlice slice_of_function(Basis *basis) {
+  SystemSlice slice = {basis, .blocks = basis->cfg->blocks};
+  find_signed_values(&slice);
+  return slice;
+}
+
+ExprVec slice_guards(SystemSlice *slice, const Block *block) {
+  Basis *basis = slice->basis;
+  ExprVec guard = {0};
+  for (uint32_t steps = 0; block && steps < MAX_GUARD_DISTANCE;
+       steps++, block = cfg_info(basis->cfg, block)->dominator) {
+    Expr test = analysis_plain_entry(basis->analysis, block);
+    if (test && test->size <= MAX_SPLIT_SIZE)
+      add_conjuncts(analysis_pool(basis->analysis), &guard,
+                    basis_resolve(basis, with_measures(basis, slice_read_alike(slice, test))));
+  }
+  return guard;
+}
+
 static uint32_t last_use_of(const SystemSlice *slice, Expr atom) {
   const Tracked *tracked = map_get(&slice->by_atom, atom->id);
   return tracked ? tracked->last_use : 0;

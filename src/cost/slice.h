@@ -24,6 +24,10 @@ typedef struct {
 
 void slice_find(SystemSlice *slice, const UseVec *uses);
 bool slice_covers(const SystemSlice *slice, Use use);
+// One that follows no value, and serves only the next two.
+SystemSlice slice_of_function(Basis *basis);
+// The tests of the branches that dominate the block, with what they say of measures.
+ExprVec slice_guards(SystemSlice *slice, const Block *block);
 // The condition with its equalities read as signed, where the scope reads their operands so.
 Expr slice_read_alike(SystemSlice *slice, Expr condition);
 

@@ -77,6 +77,13 @@ static Expr upper_of_open(const Question *q, Expr e) {
   return joined ? upper_by_edges(q, e, joined) : upper_by_ranking(q->totals, e, q->point, q->scope);
 }
 
+// The bound of a result may have further results in it.
+static Expr upper_by_callee(const Question *q, Expr e) {
+  Question further = *q;
+  Expr bound = further.joins++ < MAX_MERGE_DEPTH ? basis_without_result(q->totals->basis, e) : NULL;
+  return bound ? question_answer(&further, as_seen_at(q->totals, bound, q->point)) : NULL;
+}
+
 static Expr upper_of_linear(void *context, Expr e) {
   const Question *q = context;
   ExprPool *pool = q->totals->pool;
@@ -86,7 +93,8 @@ static Expr upper_of_linear(void *context, Expr e) {
       open = expr_add_scaled(pool, open, expr_term(e, i).coefficient, expr_term(e, i).atom);
   Int most = most_known(context, open);
   bool is_small = int_is_finite(most) && is_plainly_small(open, most);
-  Expr bound = is_small ? NULL : upper_of_open(q, open);
+  Expr bound = is_small ? NULL : upper_by_callee(q, open);
+  bound = is_small || bound ? bound : upper_of_open(q, open);
   if (!bound && int_is_finite(most) && is_telling(most))
     bound = expr_const(pool, most);
   return bound ? expr_add(pool, expr_sub(pool, e, open), bound) : NULL;

@@ -131,6 +131,9 @@ static inline Callees *call_site_callees(const CallSite *site, uint32_t i) {
   return !i ? site->targets : i <= site->callbacks.count ? site->callbacks.at[i - 1] : NULL;
 }
 
+// For `qsort` and `bsearch` on a NodeVec: by index.
+int call_nodes_compare(const void *left, const void *right);
+
 // Whether it is `main`, and runs only once, at the start. Constructors may still run before it.
 bool call_node_starts_once(const CallNode *node);
 // What an intrinsic may be compiled to a call of: `memcpy` for `llvm.memcpy.p0.p0.i64`.

@@ -99,7 +99,7 @@ static Emitter emitter_for(Instance *instance, Op *before, const FunctionSummary
 // Some of the values may be NULL.
 static Kept keep(const Emitter *e, Value *const *values, uint32_t count) {
   ValueVec operands = {0};
-  Kept kept = {.operands = arena_array(e->ir->arena, uint32_t, count)};
+  Kept kept = {.operands = arena_array(e->ir->arena, uint32_t, count), count};
   for (uint32_t i = 0; i < count; i++) {
     kept.operands[i] = values[i] ? operands.count : NO_INDEX;
     if (values[i])
@@ -116,6 +116,9 @@ static Kept keep_demanded_inputs(Emitter *e) {
     if (quantity->subtrahend != NO_INDEX)
       values[quantity->subtrahend] = input_value(e, quantity->subtrahend);
   }
+  for (uint32_t i = e->summary->parameter_count; i < e->summary->inputs.count; i++)
+    if (e->summary->inputs.at[i].is_in_cost)
+      values[i] = input_value(e, i);
   return keep(e, values, e->summary->inputs.count);
 }
 

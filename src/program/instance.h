@@ -13,10 +13,11 @@
 typedef struct {
   Op *keeper;
   uint32_t *operands; // by input or output; NO_INDEX for one that has no value
+  uint32_t count;
 } Kept;
 
 static inline Value *kept_value(const Kept *kept, uint32_t index) {
-  return kept->keeper && kept->operands[index] != NO_INDEX
+  return kept->keeper && index < kept->count && kept->operands[index] != NO_INDEX
              ? kept->keeper->operands[kept->operands[index]]
              : NULL;
 }
@@ -25,7 +26,7 @@ static inline Value *kept_value(const Kept *kept, uint32_t index) {
 typedef struct {
   const Op *call;
   const CallNode *callee;
-  Kept inputs; // those that the callee's quantities are made of
+  Kept inputs; // those that the callee's quantities and its cost are made of
 } InstanceCall;
 
 typedef struct {

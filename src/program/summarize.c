@@ -22,9 +22,7 @@ static uint32_t intern_input(Summarizer *s, Input input) {
                            2 * input.width + input.is_pointer);
   uint32_t **slot = (uint32_t **)map_slot(s->program->scratch, &s->inputs, hash >> 1);
   const Input *known = *slot ? &summary->inputs.at[**slot] : NULL;
-  if (known && known->variable == input.variable && known->base == input.base &&
-      known->offset == input.offset && known->width == input.width &&
-      known->is_pointer == input.is_pointer)
+  if (known && inputs_are_same(known, &input))
     return **slot;
   if (summary->inputs.count >= s->most_inputs)
     return NO_INDEX;
@@ -57,7 +55,7 @@ static uint32_t input_of(Summarizer *s, const Value *value, uint32_t depth) {
              ? base
              : intern_input(s, (Input){INPUT_READ, NULL, base, pointer.offset, value->width,
                                        is_pointer, value->def->data.access.region,
-                                       value->def->data.access.tag});
+                                       .tag = value->def->data.access.tag});
 }
 
 static Summarizer summarizer_new(WholeProgram *program, Instance *instance) {

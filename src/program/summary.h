@@ -60,7 +60,13 @@ typedef struct {
   uint32_t width; // 0 unless it is an integer or a pointer
   bool is_pointer;
   uint32_t region, tag; // of a READ, as its own function has them
+  bool is_in_cost;      // the function's cost depends on it
 } Input;
+
+static inline bool inputs_are_same(const Input *a, const Input *b) {
+  return a->kind == b->kind && a->variable == b->variable && a->base == b->base &&
+         a->offset == b->offset && a->width == b->width && a->is_pointer == b->is_pointer;
+}
 
 // What a function returns, or leaves in memory.
 typedef struct {

@@ -45,6 +45,11 @@ struct CostRecord {
   Str why;               // where `steps` is unknown
   Amount known;          // likewise: the sum of the parts that have a bound
   Vec(PartRecord) parts; // loops, then calls, without those that take no step
+
+  // For the records of its callers:
+  StrVec symbols;  // the names in its summary
+  StrVec borrowed; // those of `stable` that are a callee's, as in `s->n in clear`
+  Str cause;       // the loop or the call that `why` comes down to
 };
 
 typedef struct {
@@ -60,6 +65,7 @@ typedef struct {
   const Selection *selection;
   Findings *findings;
   Arena *lasting;
+  bool wants_parts; // otherwise the records lack them, and `known`, `place` and `parameters`
 } CostRequest;
 
 CostRecords *cost_records_new(const CallGraph *graph, WholeProgram *program, Arena *scratch,

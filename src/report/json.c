@@ -241,8 +241,8 @@ static void put_cost(Text *out, const CostRecord *cost) {
   put_strings(out, ",\"parameters\":[", &cost->parameters);
   put_string(out, ",\"cost\":{\"text\":", cost->steps.text);
   put_string(out, ",\"order\":", cost->steps.order);
-  put_string(out, ",\"if\":", cost->condition);
-  put_strings(out, ",\"stable\":[", &cost->stable);
+  put_string(out, ",\"if\":", cost->steps.text.at ? cost->condition : (Str){0});
+  put_strings(out, ",\"stable\":[", cost->steps.text.at ? &cost->stable : &(StrVec){0});
   put_number(out, ",\"value\":", cost->steps.has_value, cost->steps.value);
   put_strings(out, ",\"unseen\":[", &cost->unseen);
   put_string(out, ",\"why\":", cost->why);

@@ -74,7 +74,8 @@ Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const 
   if (report->flags & SCEV_REPORT_COST)
     linked->costs = cost_records_new(
         linked->graph, linked->program, scratch,
-        &(CostRequest){report->given, &report->selection, &report->findings, report->arena});
+        &(CostRequest){report->given, &report->selection, &report->findings, report->arena,
+                       .wants_parts = report->format != &json_format || report->baseline});
   if (report->baseline)
     linked->changes = cost_changes_new(report, linked->costs, link->arena);
   report->program_seconds += thread_seconds() - start;

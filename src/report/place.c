@@ -116,6 +116,12 @@ Place place_of_block(Subject *subject, const Block *block) {
   return nearest_place(subject, block->position);
 }
 
+Place place_of_function(Subject *subject) {
+  const SourcePlace *source = subject->debug ? llvm_debug_function(subject->debug) : NULL;
+  return source ? from_debug(subject, source)
+                : place_of_block(subject, subject->function->body->first);
+}
+
 LoopHistory loop_history(Subject *subject, const Loop *loop) {
   return subject->debug ? llvm_debug_history(subject->debug, loop) : (LoopHistory){0};
 }

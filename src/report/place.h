@@ -22,6 +22,7 @@ Place place_of_loop(Subject *subject, const Loop *loop);
 Place place_to_show(Subject *subject, const Loop *loop);
 // Likewise, of the first operation in a block that has one.
 Place place_of_block(Subject *subject, const Block *block);
+Place place_of_function(Subject *subject);
 
 LoopHistory loop_history(Subject *subject, const Loop *loop);
 // `for`, `while`, `do`, `scf.for` and so on; `loop` if the input does not tell.

@@ -1,6 +1,7 @@
 #include "steps.h"
 
 #include "cost/library.h"
+#include "cost/shorten.h"
 #include "expr/rewrite.h"
 #include "interpreter/interpret.h"
 #include "sums/growth.h"
@@ -16,14 +17,16 @@ enum {
 };
 
 static CallCost cost_of_call(void *context, Totals *totals, const Op *call) {
+  (void)context;
   if (!str_equal(call->data.callee, STR("work")))
-    return library_cost(context, totals, call);
-  return (CallCost){basis_plain(totals_basis(totals), call->operands[0], SIGNED), false};
+    return library_cost(totals, call, analysis_pool(totals_basis(totals)->analysis)->one);
+  return (CallCost){.steps = basis_plain(totals_basis(totals), call->operands[0], SIGNED)};
 }
 
 Costed cost_of_analyzed(Analyzed analyzed) {
-  return (Costed){analyzed, cost_of_function(analyzed.analysis, analyzed.function, analyzed.cfg,
-                                             (CallCosts){cost_of_call, NULL})};
+  return (Costed){analyzed, cost_of_function(
+                                basis_new(analyzed.analysis, analyzed.function, analyzed.cfg, NULL),
+                                (CallCosts){.of_call = cost_of_call})};
 }
 
 Costed cost_of_notation(Arena *arena, const char *source, uint32_t width) {
@@ -50,7 +53,7 @@ const char *costed_order(const Costed *costed) {
   if (!cost->steps)
     return "unknown";
   Text text = {.arena = pool->arena};
-  order_print(&text, growth_of(pool->arena, pool, cost->growth,
+  order_print(&text, growth_of(pool->arena, pool, with_falling_names(pool, cost->steps),
                                &(PrintStyle){name_of, cost->basis, NOTATION_PLAIN}));
   text_put(&text, cost->basis->condition != pool->always ? " if condition" : "");
   text_put(&text, cost->basis->stable.count ? " if stable" : "");

@@ -1,0 +1,14 @@
+// The cost of a function of a whole program, from the summaries of its callees.
+#pragma once
+
+#include "cost/summary.h"
+
+// Sets `frame->cost`. A call within the frame's group takes one step, and is noted as recursive.
+void frame_add_up(Frame *frame, bool wants_executions);
+
+// Whether every way on from the block aborts, throws or returns a null pointer, while some other
+// way through the function does not.
+bool is_on_failure_path(Frame *frame, const Block *block);
+
+// NO_INDEX if the function is not in the group, which may be NULL.
+uint32_t group_index(const NodeVec *group, const CallNode *node);

@@ -1,0 +1,208 @@
+#include "cost/program.h"
+
+#include "base/scc.h"
+#include "cost/calls.h"
+#include "cost/estimate.h"
+#include "cost/levels.h"
+#include "cost/recursion.h"
+#include "cost/shorten.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  ProgramCosts *costs;
+  CostClient client;
+  Arena *scratch;
+  const Component *component; // that is being split
+  Vec(uint32_t) * callees;    // by member: those that it calls other than on failure paths
+} Pass;
+
+// ---- Summaries ----
+
+// Whether a caller may need bounds of the result, because it has no formula.
+static bool wants_result(const Frame *frame) {
+  const FunctionSummary *summary = summary_of(frame->costs->program, frame->node);
+  bool is_called = false;
+  vec_each (callees, &frame->node->called_as)
+    is_called |= (*callees)->sites.count != 0;
+  return is_called && !frame->group && !summary->result.formula &&
+         !expr_is_const(frame->cost.steps) && scope_is_small(frame->cost.totals, NULL);
+}
+
+static Expr most_result(Frame *frame, Signedness reading, int sign) {
+  ExprPool *pool = frame_pool(frame);
+  Expr greatest = NULL;
+  vec_each (block, &frame->basis->cfg->blocks) {
+    const Op *last = (*block)->last;
+    if (last->code != OP_RETURN)
+      continue;
+    const Value *result = last->operand_count == 1 ? last->operands[0] : NULL;
+    if (!result || result->type->kind != TYPE_INTEGER || result->width == 1)
+      return NULL;
+    Expr term = expr_scale(pool, basis_plain(frame->basis, result, reading), int_of(sign));
+    Expr most = upper_at(frame->cost.totals, term, *block);
+    if (!most || most->size > MAX_SUMMARY_SIZE)
+      return NULL;
+    greatest = greatest ? expr_max(pool, greatest, most) : most;
+  }
+  return greatest;
+}
+
+static void bound_result(Frame *frame, CostSummary *summary) {
+  frame->basis->licence = LICENCE_MEASURES;
+  totals_limit(frame->cost.totals, EFFORT_SMALL_NESTS);
+  summary->result_reading = SIGNED;
+  Expr most = most_result(frame, SIGNED, 1);
+  if (!most)
+    most = most_result(frame, summary->result_reading = UNSIGNED, 1);
+  Expr least = most ? most_result(frame, summary->result_reading, -1) : NULL;
+  summary->most_result[0] = most ? frame_export(frame, most) : NULL;
+  summary->most_result[1] = least ? frame_export(frame, least) : NULL;
+}
+
+static void summarize_cost(Frame *frame, bool has_borrowed) {
+  CostSummary *summary = cost_summary_of(frame->costs, frame->node);
+  Cost *cost = &frame->cost;
+  if (!cost->steps || cost->steps->size > MAX_BOUND_SIZE) {
+    cost->steps = NULL;
+    return;
+  }
+  if (wants_result(frame))
+    bound_result(frame, summary);
+  summary->steps = frame_export(frame, cost->steps);
+  summary->condition = frame_export(frame, frame->basis->condition);
+  summary->has_borrowed = has_borrowed;
+  summary->is_conditional = has_borrowed || frame->basis->stable.count;
+  vec_each (leaf, &frame->basis->stable) {
+    uint32_t index = frame_symbol(frame, *leaf);
+    summary->symbols.at[index].is_stable = true;
+  }
+}
+
+// What one function of a recursion takes not to change, the others do too.
+static bool borrows(Frame *const *frames, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (frames[i]->borrowed.count || (count > 1 && frames[i]->basis->stable.count))
+      return true;
+    vec_each (callee, &frames[i]->counted)
+      if (cost_summary_of(frames[i]->costs, *callee)->has_borrowed)
+        return true;
+  }
+  return false;
+}
+
+// ---- Functions and recursions ----
+
+static Frame *added_up(const Pass *pass, const CallNode *node, const NodeVec *group) {
+  Frame *frame = frame_new(pass->costs, node, group);
+  frame_add_up(frame, pass->client.wants_executions);
+  return frame;
+}
+
+static void finish(const Pass *pass, Frame *const *frames, uint32_t count) {
+  bool has_borrowed = borrows(frames, count);
+  for (uint32_t i = 0; i < count; i++)
+    summarize_cost(frames[i], has_borrowed);
+  pass->client.take(pass->client.context, frames, count);
+}
+
+static void cost_alone(const Pass *pass, const CallNode *node, const NodeVec *group) {
+  arena_reset(pass->scratch);
+  Frame *frame = added_up(pass, node, group);
+  if (group)
+    frame_give_up(frame);
+  finish(pass, &frame, 1);
+}
+
+static void cost_together(const Pass *pass, const NodeVec *members) {
+  enum { ATTEMPTS = 2 };
+  Frame *frames[MAX_GROUP];
+  Group group = {frames, members->count, .lacks_reads = true};
+  bool is_bounded = false;
+  for (int attempt = 0; !is_bounded && group.lacks_reads && attempt < ATTEMPTS; attempt++) {
+    arena_reset(pass->scratch);
+    for (uint32_t i = 0; i < group.count; i++)
+      frames[i] = added_up(pass, members->at[i], members);
+    group.lacks_reads = false;
+    is_bounded = group_add_up(&group);
+  }
+  for (uint32_t i = 0; !is_bounded && i < group.count; i++)
+    frame_give_up(frames[i]);
+  finish(pass, frames, group.count);
+}
+
+// ---- Components ----
+//
+// A component of the call graph also has the cycles through unseen code and through failure paths.
+// Costs leave those out, so it is split into the cycles that remain.
+
+static void find_callees(Pass *pass, uint32_t member) {
+  arena_reset(pass->scratch);
+  const NodeVec *members = &pass->component->members;
+  WholeProgram *program = pass->costs->program;
+  const CallNode *node = members->at[member];
+  Frame frame = {.instance = instance_new(program, node, pass->scratch, NULL, false)};
+  vec_each (block, &frame.instance->subject->cfg->blocks)
+    block_each_op (op, *block) {
+      const CallSite *site =
+          op->code == OP_CALL ? call_graph_site(program->graph, node->unit, op) : NULL;
+      for (uint32_t i = 0; site && i < site->targets->nodes.count; i++) {
+        uint32_t callee = group_index(members, site->targets->nodes.at[i]);
+        if (callee != NO_INDEX && (callee == member || !is_on_failure_path(&frame, *block)))
+          vec_push(program->arena, &pass->callees[member], callee);
+      }
+    }
+  vec_each (call, &frame.instance->inlined) {
+    const CallSite *site = call_graph_site(program->graph, node->unit, *call);
+    const CallNode *callee = site ? call_site_callee(site) : NULL;
+    if (callee && group_index(members, callee) != NO_INDEX)
+      vec_push(program->arena, &pass->callees[member], group_index(members, callee));
+  }
+}
+
+static uint32_t next_callee(void *context, uint32_t member, uint32_t *cursor) {
+  const Pass *pass = context;
+  return *cursor < pass->callees[member].count ? pass->callees[member].at[(*cursor)++] : NO_VERTEX;
+}
+
+static void cost_cycle(void *context, const uint32_t *members, uint32_t count) {
+  const Pass *pass = context;
+  NodeVec group = {0};
+  bool is_recursive = count > 1;
+  for (uint32_t i = 0; i < count; i++)
+    vec_push(pass->costs->program->arena, &group, pass->component->members.at[members[i]]);
+  qsort(group.at, count, sizeof(CallNode *), call_nodes_compare);
+  vec_each (callee, &pass->callees[members[0]])
+    is_recursive |= *callee == members[0];
+  if (is_recursive && count <= MAX_GROUP)
+    cost_together(pass, &group);
+  else
+    vec_each (node, &group)
+      cost_alone(pass, *node, is_recursive ? &group : NULL);
+}
+
+static void cost_component(Pass *pass, const Component *component) {
+  Arena *arena = pass->costs->program->arena;
+  uint32_t count = component->members.count;
+  if (!component->is_recursive) {
+    cost_alone(pass, component->members.at[0], NULL);
+    return;
+  }
+  pass->component = component;
+  pass->callees = arena_zeroed(arena, count * sizeof *pass->callees);
+  for (uint32_t i = 0; i < count; i++)
+    find_callees(pass, i);
+  digraph_components(&(Digraph){pass, count, next_callee, cost_cycle}, arena);
+}
+
+ProgramCosts *program_costs_new(WholeProgram *program, Arena *scratch, CostClient client) {
+  const CallGraph *graph = program->graph;
+  ProgramCosts *costs = arena_new(program->arena, ProgramCosts);
+  *costs = (ProgramCosts){program, arena_array(program->arena, CostSummary, graph->nodes.count)};
+  Pass pass = {costs, client, .scratch = program->scratch = scratch};
+  vec_each (component, &graph->components)
+    if ((*component)->members.at[0]->is_reached)
+      cost_component(&pass, *component);
+  arena_reset(scratch);
+  return costs;
+}
