@@ -55,7 +55,7 @@ check_PROGRAMS += unit-tests
 unit_tests_SOURCES = $(test_sources)
 unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CRITERION_CFLAGS) \
 	-DSOURCE_DIR='"$(abs_srcdir)"' -DBUILD_DIR='"$(abs_builddir)"'
-unit_tests_LDADD = libscev_core.la $(CRITERION_LIBS) $(JANSSON_LIBS) -lm
+unit_tests_LDADD = libscev_core.la $(CRITERION_LIBS) $(JANSSON_LIBS)
 TESTS += unit-tests
 endif
 
