@@ -186,7 +186,7 @@ static void index_symbol(Functions *functions, LinkedSymbol *symbol) {
     add_to_group(functions, symbol, ANY_SLOT);
 }
 
-// Programs do cast functions to other types and call them, but not with too few arguments.
+// Programs do cast functions to other types and call them, but they pass what is used.
 static Callees *functions_at(Functions *functions, Pointee pointer, uint32_t argument_count) {
   Scan *scan = functions->scan;
   const SymbolVec *all =
@@ -239,6 +239,27 @@ static void settle_calls(Scan *scan) {
         vec_push(scan->arena, &callees->sites, *site);
     }
   }
+}
+
+// ---- Regions ----
+
+static uint32_t region_of(const CallGraph *graph, Pointee address) {
+  if (!address.class || pointee_escape(address) >= ESCAPE_CHOSEN)
+    return 0;
+  uint32_t number = pointee_number(address);
+  return map_get(&graph->outside, number)
+             ? REGION_OUTSIDE
+             : 2 * (number + 1) + (pointee_escape(address) == ESCAPE_KNOWN);
+}
+
+// A volatile store drives a device unless it goes to an object of the program.
+static void find_device_regions(Scan *scan) {
+  CallGraph *graph = scan->graph;
+  bool has_device = false;
+  vec_each (target, &scan->volatile_targets)
+    has_device |= region_of(graph, *target) <= REGION_OUTSIDE;
+  for (uint32_t i = 0; has_device && i < scan->tellable.count; i++)
+    vec_push(scan->arena, &graph->device_regions, region_of(graph, scan->tellable.at[i]));
 }
 
 // ---- The graph ----
@@ -294,6 +315,7 @@ CallGraph *call_graph_new(Link *link, Arena *scratch, const SymbolVec *entries) 
   scan_program(&scan, entries);
   graph->is_library_extended = extends_library(graph);
   settle_calls(&scan);
+  find_device_regions(&scan);
   components_find(graph, scratch);
   mark_reached(graph, scratch);
   arena_reset(scratch);
@@ -324,10 +346,5 @@ Str intrinsic_stem(Str name) {
 uint32_t call_graph_region(const CallGraph *graph, const Unit *unit, const Op *access) {
   const Pointee *address =
       map_get(&graph->accesses, key_in_unit(link_unit(graph->link, unit), access->position));
-  if (!address || !address->class || pointee_escape(*address) >= ESCAPE_CHOSEN)
-    return 0;
-  uint32_t number = pointee_number(*address);
-  return map_get(&graph->outside, number)
-             ? REGION_OUTSIDE
-             : 2 * (number + 1) + (pointee_escape(*address) == ESCAPE_KNOWN);
+  return address ? region_of(graph, *address) : 0;
 }

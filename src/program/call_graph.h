@@ -97,7 +97,8 @@ typedef struct {
   // The C library may call the program, or write memory that it was given earlier.
   bool is_library_extended;
   Map sites, definitions, accesses;
-  Map outside; // the numbers of the classes that hold an undefined variable
+  Vec(uint32_t) device_regions; // those that a device may be told to write; some may be 0
+  Map outside;                  // the numbers of the classes that hold an undefined variable
 } CallGraph;
 
 // `entries` are functions. If there are none, any external function is one. The graph lives in the

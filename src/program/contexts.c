@@ -151,6 +151,9 @@ static void enter(WholeProgram *program, const CallNode *node) {
   Str name = node->symbol->declared.name;
   Context context = context_new(scratch, summary, (CallChain){.function = name},
                                 (LostBound){LOST_OUTSIDE, .function = name});
+  for (uint32_t i = 0; i < summary->quantities.count; i++)
+    if (summary->inputs.at[summary->quantities.at[i].input].kind == INPUT_READ)
+      context.losses[i].how = LOST_ON_ENTRY;
   for (uint32_t i = 0; call_node_starts_once(node) && i < summary->quantities.count; i++) {
     const Quantity *quantity = &summary->quantities.at[i];
     const Input *input = &summary->inputs.at[quantity->input];

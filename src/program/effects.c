@@ -241,7 +241,14 @@ Effects effects_of_interruptions(WholeProgram *program) {
         c.effects.writes_escaped = true;
     }
   }
-  return program->graph->has_entries && ways_in > 1 ? c.effects : (Effects){0};
+  if (!program->graph->has_entries || ways_in < 2)
+    c = (Collector){program, program->arena, .listed = {0}};
+  vec_each (region, &program->graph->device_regions)
+    if (*region)
+      add_write(&c, (Write){NULL, NO_INDEX, .region = *region});
+    else
+      c.effects.writes_escaped = true;
+  return c.effects;
 }
 
 static bool have_same_extent(const WholeProgram *program, const Effects *a, const Effects *b) {

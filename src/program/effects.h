@@ -10,7 +10,7 @@ const Effects *effects_of_call(WholeProgram *program, const CallSite *site, cons
 // Of a prepared function, in `arena`. They are narrower if it has been analyzed.
 Effects effects_of_body(WholeProgram *program, const CallNode *node, const Subject *subject,
                         Arena *arena);
-// What the ways in that may be taken at any time write, by their summaries.
+// What devices write, and by their summaries the ways in that may be taken at any time.
 Effects effects_of_interruptions(WholeProgram *program);
 // Adds `more`, and gives whether that was news.
 bool effects_widen(WholeProgram *program, Effects *effects, const Effects *more);

@@ -16,12 +16,13 @@ typedef struct {
   enum {
     LOST_NOTHING,
     LOST_OUTSIDE,       // `function` may be called from outside
+    LOST_ON_ENTRY,      // it is in memory when `function` is
     LOST_VOLATILE,      // it is read, and may change at any time
     LOST_IN_CALL,       // it is the result of `callee`
     LOST_BY_CALL,       // it is read after `callee` may have written it
     LOST_BY_STORE,      // or after a store may have
     LOST_BY_INTERRUPT,  // `callee` may write it at any time
-    LOST_WHILE_WAITING, // another way in may have written it before a volatile read
+    LOST_WHILE_WAITING, // a handler or a device may have written it before a volatile read
     LOST_AMONG_TARGETS, // it is passed by a call that has too many
     LOST_IN_LOAD,
     LOST_OTHERWISE,

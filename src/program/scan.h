@@ -29,7 +29,7 @@ typedef struct {
   Vec(Pointee) pointers; // of a function: `address`, and each from `scan_take_address`
   Callees *alone;        // likewise: the targets of a direct call
   const LinkedSymbol *last_user;
-  uint32_t parameter_count; // of a function that has been read
+  uint32_t parameter_count; // of a function that has been read, up to the last that it uses
   uint64_t signature;       // a hash of its type
   Slot slot; // that vtables hold it in. They leave `is_address_taken` to be set later.
 } SymbolState;
@@ -41,6 +41,9 @@ typedef struct {
   SymbolState *states; // by the index of a symbol
   SymbolVec unread;
   Vec(PendingCall) calls;
+  // A device may be told where to write, by an address that was made a number or by a volatile
+  // store of a pointer. These are those addresses, and the ones that volatile stores go to.
+  Vec(Pointee) tellable, volatile_targets;
   Callees *nobody;
   bool runs_unseen_code;
 } Scan;

@@ -12,9 +12,10 @@ typedef struct {
   PointsTo *points;
   CallNode *node;
   LinkedUnit *unit;
-  Pointee own;       // the function's address
-  Pointee *pointees; // by value id; null until a value is defined or used
-  bool *is_scanned;  // by the id of a constant expression
+  Pointee own;          // the function's address
+  Pointee *pointees;    // by value id; null until a value is defined or used
+  bool *is_scanned;     // by the id of a constant expression
+  uint32_t *use_counts; // by value id
   bool has_opaque_constant;
 } Scanner;
 
@@ -104,7 +105,17 @@ static void note_access(Scanner *s, const Op *op, const Value *address) {
       arena_copy(s->scan->arena, &pointee, sizeof pointee);
 }
 
+static void note_tellable(Scanner *s, const Value *pointer) {
+  const LinkedSymbol *symbol = symbol_behind(s, pointer);
+  if (pointee_of(s, pointer).class && !(symbol && symbol->declared.kind == SYMBOL_FUNCTION))
+    vec_push(s->scan->arena, &s->scan->tellable, pointee_of(s, pointer));
+}
+
 static void scan_store(Scanner *s, const Op *op) {
+  if (op->flags & FLAG_ORDERED && !(op->flags & FLAG_ATOMIC)) {
+    vec_push(s->scan->arena, &s->scan->volatile_targets, pointee_of(s, op->operands[1]));
+    note_tellable(s, op->operands[0]);
+  }
   note_access(s, op, op->operands[1]);
   store(s, op->operands[0], pointee_of(s, op->operands[1]), op->data.access.bytes);
   LinkedSymbol *variable = symbol_behind(s, op->operands[1]);
@@ -286,13 +297,16 @@ static void scan_op(Scanner *s, const Op *op);
 // `keeps_address` if the user can make nothing of an address that was cast to an integer.
 static void scan_operand(Scanner *s, const Value *value, bool keeps_address) {
   const Op *def = value->def;
+  s->use_counts[value->id]++;
   if (def && !def->block && !s->is_scanned[def->id]) {
     s->is_scanned[def->id] = true;
     s->has_opaque_constant |= def->code == OP_OTHER && !def->operand_count;
     scan_op(s, def);
   }
-  if (!keeps_address && pointer_behind(value))
+  if (!keeps_address && pointer_behind(value)) {
     points_to_escape(pointee_of(s, pointer_behind(value)), ESCAPE_KNOWN);
+    note_tellable(s, pointer_behind(value));
+  }
 }
 
 // Whether that operand serves only as the address of an access, or as the base of one.
@@ -378,6 +392,23 @@ static void scan_edge(Scanner *s, const Edge *edge) {
   }
 }
 
+// Unoptimized code stores an unused parameter in a slot, and `(void)unused` loads it from there.
+static uint32_t needed_parameters(Scanner *s, const Region *body) {
+  uint32_t *uses = s->use_counts;
+  region_each_block (block, body)
+    block_each_op (op, block)
+      if (op->code == OP_LOAD && !uses[op_result(op)->id] && value_def_if(op->operands[0], OP_SLOT))
+        uses[op->operands[0]->id]--;
+  block_each_op (op, body->first)
+    if (op->code == OP_STORE && value_def_if(op->operands[1], OP_SLOT) &&
+        uses[op->operands[1]->id] == 1)
+      uses[op->operands[0]->id]--;
+  uint32_t count = body->first->parameters.count;
+  while (count && !uses[body->first->parameters.at[count - 1]->id])
+    count--;
+  return count;
+}
+
 void scan_llvm_function(Scan *scan, CallNode *node) {
   LinkedSymbol *symbol = node->symbol;
   LlvmReader *reader = symbol->home->loader.reader;
@@ -388,9 +419,9 @@ void scan_llvm_function(Scan *scan, CallNode *node) {
                symbol->home,
                scan_address(scan, symbol),
                arena_array(scan->scratch, Pointee, function->ir->value_count),
-               .is_scanned = arena_array(scan->scratch, bool, function->ir->op_count)};
+               .is_scanned = arena_array(scan->scratch, bool, function->ir->op_count),
+               .use_counts = arena_array(scan->scratch, uint32_t, function->ir->value_count)};
   const ValueVec *parameters = &function->body->first->parameters;
-  scan->states[symbol->index].parameter_count = parameters->count;
   scan->states[symbol->index].signature =
       signature_of(parameters->at, parameters->count, symbol->declared.has_result);
   for (uint32_t i = 0; i < parameters->count; i++)
@@ -404,6 +435,7 @@ void scan_llvm_function(Scan *scan, CallNode *node) {
     block_each_edge (edge, block)
       scan_edge(&s, edge);
   }
+  scan->states[symbol->index].parameter_count = needed_parameters(&s, function->body);
   if (s.has_opaque_constant) {
     RelocationVec hidden = llvm_opaque_relocations(reader, node->definition);
     scan_mention_opaquely(scan, symbol, &hidden);

@@ -138,7 +138,7 @@ struct WholeProgram {
   CalleesSummary *callees;    // by the index of a set
   uint32_t epoch;             // goes up whenever effects change that a caller may have seen
   int round;                  // of contexts, from 1
-  // What a volatile read counts as writing, since that is how code waits for an interrupt's work.
+  // What a volatile read counts as writing, since that is how code waits for a handler or a device.
   Effects interruptions;
   bool has_volatile_reads;
   Map *foreign_globals; // by unit: by the address of a variable

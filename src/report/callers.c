@@ -10,12 +10,13 @@ static void put_function(Text *out, Str linked) {
 void put_lost_bound(Subject *subject, const Loop *loop, Text *out) {
   static const char *const causes[] = {
       [LOST_OUTSIDE] = "that outside code may give to ",
+      [LOST_ON_ENTRY] = "that is in memory when outside code calls ",
       [LOST_VOLATILE] = "that may change at any time, read",
       [LOST_IN_CALL] = "returned by a call",
       [LOST_BY_CALL] = "that may be written by a call",
       [LOST_BY_STORE] = "that may be written by a store",
       [LOST_BY_INTERRUPT] = "that ",
-      [LOST_WHILE_WAITING] = "that an interrupt may write before the volatile read",
+      [LOST_WHILE_WAITING] = "that an interrupt or a device may write before the volatile read",
       [LOST_AMONG_TARGETS] = "passed through a pointer with too many targets",
       [LOST_IN_LOAD] = "that is loaded",
       [LOST_OTHERWISE] = "that is computed",
@@ -34,7 +35,7 @@ void put_lost_bound(Subject *subject, const Loop *loop, Text *out) {
   }
   if (lost->line)
     text_format(out, " at line %u", lost->line);
-  text_put(out, lost->how == LOST_OUTSIDE ? "" : " in ");
+  text_put(out, lost->how == LOST_OUTSIDE || lost->how == LOST_ON_ENTRY ? "" : " in ");
   put_function(out, lost->function);
 }
 

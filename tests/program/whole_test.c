@@ -54,8 +54,10 @@ Test(whole_program, says_no_less_than_runs_make) {
   }
 }
 
-Test(whole_program, sees_what_a_handler_writes_and_no_more) {
+Test(whole_program, sees_what_handlers_and_devices_write_and_no_more) {
   skip_without("clang");
+  expect_sound("devices.c", "--entry main");
+  expect_sound("devices.c", "--program");
   expect_sound("interrupts.c", "--entry main");
   expect_runs({"scevq \"$SOURCE\"/tests/program/data/interrupts.c --entry main --function send", 0,
                "send\n~ = 7 trips\n"});
@@ -100,7 +102,7 @@ Test(whole_program, takes_facts_from_callers) {
                "20 0 trips: it is not reached\n"
                "21 0 trips: it is not reached\n"
                "22 max(0, open_limit) trips\n"
-               "23 max(0, level) trips\n"
+               "23 max(0, ~) trips\n"
                "24 9 trips\n"},
               {CALLERS "--function scrub", 0, "scrub\n~  size trips\n"},
               {CALLERS "--function scrub --program --require-bound=64", 0,

@@ -167,15 +167,17 @@ static void read_alias(Lister *lister, Declaration *alias) {
     alias->relocations.at[0].is_exact = true;
 }
 
+// `#pragma clang section` puts it in a group of attributes, which variables hardly have otherwise.
 static bool has_section(Lexer *in) {
   while (take(in, ',')) {
     if (str_is(in->token.text, "section"))
       return true;
+    bool is_attachment = *in->token.text.at == '!';
     llvm_skip(in);
-    if (sees(in, TOKEN_INTEGER) || sees(in, TOKEN_STRING) || sees(in, '('))
+    if (sees(in, TOKEN_INTEGER) || sees(in, TOKEN_STRING) || sees(in, '(') || is_attachment)
       llvm_skip(in);
   }
-  return false;
+  return sees(in, TOKEN_GROUP);
 }
 
 static void read_variable(Lister *lister, Declaration *variable) {
