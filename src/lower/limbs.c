@@ -98,6 +98,10 @@ static Word multiply_add(Words *words, Word x, Word y, Word z) {
 
 // The upper word of the unsigned product.
 static Word multiply_high(Words *words, Word x, Word y) {
+  if (word_is(y, 1))
+    return word_constant(words, words->width, 0);
+  if (y->code == OP_CONST && __builtin_popcountll(y->immediate) == 1)
+    return word_with(words, OP_LSHR, x, words->width - (uint32_t)__builtin_ctzll(y->immediate));
   Word x0 = low_half(words, x), x1 = high_half(words, x);
   Word y0 = low_half(words, y), y1 = high_half(words, y);
   Word first = multiply_add(words, x1, y0, high_half(words, word_binary(words, OP_MUL, x0, y0)));

@@ -62,6 +62,7 @@ static const unsigned REGISTERS[] = {8, 16, 32, 64}, RESULTS[] = {1, 7, 32, 64, 
 Test(api_expand, every_kind_is_exact_at_every_width) {
   static const char *const formulas[] = {"a + 3*b - 2^70*c - 5",
                                          "a*b*p",
+                                         "2*a - 2^7*b + 2^63*c",
                                          "floor(a / b)",
                                          "floor(a / 8)",
                                          "floor((a*b + c) / 7)",
@@ -133,11 +134,14 @@ Test(api_expand, random_expressions_are_exact) {
   cr_expect_gt(expanded, rounds * 9 / 10);
 }
 
-Test(api_expand, common_counts_stay_in_one_register) {
+Test(api_expand, common_counts_are_short) {
   static const struct {
     const char *text;
     uint32_t most;
-  } cases[] = {{"max(0, b - a)", 6}, {"max(0, ceil((b - a) / 3))", 18}, {"a < b", 4}};
+  } cases[] = {{"max(0, b - a)", 6},
+               {"max(0, ceil((b - a) / 3))", 18},
+               {"a < b", 4},
+               {"floor((b - a) / 8)", 15}};
   TEST_ARENA(arena);
   scev_context *context = new_context();
   for (size_t i = 0; i < countof(cases); i++) {
