@@ -49,7 +49,8 @@ SCEV_API const scev_expr *scev_loop_count(scev_loop *loop, scev_count count,
 
 // The structures below are made only by the library, which may add members at the end.
 
-// A load or a call in a loop that is taken to give `value` each time.
+// A load or a call in a loop that is taken to give `value` each time. In a nest it may be a load
+// that the analysis has put ahead of an inner loop; see `scev_value_origin`.
 typedef struct {
   scev_value *read;
   const scev_expr *value;   // defined on entry to the loop
