@@ -264,9 +264,10 @@ enum {
   MAX_INLINED_SIZE = 600,      // operations that its own callees may add to it
   MAX_INLINING_DEPTH = 16,     // of calls, each of which takes frames of the stack
   MAX_EXPANSION = 8000,        // operations that are added to one function
-  MAX_INLINING_ROUNDS = 4,     // each finds the calls that the inlined ones depend on
+  MAX_INLINING_ROUNDS = 8,     // each finds the calls that the inlined ones depend on
   MAX_SIMPLIFYING_ROUNDS = 32, // each takes one layer of wrappers off an iterator
   MAX_THREADED_BLOCK = 48,     // operations in a block that is copied for an edge,
   MAX_THREADED_OPS = 8000,     // and in all such copies, since those may be copied in turn
+  MAX_NULL_STEPS = 32, // back from a pointer, to show that it is not null
   MAX_LIBRARY_FUNCTIONS = 48,  // that a call may come to, if its loops are shown as the caller's
 };

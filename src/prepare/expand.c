@@ -292,21 +292,32 @@ static Cfg *finish(Function *function) {
   return cfg;
 }
 
+// An exit depends on what an iterator holds only by way of its branches, until those are threaded.
+// Threading comes as late as it can, since it may keep a slot from being promoted.
+static void inline_relevant(Function *function, Expansion *expansion, uint32_t added) {
+  bool threads = false;
+  for (int round = 1;; round++) {
+    threads |= round == MAX_INLINING_ROUNDS;
+    Cfg *cfg = function_simplify(function, threads);
+    if (round == MAX_INLINING_ROUNDS)
+      return;
+    OpVec calls = relevant_calls(&(Preparation){function, function->ir, cfg->ir->arena, .cfg = cfg});
+    uint32_t before = added;
+    added = inline_all(function, expansion, &calls, added);
+    if (added == before && threads)
+      return;
+    if (added == before)
+      cut_after_loops(cfg, &(OpVec){0});
+    threads = added == before;
+  }
+}
+
 Cfg *function_expand(Function *function, Expansion *expansion) {
   Cfg *cfg = take_in(function);
   if (!cfg)
     return NULL;
   OpVec calls = wanted_calls(cfg, expansion);
   cut_after_loops(cfg, &calls);
-  uint32_t added = inline_all(function, expansion, &calls, 0), before;
-  uint32_t rounds = 0;
-  do {
-    before = added;
-    cfg = function_simplify(function, false);
-    calls = relevant_calls(&(Preparation){function, function->ir, function->ir->arena, .cfg = cfg});
-    added = inline_all(function, expansion, &calls, added);
-  } while (added != before && ++rounds < MAX_INLINING_ROUNDS);
-  cut_after_loops(cfg_new(function->ir, function->body), &(OpVec){0});
-  function_simplify(function, true);
+  inline_relevant(function, expansion, inline_all(function, expansion, &calls, 0));
   return finish(function);
 }

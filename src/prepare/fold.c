@@ -1,10 +1,17 @@
 // Replaces operations whose results are plain to see.
+#include "base/limits.h"
 #include "ir/build.h"
 #include "ir/evaluate.h"
 #include "prepare/relevance.h"
 #include "prepare/simplify.h"
 
 enum { MAX_FOLDED_OPERANDS = 3 };
+
+typedef struct {
+  Preparation *preparation;
+  Arena *arena;
+  Map assumed; // by the id of a pointer, a BlockVec: where it is assumed not to be null
+} Folder;
 
 Value *op_evaluated(Ir *ir, const Op *op, Value *const *operands) {
   if (op->code == OP_SELECT && operands[0] && operands[0]->width && value_constant(operands[0]))
@@ -57,24 +64,65 @@ static Value *read_from_constant(const Preparation *preparation, Op *load) {
              : NULL;
 }
 
-static bool is_address_in_slot(Value **use) {
+// ---- Tests for null ----
+
+static Value *without_casts(Value **use) {
   Value *value = use_update(use);
-  while (value->def && value->def->operand_count &&
-         value->width == value->def->operands[0]->width &&
-         (value->def->code == OP_COPY ||
-          (value->def->code == OP_PTR_ADD && value->def->flags & FLAG_INBOUNDS)))
+  while (value_def_if(value, OP_COPY) && value->width == value->def->operands[0]->width)
     value = use_update(&value->def->operands[0]);
-  return value_def_if(value, OP_SLOT);
+  return value;
 }
 
-// Such a test would keep the slot from being promoted.
-static Value *slot_compared_with_null(Ir *ir, Op *test) {
-  const Int *other = value_constant(test->operands[1]);
-  return test->data.predicate <= CMP_NE && other && int_is(*other, 0) && op_result(test)->width &&
-                 is_address_in_slot(&test->operands[0])
-             ? ir_constant(ir, op_result(test)->type, int_of(test->data.predicate == CMP_NE))
+// The pointer that `op` compares with null, or NULL.
+static Value *compared_with_null(Op *op) {
+  if (!op || op->code != OP_ICMP || op->data.predicate > CMP_NE || !op_result(op)->width)
+    return NULL;
+  const Int *other = value_constant(use_update(&op->operands[1]));
+  Value *pointer = without_casts(&op->operands[0]);
+  return other && int_is(*other, 0) && pointer->type->kind == TYPE_POINTER ? pointer : NULL;
+}
+
+static void note_assumption(Folder *f, Op *assume) {
+  Op *test = assume->operands[0]->def;
+  const Value *pointer = compared_with_null(test);
+  if (!pointer || test->data.predicate != CMP_NE)
+    return;
+  void **slot = map_slot(f->arena, &f->assumed, pointer->id);
+  BlockVec *blocks = *slot = *slot ? *slot : arena_new(f->arena, BlockVec);
+  vec_push(f->arena, blocks, assume->block);
+}
+
+// At the end of `block`, as far as that has been folded. An inbounds step from a pointer that is
+// not null gives another such, or poison.
+static bool is_never_null(Folder *f, Value **use, const Block *block, uint32_t *steps) {
+  const Cfg *cfg = f->preparation->cfg;
+  Value *pointer = without_casts(use);
+  const BlockVec *assumed = map_get(&f->assumed, pointer->id);
+  for (uint32_t i = assumed ? assumed->count : 0; i-- > 0 && ++*steps < MAX_NULL_STEPS;)
+    if (cfg_dominates(cfg, assumed->at[i], block))
+      return true;
+  Op *op = pointer->def;
+  if (++*steps >= MAX_NULL_STEPS)
+    return false;
+  if (op && op->code == OP_PTR_ADD)
+    return op->flags & FLAG_INBOUNDS && is_never_null(f, &op->operands[0], block, steps);
+  if (op)
+    return op->code == OP_SLOT || (op->code == OP_GLOBAL && !op->data.global->may_be_null);
+  const BlockInfo *info = cfg_info(cfg, pointer->owner);
+  vec_each (edge, &info->predecessors)
+    if (cfg_info(cfg, (*edge)->from)->order >= info->order ||
+        !is_never_null(f, &(*edge)->arguments.at[pointer->index], (*edge)->from, steps))
+      return false;
+  return info->predecessors.count;
+}
+
+static Value *decided_null_test(Folder *f, Op *test) {
+  return compared_with_null(test) && is_never_null(f, &test->operands[0], test->block, &(uint32_t){0})
+             ? ir_constant(f->preparation->ir, op_result(test)->type, int_of(test->data.predicate == CMP_NE))
              : NULL;
 }
+
+// ---- Each operation ----
 
 // `min(a, b)` of C++ returns one of two addresses. A load from that becomes a load on each way in.
 static Value *load_on_each_edge(Preparation *preparation, Op *load) {
@@ -101,14 +149,15 @@ static Value *load_on_each_edge(Preparation *preparation, Op *load) {
   return loaded;
 }
 
-static Value *folded(Preparation *preparation, Op *op, bool follows_write) {
+static Value *folded(Folder *f, Op *op, bool follows_write) {
+  Preparation *preparation = f->preparation;
   Value *value = op_evaluated(preparation->ir, op, op->operands);
   if (value)
     return value;
   if (op->code == OP_COPY && op->operands[0]->type == op_result(op)->type)
     return op->operands[0];
   if (op->code == OP_ICMP)
-    return slot_compared_with_null(preparation->ir, op);
+    return decided_null_test(f, op);
   if (op->code != OP_LOAD || op->flags & FLAG_ORDERED)
     return NULL;
   value = read_from_constant(preparation, op);
@@ -121,27 +170,30 @@ static bool states_the_obvious(const Op *op) {
   return truth && int_sign(*truth);
 }
 
-static bool fold_block(Preparation *preparation, Block *block) {
+static bool fold_block(Folder *f, Block *block) {
   bool changed = false, follows_write = false;
   block_each_op (op, block) {
     if (op_is_erased(op))
       continue;
     for (uint32_t i = 0; i < op->operand_count; i++)
       use_update(&op->operands[i]);
-    Value *value = op->operand_count ? folded(preparation, op, follows_write) : NULL;
+    Value *value = op->operand_count ? folded(f, op, follows_write) : NULL;
     follows_write |= op_traits(op) & TRAIT_WRITES && op->code != OP_ASSUME;
     if (value)
       op_forward(op, value);
     else if (states_the_obvious(op))
       op_discard(op);
+    else if (op->code == OP_ASSUME)
+      note_assumption(f, op);
     changed |= value != NULL;
   }
   return changed;
 }
 
 bool ops_fold(Preparation *preparation) {
+  Folder f = {preparation, .arena = preparation->arena};
   bool changed = false;
   vec_each (block, &preparation->cfg->blocks)
-    changed |= fold_block(preparation, *block);
+    changed |= fold_block(&f, *block);
   return changed;
 }
