@@ -268,6 +268,6 @@ enum {
   MAX_SIMPLIFYING_ROUNDS = 32, // each takes one layer of wrappers off an iterator
   MAX_THREADED_BLOCK = 48,     // operations in a block that is copied for an edge,
   MAX_THREADED_OPS = 8000,     // and in all such copies, since those may be copied in turn
-  MAX_NULL_STEPS = 32, // back from a pointer, to show that it is not null
+  MAX_NULL_STEPS = 32,         // back from a pointer, to show that it is not null
   MAX_LIBRARY_FUNCTIONS = 48,  // that a call may come to, if its loops are shown as the caller's
 };

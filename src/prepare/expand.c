@@ -301,7 +301,8 @@ static void inline_relevant(Function *function, Expansion *expansion, uint32_t a
     Cfg *cfg = function_simplify(function, threads);
     if (round == MAX_INLINING_ROUNDS)
       return;
-    OpVec calls = relevant_calls(&(Preparation){function, function->ir, cfg->ir->arena, .cfg = cfg});
+    OpVec calls =
+        relevant_calls(&(Preparation){function, function->ir, cfg->ir->arena, .cfg = cfg});
     uint32_t before = added;
     added = inline_all(function, expansion, &calls, added);
     if (added == before && threads)

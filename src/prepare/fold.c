@@ -117,8 +117,10 @@ static bool is_never_null(Folder *f, Value **use, const Block *block, uint32_t *
 }
 
 static Value *decided_null_test(Folder *f, Op *test) {
-  return compared_with_null(test) && is_never_null(f, &test->operands[0], test->block, &(uint32_t){0})
-             ? ir_constant(f->preparation->ir, op_result(test)->type, int_of(test->data.predicate == CMP_NE))
+  return compared_with_null(test) &&
+                 is_never_null(f, &test->operands[0], test->block, &(uint32_t){0})
+             ? ir_constant(f->preparation->ir, op_result(test)->type,
+                           int_of(test->data.predicate == CMP_NE))
              : NULL;
 }
 
