@@ -263,7 +263,7 @@ enum {
   MAX_INLINED_LINES = 250,     // of a callee's text; the longest step of a Rust iterator has 150
   MAX_INLINED_SIZE = 600,      // operations that its own callees may add to it
   MAX_INLINING_DEPTH = 16,     // of calls, each of which takes frames of the stack
-  MAX_EXPANSION = 8000,        // operations that are added to one function
+  MAX_INLINED_OPS = 8000,      // operations that are added to one function
   MAX_INLINING_ROUNDS = 8,     // each finds the calls that the inlined ones depend on
   MAX_SIMPLIFYING_ROUNDS = 32, // each takes one layer of wrappers off an iterator
   MAX_THREADED_BLOCK = 48,     // operations in a block that is copied for an edge,

@@ -57,6 +57,7 @@ static Block *split_after(Ir *ir, Op *call) {
     Value *result = op_result(call);
     result->def = NULL;
     result->owner = rest;
+    result->name = (Str){0};
     result->attributes = NULL;
     vec_push(ir->arena, &rest->parameters, result);
   }
@@ -247,7 +248,7 @@ static uint32_t try_inlining(Function *function, Expansion *expansion, Op *call)
 static uint32_t inline_all(Function *function, Expansion *expansion, const OpVec *calls,
                            uint32_t added) {
   vec_each (call, calls)
-    if (added < MAX_EXPANSION)
+    if (added < MAX_INLINED_OPS)
       added += try_inlining(function, expansion, *call);
   return added;
 }

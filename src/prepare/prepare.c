@@ -119,10 +119,11 @@ static void turn_memory_into_values(Preparation *preparation) {
   if (environment) {
     environment->expand(environment->context, preparation->cfg);
     preparation->follows_all_memory = true;
-    for (int round = 0, has_news = true; has_news && round < MAX_POINTER_ROUNDS; round++) {
-      has_news = pointers_forward(preparation);
-      sweep_forwarded(preparation);
-    }
+  }
+  bool has_news = environment || preparation->follows_copies;
+  for (int round = 0; has_news && round < MAX_POINTER_ROUNDS; round++) {
+    has_news = pointers_forward(preparation);
+    sweep_forwarded(preparation);
   }
   loads_forward(preparation);
   sweep_forwarded(preparation);

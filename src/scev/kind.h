@@ -39,8 +39,8 @@ struct RecurrenceKind {
 };
 
 extern const RecurrenceKind polynomial_kind, geometric_kind, bit_kind, scan_kind, quotient_kind,
-    ring_kind, settling_kind, clamped_kind, trailing_kind, wrapping_kind, monotone_kind,
-    euclid_kind, array_kind, evaluated_kind;
+    ring_kind, settling_kind, clamped_kind, trailing_kind, peeled_kind, wrapping_kind,
+    monotone_kind, euclid_kind, array_kind, evaluated_kind;
 // In the order in which they are tried, up to a NULL.
 extern const RecurrenceKind *const recurrence_kinds[];
 

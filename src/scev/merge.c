@@ -47,7 +47,10 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
   const BlockInfo *info = cfg_info(a->cfg, block);
   // A truth value, as C makes of `c ? i < n : i > n`, has room for its comparisons.
   bool is_truth = interval_within(merge->range[UNSIGNED], (Interval){INT_ZERO, INT_ONE});
-  uint32_t most = (is_truth ? 3 : 1) * MAX_EXPANSION_SIZE;
+  // So has a value of an inlined function, whose symbol would mean nothing to the user.
+  Str name = merge->parameter->name;
+  bool is_inlined = a->cfg->is_expanded && (!name.length || str_starts_with(name, "%#"));
+  uint32_t most = (is_truth || is_inlined ? 3 : 1) * MAX_EXPANSION_SIZE;
   Expr result = NULL;
   for (uint32_t i = info->predecessors.count; i--;) {
     Expr incoming = merge->incoming[signedness][i];
@@ -70,7 +73,7 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
   bool compares_arms =
       (result->args[0]->leaves & ~(result->args[1]->leaves | result->args[2]->leaves)) == 0;
   result = compares_arms ? tidy(a->facts, result) : result;
-  return result->kind == EXPR_SELECT ? NULL : result;
+  return result->kind == EXPR_SELECT && !is_inlined ? NULL : result;
 }
 
 static void conclude(Analysis *a, const Merge *merge) {

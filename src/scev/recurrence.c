@@ -94,14 +94,28 @@ static bool is_varying_select(void *context, Expr e) {
   return e->kind == EXPR_SELECT && e->args[0]->leaf == e->leaf;
 }
 
+// A step may depend on a flag that is set only in the first iteration. `e` may be NULL.
+static Expr with_piecewise_forms(Analysis *a, const LoopState *state, Expr e) {
+  if (!e || !expr_has_kind(e, EXPR_SELECT))
+    return e;
+  vec_each (parameter, &state->loop->header->parameters) {
+    const SymbolState *value = symbol_state_if_made(a, *parameter);
+    for (Signedness s = UNSIGNED; value && value->is_piecewise && s <= SIGNED; s++)
+      e = expr_replace(a->pool, e, lifted_symbol(a, *parameter, s), value->form[s]);
+  }
+  return e;
+}
+
 static bool try_kinds(Analysis *a, const LoopState *state, const Value *parameter) {
   SymbolState *value = symbol_state(a, parameter);
-  if (!memcmp(value->next, value->refused, sizeof value->next))
+  Expr next[2], form[2];
+  for (Signedness s = UNSIGNED; s <= SIGNED; s++)
+    next[s] = with_piecewise_forms(a, state, value->next[s]);
+  if (!memcmp(next, value->refused, sizeof next))
     return false;
-  Expr form[2];
-  const RecurrenceKind *kind = recognize_cycle(a, state, parameter, value->next, form);
+  const RecurrenceKind *kind = recognize_cycle(a, state, parameter, next, form);
   if (!kind) {
-    memcpy(value->refused, value->next, sizeof value->next);
+    memcpy(value->refused, next, sizeof next);
     return false;
   }
   INVARIANT(is_closed(form[UNSIGNED], state->iteration) &&

@@ -1,9 +1,9 @@
 // Totals of nests: a loop's count, summed over the iterations of each loop around it in turn.
 #include "affine/tidy.h"
-#include "expr/rewrite.h"
 #include "prepare/prepare.h"
 #include "scev/control.h"
 #include "scev/count.h"
+#include "scev/enumerate.h"
 #include "scev/guards.h"
 #include "scev/reads.h"
 #include "scev/translate.h"
@@ -17,32 +17,6 @@ static bool may_be_stable_in(const Analysis *a, const Loop *outer, const ValueVe
       return false;
   }
   return true;
-}
-
-typedef struct {
-  Expr iteration;
-  Int value;
-} Pass;
-
-static bool value_in_pass(void *context, Expr leaf, Int *value) {
-  const Pass *pass = context;
-  *value = pass->value;
-  return leaf == pass->iteration;
-}
-
-// Where values are given, a sum without a formula can still be added up term by term; or NULL.
-static Expr added_up(Analysis *a, Expr term, Expr k, Expr passes) {
-  if (!a->tracks_everything || !expr_is_const(passes) ||
-      int_less(int_of(MAX_LOOP_STEPS / term->size), passes->value))
-    return NULL;
-  Int sum = INT_ZERO, value;
-  for (Pass pass = {k, INT_ZERO}; int_less(pass.value, passes->value);
-       pass.value = int_plus(a->arena, pass.value, 1)) {
-    if (!expr_evaluate(a->arena, term, value_in_pass, &pass, &value))
-      return NULL;
-    sum = int_add(a->arena, sum, value);
-  }
-  return expr_const(a->pool, sum);
 }
 
 // Replaces `*count`, which is of one run of `inner`, by its sum over one run of the parent.
@@ -76,13 +50,18 @@ static bool sum_over_parent(Analysis *a, const LoopState *inner, TotalKind kind,
   term = with_stable_reads(a, outer, term, &sum.stable);
   condition = with_stable_reads(a, outer, condition, &sum.stable);
   facts_release(a->facts, mark);
-  if (!is_closed(term, k) || !is_invariant(condition, k))
+  if (!is_invariant(condition, k))
     return false;
 
   sum.condition = expr_and(pool, sum.condition, condition);
-  sum.count =
-      is_invariant(term, k) ? expr_mul(pool, term, passes) : sum_over(a->facts, term, k, passes);
-  sum.count = sum.count ? sum.count : added_up(a, term, k, passes);
+  sum.count = is_invariant(term, k) ? expr_mul(pool, term, passes)
+              : is_closed(term, k)  ? sum_over(a->facts, term, k, passes)
+                                    : NULL;
+  if (!sum.count) {
+    sum.count = sum_by_enumeration(a, outer, term, passes);
+    move_to_entry(a, loop);
+    facts_assume(a->facts, sum.condition);
+  }
   *count = sum;
   return sum.count && sum.count->size <= MAX_COUNT_SIZE && sum.condition != pool->never;
 }

@@ -73,6 +73,7 @@ static uint32_t size_limit(const Analysis *a, const Value *value, Expr e) {
   if (loop && expr_is_plain(expr_is_comparison(e) ? e->args[0] : e))
     return MAX_COUNT_SIZE / 2;
   uint32_t depth = !loop ? 0 : loop->depth < 3 ? loop->depth : 3;
+  depth = a->cfg->is_expanded && !value->name.length ? 3 : depth; // it has no name to go by
   return MAX_VALUE_SIZE / 2 * (depth + 1) * (value->width == 1 ? 3 : 1);
 }
 

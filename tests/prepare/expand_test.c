@@ -196,7 +196,7 @@ static const Cfg *expand_loop(Arena *arena, const char *step) {
 
 #define INVOKE(call, then)                                                                         \
   "%r = invoke i32 " call " to label %test unwind label %pad\npad:\n landingpad i32 "              \
-                          "cleanup\n" then
+  "cleanup\n" then
 
 Test(expansion, which_calls_stay) {
   TEST_ARENA(arena);

@@ -17,6 +17,11 @@ const Type *llvm_plain_pointer(LlvmReader *reader);
 bool llvm_initial_value(LlvmReader *reader, Arena *arena, const Declaration *variable,
                         uint64_t offset, uint32_t bytes, Int *value);
 
+// The global whose address is the `bytes` bytes at `offset` in a constant; or NULL. `function` is
+// any of the module's.
+const Global *llvm_stored_address(const Function *function, const Global *constant, uint64_t offset,
+                                  uint32_t bytes);
+
 typedef struct {
   Str triple; // empty if the module names none
   uint32_t pointer_width;

@@ -2,6 +2,7 @@
 #include "ir/llvm/initializer.h"
 
 #include "ir/llvm/body.h"
+#include "ir/llvm/globals.h"
 
 static void walk_parts(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
   Lexer *in = &walk->in;
@@ -34,10 +35,11 @@ void llvm_walk_constant(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
 
 typedef struct {
   uint64_t offset, size;
-  const char *bytes; // in the order of memory; NULL if they are all zero
+  const char *bytes;     // in the order of memory; NULL if they are all zero
+  const Symbol *address; // if that is what the piece is; else NULL
 } Piece;
 
-// The pieces rise by offset. Addresses, undefined values and padding lie in the gaps.
+// The pieces rise by offset. Constant expressions, undefined values and padding lie in the gaps.
 typedef Vec(Piece) PieceVec;
 
 typedef struct {
@@ -64,7 +66,7 @@ static void collect_bits(Collector *collector, const LlvmType *type, uint64_t of
     bytes[i] = bytes[size - 1 - i];
     bytes[size - 1 - i] = swapped;
   }
-  add_piece(collector, (Piece){offset, size, bytes});
+  add_piece(collector, (Piece){offset, size, .bytes = bytes});
 }
 
 static void collect_string(Collector *collector, const LlvmType *type, uint64_t offset) {
@@ -74,21 +76,30 @@ static void collect_string(Collector *collector, const LlvmType *type, uint64_t 
   Str bytes = llvm_decoded(in->arena, &token);
   if (bytes.length != type->size)
     reject(in, position, "this string is no value of type %.*s", STR_ARG(type->type.text));
-  add_piece(collector, (Piece){offset, bytes.length, bytes.at});
+  add_piece(collector, (Piece){offset, bytes.length, .bytes = bytes.at});
+}
+
+static void collect_address(Collector *collector, const LlvmType *type, uint64_t offset) {
+  Lexer *in = &collector->walk.in;
+  const Symbol *symbol = llvm_symbol(collector->walk.reader, in, &in->token);
+  llvm_next(in);
+  add_piece(collector, (Piece){offset, type->type.width / 8, .address = symbol});
 }
 
 static void collect(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
   Collector *collector = (Collector *)walk;
   Lexer *in = &walk->in;
   if (take(in, K_zeroinitializer) || take(in, K_null))
-    add_piece(collector,
-              (Piece){offset, llvm_type_store_size(collector->walk.reader, in, type), NULL});
+    add_piece(collector, (Piece){offset, llvm_type_store_size(collector->walk.reader, in, type),
+                                 .bytes = NULL});
   else if (sees(in, TOKEN_INTEGER) && type->type.kind == TYPE_INTEGER)
     collect_bits(collector, type, offset, llvm_take_integer(in));
   else if (sees(in, TOKEN_FLOAT) && type->type.format)
     collect_bits(collector, type, offset, llvm_take_float(in, &type->type));
   else if (take(in, K_c))
     collect_string(collector, type, offset);
+  else if (sees(in, TOKEN_GLOBAL))
+    collect_address(collector, type, offset);
   else
     llvm_skip_constant(in);
 }
@@ -104,8 +115,8 @@ static const PieceVec *pieces_of(LlvmReader *reader, Constant constant) {
   return pieces;
 }
 
-// -1 if the byte is not known.
-static int byte_at(const PieceVec *pieces, uint64_t offset) {
+// NULL in a gap.
+static const Piece *piece_at(const PieceVec *pieces, uint64_t offset) {
   uint32_t low = 0, high = pieces->count;
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
@@ -115,9 +126,30 @@ static int byte_at(const PieceVec *pieces, uint64_t offset) {
     else if (offset - piece->offset >= piece->size)
       low = middle + 1;
     else
-      return piece->bytes ? (unsigned char)piece->bytes[offset - piece->offset] : 0;
+      return piece;
   }
-  return -1;
+  return NULL;
+}
+
+// -1 if the byte is not known.
+static int byte_at(const PieceVec *pieces, uint64_t offset) {
+  const Piece *piece = piece_at(pieces, offset);
+  if (!piece || piece->address)
+    return -1;
+  return piece->bytes ? (unsigned char)piece->bytes[offset - piece->offset] : 0;
+}
+
+const Global *llvm_stored_address(const Function *function, const Global *constant, uint64_t offset,
+                                  uint32_t bytes) {
+  const Symbol *symbol = (const Symbol *)constant;
+  if (!constant->is_constant || !symbol->initializer || offset >= symbol->type->size)
+    return NULL;
+  const FunctionGroup *group = function->program->context;
+  const Piece *piece =
+      piece_at(pieces_of(group->reader, (Constant){symbol->type, symbol->initializer}), offset);
+  return piece && piece->address && piece->offset == offset && piece->size == bytes
+             ? &piece->address->global
+             : NULL;
 }
 
 bool llvm_read_bytes(LlvmReader *reader, Arena *arena, Constant constant, uint64_t offset,

@@ -12,6 +12,7 @@ const RecurrenceKind *const recurrence_kinds[] = {
     &geometric_kind,  // recognizes, solves, bounds
     &quotient_kind,   // solves                      multiplies out what has no logarithm
     &clamped_kind,    // recognizes
+    &peeled_kind,     // recognizes                  only the first step differs
     // Then those with a remainder, whose counts may need a condition.
     &wrapping_kind,   // recognizes, solves, bounds  a constant modulus
     &ring_kind,       // recognizes, solves          any modulus, at the price of a proof
