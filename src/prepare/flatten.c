@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "ir/mlir/globals.h"
+#include "ir/mlir/nests.h"
 #include "ir/mlir/shapes.h"
 #include "prepare/unnest.h"
 
@@ -117,13 +118,19 @@ static Value *const *operands_hook(Unnester *u, const Op *op) {
 }
 
 // Fortran counts its trips beforehand, here in a type that holds the count for any bounds.
-static LoopControl fortran_loop_control(Builder *b, const Op *loop, Dimension d) {
+static LoopControl fortran_loop_control(Builder *b, const Op *loop, Dimension d,
+                                        bool is_inclusive) {
   const Type *wide = ir_integer_type(b->ir, 2 * d.step->width);
   Value *lower = build_resize(b, d.lower, wide, SIGNED);
   Value *upper = build_resize(b, d.upper, wide, SIGNED);
   Value *step = build_resize(b, d.step, wide, SIGNED), *zero = build_integer(b, wide, 0);
   Value *span = build_binary(b, OP_SUB, upper, lower, FLAG_NSW);
   span = build_binary(b, OP_ADD, span, step, FLAG_NSW);
+  if (!is_inclusive) {
+    Value *sign = build_select(b, build_compare(b, CMP_SLT, step, zero), build_integer(b, wide, -1),
+                               build_integer(b, wide, 1));
+    span = build_binary(b, OP_SUB, span, sign, FLAG_NSW);
+  }
   if (loop->code == OP_FIR_ITERATE_WHILE) { // which has no trips with a step of 0
     Value *stands = build_compare(b, CMP_EQ, step, zero);
     span = build_select(b, stands, zero, span);
@@ -142,7 +149,7 @@ static LoopControl loop_control_hook(Unnester *u, const Op *loop, uint32_t index
   (void)index;
   Builder *b = &u->b;
   if (op_is_fortran_loop(loop))
-    return fortran_loop_control(b, loop, dimension);
+    return fortran_loop_control(b, loop, dimension, true);
   if (!value_constant(dimension.step)) {
     Value *is_positive = build_compare(b, loop_signedness(loop) == SIGNED ? CMP_SGT : CMP_UGT,
                                        dimension.step, build_integer(b, dimension.step->type, 0));
@@ -356,6 +363,43 @@ static void copy_unknown_regions(Flattener *f, const Op *op) {
   f->first_own_slot = first_own_slot;
 }
 
+// The loops of `op` from `dimension` inwards, with the iterations of all threads. Any thread may
+// run the next iteration, so as in an unknown region nothing that one leaves in memory is kept.
+static void copy_shared_nest(Flattener *f, Op *op, Value *const *operands, uint32_t dimension) {
+  Builder *b = &f->u.b;
+  SharedNest nest = mlir_shared_nest(op);
+  if (dimension == nest.rank) {
+    uint32_t first_own_slot = f->first_own_slot;
+    Block *exit = unnest_block(&f->u, NULL, 0);
+    f->first_own_slot = build_unknown(b, NULL, 0)->id;
+    copy_region(f, op->regions[0], exit);
+    f->first_own_slot = first_own_slot;
+    unnest_enter(&f->u, exit, NULL);
+    b->position = op->position;
+    return;
+  }
+  Value *const *bounds = operands + nest.first_bound + dimension;
+  Dimension range = {bounds[0], bounds[nest.rank], bounds[2 * (size_t)nest.rank]};
+  LoopControl control =
+      fortran_loop_control(b, op, range, mlir_includes_upper_bound(op, dimension));
+  Block *header = unnest_block(&f->u, NULL, 0);
+  Block *body = unnest_block(&f->u, NULL, 0), *exit = unnest_block(&f->u, NULL, 0);
+  Value *variable = block_add_parameter(b->ir, header, control.start->type);
+  Value *left = block_add_parameter(b->ir, header, control.countdown->type);
+  build_jump(b, header, (Value *[]){control.start, control.countdown});
+  unnest_enter(&f->u, header, NULL);
+  Value *original = op_body(op, 0)->parameters.at[dimension];
+  link_values(f->flat, original, variable);
+  note_header(f, op, header, original->name);
+  build_branch(b, build_compare(b, control.predicate, left, control.limit), body, NULL, exit, NULL);
+  unnest_enter(&f->u, body, NULL);
+  copy_shared_nest(f, op, operands, dimension + 1);
+  build_jump(b, header,
+             (Value *[]){build_binary(b, OP_ADD, variable, control.step, control.step_flags),
+                         build_binary(b, OP_SUB, left, build_integer(b, left->type, 1), FLAG_NSW)});
+  unnest_enter(&f->u, exit, NULL);
+}
+
 static void summarize(Flattener *f, const Op *op) {
   Builder *b = &f->u.b;
   const Op *last = b->block->last;
@@ -394,7 +438,10 @@ static void copy_op(Flattener *f, Op *op) {
     unnest_enter(u, exit, op->results);
   } else {
     add_results(f, op, build_counterpart(f, op, operands));
-    copy_unknown_regions(f, op);
+    if (mlir_shared_nest(op).rank && f->locator) // no pass asks about these
+      copy_shared_nest(f, op, operands, 0);
+    else
+      copy_unknown_regions(f, op);
   }
 }
 

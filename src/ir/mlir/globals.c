@@ -1,5 +1,6 @@
 #include "ir/mlir/globals.h"
 
+#include "ir/mlir/nests.h"
 #include "ir/mlir/reader.h"
 
 // Without its dialect.
@@ -122,7 +123,8 @@ bool mlir_may_hide_loop(const Op *op) {
   for (uint32_t i = 0; i < op->region_count; i++)
     has_code |= op->regions[i]->first != NULL;
   bool is_modelled = op->code != OP_OTHER && op->code != OP_FUNC && op->code != OP_MODULE;
-  return has_code && !is_modelled && !mlir_is_among(mlir_op_name(op), runs_once);
+  return has_code && !is_modelled && !mlir_is_among(mlir_op_name(op), runs_once) &&
+         !mlir_shared_nest(op).rank;
 }
 
 static bool is_function(const Op *op) {

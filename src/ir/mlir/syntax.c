@@ -52,8 +52,7 @@ uint32_t mlir_count_holes(const Op *op, Hole kind, const char *end) {
   return count;
 }
 
-// The text from the value of an attribute on.
-static Str attribute_value(const Op *op, const char *name) {
+Str mlir_attribute_text(const Op *op, const char *name) {
   const AttributeVec *lists[] = {&mlir_own_syntax(op)->properties, &any_syntax(op)->attributes};
   for (size_t i = 0; i < countof(lists); i++)
     vec_each (attribute, lists[i])
@@ -68,7 +67,7 @@ static Str attribute_value(const Op *op, const char *name) {
 }
 
 int64_t mlir_attribute_number(const Op *op, const char *name, uint32_t index) {
-  Str value = attribute_value(op, name);
+  Str value = mlir_attribute_text(op, name);
   bool is_array = str_starts_with(value, "array<i32:");
   if (!value.length || (index && !is_array))
     return -1;

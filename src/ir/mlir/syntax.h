@@ -178,12 +178,14 @@ bool mlir_is_among(Str word, const char *words);
 #define GPU_IDS "thread_id block_id global_id cluster_id cluster_block_id lane_id subgroup_id"
 #define GPU_SIZES "block_dim grid_dim cluster_dim cluster_dim_blocks num_subgroups subgroup_size"
 
-// These three look into an operation that has no row, in either form.
+// These four look into an operation that has no row, in either form.
 
 // Where `word` first occurs in the verbatim text from `from` on, or NULL.
 const char *mlir_find_in_text(const Op *op, const char *from, const char *word);
 // How many holes of this kind the verbatim text has ahead of `end`.
 uint32_t mlir_count_holes(const Op *op, Hole kind, const char *end);
+// The text from the value of the attribute `name` on; empty if there is none.
+Str mlir_attribute_text(const Op *op, const char *name);
 // Element `index` of the attribute `name`, which is an array or one number; -1 if there is none.
 int64_t mlir_attribute_number(const Op *op, const char *name, uint32_t index);
 
