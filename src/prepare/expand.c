@@ -5,6 +5,7 @@
 #include "ir/build.h"
 #include "ir/llvm/origin.h"
 #include "ir/llvm/references.h"
+#include "ir/llvm/rust_bodies.h"
 #include "prepare/clone.h"
 #include "prepare/dead_ends.h"
 #include "prepare/openmp.h"
@@ -103,6 +104,7 @@ static void inline_call(Function *function, Op *call, const Template *callee) {
 // if it calls setjmp.
 static Cfg *take_in(Function *function) {
   LlvmDebug *debug = llvm_debug_new(function);
+  llvm_mark_rust_bodies(debug);
   llvm_assume_references(debug);
   BlockVec shared_loops = llvm_may_be_optimized(debug) ? (BlockVec){0} : openmp_serialize(function);
   Cfg *cfg = callee_prepare(function, 0);

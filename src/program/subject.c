@@ -2,6 +2,7 @@
 #include "program/subject.h"
 
 #include "expr/rewrite.h"
+#include "ir/llvm/rust_bodies.h"
 #include "prepare/prepare.h"
 
 LlvmReader *loader_reader(Loader *loader) {
@@ -46,6 +47,8 @@ Subject *subject_load(Loader *loader, Arena *arena, uint32_t index) {
 }
 
 void subject_prepare(Subject *subject) {
+  if (subject->debug)
+    llvm_mark_rust_bodies(subject->debug);
   subject->cfg = function_prepare(subject->function);
   if (subject->debug)
     vec_each (loop, &subject->cfg->loops)

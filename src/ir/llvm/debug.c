@@ -128,6 +128,10 @@ const Block *llvm_debug_loop_body(LlvmDebug *debug, const Cfg *cfg, const Loop *
   const DebugNode *unit = llvm_debug_node(reader, function->unit);
   if (!str_is(unit->is_optimized, "false"))
     return NULL;
+  if (str_is(unit->language, "DW_LANG_Rust"))
+    vec_each (block, &loop->blocks)
+      if ((*block)->starts_body) // see rust_bodies.h
+        return *block;
   // Flang marks no loops, but enters one at the location of its statement, which its test has too.
   if (str_starts_with(unit->language, "DW_LANG_Fortran"))
     return loop->entries.count
