@@ -48,7 +48,6 @@ typedef struct {
   uint32_t first_made; // the first value id that is not the input's
   bool is_expanded;    // blocks were split, joined and copied after slots were promoted
   Map readings, hoisted;
-  bool is_expanded;        // see prepare/expand.h
   bool depends_on_callees; // some count may depend on a call of a small function
 } Cfg;
 

@@ -2,7 +2,9 @@
 #include "base/limits.h"
 #include "ir/build.h"
 #include "ir/evaluate.h"
+#include "ir/llvm/fields.h"
 #include "ir/llvm/globals.h"
+#include "prepare/pieces.h"
 #include "prepare/relevance.h"
 #include "prepare/simplify.h"
 
@@ -218,6 +220,22 @@ static Value *load_on_each_edge(Preparation *preparation, Op *load) {
   return loaded;
 }
 
+// A small struct of C++ is returned by loading it whole, which would keep its slot in memory.
+static Value *load_of_field(Preparation *preparation, const Op *extraction) {
+  Op *whole = value_def_if(extraction->operands[0], OP_LOAD);
+  const Value *field = op_result(extraction);
+  uint64_t offset;
+  if (!whole || whole->flags & FLAG_ORDERED || !field->width || field->width % 8 ||
+      !llvm_field_offset(whole, extraction->data.field, &offset))
+    return NULL;
+  Builder b = {.ir = preparation->ir};
+  builder_before(&b, whole);
+  Value *address = address_plus(&b, whole->operands[0], (int64_t)offset);
+  Value *value = build_value(&b, OP_LOAD, field->type, &address, 1);
+  value->def->data.access.bytes = field->width / 8;
+  return value;
+}
+
 static Value *folded(Folder *f, Op *op, bool follows_write) {
   Preparation *preparation = f->preparation;
   Value *value = op_evaluated(preparation->ir, op, op->operands);
@@ -225,6 +243,8 @@ static Value *folded(Folder *f, Op *op, bool follows_write) {
     return value;
   if (op->code == OP_COPY && op->operands[0]->type == op_result(op)->type)
     return op->operands[0];
+  if (op->code == OP_EXTRACT_FIELD)
+    return load_of_field(preparation, op);
   if (op->code == OP_ICMP)
     return decided_null_test(f, op);
   if (op->code != OP_LOAD || op->flags & FLAG_ORDERED)

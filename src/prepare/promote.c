@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "ir/build.h"
 #include "prepare/inline.h"
+#include "prepare/pieces.h"
 #include "prepare/preparation.h"
 
 #include <stdlib.h>
@@ -225,12 +226,8 @@ static void fill_field(Ir *ir, const Access *fill, const Access *field) {
   Builder b = {.ir = ir};
   builder_before(&b, fill->op);
   Value *addresses[2];
-  for (uint32_t i = 0; i < 2; i++) {
-    Value *start = fill->op->operands[i];
-    Value *offset =
-        ir_constant(ir, ir_integer_type(ir, start->width), int_of(field->offset - fill->offset));
-    addresses[i] = build_value(&b, OP_PTR_ADD, start->type, (Value *[]){start, offset}, 2);
-  }
+  for (uint32_t i = 0; i < 2; i++)
+    addresses[i] = address_plus(&b, fill->op->operands[i], field->offset - fill->offset);
   Value *value = build_value(&b, OP_LOAD, access_type(field->op), &addresses[1], 1);
   Op *store = build_op(&b, OP_STORE, (Value *[]){value, addresses[0]}, 2);
   value->def->data.access.bytes = store->data.access.bytes = field->bytes;
@@ -248,6 +245,24 @@ static bool expand_fills(Promoter *promoter, Slot *slot) {
     op_discard(fill->op);
   }
   return true;
+}
+
+// A struct of small fields is passed as one integer. An access of that is cut where a field starts.
+static bool split_wide_accesses(Promoter *promoter, Slot *slot) {
+  bool has_split = false;
+  if (slot->escapes || slot->op->flags & FLAG_ERASED || !slot->has_offsets)
+    return false;
+  sort_accesses(slot);
+  const AccessVec *all = &slot->accesses;
+  for (uint32_t i = 0, next = 0; i < all->count; i++) {
+    while (next < all->count && all->at[next].offset <= all->at[i].offset)
+      next++;
+    int64_t gap = next < all->count ? all->at[next].offset - all->at[i].offset : INT64_MAX;
+    if (gap < all->at[i].bytes)
+      has_split |= access_split(promoter->preparation->function, all->at[i].op, (uint32_t)gap);
+  }
+  promoter->preparation->needs_sweep |= has_split;
+  return has_split;
 }
 
 // No other code has the address of a promoted slot, so it is ordinary memory even if it is
@@ -357,6 +372,6 @@ bool promote_slots(Preparation *preparation) {
   if (frees_address || !preparation->follows_copies)
     return frees_address;
   vec_each (slot, &promoter.slots)
-    frees_address |= expand_fills(&promoter, *slot);
+    frees_address |= expand_fills(&promoter, *slot) || split_wide_accesses(&promoter, *slot);
   return frees_address;
 }

@@ -66,15 +66,42 @@ static bool drop_dead_code(Preparation *preparation) {
   return frees_address;
 }
 
+// The edge out of the target, if that does nothing but jump; else `edge`.
+static Edge *past_empty_block(const Cfg *cfg, Edge *edge) {
+  const Block *block = edge->to;
+  bool is_empty = block->first->code == OP_JUMP && !block->parameters.count &&
+                  !block->starts_body && cfg_info(cfg, block)->predecessors.count == 1;
+  return is_empty ? block->first->edges : edge;
+}
+
+static bool are_alike(const Edge *a, const Edge *b) {
+  for (uint32_t i = 0; a->to == b->to && i < a->arguments.count; i++)
+    if (a->arguments.at[i] != b->arguments.at[i])
+      return false;
+  return a->to == b->to;
+}
+
+// The edge that stands for all of a branch or a switch; or NULL.
+static Edge *only_way(const Cfg *cfg, const Op *choice) {
+  const Int *selector = value_constant(choice->operands[0]);
+  if (selector)
+    return edge_taken(choice, *selector);
+  Edge *edges = choice->edges;
+  return choice->code == OP_BRANCH &&
+                 are_alike(past_empty_block(cfg, edges), past_empty_block(cfg, edges + 1))
+             ? &edges[edges[1].to->does_work]
+             : NULL;
+}
+
 static bool fold_branches(const Cfg *cfg) {
   bool changed = false;
   vec_each (block, &cfg->blocks) {
     Op *last = (*block)->last;
     bool chooses = last->code == OP_BRANCH || last->code == OP_SWITCH;
-    const Int *selector = chooses ? value_constant(last->operands[0]) : NULL;
-    if (selector)
-      turn_into_jump(last, edge_taken(last, *selector));
-    changed |= selector != NULL;
+    Edge *edge = chooses ? only_way(cfg, last) : NULL;
+    if (edge)
+      turn_into_jump(last, edge);
+    changed |= edge != NULL;
   }
   return changed;
 }

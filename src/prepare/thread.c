@@ -61,14 +61,15 @@ static bool is_header(const Cfg *cfg, const Block *block) {
   return loop && loop->header == block;
 }
 
-// A test in a latch ends a trip, and so has to stay there.
+// A test in the latch of its own loop ends a trip, and so has to stay there.
 static bool may_copy(const Cfg *cfg, const Block *block) {
   OpCode code = block->last->code;
   if (cfg_info(cfg, block)->predecessors.count < 2 || is_header(cfg, block) || block->starts_body ||
       (code != OP_JUMP && code != OP_BRANCH && code != OP_SWITCH))
     return false;
   block_each_edge (edge, block)
-    if (is_header(cfg, edge->to) && (code == OP_JUMP || cfg_dominates(cfg, edge->to, block)))
+    if (is_header(cfg, edge->to) &&
+        (code == OP_JUMP || cfg_info(cfg, edge->to)->loop == cfg_info(cfg, block)->loop))
       return false;
   uint32_t size = 0;
   block_each_op (op, block)

@@ -50,7 +50,8 @@ static Expr selection(Analysis *a, const Merge *merge, Signedness signedness) {
   // So has a value of an inlined function, whose symbol would mean nothing to the user.
   Str name = merge->parameter->name;
   bool is_inlined = a->cfg->is_expanded && (!name.length || str_starts_with(name, "%#"));
-  uint32_t most = (is_truth || is_inlined ? 3 : 1) * MAX_EXPANSION_SIZE;
+  uint32_t most =
+      (is_truth || is_inlined || (a->cfg->is_expanded && a->scope) ? 3 : 1) * MAX_EXPANSION_SIZE;
   Expr result = NULL;
   for (uint32_t i = info->predecessors.count; i--;) {
     Expr incoming = merge->incoming[signedness][i];

@@ -25,6 +25,10 @@ static const char CALLEES[] =
     " br i1 %bad, label %fail, label %fine\nfail:\n call void @panic()\n unreachable\n"
     "fine:\n %zero = icmp eq i32 %v, 0\n br i1 %zero, label %none, label %some\n"
     "none:\n ret i32 2\nsome:\n %q = udiv i32 %u, %v\n ret i32 %q\n}\n"
+    "define i32 @rounded_up(i32 %u, i32 %d) {\n %q = udiv i32 %u, %d\n %r = urem i32 %u, %d\n"
+    " %more = icmp ugt i32 %r, 0\n br i1 %more, label %up, label %even\n"
+    "up:\n %p = add i32 %q, 1\n br label %done\neven:\n br label %done\n"
+    "done:\n %v = phi i32 [%p, %up], [%q, %even]\n ret i32 %v\n}\n"
     "define void @drain(ptr %self, ptr %sum) {\n %item = alloca i32\n br label %loop\n"
     "loop:\n %p = call ptr @wrapped(ptr %self, ptr %item)\n %end = icmp eq ptr %p, null\n"
     " br i1 %end, label %done, label %add\n"
@@ -44,6 +48,10 @@ static const char *const TESTS[] = {
     " %c$ = icmp slt i32 %v$, 3",
     "%u$ = load i32, ptr A\n %v$ = load i32, ptr B\n %q$ = call i32 @quotient(i32 %u$, i32 %v$)\n"
     " store i32 %q$, ptr B\n %c$ = icmp eq i32 %q$, 2",
+    "%u$ = load i32, ptr A\n %v$ = call i32 @rounded_up(i32 %u$, i32 3)\n store i32 %v$, ptr B\n"
+    " %c$ = icmp ult i32 %v$, 2",
+    "%u$ = load i64, ptr %pair\n %v$ = mul i64 %u$, 4294967299\n store i64 %v$, ptr %pair\n"
+    " %c$ = icmp slt i64 %v$, 0",
     "call void @drain(ptr A, ptr B)\n %v$ = load i32, ptr B\n %c$ = trunc i32 %v$ to i1",
     "call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %pair, i64 8, i1 false)\n"
     " %v$ = load i32, ptr %high\n %w$ = add i32 %v$, 2\n store i32 %w$, ptr A\n"

@@ -114,6 +114,14 @@ Test(kinds, clamped) {
       {"for (i = a; i <s n; i = smin(i +nsw 3, n));", .is = EXACT});
 }
 
+Test(kinds, peeled) {
+  expect_owed(
+      5, 1024,
+      {"for (i = 0, first = 1; i <u n; first = 0) i +nuw= first != 0 ? [1 5] : [2 3];", .is = EXACT,
+       .kind = "peeled"},
+      {"for (i = a, skip = [2 4]; i <s n; skip = 0) i +nsw= skip != 0 ? skip : 1;", .is = EXACT});
+}
+
 Test(kinds, the_same_step_in_every_arm) {
   expect_owed(
       4, 256,

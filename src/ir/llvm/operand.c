@@ -54,11 +54,11 @@ static Value *read_global(Body *body, LlvmType *type) {
   return value;
 }
 
-static void push_lane(Body *body, LlvmType *vector) {
+static void push_part(Body *body, LlvmType *type) {
   uint32_t position = here(&body->in);
-  Value *lane = llvm_read_typed_value(body);
-  llvm_check_type(body, position, type_of(lane), vector->element);
-  push_operand(body, lane);
+  Value *part = llvm_read_typed_value(body);
+  llvm_check_type(body, position, type_of(part), type);
+  push_operand(body, part);
 }
 
 // The one constant that the operands from `first` on all are, or NULL.
@@ -78,10 +78,10 @@ static Value *read_vector(Body *body, LlvmType *type) {
   uint32_t first = body->operands.count;
   bool is_splat = take(in, K_splat);
   expect(in, is_splat ? '(' : '<');
-  push_lane(body, type);
+  push_part(body, type->element);
   for (uint64_t i = 1; !is_splat && i < type->count; i++) {
     expect(in, ',');
-    push_lane(body, type);
+    push_part(body, type->element);
   }
   expect(in, is_splat ? ')' : '>');
   const Int *common = common_constant(body, first);
@@ -91,6 +91,23 @@ static Value *read_vector(Body *body, LlvmType *type) {
   }
   if (is_splat || type->is_scalable)
     return op_result(emit_pushed(body, OP_OTHER, FLAGS_PURE, type, first));
+  return op_result(emit_pushed(body, OP_VECTOR, 0, type, first));
+}
+
+static bool is_pair_of_scalars(const LlvmType *type) {
+  return type->form == FORM_STRUCT && !type->unread_body && type->count == 2 &&
+         type->members[0]->type.width && type->members[1]->type.width;
+}
+
+// `{ i32 1, i32 poison }`, from which rustc makes an `Option` by inserting the other field.
+static Value *read_pair(Body *body, LlvmType *type) {
+  Lexer *in = &body->in;
+  uint32_t first = body->operands.count;
+  expect(in, '{');
+  push_part(body, type->members[0]);
+  expect(in, ',');
+  push_part(body, type->members[1]);
+  expect(in, '}');
   return op_result(emit_pushed(body, OP_VECTOR, 0, type, first));
 }
 
@@ -157,6 +174,8 @@ static Value *read_constant(Body *body, LlvmType *type) {
     return kind == TYPE_SHAPED ? read_nested(body, type, read_vector)
                                : read_opaque(body, type, token == '<' && kind == TYPE_OTHER);
   case '{':
+    return is_pair_of_scalars(type) ? read_nested(body, type, read_pair)
+                                    : read_opaque(body, type, kind == TYPE_OTHER);
   case '[':
   case K_c:
   case K_none:

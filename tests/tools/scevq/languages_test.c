@@ -1,0 +1,72 @@
+// Everyday loops of each language, held against native runs.
+#include "tools/scevq/runs.h"
+
+#define EVERYDAY "cp \"$SOURCE\"/tests/tools/scevq/everyday/* .;"
+
+Test(scevq_languages, rust) {
+  skip_without("rustc");
+  expect_runs({EVERYDAY "rustc --edition=2021 -g -Cdebug-assertions=off -Ccodegen-units=1 "
+                        "--emit=llvm-ir,link loops.rs &&"
+                        "sh compare.sh loops.ll ./loops n d.length s.length v.len 'v->len' "
+                        "'g->cells.len'",
+               0,
+               "48 loops\nno number: chain\nno number: chain_ranges\nno number: popped\n"
+               "no number: step_by_inclusive\n"});
+}
+
+#define RUST(body)                                                                                 \
+  "printf 'pub fn f(ok: fn() -> bool) {\\n let mut i = 0;\\n" body "}' >a.rs; scevq a.rs"
+
+Test(scevq_languages, a_trip_of_rust_is_a_run_of_the_body) {
+  skip_without("rustc");
+  expect_runs({RUST("while ok() && i < 10 { i += 1 }\\n"
+                    "i = 0; while { ok(); i += 1; i < 4 } {}\\n"
+                    "for _ in 0..5 {}\\n"
+                    "for j in 0..10 {\\n if j == 4 { break }\\n i += 1\\n}\\n"
+                    "for j in 0..10 {\\n i += 1;\\n if j == 4 { break }\\n ok();\\n}\\n"
+                    "i = 0; loop { i += 1; if i == 7 { break } ok(); }\\n"
+                    "i = 0; loop { if i == 7 { break } i += 1 }\\n"),
+               0,
+               "a::f\n~ at most 10\n~\n~  3 trips\n~  5 trips\n~  4 trips\n~  5 trips\n~  7 trips\n"
+               "~  7 trips\n"},
+              {RUST("static SPANS: &[(u32, u32)] = &[(16, 2), (64, 5), (99, 1)];\\n"
+                    "for (first, count) in SPANS { for _ in *first..first + count { ok(); } }"),
+               0, "a::f\n~  3 trips\n~\n~  8 in total\n"});
+}
+
+Test(scevq_languages, a_nest_over_a_constant_table_is_added_up) {
+  skip_without("clang");
+  expect_runs(
+      {"echo 'static const struct { char pad; short count; } rows[] = {{1, 2}, {7, -5}, "
+       "{3, 300}}; int c; void f(void) { for (int i = 0; i < 3; i++)"
+       " for (int j = 0, n = rows[i].count; j < n; j++) c++; }' >a.c; scevq a.c | tail -n 1",
+       0, "~  302 in total\n"});
+}
+
+#define CONSTANTS "func.func @f(%a: i8, %b: i8, %s: i8) {\n"
+#define EACH_RANGE(loop)                                                                           \
+  "echo '" CONSTANTS loop "\nreturn\n}' >a.mlir;"                                                  \
+  "for r in '0 9 3' '0 10 3' '9 0 -3' '10 0 -3' '4 4 1' '5 4 2' '4 5 -2'; do set -- $r;"           \
+  "scevq a.mlir --set a=$1 --set b=$2 --set s=$3 | sed -n 's/.* = \\([0-9]*\\) trip.*/\\1/p';"     \
+  "done | xargs"
+#define EXCLUSIVE "3 4 3 4 0 0 0\n"
+#define INCLUSIVE "4 4 4 4 1 0 0\n"
+#define OMP(word)                                                                                  \
+  "omp.wsloop {\nomp.loop_nest (%i) : i8 = (%a) to (%b) " word " step (%s) {\nomp.yield\n}\n}"
+#define ACC                                                                                        \
+  "acc.loop vector(%b : i8) control(%i : i8) = (%a : i8) to (%b : i8) step (%s : i8) "             \
+  "{\nacc.yield\n}"
+#define GENERIC(name, operands, properties, types)                                                 \
+  "\"" name "\"(" operands ") <{" properties                                                       \
+  "}> ({\n^bb0(%i: i8):\n\"some.yield\"() : () -> ()\n}) : (" types ") -> ()"
+
+Test(scevq_languages, loops_of_openmp_and_openacc_in_mlir) {
+  expect_runs({EACH_RANGE(OMP("")), 0, EXCLUSIVE}, {EACH_RANGE(OMP("inclusive")), 0, INCLUSIVE},
+              {EACH_RANGE(ACC), 0, EXCLUSIVE},
+              {EACH_RANGE(ACC " attributes {inclusiveUpperbound = array<i1: true>}"), 0, INCLUSIVE},
+              {EACH_RANGE(GENERIC("omp.loop_nest", "%a, %b, %s", "loop_inclusive", "i8, i8, i8")),
+               0, INCLUSIVE},
+              {EACH_RANGE(GENERIC("acc.loop", "%a, %b, %s, %b",
+                                  "inclusiveUpperbound = array<i1: false>", "i8, i8, i8, i8")),
+               0, EXCLUSIVE});
+}
