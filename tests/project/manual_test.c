@@ -49,6 +49,7 @@ static void check_block(Page *page, const char *kind, const char *block) {
   } else if (!strncmp(kind, "c ", 2)) {
     cr_expect(strstr(test_read_file(page->arena, kind + 2).at, block),
               "%s quotes what is not in %s:\n%s", page->path, kind + 2, block);
+    page->examples++;
   } else {
     cr_expect(!strcmp(kind, "sh"), "%s has a block that nothing checks:\n%s", page->path, block);
   }
