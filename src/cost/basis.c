@@ -23,7 +23,9 @@ bool basis_allows(Basis *basis, Licence needed) {
 }
 
 const Datum *basis_datum(const Basis *basis, Expr leaf) {
-  return leaf->leaf >= FIRST_DATUM ? basis->data.at[leaf->leaf - FIRST_DATUM] : NULL;
+  return leaf->leaf >= FIRST_DATUM && leaf->leaf - FIRST_DATUM < basis->data.count
+             ? basis->data.at[leaf->leaf - FIRST_DATUM]
+             : NULL;
 }
 
 const Value *basis_value(const Basis *basis, Expr leaf) {

@@ -3,6 +3,7 @@
 #include "prepare/flatten.h"
 
 #include "base/limits.h"
+#include "ir/mlir/fortran_names.h"
 #include "ir/mlir/globals.h"
 #include "ir/mlir/nests.h"
 #include "ir/mlir/shapes.h"
@@ -208,6 +209,7 @@ static Op *build_opaque(Builder *b, const Op *op, Value *const *operands) {
     copy->flags = op->flags & FLAGS_PURE;
   else
     copy->flags = op_traits(op) & TRAIT_PURE ? FLAGS_PURE : op->region_count ? 0 : FLAG_RETURNS;
+  copy->flags |= fir_description_flags(op);
   return copy;
 }
 

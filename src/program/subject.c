@@ -105,15 +105,32 @@ static bool bound_value(void *context, Expr leaf, Int *value) {
   return bits;
 }
 
+static bool evaluate(Subject *subject, Expr e, Int *value) {
+  Analysis *analysis = subject->analysis;
+  ExprPool *pool = analysis_pool(analysis);
+  vec_each (distance, &subject->bound_distances) {
+    Expr begin = expr_lift(pool, analysis_symbol(analysis, distance->begin), UNSIGNED);
+    Expr end = expr_lift(pool, analysis_symbol(analysis, distance->end), UNSIGNED);
+    e = expr_replace(pool, e, end, expr_add(pool, begin, expr_const(pool, distance->bytes)));
+  }
+  return expr_evaluate(subject->arena, e, bound_value, subject, value);
+}
+
+static bool is_fixed(const Subject *subject, const Value *read) {
+  vec_each (distance, &subject->bound_distances)
+    if (read == distance->begin || read == distance->end)
+      return true;
+  return map_get(&subject->bound_values, read->id);
+}
+
 // Whether the bindings fix the claim's reads and decide its condition.
 static bool decide(Subject *subject, const Claim *claim, bool *holds) {
   vec_each (read, &claim->stable) {
-    if (!map_get(&subject->bound_values, (*read)->id))
+    if (!is_fixed(subject, *read))
       return false;
   }
   Int truth = INT_ONE;
-  if (claim->condition &&
-      !expr_evaluate(subject->arena, claim->condition, bound_value, subject, &truth))
+  if (claim->condition && !evaluate(subject, claim->condition, &truth))
     return false;
   *holds = int_sign(truth);
   return claim->count;
@@ -122,8 +139,7 @@ static bool decide(Subject *subject, const Claim *claim, bool *holds) {
 // A formula may be negative for values that never reach its loop.
 bool subject_evaluate(Subject *subject, const Claim *claim, Int *value) {
   bool holds = false;
-  return decide(subject, claim, &holds) && holds &&
-         expr_evaluate(subject->arena, claim->count, bound_value, subject, value) &&
+  return decide(subject, claim, &holds) && holds && evaluate(subject, claim->count, value) &&
          int_sign(*value) >= 0;
 }
 

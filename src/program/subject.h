@@ -28,6 +28,12 @@ typedef struct {
   void (*add)(void *context, Analysis *analysis);
 } Constraints;
 
+// Two pointers that the user has said are so many bytes apart.
+typedef struct {
+  const Value *begin, *end;
+  Int bytes;
+} BoundDistance;
+
 typedef struct {
   Arena *arena;
   Function *function;
@@ -41,10 +47,11 @@ typedef struct {
   Analysis *analysis;          // under the assumptions
   Analysis *bound;             // and under the bindings too; the same if none concerns the function
   Map bound_values;            // of Int, by the id of a value
-  StrVec inputs;               // with assumptions or bindings: the names that they could have used,
-  StrVec matched;              // and those that they did
-  Map ranked;                  // for report/ranked.c, by the index of a loop
-  struct Contents *contents;   // for report/viewpoint.c
+  Vec(BoundDistance) bound_distances;
+  StrVec inputs;             // with assumptions or bindings: the names that they could have used,
+  StrVec matched;            // and those that they did
+  Map ranked;                // for report/ranked.c, by the index of a loop
+  struct Contents *contents; // for report/viewpoint.c
 } Subject;
 
 // Reads one of `unit_definitions`, which has been called.

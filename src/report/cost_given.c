@@ -99,7 +99,8 @@ void scribe_take_given(Scribe *s, const ExprVec *formulas) {
     if ((*parameter)->type->kind == TYPE_INTEGER)
       vec_push(subject->arena, &names.leaves, analysis_symbol(subject->analysis, *parameter));
   vec_each (formula, formulas)
-    expr_collect_leaves(frame_pool(s->frame), *formula, &names.leaves);
+    expr_collect_leaves(frame_pool(s->frame), wording_in_sizes(&s->wording, *formula),
+                        &names.leaves);
   vec_each (leaf, &names.leaves)
     vec_push(subject->arena, &subject->inputs, wording_name(&s->wording, *leaf).name);
   bind_all(&names);

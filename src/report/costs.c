@@ -17,7 +17,8 @@ static Place kept_place(Arena *arena, Place place) {
 
 // ---- Formulas ----
 
-static Expr as_assumed(const Scribe *s, Expr e) {
+static Expr as_assumed(Scribe *s, Expr e) {
+  e = wording_in_sizes(&s->wording, e);
   return s->assumed ? facts_simplify(s->assumed, e) : e;
 }
 
@@ -50,7 +51,7 @@ static Amount amount_of(Scribe *s, Expr e) {
   if (!e)
     return (Amount){0};
   ExprPool *pool = frame_pool(s->frame);
-  e = as_assumed(s, shortened(pool, e));
+  e = as_assumed(s, shortened(pool, wording_in_sizes(&s->wording, e)));
   Amount amount = {formula_text(s, e), .order = STR("1")};
   if (!expr_is_const(e)) {
     Text order = {.arena = pool->arena};

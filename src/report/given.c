@@ -9,6 +9,7 @@
 #include "report/names.h"
 #include "report/pointers.h"
 #include "report/selection.h"
+#include "report/sizes.h"
 
 // How a name comes to stand for a value.
 typedef enum {
@@ -64,6 +65,9 @@ static void add_spelling(Inputs *inputs, Str spelling, Input input, SpellingKind
   if ((is_new || named->kind == SPELLING_OTHER) && kind != SPELLING_OTHER &&
       input.value->type->kind != TYPE_POINTER)
     vec_push(subject->arena, &subject->inputs, spelling);
+  Str size = with_other_method(subject->arena, spelling, "end()", "size()");
+  if (is_new && size.length && !value_def_if(prepared_original(input.value), OP_CALL))
+    vec_push(subject->arena, &subject->inputs, size);
   if (is_new || prevails(inputs, input, kind, named))
     *named =
         (Named){input, kind, input.source == named->first.source ? named->values : (ValueVec){0}};
@@ -221,16 +225,49 @@ static size_t qualifier_length(Str name) {
   return 0;
 }
 
-static const ValueVec *look_up(Inputs *inputs, Str name) {
+static const ValueVec *values_called(Inputs *inputs, Str name) {
   Subject *subject = inputs->subject;
   const Named *named = strmap_get(&inputs->names, name);
   size_t skipped = qualifier_length(name);
   if (!named && skipped &&
       function_is_called(subject->arena, subject->function->name, (Str){name.at, skipped - 1}))
     named = strmap_get(&inputs->names, (Str){name.at + skipped, name.length - skipped});
-  if (named)
-    vec_push(subject->arena, &subject->matched, name);
   return named ? &named->values : NULL;
+}
+
+static const ValueVec *look_up(Inputs *inputs, Str name) {
+  const ValueVec *values = values_called(inputs, name);
+  if (values)
+    vec_push(inputs->subject->arena, &inputs->subject->matched, name);
+  return values;
+}
+
+// The two pointers of a container whose size has a name.
+typedef struct {
+  const ValueVec *begins, *ends;
+  uint64_t stride; // 0 if there are none
+} Extent;
+
+static const ValueVec *member_pointers(Inputs *inputs, Str size, const char *method) {
+  Str name = with_other_method(inputs->subject->arena, size, "size()", method);
+  const ValueVec *values = name.length ? values_called(inputs, name) : NULL;
+  return values && load_behind(vec_last(values)) ? values : NULL;
+}
+
+static Extent look_up_size(Inputs *inputs, Str name) {
+  Extent extent = {member_pointers(inputs, name, "begin()"),
+                   .ends = member_pointers(inputs, name, "end()")};
+  if (extent.begins && extent.ends)
+    extent.stride = value_stride(inputs->subject, vec_last(extent.ends));
+  if (extent.stride)
+    vec_push(inputs->subject->arena, &inputs->subject->matched, name);
+  return extent;
+}
+
+static Expr distance(Analysis *analysis, const Value *begin, const Value *end) {
+  ExprPool *pool = analysis_pool(analysis);
+  return expr_sub(pool, expr_lift(pool, analysis_symbol(analysis, end), UNSIGNED),
+                  expr_lift(pool, analysis_symbol(analysis, begin), UNSIGNED));
 }
 
 // Brings an assumption over to the analysis. It is said of each of a name's values in turn.
@@ -239,7 +276,23 @@ typedef struct {
   Analysis *analysis;
   uint32_t turn;
   bool has_more_turns, lacks_name;
+  Expr has_sizes; // that none of those that it names is negative
 } Translation;
+
+static const Value *value_in_turn(Translation *translation, const ValueVec *values) {
+  bool has_more = translation->turn + 1 < values->count;
+  translation->has_more_turns |= has_more;
+  return has_more ? values->at[translation->turn] : vec_last(values);
+}
+
+// In elements, as `pointers_in_bytes` takes it.
+static Expr translate_size(Translation *translation, Extent extent) {
+  ExprPool *pool = analysis_pool(translation->analysis);
+  const Value *begin = value_in_turn(translation, extent.begins);
+  Expr size = distance(translation->analysis, begin, value_in_turn(translation, extent.ends));
+  translation->has_sizes = expr_and(pool, translation->has_sizes, expr_le(pool, pool->zero, size));
+  return size;
+}
 
 static Expr translate_leaf(Rewriter *rewriter, Expr e) {
   Translation *translation = rewriter->context;
@@ -248,13 +301,16 @@ static Expr translate_leaf(Rewriter *rewriter, Expr e) {
     return NULL;
   Str name = given_leaf_name(inputs->given, e);
   const ValueVec *values = look_up(inputs, name);
+  Extent extent = values ? (Extent){0} : look_up_size(inputs, name);
+  if (extent.stride) {
+    Expr size = translate_size(translation, extent);
+    return e->width ? expr_trunc(rewriter->pool, size, e->width) : size;
+  }
   if (!values) {
     translation->lacks_name = true;
     return expr_symbol(rewriter->pool, 1, e->width);
   }
-  bool has_more = translation->turn + 1 < values->count;
-  translation->has_more_turns |= has_more;
-  const Value *value = has_more ? values->at[translation->turn] : vec_last(values);
+  const Value *value = value_in_turn(translation, values);
   Reading reading = value_display_name(inputs->subject, value).reading;
   Expr symbol = analysis_symbol(translation->analysis, value);
   if (str_contains(name, "address(") && value->type->kind == TYPE_POINTER)
@@ -281,6 +337,7 @@ static void assume(Inputs *inputs, Analysis *analysis, Facts *types, Expr condit
   Translation translation = {.inputs = inputs, .analysis = analysis};
   do {
     translation.has_more_turns = false;
+    translation.has_sizes = analysis_pool(analysis)->always;
     Rewriter rewriter = {.pool = analysis_pool(analysis),
                          .rule = translate_leaf,
                          .context = &translation,
@@ -290,6 +347,7 @@ static void assume(Inputs *inputs, Analysis *analysis, Facts *types, Expr condit
       return;
     translated =
         pointers_in_bytes(&(PointerUnits){rewriter.pool, &translation, stride_of}, translated);
+    translated = expr_and(rewriter.pool, translated, translation.has_sizes);
     analysis_assume(analysis, translated);
     facts_learn(types, translated);
     translation.turn++;
@@ -327,13 +385,35 @@ static void bind(Subject *subject, const Binding *binding, const Value *value) {
   *map_slot(arena, &subject->bound_values, value->id) = arena_copy(arena, &bits, sizeof bits);
 }
 
+// The pointers get no addresses, of which the user has said nothing, but only their distance.
+static void bind_size(Subject *subject, const Binding *binding, Extent extent) {
+  Arena *arena = subject->arena;
+  ExprPool *pool = analysis_pool(subject->bound);
+  Int bytes = int_mul(arena, binding->value, int_of_unsigned(extent.stride));
+  if (int_sign(bytes) < 0 || int_bit_length(bytes) >= vec_last(extent.ends)->width)
+    fail(arena->failure, FAILURE_INPUT, NO_POSITION,
+         "the value given to '%.*s' is no size that it can have in '%.*s'", STR_ARG(binding->name),
+         STR_ARG(function_display_name(subject)));
+  vec_each (begin, extent.begins)
+    vec_each (end, extent.ends) {
+      analysis_assume(subject->bound, expr_eq(pool, distance(subject->bound, *begin, *end),
+                                              expr_const(pool, bytes)));
+      vec_push(arena, &subject->bound_distances, (BoundDistance){*begin, *end, bytes});
+    }
+}
+
 static void bind_all(Inputs *inputs, bool are_qualified) {
   Subject *subject = inputs->subject;
   vec_each (binding, &inputs->given->bindings) {
     bool is_qualified = qualifier_length(binding->name);
-    const ValueVec *values = is_qualified == are_qualified ? look_up(inputs, binding->name) : NULL;
-    if (values && subject->bound == subject->analysis)
+    if (is_qualified != are_qualified)
+      continue;
+    const ValueVec *values = look_up(inputs, binding->name);
+    Extent extent = look_up_size(inputs, binding->name);
+    if ((values || extent.stride) && subject->bound == subject->analysis)
       subject->bound = new_assuming(inputs);
+    if (extent.stride)
+      bind_size(subject, binding, extent);
     for (uint32_t i = 0; values && i < values->count; i++)
       bind(subject, binding, values->at[i]);
   }

@@ -1,6 +1,8 @@
 #include "report/names.h"
 
 #include "expr/rewrite.h"
+#include "ir/llvm/container.h"
+#include "ir/mlir/fortran_names.h"
 #include "prepare/prepare.h"
 
 #include <ctype.h>
@@ -91,6 +93,13 @@ static Str without_decoration(Str name) {
   return bare;
 }
 
+bool name_has_reserved_member(Str name) {
+  for (size_t i = 1; i < name.length; i++)
+    if (strchr(".>", name.at[i - 1]) && is_reserved_name((Str){name.at + i, name.length - i}))
+      return true;
+  return false;
+}
+
 static bool has_source(Subject *subject) {
   return subject->debug && llvm_debug_function(subject->debug);
 }
@@ -106,6 +115,22 @@ static ValueName from_source(SourceName source) {
   return (ValueName){{source.text, reading}, source.stride, source.is_vague};
 }
 
+// `view` may be NULL.
+static ValueName fortran_name(Subject *subject, const Viewpoint *view, const Value *value) {
+  if (!subject->flat)
+    return (ValueName){0};
+  const FirViewpoint *here = view ? &(FirViewpoint){view, original_load_is_current} : NULL;
+  const Value *original = flat_original_value(subject->flat, value);
+  const Op *made = original ? NULL : value_def_if(value, OP_LOAD);
+  const Value *address = made ? flat_original_value(subject->flat, made->operands[0]) : NULL;
+  FirName name = original  ? fir_value_name(subject->arena, here, original)
+                 : address ? fir_place_name(subject->arena, here, address)
+                           : (FirName){0};
+  if (made && view && name.text.length && !load_is_current(view, made, name.is_argument))
+    return (ValueName){0};
+  return (ValueName){{name.text, name.is_extent ? READING_UNSIGNED : READING_SIGNED}, .stride = 1};
+}
+
 static void put_argument(Subject *subject, const Viewpoint *view, Text *out,
                          const Value *argument) {
   SourceName name = source_name(subject, view, argument);
@@ -115,20 +140,43 @@ static void put_argument(Subject *subject, const Viewpoint *view, Text *out,
     text_add(out, name.text.length && !name.is_vague ? name.text : STR("..."));
 }
 
+// The `v.` of `v.size()`; empty unless the callee is surely a member function of C++. It is one if
+// it is const, or if it has no parameters and yet an operand.
+static Str receiver_of(Subject *subject, const Viewpoint *view, const Op *call, Str scoped) {
+  Str linked = call->data.callee;
+  Str name = short_function_name(subject->arena, scoped);
+  bool has_this = str_starts_with(linked, "_ZNK") ||
+                  (str_starts_with(linked, "_ZN") && call->operand_count == 1 &&
+                   linked.at[linked.length - 1] == 'v');
+  if (!has_this || !call->operand_count || scoped.length <= name.length + strlen("::"))
+    return (Str){0};
+  scoped.length -= name.length + strlen("::");
+  return llvm_receiver_name(subject->debug, view, call->operands[0],
+                            short_function_name(subject->arena, scoped));
+}
+
 // As in `strlen(s)`; empty if the value is no result of a direct call.
-static Str call_name(Subject *subject, const Viewpoint *view, const Value *value) {
+static Str spell_call(Subject *subject, const Viewpoint *view, const Value *value, bool as_member) {
   const Op *call = value_def_if(value, OP_CALL);
   if (!call || !call->data.callee.length || !has_source(subject))
     return (Str){0};
   Text text = {.arena = subject->arena};
-  text_add(&text, short_function_name(text.arena, demangled(text.arena, call->data.callee, false)));
+  Str scoped =
+      without_template_arguments(text.arena, demangled(text.arena, call->data.callee, false));
+  text_add(&text, as_member ? receiver_of(subject, view, call, scoped) : (Str){0});
+  uint32_t first = text.length != 0;
+  text_add(&text, short_function_name(text.arena, scoped));
   text_char(&text, '(');
-  for (uint32_t i = 0; i < call->operand_count; i++) {
-    text_put(&text, i ? ", " : "");
+  for (uint32_t i = first; i < call->operand_count; i++) {
+    text_put(&text, i > first ? ", " : "");
     put_argument(subject, view, &text, call->operands[i]);
   }
   text_char(&text, ')');
   return text_str(&text);
+}
+
+static Str call_name(Subject *subject, const Viewpoint *view, const Value *value) {
+  return spell_call(subject, view, value, true);
 }
 
 // The compiler's own variables, such as `__end1`, and a counter say less than `strlen(s)` does.
@@ -140,8 +188,11 @@ static bool says_less_than_call(SourceName source, const Value *value) {
 
 static ValueName name_where_defined(Subject *subject, const Value *value) {
   value = prepared_original(value);
+  ValueName name = fortran_name(subject, NULL, value);
+  if (name.name.name.length)
+    return name;
   SourceName source = source_name(subject, NULL, value);
-  ValueName name = from_source(source);
+  name = from_source(source);
   Str call = says_less_than_call(source, value) ? call_name(subject, NULL, value) : (Str){0};
   if (call.length)
     name.name.name = call;
@@ -159,8 +210,12 @@ uint64_t value_stride(Subject *subject, const Value *value) {
 }
 
 StrVec value_aliases(Subject *subject, const Value *value) {
-  return subject->debug ? llvm_value_aliases(subject->debug, prepared_original(value))
-                        : (StrVec){0};
+  value = prepared_original(value);
+  StrVec names = subject->debug ? llvm_value_aliases(subject->debug, value) : (StrVec){0};
+  vec_push(subject->arena, &names, spell_call(subject, NULL, value, false));
+  if (subject->flat)
+    vec_push(subject->arena, &names, without_decoration(value->name));
+  return names;
 }
 
 ValueName read_name(const Viewpoint *view, const Value *read) {
@@ -204,6 +259,9 @@ ValueName value_name_at(const Viewpoint *view, const Value *value) {
   }
   if (viewpoint_contains(view, value))
     return name_where_defined(subject, value);
+  ValueName in_fortran = fortran_name(subject, view, value);
+  if (in_fortran.name.name.length)
+    return in_fortran;
   SourceName source = source_name(subject, view, value);
   if (says_less_than_call(source, value) && has_source(subject) && value->def->data.callee.length &&
       call_is_current(view, value->def))

@@ -26,6 +26,8 @@ LeafName value_display_name(Subject *subject, const Value *value);
 uint64_t value_stride(Subject *subject, const Value *value);
 // Further names that the source has for it. Some may be empty.
 StrVec value_aliases(Subject *subject, const Value *value);
+// Whether it goes into a member that only the C++ library may name, as `q._M_impl._M_map` does.
+bool name_has_reserved_member(Str name);
 // The input's name for a value, or else one that it does not have; and such a name in any case.
 Str value_spelling(Subject *subject, const Value *value);
 Str value_made_up_name(Subject *subject, const Value *value);

@@ -19,9 +19,13 @@ typedef struct {
   uint32_t wraps;
 } Unwrapper;
 
-// Of a trial, so that the marks that it takes are not used up.
+// The marks that a trial takes are not used up.
+static Wording trial_of(const Wording *wording) {
+  return (Wording){wording->subject, wording->analysis, wording->scope, .basis = wording->basis};
+}
+
 static size_t length_of(const Wording *wording, const Claim *claim) {
-  Wording trial = {wording->subject, wording->analysis, wording->scope, .basis = wording->basis};
+  Wording trial = trial_of(wording);
   Text text = {.arena = wording->subject->arena};
   wording_formula(&trial, &text, claim->count);
   if (claim->condition)
@@ -102,6 +106,10 @@ static Expr unwrap(Rewriter *rewriter, Expr e) {
   Unwrapper *u = rewriter->context;
   ExprPool *pool = rewriter->pool;
   Wrap wrap;
+  bool is_equality = e->kind == EXPR_ZERO || e->kind == EXPR_NONZERO;
+  if (is_equality && expr_term_count(e->args[0]) == 1 &&
+      expr_is_lifted_symbol(expr_term(e->args[0], 0).atom))
+    return e; // it is printed without a cast
   if (!expr_as_wrap(pool, e, &wrap) || !int_is_pow2(wrap.modulus) ||
       int_trailing_zeros(wrap.modulus) < NARROWEST_WIDE)
     return NULL;
@@ -137,9 +145,19 @@ static Claim unwrapped(Unwrapper *u, Claim claim) {
   return expr_is_const(plain.count) && !expr_is_const(claim.count) ? claim : plain;
 }
 
+Claim claim_in_sizes(const Wording *wording, Claim claim) {
+  Wording trial = trial_of(wording);
+  claim.count = wording_in_sizes(&trial, claim.count);
+  claim.condition = wording_in_sizes(&trial, claim.condition);
+  if (claim.condition == analysis_pool(wording->analysis)->always)
+    claim.condition = NULL;
+  return claim;
+}
+
 Claim claim_without_wraps(const Wording *wording, Claim claim) {
   if (!claim.count)
     return claim;
+  claim = claim_in_sizes(wording, claim);
   Facts *facts = analysis_entry_facts(wording->analysis, wording->scope);
   ExprPool *pool = facts_pool(facts);
   Allowance outer = budget_open(&pool->budget, MAX_LOOP_STEPS);
@@ -169,8 +187,11 @@ static Claim if_readable(const Wording *wording, Claim claim) {
 }
 
 // Where a loop is endless unless its condition holds, that condition must stay as it is.
-LoopAnswer answer_made_readable(const Wording *wording, const LoopAnswer *answer) {
-  LoopAnswer shown = *answer;
+LoopAnswer answer_made_readable(const Wording *wording, const LoopAnswer *whole) {
+  LoopAnswer sized = *whole, *answer = &sized;
+  sized.trips = claim_in_sizes(wording, whole->trips);
+  sized.max_trips = claim_in_sizes(wording, whole->max_trips);
+  LoopAnswer shown = sized;
   if (!answer->otherwise_endless || claim_is_unconditional(&answer->trips))
     shown.trips = claim_without_wraps(wording, answer->trips);
   shown.otherwise_endless &= shown.trips.condition == answer->trips.condition;

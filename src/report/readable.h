@@ -3,6 +3,8 @@
 
 #include "report/wording.h"
 
+// See `wording_in_sizes`. A condition that every container meets is dropped.
+Claim claim_in_sizes(const Wording *wording, Claim claim);
 // The claim without its wide wraps, on the condition that they change nothing: `(x - 1) mod 2^32`
 // becomes `x - 1 if x > 0`. The claim itself if that is no gain.
 Claim claim_without_wraps(const Wording *wording, Claim claim);
@@ -12,4 +14,4 @@ Claim claim_as_short_bound(const Wording *wording, Claim claim);
 bool claim_is_unreadable(const Wording *wording, const Claim *claim);
 // The answer about the scope's loop with such claims. A formula that is still too long gives way to
 // a bound, if there is one.
-LoopAnswer answer_made_readable(const Wording *wording, const LoopAnswer *answer);
+LoopAnswer answer_made_readable(const Wording *wording, const LoopAnswer *whole);

@@ -50,7 +50,7 @@ static void end_line(Writer *w) {
 }
 
 void put_provisos(Wording *wording, Text *out, const Claim *claim) {
-  Expr condition = claim->condition;
+  Expr condition = claim_in_sizes(wording, *claim).condition;
   if (condition) {
     text_put(out, " if ");
     wording_formula(wording, out, condition);
@@ -216,12 +216,13 @@ static void put_number(Writer *w, const Claim *general, const Loop *scope, Int v
   Int evaluated, truth;
   bool is_evaluated = subject_evaluate(subject, general, &evaluated) && int_equal(evaluated, value);
   if (is_evaluated || (subject->over_calls && is_reached(w) && claim_is_unconditional(general))) {
-    Expr formula = general->count;
+    Wording wording = {subject, subject->analysis, .scope = scope};
+    Claim plain = is_evaluated ? claim_without_wraps(&wording, *general) : *general;
+    Expr formula = subject_evaluate(subject, &plain, &evaluated) ? plain.count : general->count;
     while (formula->kind == EXPR_SELECT &&
            subject_evaluate(subject, &(Claim){.count = formula->args[0]}, &truth))
       formula = formula->args[int_sign(truth) ? 1 : 2];
     Text text = {.arena = subject->arena};
-    Wording wording = {subject, subject->analysis, .scope = scope};
     wording_operand(&wording, &text, formula);
     if (!expr_is_const(formula) && text.length <= LONGEST_FORMULA_BEFORE_NUMBER) {
       text_format(&w->line, "%s = ", text_str(&text).at);

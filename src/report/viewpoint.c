@@ -1,7 +1,10 @@
 #include "report/viewpoint.h"
 
+#include "ir/mlir/fortran_names.h"
 #include "ir/timeline.h"
+#include "memory/callee.h"
 #include "memory/versions.h"
+#include "prepare/prepare.h"
 
 enum { MAX_GLANCED_OPS = 256, MAX_WALKED_OPS = 4096 };
 
@@ -149,6 +152,70 @@ bool call_is_current(const Viewpoint *view, const Op *call) {
       vec_push(subject->arena, &pending, edges->at[i]->from);
   }
   return true;
+}
+
+static bool plainly_writes(const Callee *callee) {
+  vec_each (access, &callee->accesses)
+    if (access->is_write)
+      return true;
+  return false;
+}
+
+// A read in a loop is asked about on entry to the loops around it.
+const Op *helper_that_writes(Subject *subject, const Value *read) {
+  const Op *load = value_def_if(prepared_original(read), OP_LOAD);
+  if (!load || !subject->function->program)
+    return NULL;
+  const Loop *loop = cfg_info(subject->cfg, load->block)->loop;
+  const Op *moment = loop ? outermost_around(loop)->entries.at[0]->from->last : load;
+  Versions *versions = versions_of(subject);
+  MemoryVariable *variable = versions_variable(versions, load);
+  Point point = versions_point(versions, moment);
+  const Version *version =
+      variable && variable->base->defined <= point ? versions_at(versions, variable, point) : NULL;
+  const Op *call =
+      version && version->write && version->write->code == OP_CALL ? version->write : NULL;
+  const Callee *callee = call ? callee_of(subject->function, call, MAX_CALL_DEPTH) : NULL;
+  return callee && plainly_writes(callee) ? call : NULL;
+}
+
+// ---- Loads of MLIR ----
+
+static bool writes(const Op *op) {
+  return op_traits(op) & TRAIT_WRITES && !fir_description_flags(op);
+}
+
+static bool comes_just_before(const Viewpoint *view, const Op *load) {
+  const Op *op = flat_original_loop(viewpoint_subject(view)->flat, view->loop->header);
+  for (uint32_t steps = 0; op && op != load && steps < MAX_GLANCED_OPS; steps++)
+    op = op->previous && !writes(op->previous) ? op->previous : NULL;
+  return op == load;
+}
+
+bool load_is_current(const Viewpoint *view, const Op *load, bool is_argument) {
+  if (is_argument || !view->loop)
+    return same_contents(view->context, load, load, NULL);
+  vec_each (entry, &view->loop->entries)
+    if (!same_contents(view->context, load, load, (*entry)->from->last))
+      return false;
+  return true;
+}
+
+// Preparation has removed most loads of subscripts. One that gave the result of arithmetic may be
+// of a variable that an enclosing loop has changed since its iteration began.
+bool original_load_is_current(const void *context, const Op *load, bool is_argument) {
+  const Viewpoint *view = context;
+  const Value *copy = flat_value(viewpoint_subject(view)->flat, op_result(load));
+  const Value *read = copy ? value_without_copies(copy) : NULL;
+  const Op *access = read ? value_def_if(read, OP_LOAD) : NULL;
+  if (!read || !view->loop || (read->def && !access))
+    return false;
+  if (!read->width || read != copy) {
+    bool is_as_passed = !read->width || (access ? same_contents(view->context, access, access, NULL)
+                                                : !read->owner->previous);
+    return comes_just_before(view, load) && (!is_argument || is_as_passed);
+  }
+  return load_is_current(view, access, is_argument);
 }
 
 // ---- Merges ----

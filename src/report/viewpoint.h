@@ -13,5 +13,12 @@ bool viewpoint_contains(const Viewpoint *view, const Value *value);
 // Whether writing out a call that was made before the loop still says which result is meant: one
 // that only reads would give the same again, and any other is the last call of its function.
 bool call_is_current(const Viewpoint *view, const Op *call);
+// Whether the place of a load before the loop still has what it gave. An argument counts as it was
+// passed.
+bool load_is_current(const Viewpoint *view, const Op *load, bool is_argument);
+// For a FirViewpoint, whose context is a Viewpoint: `load` is of the function before flattening.
+bool original_load_is_current(const void *view, const Op *load, bool is_argument);
+// The call of a small function that last wrote what `read` loads, as `init()` may; or NULL.
+const Op *helper_that_writes(Subject *subject, const Value *read);
 // Whether a parameter that preparation made is what its slot or its global holds there.
 bool merge_is_current(const Viewpoint *view, const Value *merge);

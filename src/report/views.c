@@ -39,23 +39,29 @@ static const Claim *best_claim(LoopView view) {
   return answer->trips.count ? &answer->trips : &answer->max_trips;
 }
 
-typedef bool ValueTest(Subject *subject, const Value *value);
-
-static bool mentions(LoopView view, ValueTest *test) {
+static ValueVec values_of(LoopView view) {
   Analysis *analysis = view.subject->analysis;
   const Claim *claim = best_claim(view);
   ExprVec leaves = {0};
+  ValueVec values = {0};
   if (claim->count)
     expr_collect_leaves(analysis_pool(analysis), claim->count, &leaves);
   if (claim->condition)
     expr_collect_leaves(analysis_pool(analysis), claim->condition, &leaves);
-  vec_each (leaf, &leaves) {
-    const Value *value = analysis_value_of(analysis, *leaf);
-    if (value && test(view.subject, value))
-      return true;
-  }
+  vec_each (leaf, &leaves)
+    if (analysis_value_of(analysis, *leaf))
+      vec_push(view.subject->arena, &values, (Value *)analysis_value_of(analysis, *leaf));
   vec_each (read, &claim->stable)
-    if (test(view.subject, *read))
+    vec_push(view.subject->arena, &values, *read);
+  return values;
+}
+
+typedef bool ValueTest(Subject *subject, const Value *value);
+
+static bool mentions(LoopView view, ValueTest *test) {
+  ValueVec values = values_of(view);
+  vec_each (value, &values)
+    if (test(view.subject, *value))
       return true;
   return false;
 }
@@ -71,7 +77,24 @@ static bool is_left_by_call(Subject *subject, const Value *value) {
   const Op *call = value_def_if(part ? part->operands[0] : value, OP_CALL);
   if (call)
     return llvm_definition_named(subject->loader->unit->llvm, call->data.callee) != NO_DEFINITION;
-  return value_def_if(value, OP_LOAD) && slot_behind(&value->def->operands[0]);
+  const Op *load = value_def_if(value, OP_LOAD);
+  return load && (slot_behind(&load->operands[0]) || value_def_if(load->operands[0], OP_CALL));
+}
+
+// What the user has said of such a value may be about the one that the helper replaces.
+static bool is_given_and_written(Subject *subject, const Value *value) {
+  return subject->matched.count && helper_that_writes(subject, value);
+}
+
+// Flang reads the descriptor of an allocatable array from a copy, which expansion sees through.
+static bool is_in_temporary(Subject *subject, const Value *value) {
+  const Op *load = value_def_if(prepared_original(value), OP_LOAD);
+  return load && slot_behind(&load->operands[0]) &&
+         value_display_name(subject, value).name.at[0] == '%';
+}
+
+static bool is_private(Subject *subject, const Value *value) {
+  return name_has_reserved_member(value_display_name(subject, value).name);
 }
 
 static bool is_address(Subject *subject, const Value *value) {
@@ -96,7 +119,11 @@ static bool can_be_told(LoopView view) {
 // Where the loop around it has gained, so may its total.
 static bool says_more(LoopView expanded, LoopView compiled, bool has_parent_gained) {
   Knowledge more = knowledge_of(expanded), less = knowledge_of(compiled);
+  if (can_be_told(expanded) && mentions(compiled, is_given_and_written))
+    return true;
   if (more < less || !can_be_told(expanded))
+    return false;
+  if (more == less && mentions(expanded, is_private) && !mentions(compiled, is_private))
     return false;
   return more > less || has_parent_gained || mentions(compiled, is_left_by_call) ||
          (best_claim(expanded)->count &&
@@ -109,6 +136,7 @@ typedef struct {
   ViewCache *cache;
   const ViewTask *task;
   bool is_parallel; // the function has loops that threads share, or lies in a parallel region
+  StrMap helpers;   // that write what a loop depends on and the user has given
   Expansion expansion;
   Views views;
 } Viewer;
@@ -119,19 +147,35 @@ static bool wants_loops(void *context, Str callee) {
   uint32_t definition = llvm_definition_named(task->subject->loader->unit->llvm, callee);
   if (definition == NO_DEFINITION)
     return false;
+  if (strmap_get(&viewer->helpers, callee))
+    return true;
   if (openmp_is_outlined(callee))
     return outlined_leads_to(task->outlined_callers, definition, task->definition);
   return task->wants_library_loops && is_library_loop(&viewer->cache->library, definition);
 }
 
+static void find_helpers(Viewer *viewer) {
+  Subject *subject = viewer->task->subject;
+  for (uint32_t i = 0; subject->matched.count && i < viewer->task->loops->count; i++) {
+    ValueVec values = values_of((LoopView){subject, viewer->task->loops->at[i]});
+    vec_each (value, &values) {
+      const Op *call = helper_that_writes(subject, *value);
+      if (call)
+        *strmap_slot(subject->arena, &viewer->helpers, call->data.callee) = viewer;
+    }
+  }
+}
+
 static bool is_worth_expanding(const Viewer *viewer) {
   const ViewTask *task = viewer->task;
-  if (task->wants_library_loops || (viewer->is_parallel && task->loops->count))
+  if (viewer->helpers.count || task->wants_library_loops ||
+      (viewer->is_parallel && task->loops->count))
     return true;
-  if (task->subject->cfg->depends_on_callees)
-    vec_each (loop, task->loops)
-      if (may_gain((LoopView){task->subject, *loop}))
-        return true;
+  vec_each (loop, task->loops) {
+    LoopView view = {task->subject, *loop};
+    if (task->subject->cfg->depends_on_callees ? may_gain(view) : mentions(view, is_in_temporary))
+      return true;
+  }
   return false;
 }
 
@@ -259,6 +303,7 @@ Views views_find(ViewCache *cache, const ViewTask *task) {
   vec_each (loop, loops)
     viewer.views.own[(*loop)->index] = (LoopView){subject, *loop};
   viewer.views.owner = subject;
+  find_helpers(&viewer);
   if (subject->debug && is_worth_expanding(&viewer) && (viewer.views.expanded = expand(&viewer)))
     choose_views(&viewer);
   return viewer.views;

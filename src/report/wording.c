@@ -5,6 +5,7 @@
 #include "prepare/prepare.h"
 #include "report/origin.h"
 #include "report/pointers.h"
+#include "report/sizes.h"
 #include "sums/growth.h"
 
 typedef struct Name {
@@ -124,7 +125,9 @@ static Name *name_of_leaf(Wording *wording, Expr leaf) {
     return name;
   Text text = {.arena = wording->subject->arena};
   Expr pointer = pointer_of_address(analysis_pool(wording->analysis), leaf);
-  const Datum *datum = wording->basis && !pointer ? basis_datum(wording->basis, leaf) : NULL;
+  Expr end = end_of_size(analysis_pool(wording->analysis), leaf);
+  const Datum *datum =
+      wording->basis && !pointer && !end ? basis_datum(wording->basis, leaf) : NULL;
   Name wanted = {.name.name = STR("unknown")};
   if (datum) {
     wanted.name = name_of_datum(wording, datum);
@@ -132,6 +135,10 @@ static Name *name_of_leaf(Wording *wording, Expr leaf) {
   } else if (pointer) {
     text_format(&text, "address(%s)", name_of_leaf(wording, pointer)->name.name.at);
     wanted.name = (LeafName){text_str(&text), READING_UNSIGNED};
+  } else if (end) {
+    Str size =
+        with_other_method(text.arena, name_of_leaf(wording, end)->name.name, "end()", "size()");
+    wanted.name = (LeafName){size, READING_UNSIGNED};
   } else if (leaf->kind == EXPR_ITERATION) {
     wanted.loop = analysis_loop_of(wording->analysis, leaf);
     text_format(&text, "k%u", wanted.loop->depth);
@@ -161,12 +168,41 @@ static bool stride_of(void *context, Expr symbol, uint64_t *stride) {
   return true;
 }
 
+// A pointer that is read from memory, and not the result of a call that happens to be named so.
+static const Name *member_pointer(Wording *wording, Expr leaf) {
+  uint64_t stride;
+  if (leaf->kind != EXPR_SYMBOL || !stride_of(wording, leaf, &stride) || !stride)
+    return NULL;
+  const Value *value = analysis_value_of(wording->analysis, leaf);
+  return value && value_def_if(prepared_original(value), OP_CALL) ? NULL
+                                                                  : name_of_leaf(wording, leaf);
+}
+
+Expr wording_in_sizes(Wording *wording, Expr e) {
+  ExprPool *pool = analysis_pool(wording->analysis);
+  ExprVec leaves = {0};
+  if (e && wording->subject->debug)
+    expr_collect_leaves(pool, e, &leaves);
+  vec_each (end, &leaves) {
+    const Name *name = leaves.count > 1 ? member_pointer(wording, *end) : NULL;
+    Str wanted =
+        name ? with_other_method(pool->arena, name->name.name, "end()", "begin()") : (Str){0};
+    for (uint32_t i = 0; wanted.length && i < leaves.count; i++) {
+      const Name *begin = member_pointer(wording, leaves.at[i]);
+      if (begin && str_equal(begin->name.name, wanted))
+        e = with_size(pool, e, leaves.at[i], *end, name->stride);
+    }
+  }
+  return e;
+}
+
 // The names of the IR have no types, and so count bytes.
 static Expr in_elements(Wording *wording, Expr e) {
   LlvmDebug *debug = wording->subject->debug;
   return debug && llvm_debug_has_variables(debug)
              ? pointers_in_elements(
-                   &(PointerUnits){analysis_pool(wording->analysis), wording, stride_of}, e)
+                   &(PointerUnits){analysis_pool(wording->analysis), wording, stride_of},
+                   wording_in_sizes(wording, e))
              : e;
 }
 
@@ -291,6 +327,7 @@ void wording_formula(Wording *wording, Text *out, Expr e) {
 
 // A choice is put in brackets, so that the words after it belong to all of it.
 void wording_operand(Wording *wording, Text *out, Expr e) {
+  e = wording_in_sizes(wording, e);
   text_put(out, e->kind == EXPR_SELECT ? "(" : "");
   wording_formula(wording, out, e);
   text_put(out, e->kind == EXPR_SELECT ? ")" : "");
@@ -298,6 +335,7 @@ void wording_operand(Wording *wording, Text *out, Expr e) {
 
 // A choice of a formula or a constant reads best with the constant as the exception.
 void wording_amount(Wording *wording, Text *out, Expr count, const char *unit) {
+  count = wording_in_sizes(wording, count);
   ExprPool *pool = analysis_pool(wording->analysis);
   if (count->kind != EXPR_SELECT ||
       expr_is_const(count->args[1]) == expr_is_const(count->args[2])) {
@@ -316,7 +354,7 @@ void wording_amount(Wording *wording, Text *out, Expr count, const char *unit) {
 
 void wording_assumptions(Wording *wording, Text *out) {
   const Basis *basis = wording->basis;
-  bool has_condition = !expr_is_const(basis->condition);
+  bool has_condition = !expr_is_const(wording_in_sizes(wording, basis->condition));
   if (has_condition) {
     text_put(out, " if ");
     wording_formula(wording, out, basis->condition);

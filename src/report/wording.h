@@ -19,6 +19,9 @@ typedef struct {
 
 // A LeafNamer whose context is a Wording. Its names are fit for a terminal.
 LeafName wording_name(void *context, Expr leaf);
+// `e`, which may be NULL, with `v.size()` for the distance of a container's two pointers. The
+// functions below do this themselves.
+Expr wording_in_sizes(Wording *wording, Expr e);
 // An iteration is shown by a counter of its loop where that is possible.
 void wording_formula(Wording *wording, Text *out, Expr e);
 void wording_with_iterations(Wording *wording, Text *out, Expr e);

@@ -56,7 +56,8 @@ Expr condition_of(Analysis *a, const Value *value) {
 }
 
 static Signedness plainer_view(Analysis *a, const Value *value) {
-  return value_view(a, value, SIGNED)->size < value_view(a, value, UNSIGNED)->size;
+  return is_signed_variable(a, value) ||
+         value_view(a, value, SIGNED)->size < value_view(a, value, UNSIGNED)->size;
 }
 
 static Int case_number(Analysis *a, const Op *op, uint32_t index, Signedness s) {

@@ -45,10 +45,10 @@ static Expr either_view(const Meaning *m, uint32_t operand, Signedness preferred
 }
 
 // What the first backedge gives `value`, if that is a variable of a loop; else NULL.
-static const Op *step_of(const Meaning *m, const Value *value) {
-  if (value->def || !is_header(m->analysis, value->owner))
+static const Op *step_of(const Analysis *a, const Value *value) {
+  if (value->def || !is_header(a, value->owner))
     return NULL;
-  return loop_of(m->analysis, value->owner)->backedges.at[0]->arguments.at[value->index]->def;
+  return loop_of(a, value->owner)->backedges.at[0]->arguments.at[value->index]->def;
 }
 
 static bool is_signed_sum(const Op *op) {
@@ -56,16 +56,14 @@ static bool is_signed_sum(const Op *op) {
          (op->flags & (FLAG_NSW | FLAG_NUW)) == FLAG_NSW;
 }
 
-// Whether an equality of `value` is to be read as signed: it is a variable that is divided, or that
-// must not overflow as signed, or the next value of one. As unsigned it would seem to wrap around.
-static bool is_signed_variable(const Meaning *m, const Value *value) {
-  const Op *step = step_of(m, is_signed_sum(value->def) ? value->def->operands[0] : value);
+bool is_signed_variable(const Analysis *a, const Value *value) {
+  const Op *step = step_of(a, is_signed_sum(value->def) ? value->def->operands[0] : value);
   return is_signed_sum(step) || (step && (step->code == OP_SDIV || step->code == OP_ASHR));
 }
 
 // A negative shift is poison, so either view will do.
 static Expr power_of_two(const Meaning *m, uint32_t operand) {
-  Expr exponent = view(m, operand, is_signed_sum(step_of(m, m->op->operands[operand])));
+  Expr exponent = view(m, operand, is_signed_sum(step_of(m->analysis, m->op->operands[operand])));
   if (expr_is_const(exponent)) // beyond the width a shift is poison
     exponent = expr_min(m->pool, exponent, expr_int(m->pool, m->width));
   return expr_binary(m->pool, EXPR_POW, expr_int(m->pool, 2), exponent);
@@ -169,7 +167,7 @@ static Expr equality(const Meaning *m) {
     return expr_sign_test(m->pool, EXPR_ZERO,
                           expr_mod(m->pool, value_view(a, remainder->operands[0], SIGNED),
                                    value_view(a, remainder->operands[1], SIGNED)));
-  if (is_signed_variable(m, x) || is_signed_variable(m, y))
+  if (is_signed_variable(m->analysis, x) || is_signed_variable(m->analysis, y))
     return expr_eq(m->pool, view(m, 0, SIGNED), view(m, 1, SIGNED));
   return values_equal(a, x, y);
 }

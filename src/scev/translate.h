@@ -13,6 +13,9 @@ ValueState *translate_lazily(Analysis *a, const Value *value);
 Expr value_view(Analysis *a, const Value *value, Signedness signedness);
 // An i1 as a condition.
 Expr value_truth(Analysis *a, const Value *value);
+// Whether an equality of `value` is to be read as signed: it is a variable that is divided, or that
+// must not overflow as signed, or the next value of one. As unsigned it would seem to wrap around.
+bool is_signed_variable(const Analysis *a, const Value *value);
 // x == y, for integers of one width.
 Expr values_equal(Analysis *a, const Value *x, const Value *y);
 

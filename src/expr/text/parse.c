@@ -91,7 +91,7 @@ static size_t after_enclosed(const Parser *parser, size_t start) {
 static bool is_measure(const Parser *parser, size_t start, size_t at) {
   Str word = {parser->text.at + start, at - start};
   return str_is(word, "strlen") || str_is(word, "length") || str_is(word, "address") ||
-         str_is(word, "size") ||
+         str_is(word, "size") || str_is(word, "len") || str_is(word, "lbound") ||
          (stands_at(parser, at, "()") && (str_contains(word, ".") || str_contains(word, "->")));
 }
 

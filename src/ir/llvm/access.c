@@ -75,8 +75,23 @@ Op *llvm_read_load(Body *body, int keyword) {
   return llvm_emit_load(body, flags, type, read_address(body));
 }
 
+// Flang stores an array's descriptor whole, and loads its bounds one by one. Storing those once
+// more changes nothing, and lets the loads find them.
+static void store_nested_parts(Body *body, const Value *aggregate, Value *address) {
+  InsertedPartVec parts = llvm_nested_parts(body->arena, aggregate);
+  vec_each (part, &parts) {
+    Value *offset = llvm_constant(body, llvm_integer_type(body->reader, address->width),
+                                  int_of_unsigned(part->offset));
+    Op *place = llvm_emit(body, OP_PTR_ADD, 0, type_of(address), (Value *[]){address, offset}, 2);
+    llvm_emit_store(body, 0, part->value, op_result(place));
+  }
+}
+
 Op *llvm_emit_store(Body *body, uint32_t flags, Value *value, Value *address) {
   Op *op = llvm_emit(body, OP_STORE, flags, NULL, (Value *[]){value, address}, 2);
+  if (!value->width && !flags && value_def_if(address, OP_SLOT) &&
+      type_of(address)->is_plain_pointer)
+    store_nested_parts(body, value, address);
   return finish_access(body, op, type_of(value));
 }
 

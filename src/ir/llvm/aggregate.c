@@ -39,7 +39,8 @@ Op *llvm_read_lane_operation(Body *body, int keyword) {
 }
 
 // Takes `, 1, 0`, and gives the type of that part. `*index` is the index, if there is just one.
-static LlvmType *read_indices(Body *body, LlvmType *type, uintptr_t *index) {
+// `offset` may be NULL; else it is moved on to the part, if the type has a size.
+static LlvmType *read_indices(Body *body, LlvmType *type, uintptr_t *index, uint64_t *offset) {
   Lexer *in = &body->in;
   uint32_t count = 0;
   expect(in, ',');
@@ -49,6 +50,8 @@ static LlvmType *read_indices(Body *body, LlvmType *type, uintptr_t *index) {
     LlvmType *part = llvm_type_part(body->reader, in, type, *index);
     if (!part)
       reject(in, position, "%.*s has no such part", STR_ARG(type->type.text));
+    if (offset && llvm_type_measure(body->reader, in, type))
+      *offset += type->form == FORM_STRUCT ? type->offsets[*index] : *index * part->size;
     type = part;
     count++;
   } while (take_operand_comma(in));
@@ -57,7 +60,7 @@ static LlvmType *read_indices(Body *body, LlvmType *type, uintptr_t *index) {
   return type;
 }
 
-// With several indices it stays an OTHER.
+// With several indices it stays an OTHER. Such an insertion has its offset plus 1 in `data.bytes`.
 static void note_index(Op *op, OpCode code, uintptr_t index) {
   if (index == SEVERAL_INDICES)
     return;
@@ -71,7 +74,7 @@ Op *llvm_read_extractvalue(Body *body, int keyword) {
   open_operands(body);
   Value *whole = llvm_read_typed_value(body);
   uintptr_t index;
-  LlvmType *type = read_indices(body, type_of(whole), &index);
+  LlvmType *type = read_indices(body, type_of(whole), &index, NULL);
   Op *op = llvm_emit(body, OP_OTHER, FLAGS_PURE, type, &whole, 1);
   note_index(op, OP_EXTRACT_FIELD, index);
   if (op->code == OP_EXTRACT_FIELD)
@@ -87,10 +90,29 @@ Op *llvm_read_insertvalue(Body *body, int keyword) {
   uint32_t position = here(&body->in);
   Value *part = llvm_read_typed_value(body);
   uintptr_t index;
-  llvm_check_type(body, position, type_of(part), read_indices(body, type_of(whole), &index));
+  uint64_t offset = 0;
+  llvm_check_type(body, position, type_of(part),
+                  read_indices(body, type_of(whole), &index, &offset));
   Op *op = llvm_emit(body, OP_OTHER, FLAGS_PURE, type_of(whole), (Value *[]){whole, part}, 2);
+  if (index == SEVERAL_INDICES && type_of(whole)->has_size)
+    op->data.bytes = offset + 1;
   note_index(op, OP_INSERT_FIELD, index);
   return op;
+}
+
+InsertedPartVec llvm_nested_parts(Arena *arena, const Value *aggregate) {
+  InsertedPartVec parts = {0};
+  const Op *op = aggregate->def;
+  for (int step = 0; op && step < MAX_INSERTIONS; step++, op = op->operands[0]->def) {
+    bool is_nested = op->code == OP_OTHER && op->operand_count == 2 && op->data.bytes;
+    if ((!is_nested && op->code != OP_INSERT_FIELD) || !op->operands[1]->width)
+      break;
+    vec_each (later, &parts)
+      is_nested &= later->offset != op->data.bytes - 1;
+    if (is_nested)
+      vec_push(arena, &parts, (InsertedPart){op->operands[1], op->data.bytes - 1});
+  }
+  return parts;
 }
 
 static void become(Body *body, Op *op, OpCode code, Value *const *operands, uint32_t count) {

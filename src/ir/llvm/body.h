@@ -155,6 +155,16 @@ Op *llvm_emit_cast(Body *body, int keyword, uint32_t flags, Value *operand, Llvm
 // aggregate.c
 InstructionReader llvm_read_lane_operation, llvm_read_extractvalue, llvm_read_insertvalue;
 void llvm_resolve_extractions(Body *body);
+
+typedef struct {
+  Value *value;
+  uint64_t offset;
+} InsertedPart;
+
+typedef Vec(InsertedPart) InsertedPartVec;
+
+// The integers and pointers that the last insertions have put into aggregates within this one.
+InsertedPartVec llvm_nested_parts(Arena *arena, const Value *aggregate);
 // access.c and address.c
 InstructionReader llvm_read_alloca, llvm_read_load, llvm_read_store, llvm_read_atomic,
     llvm_read_va_arg, llvm_read_getelementptr;

@@ -35,6 +35,10 @@ static const struct {
     FIELD("emissionKind", TEXT, emission),
     FIELD("flags", FLAGS, flags),
     FIELD("arg", NUMBER, argument),
+    FIELD("dataLocation", NODE, data_location),
+    FIELD("allocated", NODE, allocation),
+    FIELD("associated", NODE, allocation),
+    FIELD("stringLength", NODE, variable),
 };
 
 static uint32_t take_flags(Lexer *in) {

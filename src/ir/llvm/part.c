@@ -2,7 +2,8 @@
 // which member or element each of these selects.
 #include "ir/llvm/part.h"
 
-#include <ctype.h>
+#include "ir/llvm/container.h"
+#include "ir/llvm/fortran_arrays.h"
 
 enum { MAX_DEPTH = 24, MAX_STEPS = 2000 };
 
@@ -76,6 +77,14 @@ static Str text_of(const Selector *selector, Object object) {
   return object.is_pointee ? selector_join(selector, STR(""), "*", object.text, "") : object.text;
 }
 
+void put_subscript(Text *out, Str term, int64_t constant) {
+  bool binds_loosely =
+      constant && (str_contains(term, "<<") || str_contains(term, ">>") || str_contains(term, "&"));
+  text_format(out, binds_loosely ? "(%.*s)" : "%.*s", STR_ARG(term));
+  if (!term.length || constant)
+    text_format(out, term.length ? "%+lld" : "%lld", (long long)constant);
+}
+
 // Takes the whole multiples of `stride` out of the access, and gives them as a subscript. That is
 // empty if there is no such stride.
 static Str take_subscript(Selector *selector, Access *access, uint64_t stride, bool *is_vague) {
@@ -83,17 +92,17 @@ static Str take_subscript(Selector *selector, Access *access, uint64_t stride, b
     return (Str){0};
   int64_t constant = access->offset / (int64_t)stride - (access->offset % (int64_t)stride < 0);
   access->offset = (int64_t)((uint64_t)access->offset - (uint64_t)constant * stride);
-  Text text = {.arena = selector->debug->arena};
-  for (uint32_t i = 0; i < access->index_count && !text.length; i++) {
+  Str term = {0};
+  for (uint32_t i = 0; i < access->index_count && !term.length; i++) {
     if (access->indices[i].scale != stride)
       continue;
     Str index = selector->spell_index(selector, access->indices[i].value);
-    text_add(&text, index.length ? index : STR("..."));
+    term = index.length ? index : STR("...");
     *is_vague |= !index.length;
     access->indices[i] = access->indices[--access->index_count];
   }
-  if (!text.length || constant)
-    text_format(&text, text.length ? "%+lld" : "%lld", (long long)constant);
+  Text text = {.arena = selector->debug->arena};
+  put_subscript(&text, term, constant);
   return text_str(&text);
 }
 
@@ -101,8 +110,10 @@ static Object select_element(Selector *selector, Object array, Access access) {
   LlvmDebug *debug = selector->debug;
   Object element = {prefix_of(selector, text_of(selector, array)),
                     llvm_type_named(debug, array.type->type), .is_vague = array.is_vague};
-  if (!array.type->elements || llvm_language_is(debug, "DW_LANG_Fortran"))
+  if (!array.type->elements)
     return unknown;
+  if (llvm_language_is(debug, "DW_LANG_Fortran"))
+    return fortran_select_in_array(selector, array, access);
   uint64_t counts[MAX_INDICES];
   uint32_t rank = 0;
   Lexer in = llvm_open_node(debug->reader, array.type->elements, NULL);
@@ -126,14 +137,41 @@ static Object select_element(Selector *selector, Object array, Access access) {
 
 // ---- Members ----
 
-// An iterator of the C++ library that is just a pointer, under a name that programs may not use.
-static bool is_wrapped_pointer(const Selector *selector, const DebugNode *whole,
-                               const DebugNode *member, const DebugNode *type) {
-  Str name = member->name;
-  return !selector->alternative && debug_type_is_pointer(type) && whole->size == member->size &&
-         name.length > 1 && name.at[0] == '_' &&
-         (name.at[1] == '_' || isupper((unsigned char)name.at[1])) &&
+// Rust reaches through a reference with a dot.
+static Str member_of(const Selector *selector, Object whole, Str name) {
+  bool is_own = !selector->alternative;
+  const char *joint = whole.is_pointee ? "->" : ".";
+  if (is_own && llvm_language_is(selector->debug, "DW_LANG_Rust"))
+    joint = ".";
+  if (is_own && llvm_language_is(selector->debug, "DW_LANG_Fortran"))
+    joint = "%";
+  return selector_join(selector, prefix_of(selector, whole.text), joint, name, "");
+}
+
+// A class of the C++ library that is just a pointer or an array, as an iterator may be.
+static bool is_wrapper(const Selector *selector, const DebugNode *whole, const DebugNode *member,
+                       const DebugNode *type) {
+  return !selector->alternative && (debug_type_is_pointer(type) || is_array(type)) &&
+         whole->size == member->size && is_reserved_name(member->name) &&
          llvm_language_is(selector->debug, "DW_LANG_C_plus_plus");
+}
+
+static Object select_accessor(Selector *selector, Object whole, Access access) {
+  Container container = llvm_container(selector->debug, whole.type);
+  for (uint32_t i = 0; i < container.count; i++) {
+    const Accessor *accessor = &container.accessors[i];
+    uint64_t bytes = size_of(accessor->type);
+    if (access.offset == (int64_t)accessor->offset && (!bytes || bytes == access.bytes))
+      return (Object){member_of(selector, whole, str_from(accessor->method)), accessor->type,
+                      .is_vague = whole.is_vague,
+                      .container = accessor->is_data ? text_of(selector, whole) : (Str){0}};
+  }
+  return unknown;
+}
+
+// Then `size()` does not mean that of the base class.
+static bool hides_container(LlvmDebug *debug, const DebugNode *derived, const DebugNode *base) {
+  return base->elements && llvm_container(debug, base).count && llvm_declares_size(debug, derived);
 }
 
 // A base class and a member without a name add nothing to the text.
@@ -147,9 +185,11 @@ static Object try_member(Selector *selector, Object whole, const DebugNode *memb
   part.is_anonymous = !member->name.length;
   if (size_of(part.type) && (uint64_t)access.offset >= size_of(part.type))
     return unknown;
-  if (member->name.length && !is_wrapped_pointer(selector, whole.type, member, part.type)) {
-    part.text = selector_join(selector, prefix_of(selector, whole.text),
-                              whole.is_pointee ? "->" : ".", member->name, "");
+  if (part.is_anonymous && !selector->alternative &&
+      hides_container(selector->debug, whole.type, part.type))
+    return unknown;
+  if (member->name.length && !is_wrapper(selector, whole.type, member, part.type)) {
+    part.text = member_of(selector, whole, member->name);
     part.is_pointee = false;
   }
   return select_part(selector, part, access);
@@ -195,24 +235,35 @@ static Object select_in_union(Selector *selector, Object whole, Access access) {
 static Object select_member(Selector *selector, Object whole, Access access) {
   LlvmReader *reader = selector->debug->reader;
   Lexer in = llvm_open_node(reader, whole.type->elements, NULL);
-  Object found = unknown;
+  bool is_scalar = !access.index_count && !access.class_name.length;
+  Object found =
+      is_scalar && !selector->alternative ? select_accessor(selector, whole, access) : unknown;
   for (bool more = !sees(&in, '}'); more && !found.text.length; more = llvm_next_item(&in))
     found =
         try_member(selector, whole, llvm_debug_node(reader, llvm_take_node(reader, &in)), access);
   return found;
 }
 
+static bool is_wanted_class(const DebugNode *type, Access access) {
+  Str wanted = access.class_name, name = type->name;
+  return wanted.length && !access.offset && !access.index_count && name.length >= wanted.length &&
+         str_equal((Str){name.at, wanted.length}, wanted) &&
+         (name.length == wanted.length || name.at[wanted.length] == '<');
+}
+
 Object select_part(Selector *selector, Object object, Access access) {
   const DebugNode *type = object.type;
   Object part = unknown;
   if (selector_descend(selector)) {
-    if (is_array(type))
+    if (is_wanted_class(type, access))
+      part = (Object){member_of(selector, object, STR("")), type, .is_vague = object.is_vague};
+    else if (is_array(type))
       part = select_element(selector, object, access);
     else if (type->elements && str_is(type->tag, "DW_TAG_union_type"))
       part = select_in_union(selector, object, access);
     else if (type->elements)
       part = select_member(selector, object, access);
-    else if (!access.offset && !access.index_count &&
+    else if (!access.offset && !access.index_count && access.bytes &&
              (size_of(type) == access.bytes || (debug_type_is_pointer(type) && !type->size)))
       part = (Object){text_of(selector, object), type, .is_vague = object.is_vague};
   }
@@ -221,6 +272,8 @@ Object select_part(Selector *selector, Object object, Access access) {
 }
 
 Object select_through_pointer(Selector *selector, Object pointer, Access access) {
+  if (pointer.is_array_data)
+    return fortran_select_in_data(selector, pointer, access);
   if (!pointer.text.length || !debug_type_is_pointer(pointer.type) ||
       str_contains(pointer.text, " or "))
     return unknown;
@@ -230,11 +283,13 @@ Object select_through_pointer(Selector *selector, Object pointer, Access access)
   Str subscript = object.is_pointee
                       ? take_subscript(selector, &rest, size_of(object.type), &object.is_vague)
                       : (Str){0};
-  if (!subscript.length || str_is(subscript, "0"))
+  Str array = pointer.container.length ? pointer.container : pointer.text;
+  if (!subscript.length || (str_is(subscript, "0") && !pointer.container.length))
     return select_part(selector, object, access);
-  object.text = selector_join(selector, prefix_of(selector, pointer.text), "[", subscript, "]");
+  object.text = selector_join(selector, prefix_of(selector, array), "[", subscript, "]");
   object.is_pointee = false;
   Object part = select_part(selector, object, rest);
-  part.is_stretched = object.type->elements && rest.index_count == access.index_count;
+  part.is_stretched =
+      object.type->elements && rest.index_count == access.index_count && !pointer.container.length;
   return part;
 }

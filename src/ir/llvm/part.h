@@ -8,10 +8,12 @@ enum { MAX_INDICES = 4 };
 typedef struct {
   Str text; // empty if unknown
   const DebugNode *type;
-  bool is_pointee;   // the object is `*text`
-  bool is_vague;     // see SourceName
-  bool is_anonymous; // a member without a name, so `text` is that of what lies around it
-  bool is_stretched; // it lies beyond the structure that a pointer leads to, as after a cast
+  bool is_pointee;    // the object is `*text`
+  bool is_vague;      // see SourceName
+  bool is_anonymous;  // a member without a name, so `text` is that of what lies around it
+  bool is_stretched;  // it lies beyond the structure that a pointer leads to, as after a cast
+  bool is_array_data; // the address in the descriptor of a Fortran array, which has the same text
+  Str container;      // whose first element this pointer leads to
 } Object;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
   uint32_t index_count;
   uint64_t bytes;
   TypeKind kind;
+  Str class_name; // if given, an object of that class is wanted, with the `.` or `->` after it
 } Access;
 
 typedef struct Selector {
@@ -43,6 +46,8 @@ typedef struct Selector {
 bool selector_descend(Selector *selector);
 Str selector_join(const Selector *selector, Str first, const char *middle, Str second,
                   const char *end);
+// `term+constant`. The term may be empty.
+void put_subscript(Text *out, Str term, int64_t constant);
 
 // Looks through typedefs, qualifiers and enumerations.
 const DebugNode *llvm_type_named(LlvmDebug *debug, Node node);

@@ -1,7 +1,7 @@
 // Chooses among the variables that hold a value and the places that it is read from.
 #include "ir/llvm/spelling.h"
 
-#include "ir/llvm/part.h"
+#include "ir/llvm/fortran_arrays.h"
 #include "ir/llvm/variable.h"
 
 typedef struct {
@@ -58,10 +58,17 @@ static bool store_lasts(const Viewpoint *view, const Op *store) {
          is_unchanged(view, store, store->next);
 }
 
+// Such a length never changes.
+static Str string_of_length(const Speller *speller, const Binding *holder) {
+  return holder->choice == CHOICE_LAST && llvm_language_is(speller->debug, "DW_LANG_Fortran")
+             ? llvm_string_of_length(speller->debug, holder->variable)
+             : (Str){0};
+}
+
 // A parameter that an enclosing loop changes could be taken either way, so it names nothing.
 static bool holds_here(const Speller *speller, const Binding *holder) {
   const Viewpoint *view = speller->view;
-  if (!view)
+  if (!view || string_of_length(speller, holder).length)
     return true;
   if (holder->is_parameter && !holder->is_passed)
     return false;
@@ -106,6 +113,10 @@ static Spelling spell_holder(Speller *speller, const Binding *holder) {
   const DebugNode *type = llvm_type_named(speller->debug, holder->variable->type);
   const Type *held = holder->value->type;
   Str name = holder->variable->name;
+  Str string = speller->selector.alternative ? (Str){0} : string_of_length(speller, holder);
+  if (string.length)
+    return (Spelling){.object = {selector_join(&speller->selector, STR("len"), "(", string, ")"),
+                                 .type = fortran_integer_type(UNSIGNED)}};
   bool is_whole = !type->elements && !holder->offset;
   return (Spelling){
       is_whole ? (Object){name, .type = type}
@@ -238,9 +249,13 @@ static Spelling spell_plain_global(Speller *speller, const Op *global, Access ac
 static Spelling spell_resident(Speller *speller, const Binding *resident, Access access) {
   if (speller->view && !llvm_owns_name(speller->debug, resident, speller->view->loop))
     return unknown;
+  // An element, and anything within an argument of Fortran, is a read like `p->n`.
+  bool is_read =
+      access.index_count || (llvm_type_named(speller->debug, resident->variable->type)->elements &&
+                             llvm_language_is(speller->debug, "DW_LANG_Fortran"));
   return (Spelling){in_variable(speller, resident, resident->variable->name, access),
                     resident->choice == CHOICE_LAST ? CHOICE_LAST : CHOICE_FIRST,
-                    resident->is_parameter};
+                    resident->is_parameter && !is_read};
 }
 
 // The less the better. A type that explains the offset is the one that the source has cast to.
@@ -325,11 +340,23 @@ static const Op *load_behind(const Value *value) {
   return value_def_if(!value->def && value->slot ? value->slot : value, OP_LOAD);
 }
 
+// The descriptor of an assumed-shape array never changes.
+static bool reads_fixed_descriptor(const Speller *speller, const Op *load) {
+  const Value *base = llvm_without_shift(load->operands[0], &(int64_t){0});
+  const Binding *array = llvm_resident(speller->debug, base);
+  const DebugNode *type = array ? llvm_type_named(speller->debug, array->variable->type) : NULL;
+  return type && array->is_parameter && type->data_location && !type->allocation;
+}
+
 static Spelling spell_read(Speller *speller, const Value *value) {
   const Op *load = load_behind(value);
+  const Value *reboxed = load ? llvm_reboxed(speller->debug, load) : NULL;
+  load = reboxed ? value_def_if(value_without_copies(reboxed), OP_LOAD) : load;
   Spelling place = load ? spell_place(speller, load) : unknown;
-  return is_known(place) && read_lasts(speller, load, value, place.is_in_parameter) ? place
-                                                                                    : unknown;
+  bool is_current =
+      is_known(place) && (reads_fixed_descriptor(speller, load) ||
+                          (!reboxed && read_lasts(speller, load, value, place.is_in_parameter)));
+  return is_current ? place : unknown;
 }
 
 // A place that the value was stored to, and that still has it.
@@ -416,6 +443,14 @@ SourceName llvm_value_name(LlvmDebug *debug, const Viewpoint *view, const Value 
 
 SourceName llvm_place_name(LlvmDebug *debug, const Viewpoint *view, const Op *access) {
   return name_of(debug, view, NULL, access);
+}
+
+Str llvm_receiver_name(LlvmDebug *debug, const Viewpoint *view, const Value *address,
+                       Str class_name) {
+  Speller speller = speller_for(debug, view);
+  speller.address_depth++;
+  Spelling object = spell_from(&speller, address, (Access){.class_name = class_name});
+  return object.object.is_vague || object.choice == CHOICE_LAST ? (Str){0} : object.object.text;
 }
 
 StrVec llvm_value_aliases(LlvmDebug *debug, const Value *value) {

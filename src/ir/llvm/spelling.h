@@ -41,6 +41,9 @@ bool llvm_debug_has_variables(const LlvmDebug *debug);
 SourceName llvm_value_name(LlvmDebug *debug, const Viewpoint *view, const Value *value);
 // What a load or a store accesses, whatever is there now. `view` may be NULL.
 SourceName llvm_place_name(LlvmDebug *debug, const Viewpoint *view, const Op *access);
+// The object of this class at `address`, ready for a member's name: `v.`, `p->`. Or empty.
+Str llvm_receiver_name(LlvmDebug *debug, const Viewpoint *view, const Value *address,
+                       Str class_name);
 // Every name by which a user may know the value: its variables, its place, each member of a union.
 StrVec llvm_value_aliases(LlvmDebug *debug, const Value *value);
 

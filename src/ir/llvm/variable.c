@@ -20,7 +20,7 @@ typedef Vec(const Candidate *) CandidateVec;
 typedef Vec(const DebugNode *) DebugNodeVec;
 
 typedef struct VariableIndex {
-  Map candidates, holders, residents, stores; // by value id
+  Map candidates, holders, residents, stores, fills; // by value id
   CandidateVec records;
 
   // These are made when first needed.
@@ -86,6 +86,9 @@ static bool read_record(LlvmDebug *debug, const Candidate *candidate, Binding *b
   bool belongs = is_own(debug, variable);
   *binding = (Binding){variable, .is_parameter = belongs && variable->argument,
                        .position = candidate->position};
+  // The iterator of Rust's `for` has this name, and no mark.
+  belongs &= variable->argument || !str_is(variable->name, "iter") ||
+             !llvm_language_is(debug, "DW_LANG_Rust");
   binding->choice = variable->flags & DEBUG_ARTIFICIAL && !variable->argument ? CHOICE_LAST
                     : belongs                                                 ? CHOICE_FIRST
                                                                               : CHOICE_INLINED;
@@ -156,6 +159,12 @@ static void index_store(LlvmDebug *debug, const Op *store) {
   const Value *value = value_without_copies(store->operands[0]);
   if (value_constant(value))
     return;
+  const Value *target = value_without_copies(store->operands[1]);
+  if (!value->width && value_def_if(target, OP_SLOT)) {
+    void **fills = map_slot(debug->arena, &debug->variables->fills, target->id);
+    OpVec *list = list_in(debug->arena, fills, OpVec);
+    vec_push(debug->arena, list, (Op *)store);
+  }
   void **slot = map_slot(debug->arena, &debug->variables->stores, value->id);
   OpVec *stores = list_in(debug->arena, slot, OpVec);
   vec_push(debug->arena, stores, (Op *)store);
@@ -316,6 +325,31 @@ const BindingVec *llvm_holders(LlvmDebug *debug, const Value *value) {
 
 const OpVec *llvm_stores_of(LlvmDebug *debug, const Value *value) {
   return map_get(&index_of(debug)->stores, value->id);
+}
+
+const Value *llvm_reboxed(LlvmDebug *debug, const Op *load) {
+  int64_t offset = 0;
+  const Value *slot = llvm_without_shift(load->operands[0], &offset);
+  const OpVec *fills = map_get(&index_of(debug)->fills, slot->id);
+  if (!fills || fills->count > 1 || llvm_resident(debug, slot) ||
+      !llvm_language_is(debug, "DW_LANG_Fortran"))
+    return NULL;
+  InsertedPartVec parts = llvm_nested_parts(debug->arena, fills->at[0]->operands[0]);
+  vec_each (part, &parts)
+    if (part->offset == (uint64_t)offset && part->value->type == op_result(load)->type)
+      return part->value;
+  return NULL;
+}
+
+Str llvm_string_of_length(LlvmDebug *debug, const DebugNode *length) {
+  LlvmReader *reader = debug->reader;
+  vec_each (record, &index_of(debug)->records) {
+    Lexer in = reader_lexer(reader, (*record)->position);
+    const DebugNode *string = llvm_debug_node(reader, take_node(debug, &in));
+    if (llvm_debug_node(reader, llvm_debug_node(reader, string->type)->variable) == length)
+      return string->name;
+  }
+  return (Str){0};
 }
 
 // A copy has the position of the operation that it is modelled on.

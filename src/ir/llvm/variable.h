@@ -36,6 +36,11 @@ const BindingVec *llvm_holders(LlvmDebug *debug, const Value *value);
 const Binding *llvm_resident(LlvmDebug *debug, const Value *address);
 // The stores of `value` that preparation has left, or NULL.
 const OpVec *llvm_stores_of(LlvmDebug *debug, const Value *value);
+// Flang builds a descriptor of its own for an assumed-shape argument, which nothing changes. What
+// it put in the place that `load` reads; or NULL.
+const Value *llvm_reboxed(LlvmDebug *debug, const Op *load);
+// The Fortran string whose length the compiler keeps in this variable; empty if there is none.
+Str llvm_string_of_length(LlvmDebug *debug, const DebugNode *length);
 // The values of variables that `copy`, which preparation made, may be a copy of; or NULL.
 const ValueVec *llvm_originals(LlvmDebug *debug, const Value *copy);
 

@@ -55,3 +55,76 @@ Test(scevq_names, optimized_code_and_code_without_debug_information) {
        "b: %j = add i8 %i, 1\n br label %h\nx: ret void }' >a.ll; scevq a.ll",
        0, "f\n~\n~n' = n where branches join in %join\n"});
 }
+
+#define COUNTS " | sed -En 's/^ +[^ ]+:[0-9]+ +[^ ]+ +//p'"
+
+Test(scevq_names, containers_of_cxx) {
+  skip_without("clang++");
+  expect_runs({"clang++ -std=c++17 -g -fstandalone-debug -S -emit-llvm sizes.cpp -o a.ll\n"
+               "scevq a.ll --function sum --function pairs --function text --function rows"
+               " --function first --function ring" COUNTS "\n"
+               "scevq a.ll --function pairs --set 'v.size()=10' | grep -o '= 45 in total'\n"
+               "scevq a.ll --function pairs --set 'size(v)=4' | grep -o '= 4 trips'\n"
+               "scevq a.ll --function sum --assume 'this->items.size() <= 7'" COUNTS "\n"
+               "scevq a.ll --function total --set 'v.size()=3'" COUNTS "\n"
+               "scevq a.ll --function total --set 'v.size()=-3' 2>&1 | grep -c 'no size'\n"
+               "scevq a.ll --cost --json --function total --set 'v.size()=3'"
+               " | grep -o '\"order\":\"v.size()\"' | uniq",
+               0,
+               "this->items.size() trips\n"
+               "v.size() trips\nv.size() - i - 1 trips\n"
+               "t.size() trips~\n"
+               "m.size() trips\nm[i].size() trips\n"
+               "max(0, v[0]) trips\n"
+               "__end1 - __begin1 trips\n"
+               "= 45 in total\n= 4 trips\n"
+               "this->items.size() trips, at most 7\n"
+               "v.size() = 3 trips\n1\n\"order\":\"v.size()\"\n"});
+}
+
+Test(scevq_names, slices_of_rust) {
+  skip_without("rustc");
+  expect_runs({"echo 'pub fn a(d: &[u32], t: fn(u32)) { for x in d { t(*x) } }\n"
+               "pub fn b(s: &String, t: fn(usize)) { for i in 0..s.len() { t(i) } }\n"
+               "pub fn c(d: &[usize], t: fn(usize)) { for i in 0..d[0] { t(i) } }' >a.rs\n"
+               "scevq a.rs --set d.length=3 --set 's.len()=4'" COUNTS " | sort",
+               0, "d.len() = 3 trips\nd[0] trips\ns.len() = 4 trips\n"});
+}
+
+Test(scevq_names, arrays_of_fortran) {
+  skip_without("flang");
+  expect_runs({"scevq extents.f90 --set 'size(a,2)=5' --set c.n=2" COUNTS, 0,
+               "size(a,2) = 5 trips\n"
+               "size(a,1) trips if size(a,1) < 2^31\n"
+               "max(0, c%n) = 2 trips\n"
+               "size(c%v) trips if size(c%v) < 2^31\n"
+               "max(0, n) trips\nmax(0, p(i+1) - p(i)) trips\n"
+               "max(0, q(2,n) + x(3)) trips\n"
+               "len(s) trips if len(s) < 2^31\n"
+               "max(0, k) trips\n"
+               "n trips\n"});
+}
+
+// The second loop runs to a value that `p(n)` no longer has.
+Test(scevq_names, fir_has_the_names_of_its_source) {
+  expect_runs(
+      {"scevq extents.fir" COUNTS, 0, "max(0, p(n+1)) trips\nmax(0, %11) trips\n~size(x)~\n"},
+      {"scevq extents.fir --set 'size(x)=4' --set %end=2" COUNTS, 0,
+       "max(0, p(n+1)) = 2 trips\n~\n~size(x)~ = 4 trips\n"});
+}
+
+Test(scevq_names, a_helper_writes_what_was_given) {
+  skip_without("clang");
+  expect_runs(
+      {"echo 'int G; static void init(void) { G = 5; } static void twice(void) { G *= 2; }\n"
+       "void a(void) { init(); for (int i = 0; i < G; i++); }\n"
+       "void b(void) { twice(); for (int i = 0; i < G; i++); }' | scevq -x c --set G=3" COUNTS,
+       0, "5 trips\n~ = 6 trips\n"});
+}
+
+Test(scevq_names, a_switch_reads_a_signed_counter_as_signed) {
+  skip_without("clang");
+  expect_runs({"echo 'void f(int i) { for (; i < 100; i++) switch (i) { case 7: return; } }'"
+               " | scevq -x c --explain | grep -c 'mod 2^32'",
+               1, "0\n"});
+}
