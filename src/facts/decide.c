@@ -125,6 +125,22 @@ static Expr decide_sum(Facts *facts, Expr e) {
   return facts_merge_lifts(facts, e);
 }
 
+// floor((q*y + c) / y) is q for 0 <= c < y, and q - 1 for -y <= c < 0.
+static Expr decide_near_multiple(Facts *facts, Expr e) {
+  Expr x = e->args[0], y = e->args[1];
+  if (y->kind == EXPR_SUM || y->kind == EXPR_PRODUCT || !expr_has_kind(x, EXPR_PRODUCT))
+    return e;
+  Factoring parts = expr_collect(facts->pool, x, y);
+  if (!expr_is_const(parts.rest))
+    return e;
+  Int c = parts.rest->value;
+  bool is_below = int_is_negative(c);
+  Int least = is_below ? int_neg(facts->arena, c) : int_plus(facts->arena, c, 1);
+  return facts_prove_at_least(facts, y, least)
+             ? expr_plus(facts->pool, parts.quotient, is_below ? -1 : 0)
+             : e;
+}
+
 static Expr decide_division(Facts *facts, Expr e) {
   ExprPool *pool = facts->pool;
   Expr x = e->args[0], y = e->args[1];
@@ -149,7 +165,7 @@ static Expr decide_division(Facts *facts, Expr e) {
                                : expr_linear(pool, INT_ONE, expr_floordiv(pool, rest, y), multiple);
   if (is_natural(facts, x) && is_at_most(facts, expr_plus(pool, x, 1), y))
     return e->kind == EXPR_MOD ? x : pool->zero;
-  return e;
+  return e->kind == EXPR_FLOORDIV ? decide_near_multiple(facts, e) : e;
 }
 
 // max(c, trunc(x / y)) = max(c, floor(x / y)) for c >= 0, since the two quotients differ only where

@@ -4,6 +4,7 @@
 #include "ir/evaluate.h"
 #include "ir/llvm/fields.h"
 #include "ir/llvm/globals.h"
+#include "prepare/idioms.h"
 #include "prepare/pieces.h"
 #include "prepare/relevance.h"
 #include "prepare/simplify.h"
@@ -126,71 +127,10 @@ static bool is_never_null(Folder *f, Value **use, const Block *block, uint32_t *
 }
 
 static Value *decided_null_test(Folder *f, Op *test) {
-  return compared_with_null(test) &&
-                 is_never_null(f, &test->operands[0], test->block, &(uint32_t){0})
+  return is_never_null(f, &test->operands[0], test->block, &(uint32_t){0})
              ? ir_constant(f->preparation->ir, op_result(test)->type,
                            int_of(test->data.predicate == CMP_NE))
              : NULL;
-}
-
-// ---- Division that rounds up ----
-
-static bool is_constant(Value **use, int64_t number) {
-  const Int *constant = value_constant(use_update(use));
-  return constant && int_is(*constant, number);
-}
-
-static bool have_same_operands(Op *a, Op *b) {
-  for (uint32_t i = 0; i < 2; i++) {
-    const Value *x = use_update(&a->operands[i]), *y = use_update(&b->operands[i]);
-    if (x != y && !(value_constant(x) && value_constant(y) &&
-                    int_equal(*value_constant(x), *value_constant(y))))
-      return false;
-  }
-  return true;
-}
-
-// The division x / d, if the parameter is `x % d > 0 ? x / d + 1 : x / d`; else NULL.
-static Op *division_rounded_up(const Cfg *cfg, const Value *parameter) {
-  const BlockInfo *info = cfg_info(cfg, parameter->owner);
-  const Op *branch = info->predecessors.count == 2 ? info->dominator->last : NULL;
-  if (!branch || branch->code != OP_BRANCH)
-    return NULL;
-  Op *test = value_def_if(use_update(&branch->operands[0]), OP_ICMP);
-  Edge *const *ways = info->predecessors.at;
-  uint32_t up = ways[1]->from == branch->edges[0].to;
-  if (!test || (test->data.predicate != CMP_UGT && test->data.predicate != CMP_NE) ||
-      !is_constant(&test->operands[1], 0) || ways[up]->from != branch->edges[0].to ||
-      ways[!up]->from != branch->edges[1].to || ways[0]->from == ways[1]->from ||
-      cfg_info(cfg, ways[0]->from)->predecessors.count != 1 ||
-      cfg_info(cfg, ways[1]->from)->predecessors.count != 1)
-    return NULL;
-  Op *remainder = value_def_if(use_update(&test->operands[0]), OP_UREM);
-  Op *sum = value_def_if(use_update(&ways[up]->arguments.at[parameter->index]), OP_ADD);
-  Op *division = value_def_if(use_update(&ways[!up]->arguments.at[parameter->index]), OP_UDIV);
-  return remainder && sum && division && have_same_operands(remainder, division) &&
-                 use_update(&sum->operands[0]) == op_result(division) &&
-                 is_constant(&sum->operands[1], 1)
-             ? division
-             : NULL;
-}
-
-// As a choice it would be split by the solver, and make two formulas of one.
-static bool round_divisions_up(Preparation *preparation, const Block *block) {
-  const BlockInfo *info = cfg_info(preparation->cfg, block);
-  bool changed = false;
-  vec_each (parameter, &block->parameters) {
-    Op *division = division_rounded_up(preparation->cfg, *parameter);
-    if (!division)
-      continue;
-    Builder b = {.ir = preparation->ir};
-    builder_before(&b, info->dominator->last);
-    Value *quotient = build_value(&b, OP_CEIL_UDIV, (*parameter)->type, division->operands, 2);
-    vec_each (edge, &info->predecessors)
-      (*edge)->arguments.at[(*parameter)->index] = quotient;
-    changed = true;
-  }
-  return changed;
 }
 
 // ---- Each operation ----
@@ -246,7 +186,8 @@ static Value *folded(Folder *f, Op *op, bool follows_write) {
   if (op->code == OP_EXTRACT_FIELD)
     return load_of_field(preparation, op);
   if (op->code == OP_ICMP)
-    return decided_null_test(f, op);
+    return compared_with_null(op) ? decided_null_test(f, op)
+                                  : idiom_overflow_test(preparation->ir, op);
   if (op->code != OP_LOAD || op->flags & FLAG_ORDERED)
     return NULL;
   value = read_from_constant(preparation, op);
@@ -260,7 +201,7 @@ static bool states_the_obvious(const Op *op) {
 }
 
 static bool fold_block(Folder *f, Block *block) {
-  bool changed = round_divisions_up(f->preparation, block), follows_write = false;
+  bool changed = idioms_round_divisions_up(f->preparation, block), follows_write = false;
   block_each_op (op, block) {
     if (op_is_erased(op))
       continue;

@@ -44,8 +44,10 @@ static Str region_of(const Op *fork) {
 static void call_before_fork(Ir *ir, Op *fork, Str region) {
   Builder b = {.ir = ir};
   builder_before(&b, fork);
-  Value **shared = fork->operands + FORK_SHARED;
-  uint32_t count = fork->operand_count - FORK_SHARED;
+  // One that has a condition takes it ahead of the shared variables.
+  uint32_t first = FORK_SHARED + calls(fork, "__kmpc_fork_call_if", FORK_SHARED + 1);
+  Value **shared = fork->operands + first;
+  uint32_t count = fork->operand_count - first;
   build_op(&b, OP_OTHER, shared, count)->flags = FLAG_NO_READ | FLAG_NO_WRITE;
   Op *call = build_op(&b, OP_CALL, shared - THREAD_NUMBERS, count + THREAD_NUMBERS);
   call->data.callee = region;
@@ -125,6 +127,16 @@ static void hand_out_all(Serializer *s, Op *init, Op *next) {
   forget_call(init);
 }
 
+// Under an `if` clause one thread may run the region by itself. The trips of all threads together
+// are the same either way, so only the fork is kept.
+static void always_fork(Function *function) {
+  region_each_block (block, function->body) {
+    Op *last = block->last;
+    if (last->code == OP_BRANCH && calls(last->edges[1].to->first, "__kmpc_serialized_parallel", 0))
+      turn_into_jump(last, last->edges);
+  }
+}
+
 static void serialize_block(Serializer *s, Block *block, Op **last_init) {
   block_each_op (op, block) {
     if (op->code != OP_CALL || call_has_edges(op))
@@ -154,6 +166,7 @@ bool openmp_calls_runtime(const Function *function) {
 BlockVec openmp_serialize(Function *function) {
   if (!openmp_calls_runtime(function))
     return (BlockVec){0};
+  always_fork(function);
   Serializer s = {function->ir, .cfg = cfg_new(function->ir, function->body)};
   Op *last_init = NULL;
   vec_each (block, &s.cfg->preorder)

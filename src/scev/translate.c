@@ -66,6 +66,18 @@ static bool is_part_of_callee(void *context, Expr e) {
          value->def->code != OP_HOISTED && value_block(value);
 }
 
+// Whether a loop starts from this quotient, as a DO loop of Fortran does from its count.
+static bool is_computed_count(const Analysis *a, const Value *value) {
+  const Block *block = value->def->block;
+  if (value->def->code != OP_SDIV || !block || block->last->code != OP_JUMP ||
+      !is_header(a, block->last->edges[0].to))
+    return false;
+  vec_each (argument, &block->last->edges[0].arguments)
+    if (*argument == value)
+      return true;
+  return false;
+}
+
 // A name for a value in a loop hides how it varies, so the limit grows with the depth. A comparison
 // has room for both its sides, and a linear sum, which costs the prover little, has the most.
 static uint32_t size_limit(const Analysis *a, const Value *value, Expr e) {
@@ -73,7 +85,8 @@ static uint32_t size_limit(const Analysis *a, const Value *value, Expr e) {
   if (loop && expr_is_plain(expr_is_comparison(e) ? e->args[0] : e))
     return MAX_COUNT_SIZE / 2;
   uint32_t depth = !loop ? 0 : loop->depth < 3 ? loop->depth : 3;
-  depth = a->cfg->is_expanded && !value->name.length ? 3 : depth; // it has no name to go by
+  if ((a->cfg->is_expanded && !value->name.length) || is_computed_count(a, value))
+    depth = 3; // it has no name to go by
   return MAX_VALUE_SIZE / 2 * (depth + 1) * (value->width == 1 ? 3 : 1);
 }
 

@@ -52,6 +52,9 @@ static const char *const TESTS[] = {
     " %c$ = icmp ult i32 %v$, 2",
     "%u$ = load i64, ptr %pair\n %v$ = mul i64 %u$, 4294967299\n store i64 %v$, ptr %pair\n"
     " %c$ = icmp slt i64 %v$, 0",
+    "%u$ = load i32, ptr A\n %w$ = load i32, ptr B\n %s$ = shl i32 %w$, 29\n"
+    " %t$ = mul i32 %u$, 300000007\n %v$ = add i32 %t$, %s$\n %l$ = icmp sge i32 %v$, %t$\n"
+    " %m$ = icmp ult i32 %v$, %t$\n %c$ = xor i1 %l$, %m$",
     "call void @drain(ptr A, ptr B)\n %v$ = load i32, ptr B\n %c$ = trunc i32 %v$ to i1",
     "call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %pair, i64 8, i1 false)\n"
     " %v$ = load i32, ptr %high\n %w$ = add i32 %v$, 2\n store i32 %w$, ptr A\n"
