@@ -2,6 +2,7 @@
 volatile int port;
 static void (*in_rom)(int *) = (void (*)(int *))0x1fff0000;
 static const struct { int version; void (*read)(int *); } rom_table = {1, (void (*)(int *))0x1fff0100};
+static union { unsigned long number; void (*call)(int *); } by_number = {0x1fff0200};
 static int *mailbox = (int *)0x20000000, *same_mailbox = (int *)0x20000000;
 __attribute__((section(".noinit"))) static int resets;
 __attribute__((section("table"))) int in_table;
@@ -26,6 +27,9 @@ int main(void) {
   for (int i = 0; i < n; i++) port = i; // runs 40
   call(&rom_table.read, &m);
   for (int i = 0; i < m; i++) port = i; // runs 40
+  int k = 2;
+  by_number.call(&k);
+  for (int i = 0; i < k; i++) port = i; // runs 40
   *mailbox = 2, *same_mailbox = 40;
   for (int i = 0; i < *mailbox; i++) port = i; // runs 40
 #ifndef __OPTIMIZE__ // which takes different names for different objects
