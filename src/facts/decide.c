@@ -141,6 +141,21 @@ static Expr decide_near_multiple(Facts *facts, Expr e) {
              : e;
 }
 
+// floor((x - x mod c + r) / c) is floor(x / c) + floor(r / c), which is shorter if x cancels.
+static Expr without_remainder(Facts *facts, Expr e) {
+  ExprPool *pool = facts->pool;
+  Expr x = e->args[0], c = e->args[1];
+  for (uint32_t i = 0; x->kind == EXPR_SUM && i < x->count; i++) {
+    Term term = expr_term(x, i);
+    if (term.atom->kind != EXPR_MOD || term.atom->args[1] != c || !int_is(term.coefficient, -1))
+      continue;
+    Expr whole = term.atom->args[0], rest = expr_sub(pool, expr_without(pool, x, term), whole);
+    if (expr_is_const(rest))
+      return expr_add(pool, expr_floordiv(pool, whole, c), expr_floordiv(pool, rest, c));
+  }
+  return e;
+}
+
 static Expr decide_division(Facts *facts, Expr e) {
   ExprPool *pool = facts->pool;
   Expr x = e->args[0], y = e->args[1];
@@ -154,8 +169,9 @@ static Expr decide_division(Facts *facts, Expr e) {
   }
   if (expr_is_const(y)) { // the constant term, which is below y, cannot carry into a multiple of y
     Expr varying = expr_without_constant(pool, x);
-    return varying != x && is_multiple(facts, varying, y->value) ? expr_floordiv(pool, varying, y)
-                                                                 : e;
+    if (varying != x && is_multiple(facts, varying, y->value))
+      return expr_floordiv(pool, varying, y);
+    return e->kind == EXPR_FLOORDIV ? without_remainder(facts, e) : e;
   }
   Term lead = expr_term(y, expr_term_count(y) - 1);
   Int multiple = int_truncdiv(facts->arena, expr_coefficient(x, lead.atom), lead.coefficient);

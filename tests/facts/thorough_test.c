@@ -42,6 +42,7 @@ Test(thorough, simplifies_just_what_is_so) {
       {"i*s + j < m*s", "true", IN_ROWS " && n <= s"},
       {"(i*n + j) mod (m*n)", "i*n + j", IN_ROWS},
       {"floor((n*s - 1) / s)", "n - 1", "s >= 1"},
+      {"ceil((n - (n mod 4)) / 4)", "floor(n / 4)", "n != 1"},
       {"floor((n*s + 2) / s)", "n", "s >= 3"},
       {"floor((n*s - 2) / s) == n - 1", NULL, "s >= 1"},
       {"i*s + j < n", "true", "0 <= i && i < floor(n / s) && 0 <= j && j < s"},

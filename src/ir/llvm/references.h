@@ -5,5 +5,6 @@
 #include "ir/llvm/debug.h"
 
 // Adds an ASSUME that a pointer is not null wherever one is put into a variable whose type forbids
-// that. The function must be as it was read.
+// that, and `noalias` to the parameters that rustc gives it when it optimizes. The function must be
+// as it was read.
 void llvm_assume_references(LlvmDebug *debug);

@@ -5,13 +5,39 @@
 
 Test(scevq_languages, rust) {
   skip_without("rustc");
-  expect_runs({EVERYDAY "rustc --edition=2021 -g -Cdebug-assertions=off -Ccodegen-units=1 "
-                        "--emit=llvm-ir,link loops.rs &&"
-                        "sh compare.sh loops.ll ./loops n d.length s.length v.len 'v->len' "
-                        "'g->cells.len'",
+  expect_runs({EVERYDAY
+               "rustc --edition=2021 -g -Cdebug-assertions=off -Ccodegen-units=1 "
+               "--emit=llvm-ir,link loops.rs &&"
+               "sh compare.sh loops.ll ./loops n 'd.len()' 's.len()' 'v.len()' 'g.cells.len()'",
                0,
-               "48 loops\nno number: chain\nno number: chain_ranges\nno number: popped\n"
+               "48 loops\nno number: chain\nno number: chain_ranges\n"
                "no number: step_by_inclusive\n"});
+}
+
+Test(scevq_languages, cxx) {
+  skip_without("clang");
+  expect_runs({EVERYDAY "clang++ -std=c++20 -w -g -fstandalone-debug -S -emit-llvm loops.cpp &&"
+                        "clang++ loops.ll -o loops &&"
+                        "sh compare.sh loops.ll ./loops n 'v.size()' 's.size()' 'g.cells.size()'",
+               0, "~ loops\n"});
+}
+
+// gcc brings its own runtime for OpenMP, so it builds the programs that are run.
+Test(scevq_languages, fortran) {
+  skip_without("flang");
+  skip_without("gfortran");
+  expect_runs({EVERYDAY
+               "gfortran -fopenmp loops.f90 -o loops && rm loops.mod &&"
+               "sh compare.sh 'loops.f90 -- -fopenmp' ./loops n 'size(x)' 'len(s)' 'g%rows'",
+               0, "25 loops\n"});
+}
+
+Test(scevq_languages, openmp) {
+  skip_without("clang");
+  skip_without("gcc");
+  expect_runs({EVERYDAY "gcc -fopenmp openmp.c -o openmp &&"
+                        "sh compare.sh 'openmp.c -- -fopenmp' ./openmp n",
+               0, "8 loops\n"});
 }
 
 #define RUST(body)                                                                                 \
@@ -32,6 +58,19 @@ Test(scevq_languages, a_trip_of_rust_is_a_run_of_the_body) {
               {RUST("static SPANS: &[(u32, u32)] = &[(16, 2), (64, 5), (99, 1)];\\n"
                     "for (first, count) in SPANS { for _ in *first..first + count { ok(); } }"),
                0, "a::f\n~  3 trips\n~\n~  8 in total\n"});
+}
+
+#define COUNTDOWN(type, get, set)                                                                  \
+  "echo 'pub struct S { " type " } pub fn f(s: &mut S, t: fn()) { while " get " > 0 { " set        \
+  "; t() } }' >a.rs; scevq a.rs | sed -n 2p | grep -c 'loop  s.* trips$'"
+
+Test(scevq_languages, a_call_cannot_write_what_rust_has_borrowed) {
+  skip_without("rustc");
+  expect_runs(
+      {COUNTDOWN("v: Vec<u8>", "s.v.len()", "s.v.pop()"), 0, "1\n"},
+      {COUNTDOWN("v: Vec<u8>, p: Option<std::marker::PhantomPinned>", "s.v.len()", "s.v.pop()"), 1,
+       "0\n"},
+      {COUNTDOWN("n: std::cell::Cell<u8>", "s.n.get()", "s.n.set(s.n.get() - 1)"), 1, "0\n"});
 }
 
 Test(scevq_languages, a_nest_over_a_constant_table_is_added_up) {

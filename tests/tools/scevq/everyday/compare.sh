@@ -1,15 +1,15 @@
 #!/bin/sh
-# compare.sh IR PROGRAM NAME...: for several sizes, runs PROGRAM, which prints each function's name
+# compare.sh INPUT PROGRAM NAME...: for several sizes, runs PROGRAM, which prints each function's name
 # and the trips of its last loop, and asks scevq with each NAME set to that size. Prints the answers
 # that are wrong, the functions that lack a number, and how many were compared.
-ir=$1 program=$2
+input=$1 program=$2
 shift 2
 names=$*
 set -f
 for size in 0 1 2 11; do
   set --
   for name in $names; do set -- "$@" --set "$name=$size"; done
-  scevq "$ir" "$@" 2>/dev/null
+  scevq "$@" $input 2>/dev/null
   "$program" $size | sed "s/^/= $size /"
 done | awk '
   /^= / {
