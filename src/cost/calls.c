@@ -226,7 +226,7 @@ static Expr steps_of_target(Target *t, CallNote *note) {
   ExprPool *pool = frame_pool(t->frame);
   if (group_index(t->frame->group, t->callee) != NO_INDEX) {
     note->is_recursive = true;
-    return pool->zero;
+    return t->frame->group->count > MAX_GROUP ? NULL : pool->zero;
   }
   Expr steps = t->summary->steps ? upper_at_call(t, t->summary->steps) : NULL;
   note->lacking = steps ? NO_INDEX : t->lacking;
@@ -294,10 +294,27 @@ static CallCost cost_of_call(void *context, Totals *totals, const Op *call) {
   return cost;
 }
 
-void frame_add_up(Frame *frame, bool wants_executions) {
-  frame->cost = cost_of_function(frame->basis, (CallCosts){frame, cost_of_call, most_result,
-                                                           &frame->instance->inlined,
-                                                           wants_executions || frame->group});
+// A call that is sure to leave the function without a bound; or NULL.
+static const Op *hopeless_call(Frame *frame) {
+  bool is_given_up = frame->group && frame->group->count > MAX_GROUP;
+  vec_each (call, &frame->instance->calls) {
+    bool is_recursive = group_index(frame->group, call->callee) != NO_INDEX;
+    if (call->call->code == OP_CALL && !is_recursive &&
+        !cost_summary_of(frame->costs, call->callee)->steps &&
+        !is_on_failure_path(frame, call->call->block))
+      return call->call;
+  }
+  for (uint32_t i = 0; is_given_up && i < frame->instance->calls.count; i++)
+    if (group_index(frame->group, frame->instance->calls.at[i].callee) != NO_INDEX)
+      return frame->instance->calls.at[i].call;
+  return NULL;
+}
+
+void frame_add_up(Frame *frame) {
+  bool wants_parts = frame->costs->wants_parts;
+  frame->cost = cost_of_function(
+      frame->basis, (CallCosts){frame, cost_of_call, most_result, &frame->instance->inlined,
+                                hopeless_call(frame), wants_parts || frame->group, !wants_parts});
 }
 
 // ---- Failure paths ----

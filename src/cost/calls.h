@@ -4,7 +4,7 @@
 #include "cost/summary.h"
 
 // Sets `frame->cost`. A call within the frame's group takes one step, and is noted as recursive.
-void frame_add_up(Frame *frame, bool wants_executions);
+void frame_add_up(Frame *frame);
 
 // Whether every way on from the block aborts, throws or returns a null pointer, while some other
 // way through the function does not.

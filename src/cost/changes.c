@@ -64,7 +64,8 @@ static bool may_overlap(const Memory *memory, const Location *write, const Locat
 static bool exists_on_entry(const Changes *changes, const Value *pointer) {
   Pointers *pointers = memory_pointers(changes->memory);
   const Value *origin = pointers_origin(pointers, pointer);
-  return !origin->def || pointers_origin_kind(pointers, origin) >= ORIGIN_GLOBAL || changes->scope;
+  return !origin->def || origin->def->code == OP_GLOBAL ||
+         pointers_origin_kind(pointers, origin) >= ORIGIN_GLOBAL || changes->scope;
 }
 
 // A store, or a call that is known to store there.

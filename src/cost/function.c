@@ -9,6 +9,7 @@ typedef struct {
   ExprPool *pool;
   bool *is_unbounded; // by loop
   Expr *executions;   // by the order of a block, once a bound is found
+  bool is_stopped;
 } Builder;
 
 // Most calls take a constant number of steps, so this is remembered.
@@ -34,8 +35,11 @@ static Expr summed(Builder *b, Expr each, const Block *block) {
 
 // Once a part has no bound, neither has the function, and the others get only a quick look.
 static void add_part(Builder *b, CostPart part) {
+  b->is_stopped |= !part.steps && b->calls.stops_at_fault;
   if (!part.steps)
     totals_limit(b->cost.totals, EFFORT_NONE);
+  else
+    part.steps = with_whole_choices(b->pool, part.steps);
   if (!part.steps || !expr_is(part.steps, 0))
     vec_push(b->pool->arena, &b->cost.parts, part);
 }
@@ -51,6 +55,8 @@ static bool widen_licence(Basis *basis) {
 static void add_loop(Builder *b, const Loop *loop) {
   Basis *basis = b->cost.basis;
   CostPart part = {.loop = loop};
+  if (b->is_stopped)
+    return;
   basis->licence = LICENCE_MEASURES;
   if (!loop->parent || !b->is_unbounded[loop->parent->index])
     do
@@ -64,6 +70,8 @@ static void add_call(Builder *b, const Op *call) {
   Basis *basis = b->cost.basis;
   CostPart part = {.call = call};
   CallCost each;
+  if (b->is_stopped)
+    return;
   basis->licence = LICENCE_MEASURES;
   do {
     each = b->calls.of_call(b->calls.context, b->cost.totals, call);
@@ -141,22 +149,24 @@ Cost cost_of_function(Basis *basis, CallCosts calls) {
                  {.basis = basis, .totals = totals_new(basis)},
                  pool,
                  arena_array(pool->arena, bool, cfg->loops.count),
-                 arena_array(pool->arena, Expr, cfg->blocks.count)};
+                 .executions = arena_array(pool->arena, Expr, cfg->blocks.count)};
   basis->results = b;
   basis->most_result = calls.most_result ? most_result : NULL;
   b->cost.cycle = other_cycle(cfg);
   if (b->cost.cycle)
     return b->cost;
+  if (calls.first)
+    add_call(b, calls.first);
   vec_each (loop, &cfg->loops)
     add_loop(b, *loop);
   vec_each (block, &cfg->blocks)
     block_each_op (op, *block)
-      if (op->code == OP_CALL)
+      if (op->code == OP_CALL && op != calls.first)
         add_call(b, op);
   for (uint32_t i = 0; calls.inlined && i < calls.inlined->count; i++)
     if (cfg_is_reachable(cfg, calls.inlined->at[i]->block))
       add_call(b, calls.inlined->at[i]);
-  if (calls.wants_executions)
+  if (calls.wants_executions && !b->is_stopped)
     add_executions(b);
   cost_add_up(&b->cost);
   return b->cost;

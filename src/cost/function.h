@@ -21,7 +21,9 @@ typedef struct {
   // See `Basis.most_result`. May be NULL.
   Expr (*most_result)(void *context, Totals *totals, const Op *call, Term term);
   const OpVec *inlined; // calls that preparation has taken out of their blocks; or NULL
+  const Op *first; // a call that is taken before all else, as it likely has no bound; or NULL
   bool wants_executions;
+  bool stops_at_fault; // no part comes after one without a bound
 } CallCosts;
 
 // All the trips of a loop, or all the executions of a call.
@@ -42,7 +44,7 @@ typedef struct {
   // What the symbols stand for, and what the bound rests on: see `stable` and `condition` there.
   Basis *basis;
   Totals *totals;
-  CostParts parts;       // loops, then calls, without those that take no step
+  CostParts parts;       // loops, then calls, as a rule; without those that take no step
   const CostPart *fault; // the first part without a bound; or NULL
   const Block *cycle;    // on a cycle that is no loop, as setjmp may close; or NULL
   OpVec unseen;          // calls of which something is left out,

@@ -41,7 +41,7 @@ static Expr most_result(Frame *frame, Signedness reading, int sign) {
       return NULL;
     Expr term = expr_scale(pool, basis_plain(frame->basis, result, reading), int_of(sign));
     Expr most = upper_at(frame->cost.totals, term, *block);
-    if (!most || most->size > MAX_SUMMARY_SIZE)
+    if (!most || most->size > MAX_SUMMARY_SIZE || !is_telling(most->value))
       return NULL;
     greatest = greatest ? expr_max(pool, greatest, most) : most;
   }
@@ -51,11 +51,11 @@ static Expr most_result(Frame *frame, Signedness reading, int sign) {
 static void bound_result(Frame *frame, CostSummary *summary) {
   frame->basis->licence = LICENCE_MEASURES;
   totals_limit(frame->cost.totals, EFFORT_SMALL_NESTS);
-  summary->result_reading = SIGNED;
-  Expr most = most_result(frame, SIGNED, 1);
-  if (!most)
-    most = most_result(frame, summary->result_reading = UNSIGNED, 1);
-  Expr least = most ? most_result(frame, summary->result_reading, -1) : NULL;
+  Expr most = most_result(frame, SIGNED, 1), least = most ? most_result(frame, SIGNED, -1) : NULL;
+  // A counter that may wrap has no lower bound when it is read as signed.
+  Expr unsigned_most = least ? NULL : most_result(frame, UNSIGNED, 1);
+  summary->result_reading = unsigned_most ? UNSIGNED : SIGNED;
+  most = unsigned_most ? unsigned_most : most;
   summary->most_result[0] = most ? frame_export(frame, most) : NULL;
   summary->most_result[1] = least ? frame_export(frame, least) : NULL;
 }
@@ -93,12 +93,6 @@ static bool borrows(Frame *const *frames, uint32_t count) {
 
 // ---- Functions and recursions ----
 
-static Frame *added_up(const Pass *pass, const CallNode *node, const NodeVec *group) {
-  Frame *frame = frame_new(pass->costs, node, group);
-  frame_add_up(frame, pass->client.wants_executions);
-  return frame;
-}
-
 static void finish(const Pass *pass, Frame *const *frames, uint32_t count) {
   bool has_borrowed = borrows(frames, count);
   for (uint32_t i = 0; i < count; i++)
@@ -108,27 +102,17 @@ static void finish(const Pass *pass, Frame *const *frames, uint32_t count) {
 
 static void cost_alone(const Pass *pass, const CallNode *node, const NodeVec *group) {
   arena_reset(pass->scratch);
-  Frame *frame = added_up(pass, node, group);
+  Frame *frame = frame_new(pass->costs, node, group);
+  frame_add_up(frame);
   if (group)
     frame_give_up(frame);
   finish(pass, &frame, 1);
 }
 
 static void cost_together(const Pass *pass, const NodeVec *members) {
-  enum { ATTEMPTS = 2 };
   Frame *frames[MAX_GROUP];
-  Group group = {frames, members->count, .lacks_reads = true};
-  bool is_bounded = false;
-  for (int attempt = 0; !is_bounded && group.lacks_reads && attempt < ATTEMPTS; attempt++) {
-    arena_reset(pass->scratch);
-    for (uint32_t i = 0; i < group.count; i++)
-      frames[i] = added_up(pass, members->at[i], members);
-    group.lacks_reads = false;
-    is_bounded = group_add_up(&group);
-  }
-  for (uint32_t i = 0; !is_bounded && i < group.count; i++)
-    frame_give_up(frames[i]);
-  finish(pass, frames, group.count);
+  group_add_up(pass->costs, members, frames);
+  finish(pass, frames, members->count);
 }
 
 // ---- Components ----
@@ -197,9 +181,9 @@ static void cost_component(Pass *pass, const Component *component) {
 
 ProgramCosts *program_costs_new(WholeProgram *program, Arena *scratch, CostClient client) {
   const CallGraph *graph = program->graph;
-  ProgramCosts *costs = arena_new(program->arena, ProgramCosts);
-  *costs = (ProgramCosts){program, arena_array(program->arena, CostSummary, graph->nodes.count)};
-  Pass pass = {costs, client, .scratch = program->scratch = scratch};
+  ProgramCosts *costs = program_costs_empty(program, scratch);
+  costs->wants_parts = client.wants_parts;
+  Pass pass = {costs, client, .scratch = scratch};
   vec_each (component, &graph->components)
     if ((*component)->members.at[0]->is_reached)
       cost_component(&pass, *component);

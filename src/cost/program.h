@@ -9,7 +9,7 @@ typedef struct {
   // Told of the functions that are reached, each after its callees, or together with them in a
   // recursion. The frames do not outlive the call.
   void (*take)(void *context, Frame *const *frames, uint32_t count);
-  bool wants_executions;
+  bool wants_parts; // as in `ProgramCosts`
 } CostClient;
 
 // They live in the arena of the program, and `scratch` is reset.

@@ -10,6 +10,12 @@
 
 enum { STRIDE = 1 << 16, FIRST_ARBITRARY = STRIDE * (MAX_GROUP + 1) };
 
+typedef struct {
+  Frame **frames;
+  uint32_t count;
+  bool lacks_reads; // a call did not load a read of its callee. In new frames it will.
+} Group;
+
 // A recursive call, and one of its targets.
 typedef struct {
   uint32_t caller, callee;
@@ -268,13 +274,42 @@ static CallTree *trees_of(Builder *b, bool may_assume) {
   return call_trees_new(&b->recursion, may_assume);
 }
 
-Expr *group_depths(Group *group) {
-  Builder b = builder_new(group, LICENCE_VALUES);
-  const CallTree *trees = trees_of(&b, false);
-  Expr *depths = trees ? arena_array(b.recursion.pool->arena, Expr, group->count) : NULL;
-  for (uint32_t i = 0; depths && i < group->count; i++)
-    depths[i] = returned(group->frames[i], trees[i].depth);
-  return depths;
+// Starts an attempt, of which there is a second if the first has lacked reads.
+static bool renew(Group *group, ProgramCosts *costs, const NodeVec *members, int attempt) {
+  if (attempt > 1 || (attempt && !group->lacks_reads))
+    return false;
+  arena_reset(costs->program->scratch);
+  for (uint32_t i = 0; i < group->count; i++)
+    group->frames[i] = frame_new(costs, members->at[i], members);
+  group->lacks_reads = false;
+  return true;
+}
+
+// An inlined callee has lost the calls on its way to an abort.
+static bool has_inlined_member(const Group *group) {
+  for (uint32_t i = 0; i < group->count; i++)
+    vec_each (call, &group->frames[i]->instance->inlined) {
+      const CallSite *site = frame_note(group->frames[i], *call)->site;
+      if (site && site->targets->component == group->frames[i]->node->component)
+        return true;
+    }
+  return false;
+}
+
+Expr *group_depths(ProgramCosts *costs, const NodeVec *members, Frame **frames) {
+  Group group = {frames, .count = members->count};
+  for (int attempt = 0; renew(&group, costs, members, attempt) && !has_inlined_member(&group);
+       attempt++) {
+    Builder b = builder_new(&group, LICENCE_VALUES);
+    const CallTree *trees = trees_of(&b, false);
+    if (!trees)
+      continue;
+    Expr *depths = arena_array(b.recursion.pool->arena, Expr, group.count);
+    for (uint32_t i = 0; i < group.count; i++)
+      depths[i] = returned(frames[i], trees[i].depth);
+    return depths;
+  }
+  return NULL;
 }
 
 // A recursive call through a pointer may have other targets, whose steps are the caller's own.
@@ -351,7 +386,7 @@ static bool add_up_under(Group *group, Licence licence) {
   return true;
 }
 
-bool group_add_up(Group *group) {
+static bool add_up(Group *group) {
   bool was_refused = false;
   for (uint32_t i = 0; i < group->count; i++) {
     if (!group->frames[i]->cost.steps)
@@ -365,16 +400,33 @@ bool group_add_up(Group *group) {
   return was_refused && add_up_under(group, LICENCE_ASSUMPTIONS);
 }
 
+void group_add_up(ProgramCosts *costs, const NodeVec *members, Frame **frames) {
+  Group group = {frames, .count = members->count};
+  for (int attempt = 0; renew(&group, costs, members, attempt); attempt++) {
+    for (uint32_t i = 0; i < group.count; i++)
+      frame_add_up(frames[i]);
+    if (add_up(&group))
+      return;
+  }
+  for (uint32_t i = 0; i < group.count; i++)
+    frame_give_up(frames[i]);
+}
+
+// A call through a pointer stays as it is if another of its targets has no bound.
 void frame_give_up(Frame *frame) {
-  CostPart recursion = recursion_part(frame);
   CostParts *parts = &frame->cost.parts;
   uint32_t kept = 0;
-  vec_each (part, parts)
-    if (!is_recursive(frame, part) || !part->steps)
+  bool has_recursion = false;
+  vec_each (part, parts) {
+    const CallNote *note = is_recursive(frame, part) ? frame_note(frame, part->call) : NULL;
+    if (!note || (!part->steps && group_index(frame->group, note->worst) == NO_INDEX)) {
       parts->at[kept++] = *part;
+    } else if (!has_recursion) {
+      parts->at[kept++] = (CostPart){.call = part->call, .is_recursion = true};
+      has_recursion = true;
+    }
+  }
   parts->count = kept;
-  if (recursion.call)
-    vec_push(frame_pool(frame)->arena, parts, recursion);
   if (!frame->cost.cycle)
     cost_add_up(&frame->cost);
 }

@@ -1,22 +1,17 @@
 // The cost and the depth of a recursion, from those of single activations of its functions.
+//
+// A group has at most MAX_GROUP functions, in the order of their nodes. `frames` gets one for each,
+// in the scratch arena of the program, which is reset first.
 #pragma once
 
 #include "cost/summary.h"
 
-// The functions that call each other, in the order of their nodes, each with its frame.
-typedef struct {
-  Frame **frames;
-  uint32_t count;
-  bool lacks_reads; // a call did not load a read of its callee. In new frames it will.
-} Group;
-
-// Each frame has been added up. Its parts then cover all activations that one call of it leads to,
-// and one part takes the place of its recursive calls. False, with nothing changed, if there is no
-// bound.
-bool group_add_up(Group *group);
-// Gives the frame's recursive calls one part, which has no bound.
+// The parts of each frame cover all activations that one call of it leads to, and one part takes
+// the place of its recursive calls. If that has no bound, the others are those of one activation.
+void group_add_up(ProgramCosts *costs, const NodeVec *group, Frame **frames);
+// For a frame of a larger group, which has been added up: gives it such a part without a bound.
 void frame_give_up(Frame *frame);
 
 // By function, a bound on the recursive calls that can be under way at once below one call of it.
 // It is over the function's values on entry, and assumes nothing. NULL if there is none.
-Expr *group_depths(Group *group);
+Expr *group_depths(ProgramCosts *costs, const NodeVec *group, Frame **frames);

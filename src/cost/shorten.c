@@ -136,6 +136,36 @@ static Expr relaxed(Facts *facts, Expr e) {
   return expr_add(pool, sum, of_linear(facts, linear));
 }
 
+// ---- Choices ----
+
+// x + max(-x, y - x) is max(0, y).
+static Expr push_into_choice(Rewriter *rewriter, Expr e) {
+  ExprPool *pool = rewriter->pool;
+  Expr sum = e->kind == EXPR_SUM ? rewrite_operands(rewriter, e) : NULL;
+  Term choice = {0};
+  for (uint32_t i = 0; sum && i < expr_term_count(sum); i++) {
+    Term term = expr_term(sum, i);
+    if (!is_variable(term.atom) && (choice.atom || !expr_is_extremum(term.atom)))
+      return sum;
+    choice = is_variable(term.atom) ? choice : term;
+  }
+  if (!choice.atom)
+    return sum;
+  bool is_max = (choice.atom->kind == EXPR_MAX) == (int_sign(choice.coefficient) > 0);
+  Expr rest = expr_without(pool, sum, choice), result = NULL;
+  for (uint32_t i = 0; i < choice.atom->count; i++) {
+    Expr arm = expr_add_scaled(pool, rest, choice.coefficient, choice.atom->args[i]);
+    result = result ? expr_extremum(pool, is_max ? EXPR_MAX : EXPR_MIN, result, arm) : arm;
+  }
+  return result->size < sum->size ? result : sum;
+}
+
+Expr with_whole_choices(ExprPool *pool, Expr e) {
+  return expr_has_kind(e, EXPR_MIN) || expr_has_kind(e, EXPR_MAX)
+             ? rewrite(&(Rewriter){pool, push_into_choice, .first_leaf = 1}, e)
+             : e;
+}
+
 // ---- Dropping lesser terms ----
 
 static uint32_t multiplicity(Expr monomial, Expr factor) {

@@ -4,7 +4,7 @@
 #include "cost/estimate.h"
 #include "cost/shorten.h"
 
-enum { MAX_DIVISOR = 4, MAX_SHARING_CALLS = 4, MAX_POWER = 3, MAX_SLOPE = 64 };
+enum { MAX_DIVISOR = 16, MAX_SHARING_CALLS = 4, MAX_POWER = 3, MAX_SLOPE = 64 };
 
 struct Shrinking {
   Expr size;

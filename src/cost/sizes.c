@@ -125,6 +125,15 @@ static bool grow_from(Flow *flow, uint32_t index, Expr value, Expr source, Int f
   return follow(flow, source, transition->before);
 }
 
+// A counter that may wrap is at most what it would be without.
+static Expr without_wrap(Ranking *r, const Transition *transition, Expr value) {
+  Wrap wrap;
+  bool is_less = !expr_is_lifted_symbol(value) && expr_as_wrap(r->pool, value, &wrap) &&
+                 !int_sign(wrap.range.low) &&
+                 system_at_most(r->system, transition, expr_neg(r->pool, wrap.inner), 0);
+  return is_less ? wrap.inner : value;
+}
+
 // Accounts for `value`, which a followed term has after the transition.
 static bool step_back(Flow *flow, uint32_t index, Expr value) {
   Ranking *r = flow->ranking;
@@ -133,6 +142,7 @@ static bool step_back(Flow *flow, uint32_t index, Expr value) {
   if (system_is_fixed(system, value) || !(r->cyclic & set_of(index)))
     return reset_to(flow, ranking_upper(r, transition, value));
   Expr own = NULL;
+  value = without_wrap(r, transition, value);
   vec_each (source, &flow->sources) {
     if (!system_is_state(system, transition->from, source->term))
       continue;

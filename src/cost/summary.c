@@ -3,6 +3,13 @@
 #include "expr/rewrite.h"
 #include "program/variables.h"
 
+ProgramCosts *program_costs_empty(WholeProgram *program, Arena *scratch) {
+  ProgramCosts costs = {
+      program, .summaries = arena_array(program->arena, CostSummary, program->graph->nodes.count)};
+  program->scratch = scratch;
+  return arena_copy(program->arena, &costs, sizeof costs);
+}
+
 static void note_targets(Frame *frame) {
   const Instance *instance = frame->instance;
   for (uint32_t i = 0; i < instance->calls.count; i++)

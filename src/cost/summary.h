@@ -29,7 +29,11 @@ typedef struct {
 typedef struct {
   WholeProgram *program;
   CostSummary *summaries; // by node
+  bool wants_parts; // with their executions, and all of them also where one has no bound
 } ProgramCosts;
+
+// No function has a summary yet. Frames are made in `scratch`.
+ProgramCosts *program_costs_empty(WholeProgram *program, Arena *scratch);
 
 // A symbol of a callee.
 typedef struct {

@@ -7,7 +7,8 @@
 
 // A region is a class of objects, or 0 if that is not known. Its number is odd if something outside
 // the program may know their addresses. An access of this one may go to any such object: it is by
-// a name that the program does not define, as a linker's `__start_table`, or it drives a device.
+// a name that the program does not define, as a linker's `__start_table`, or by a pointer that
+// outside code may have chosen, or it drives a device.
 enum { REGION_OUTSIDE = 1 };
 
 static inline bool regions_may_overlap(uint32_t a, uint32_t b) {

@@ -244,10 +244,10 @@ static void settle_calls(Scan *scan) {
 // ---- Regions ----
 
 static uint32_t region_of(const CallGraph *graph, Pointee address) {
-  if (!address.class || pointee_escape(address) >= ESCAPE_CHOSEN)
+  if (!address.class || pointee_escape(address) == ESCAPE_UNTRACED)
     return 0;
   uint32_t number = pointee_number(address);
-  return map_get(&graph->outside, number)
+  return map_get(&graph->outside, number) || pointee_escape(address) == ESCAPE_CHOSEN
              ? REGION_OUTSIDE
              : 2 * (number + 1) + (pointee_escape(address) == ESCAPE_KNOWN);
 }

@@ -24,7 +24,8 @@ WholeProgram *whole_program_new(const CallGraph *graph, Arena *scratch, ProgramC
   program->interruptions = effects_of_interruptions(program);
   if (program->has_volatile_reads && !effects_are_none(&program->interruptions))
     summarize_all(program);
-  propagate_contexts(program);
+  if (client.analyze)
+    propagate_contexts(program);
   arena_reset(scratch);
   return program;
 }
@@ -42,6 +43,6 @@ Subject *whole_program_load(WholeProgram *program, const CallNode *node, Loader 
   // A copy that the linker drops for an equal one stands for that, whose loops lie elsewhere.
   bool is_dropped_copy =
       node->symbol->resolved != node->symbol && node->symbol->declared.linkage <= LINKAGE_ODR;
-  subject->over_calls = is_dropped_copy ? NULL : &summary_of(program, node)->over_calls;
+  subject->over_calls = is_dropped_copy || !program->client.analyze ? NULL : &summary_of(program, node)->over_calls;
   return subject;
 }

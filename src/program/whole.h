@@ -10,7 +10,8 @@
 
 typedef struct WholeProgram WholeProgram;
 
-// What the client adds to the analysis of a function under a context.
+// What the client adds to the analysis of a function under a context. If it is zeroed, there are
+// only summaries, and no contexts.
 typedef struct {
   void *context;
   // Sets the subject's analyses, each made by `subject_new_analysis`.

@@ -205,6 +205,10 @@ static void check_recursion(Check *check) {
   enum { MOST_NAMED = 8 };
   const NodeVec *cycle = &check->covered->cycle;
   const CallSite *site = check->covered->recursive_call;
+  const Depth *depths = check->task->depths;
+  Depth depth = depths ? depths[check->task->node->component->index] : (Depth){0};
+  if (depth.is_bounded && int_at_most(depth.most, check->gate->limit))
+    return;
   Text message =
       message_of(check, check->covered->is_cycle_direct ? "this call is recursive ("
                                                         : "this call may be recursive (");
@@ -215,7 +219,14 @@ static void check_recursion(Check *check) {
     text_put(&message, i > MOST_NAMED ? " -> ... -> " : " -> ");
     put_function(&message, cycle->at[i]);
   }
-  text_put(&message, "), and the depth has no proven bound");
+  if (depth.is_bounded && int_is_finite(depth.most)) {
+    text_put(&message, "), and the bound on its depth is ");
+    int_print(&message, depth.most);
+    text_put(&message, ", which is more than ");
+    int_print(&message, check->gate->limit);
+  } else {
+    text_put(&message, "), and the depth has no proven bound");
+  }
   add_violation(check, RULE_RECURSION, place_at(check->subject, site->position), &message);
 }
 

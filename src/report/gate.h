@@ -3,6 +3,7 @@
 
 #include "report/annotations.h"
 #include "report/coverage.h"
+#include "report/depths.h"
 #include "report/views.h"
 #include "report/violation.h"
 
@@ -31,6 +32,7 @@ typedef struct {
   const LoopVec *selected_loops;
   const Annotation **annotations;
   const LoopView *views; // by the index of a loop
+  const Depth *depths; // by the index of a component; or NULL
 } GateTask;
 
 bool gate_covers(const Coverage *coverage, const CallNode *node);

@@ -244,7 +244,7 @@ static void put_cost(Text *out, const CostRecord *cost) {
   put_string(out, ",\"if\":", cost->steps.text.at ? cost->condition : (Str){0});
   put_strings(out, ",\"stable\":[", cost->steps.text.at ? &cost->stable : &(StrVec){0});
   put_number(out, ",\"value\":", cost->steps.has_value, cost->steps.value);
-  put_strings(out, ",\"unseen\":[", &cost->unseen);
+  put_strings(out, ",\"unseen\":[", cost->steps.text.at ? &cost->unseen : &(StrVec){0});
   put_string(out, ",\"why\":", cost->why);
   text_char(out, '}');
 }

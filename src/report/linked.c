@@ -49,6 +49,12 @@ static Int most_trips(void *report, Subject *subject, const Loop *loop) {
   return loop_is_bounded(subject, loop, int_of(1 << 24), &most) ? most : INT_INFINITY;
 }
 
+// A cost holds for any caller, so it alone does not need the work of finding what callers pass.
+static bool follows_callers(const Report *report) {
+  return report->flags & SCEV_REPORT_PROGRAM || report->entries.count ||
+         (report->flags & SCEV_REPORT_COST && report->gate.is_required);
+}
+
 Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const *units,
                     uint32_t count) {
   double start = thread_seconds();
@@ -68,12 +74,19 @@ Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const 
   }
   report->link_seconds += thread_seconds() - start;
   start = thread_seconds();
-  if (report_is_of_program(report))
-    linked->program = whole_program_new(linked->graph, scratch,
-                                        (ProgramClient){report, analyze_as_given, most_trips});
+  bool has_depths = linked->coverage && depths_are_wanted(linked->coverage);
+  WholeProgram *program = NULL;
+  if (follows_callers(report))
+    program = linked->program = whole_program_new(
+        linked->graph, scratch, (ProgramClient){report, analyze_as_given, most_trips});
+  else if (has_depths || report->flags & SCEV_REPORT_COST)
+    program = whole_program_new(linked->graph, scratch, (ProgramClient){0});
+  if (has_depths)
+    linked->depths = depths_new(linked->coverage, program, scratch, report->given,
+                                &report->findings, report->arena);
   if (report->flags & SCEV_REPORT_COST)
     linked->costs = cost_records_new(
-        linked->graph, linked->program, scratch,
+        linked->graph, program, scratch,
         &(CostRequest){report->given, &report->selection, &report->findings, report->arena,
                        .wants_parts = report->format != &json_format || report->baseline});
   if (report->baseline)

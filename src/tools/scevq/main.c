@@ -167,8 +167,8 @@ static Status count_loops(scev_context *context, const Options *options) {
   for (size_t i = 0; !options->project && i < options->files.count; i++)
     inputs_add(inputs, options->files.at[i]);
   Reporting reporting = {context, report, .has_read_all = !status, status};
-  if (options->requires_bound || options->flags & SCEV_REPORT_PROGRAM)
-    report_together(&reporting, inputs, options->flags & SCEV_REPORT_PROGRAM);
+  if (options->requires_bound || is_one_program(options))
+    report_together(&reporting, inputs, is_one_program(options));
   else
     report_one_by_one(&reporting, inputs);
   inputs_free(inputs);

@@ -86,7 +86,7 @@ static const struct option long_options[] = {
     {"baseline", required_argument, NULL, BASELINE},
     {"entry", required_argument, NULL, ENTRY},
     {"program", no_argument, NULL, SETS_FLAG | SCEV_REPORT_PROGRAM},
-    {"cost", no_argument, NULL, SETS_FLAG | SCEV_REPORT_PROGRAM | SCEV_REPORT_COST},
+    {"cost", no_argument, NULL, SETS_FLAG | SCEV_REPORT_COST},
     {"color", required_argument, NULL, COLOR},
     {"jobs", required_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
@@ -253,7 +253,7 @@ static Status check_together(Options *options) {
     return cli_usage_error("--waive exempts functions from --require-bound, which is not given");
   if (options->expression) {
     if (options->files.count || options->project || options->functions.count ||
-        options->loops.count || options->requires_bound || options->flags & SCEV_REPORT_PROGRAM)
+        options->loops.count || options->requires_bound || is_one_program(options))
       return cli_usage_error("-e takes no files, and no options about loops");
     bool is_known =
         format == SCEV_REPORT_TREE || format == SCEV_REPORT_DOT || format == SCEV_REPORT_SMT;

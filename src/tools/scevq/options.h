@@ -20,3 +20,7 @@ void options_free(Options *options);
 
 // A whole number from 1 up; 0 for any other text.
 unsigned positive_number(const char *text);
+
+static inline bool is_one_program(const Options *options) {
+  return options->flags & (SCEV_REPORT_PROGRAM | SCEV_REPORT_COST);
+}
