@@ -206,7 +206,7 @@ static bool tests_state(const Recursion *recursion) {
   return !recursion->calls.count;
 }
 
-CallTree *call_trees_new(const Recursion *recursion, bool may_assume) {
+CallTree *call_trees_new(const Recursion *recursion) {
   static const unsigned attempts[] = {0,
                                       GUESS_ABOVE,
                                       GUESS_BELOW,
@@ -219,7 +219,7 @@ CallTree *call_trees_new(const Recursion *recursion, bool may_assume) {
     return NULL;
   CallTree *trees = arena_array(pool->arena, CallTree, count);
   Allowance outer = budget_open(&pool->budget, MAX_RANKING_STEPS);
-  for (size_t i = 0; grown < count && i < (may_assume ? countof(attempts) : 1); i++) {
+  for (size_t i = 0; grown < count && i < countof(attempts); i++) {
     const ExprVec *held = conditions_for(recursion, attempts[i]);
     for (grown = 0; held && grown < count; grown++) {
       trees[grown] = (CallTree){recursion, grown, .system = system_of(recursion)};

@@ -37,7 +37,7 @@ typedef struct {
 } CallTree;
 
 // One for each function as the root; NULL unless the depth of each has a bound.
-CallTree *call_trees_new(const Recursion *recursion, bool may_assume);
+CallTree *call_trees_new(const Recursion *recursion);
 
 // The sum of `work`, which is never negative, over the activations of a function in which the guard
 // holds; or NULL.

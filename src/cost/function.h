@@ -21,7 +21,7 @@ typedef struct {
   // See `Basis.most_result`. May be NULL.
   Expr (*most_result)(void *context, Totals *totals, const Op *call, Term term);
   const OpVec *inlined; // calls that preparation has taken out of their blocks; or NULL
-  const Op *first; // a call that is taken before all else, as it likely has no bound; or NULL
+  const Op *first;      // a call that is taken before all else, as it likely has no bound; or NULL
   bool wants_executions;
   bool stops_at_fault; // no part comes after one without a bound
 } CallCosts;

@@ -260,7 +260,7 @@ static Builder builder_new(Group *group, Licence licence) {
   return b;
 }
 
-static CallTree *trees_of(Builder *b, bool may_assume) {
+static CallTree *trees_of(Builder *b) {
   if (budget_exceeds(&b->recursion.pool->budget, b->descents.count, MAX_RECURSIVE_CALLS))
     return NULL;
   assign_all(b);
@@ -271,7 +271,7 @@ static CallTree *trees_of(Builder *b, bool may_assume) {
     b->recursion.functions.at[i].required = all_shared(b, i, &conditions);
   }
   assign_all(b);
-  return call_trees_new(&b->recursion, may_assume);
+  return call_trees_new(&b->recursion);
 }
 
 // Starts an attempt, of which there is a second if the first has lacked reads.
@@ -301,12 +301,14 @@ Expr *group_depths(ProgramCosts *costs, const NodeVec *members, Frame **frames) 
   for (int attempt = 0; renew(&group, costs, members, attempt) && !has_inlined_member(&group);
        attempt++) {
     Builder b = builder_new(&group, LICENCE_VALUES);
-    const CallTree *trees = trees_of(&b, false);
+    const CallTree *trees = trees_of(&b);
     if (!trees)
       continue;
     Expr *depths = arena_array(b.recursion.pool->arena, Expr, group.count);
-    for (uint32_t i = 0; i < group.count; i++)
+    for (uint32_t i = 0; i < group.count; i++) {
       depths[i] = returned(frames[i], trees[i].depth);
+      frames[i]->basis->condition = returned(frames[i], trees[i].condition);
+    }
     return depths;
   }
   return NULL;
@@ -372,7 +374,7 @@ static bool add_up_under(Group *group, Licence licence) {
   Builder b = builder_new(group, licence);
   for (uint32_t i = 0; i < group->count; i++)
     find_shares(&b, i);
-  CallTree *trees = trees_of(&b, true);
+  CallTree *trees = trees_of(&b);
   CostParts *parts = arena_array(b.recursion.pool->arena, CostParts, group->count);
   for (uint32_t i = 0; i < group->count; i++)
     if (!trees || !sum_parts(&b, i, &trees[i], &parts[i]))

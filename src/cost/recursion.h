@@ -13,5 +13,6 @@ void group_add_up(ProgramCosts *costs, const NodeVec *group, Frame **frames);
 void frame_give_up(Frame *frame);
 
 // By function, a bound on the recursive calls that can be under way at once below one call of it.
-// It is over the function's values on entry, and assumes nothing. NULL if there is none.
+// It is over the function's values on entry, and assumes only the condition of its basis.
+// NULL if there is none.
 Expr *group_depths(ProgramCosts *costs, const NodeVec *group, Frame **frames);

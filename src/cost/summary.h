@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
   WholeProgram *program;
   CostSummary *summaries; // by node
-  bool wants_parts; // with their executions, and all of them also where one has no bound
+  bool wants_parts;       // with their executions, and all of them also where one has no bound
 } ProgramCosts;
 
 // No function has a summary yet. Frames are made in `scratch`.

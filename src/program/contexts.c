@@ -385,6 +385,8 @@ static void visit_component(WholeProgram *program, const Component *component) {
   vec_each (node, &component->members)
     if ((*node)->ways_in && summary_of(program, *node)->needs_contexts)
       enter(program, *node);
+  vec_each (node, &component->members)
+    summary_of(program, *node)->outer_contexts = summary_of(program, *node)->contexts.count;
   for (bool has_news = true; has_news;) {
     has_news = false;
     vec_each (node, &component->members) {

@@ -117,6 +117,7 @@ typedef struct {
   bool needs_contexts;   // it or a callee has a loop, or writes a private variable
   bool runs_beside_main; // a way in that may be taken at any time leads to it
   Vec(Context *) contexts;
+  uint32_t outer_contexts; // the first of those, which cover all calls from outside its component
   OverCalls over_calls;
 } FunctionSummary;
 

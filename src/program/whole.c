@@ -43,6 +43,7 @@ Subject *whole_program_load(WholeProgram *program, const CallNode *node, Loader 
   // A copy that the linker drops for an equal one stands for that, whose loops lie elsewhere.
   bool is_dropped_copy =
       node->symbol->resolved != node->symbol && node->symbol->declared.linkage <= LINKAGE_ODR;
-  subject->over_calls = is_dropped_copy || !program->client.analyze ? NULL : &summary_of(program, node)->over_calls;
+  subject->over_calls =
+      is_dropped_copy || !program->client.analyze ? NULL : &summary_of(program, node)->over_calls;
   return subject;
 }

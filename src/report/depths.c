@@ -62,19 +62,26 @@ static void assume_context(Frame *frame, const Context *context, Facts *facts) {
   }
 }
 
-static Int greatest_over_calls(Frame *frame, Facts *facts, Expr depth) {
+static void add_call(Depth *depth, Frame *frame, Facts *facts, Expr calls) {
+  if (facts_are_contradictory(facts))
+    return;
+  Int most = facts_upper_bound(facts, facts_simplify(facts, calls));
+  depth->is_bounded &= facts_prove(facts, frame->basis->condition);
+  depth->most = int_max(depth->most, int_plus(frame->costs->program->arena, most, 1));
+}
+
+// The condition of the bound has to hold wherever the recursion is entered.
+static void add_calls(Depth *depth, Frame *frame, Facts *facts, Expr calls) {
   const WholeProgram *program = frame->costs->program;
+  const FunctionSummary *summary = summary_of(program, frame->node);
   if (!program->client.analyze)
-    return facts_upper_bound(facts, depth);
-  Int most = INT_ZERO;
-  vec_each (context, &summary_of(program, frame->node)->contexts) {
+    add_call(depth, frame, facts, calls);
+  for (uint32_t i = 0; i < summary->outer_contexts; i++) {
     uint32_t mark = facts_mark(facts);
-    assume_context(frame, *context, facts);
-    if (!facts_are_contradictory(facts))
-      most = int_max(most, facts_upper_bound(facts, facts_simplify(facts, depth)));
+    assume_context(frame, summary->contexts.at[i], facts);
+    add_call(depth, frame, facts, calls);
     facts_release(facts, mark);
   }
-  return most;
 }
 
 Depth *depths_new(const Coverage *coverage, WholeProgram *program, Arena *scratch,
@@ -85,16 +92,16 @@ Depth *depths_new(const Coverage *coverage, WholeProgram *program, Arena *scratc
   vec_each (component, &graph->components) {
     Frame *frames[MAX_GROUP];
     const NodeVec *members = &(*component)->members;
-    const Expr *calls = is_tried(coverage, *component) ? group_depths(costs, members, frames) : NULL;
-    Int most = INT_ZERO;
+    const Expr *calls =
+        is_tried(coverage, *component) ? group_depths(costs, members, frames) : NULL;
+    Depth *depth = &depths[(*component)->index];
+    depth->is_bounded = calls;
     for (uint32_t i = 0; calls && i < members->count; i++) {
       Facts *facts = bare_facts(frame_pool(frames[i]));
       assume_given(frames[i], given, facts);
       findings_add_values(findings, lasting, frames[i]->instance->subject);
-      most = int_max(most, greatest_over_calls(frames[i], facts, calls[i]));
+      add_calls(depth, frames[i], facts, calls[i]);
     }
-    depths[(*component)->index] =
-        (Depth){calls, calls ? int_copy(program->arena, int_plus(scratch, most, 1)) : INT_INFINITY};
   }
   arena_reset(scratch);
   return depths;

@@ -32,7 +32,7 @@ typedef struct {
   const LoopVec *selected_loops;
   const Annotation **annotations;
   const LoopView *views; // by the index of a loop
-  const Depth *depths; // by the index of a component; or NULL
+  const Depth *depths;   // by the index of a component; or NULL
 } GateTask;
 
 bool gate_covers(const Coverage *coverage, const CallNode *node);

@@ -10,7 +10,7 @@ typedef struct Linked {
   const CallGraph *graph;
   WholeProgram *program;      // NULL unless loops are counted over their calls
   const Coverage *coverage;   // NULL without the gate
-  const Depth *depths; // NULL if no recursion was tried
+  const Depth *depths;        // NULL if no recursion was tried
   const CostRecords *costs;   // NULL unless they were asked for
   const CostChanges *changes; // NULL without a baseline
   bool is_of_all_inputs;      // and not of one unit that was written without a link
