@@ -183,9 +183,12 @@ static bool grow(CallTree *tree, const ExprVec *held) {
   for (uint32_t i = 0; i < recursion->functions.count; i++)
     add_all(pool->arena, &system->locations.at[i + 1].invariants, &held[i]);
   vec_push(pool->arena, &system->transitions, start);
-  vec_each (call, &recursion->calls)
-    vec_push(pool->arena, &system->transitions,
-             under(pool->arena, *call, &held[(*call)->from - 1]));
+  // The tests of the program come first, since the first norm that will do is taken.
+  vec_each (call, &recursion->calls) {
+    Transition *copy = under(pool->arena, *call, &(ExprVec){0});
+    add_all(pool->arena, &copy->guard, &held[copy->from - 1]);
+    vec_push(pool->arena, &system->transitions, copy);
+  }
   tree->ranking = ranking_new(system);
   tree->depth = tree->ranking ? ranking_count(tree->ranking, calls_between(tree, 0, 0)) : NULL;
   if (!tree->depth)

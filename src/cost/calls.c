@@ -315,6 +315,10 @@ void frame_add_up(Frame *frame) {
   frame->cost = cost_of_function(
       frame->basis, (CallCosts){frame, cost_of_call, most_result, &frame->instance->inlined,
                                 hopeless_call(frame), wants_parts || frame->group, !wants_parts});
+  if (frame->has_hidden_work) {
+    frame->cost.cycle = frame->basis->cfg->blocks.at[0];
+    frame->cost.steps = NULL;
+  }
 }
 
 // ---- Failure paths ----

@@ -2,6 +2,7 @@
 
 #include "cost/estimate.h"
 #include "cost/shorten.h"
+#include "cost/wraps.h"
 
 typedef struct {
   CallCosts calls;
@@ -27,6 +28,7 @@ static Expr summed(Builder *b, Expr each, const Block *block) {
   const Loop *loop = cfg_info(b->cost.basis->cfg, block)->loop;
   if (!each || expr_is(each, 0))
     return each;
+  each = without_falling_wraps(b->pool, without_pointer_wraps(b->cost.basis, each));
   if (!expr_is_const(each))
     return loop && b->is_unbounded[loop->index] ? NULL : total_at(b->cost.totals, each, block);
   Expr executions = executions_of(b, block);
@@ -39,7 +41,7 @@ static void add_part(Builder *b, CostPart part) {
   if (!part.steps)
     totals_limit(b->cost.totals, EFFORT_NONE);
   else
-    part.steps = with_whole_choices(b->pool, part.steps);
+    part.steps = with_whole_choices(b->pool, without_falling_wraps(b->pool, part.steps));
   if (!part.steps || !expr_is(part.steps, 0))
     vec_push(b->pool->arena, &b->cost.parts, part);
 }

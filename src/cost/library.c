@@ -2,6 +2,7 @@
 
 #include "cost/estimate.h"
 #include "cost/measures.h"
+#include "cost/wraps.h"
 #include "memory/pointers.h"
 #include "program/call_graph.h"
 
@@ -80,7 +81,9 @@ Expr string_bound(Totals *totals, const Value *pointer, const Op *reader) {
 // No object fills half of a 64-bit address space, so its size may be read as signed.
 static Expr size_of_object(Basis *basis, const Value *size) {
   enum { WIDE = 64 };
-  Expr plain = basis_plain(basis, size, UNSIGNED), other = basis_plain(basis, size, SIGNED);
+  Expr plain =
+      without_falling_wraps(analysis_pool(basis->analysis), basis_plain(basis, size, UNSIGNED));
+  Expr other = without_pointer_wraps(basis, basis_plain(basis, size, SIGNED));
   return size->width >= WIDE && other->size < plain->size
              ? positive_part(analysis_pool(basis->analysis), other)
              : plain;

@@ -100,12 +100,34 @@ static void finish(const Pass *pass, Frame *const *frames, uint32_t count) {
   pass->client.take(pass->client.context, frames, count);
 }
 
+// An argument may have been lost in a local whose address only small functions take, as those of
+// C++ do with an iterator.
+static bool may_gain_by_inlining(Frame *frame) {
+  const Op *call = frame->cost.fault ? frame->cost.fault->call : NULL;
+  const CallNode *callee = call ? frame_note(frame, call)->worst : NULL;
+  if (!call || (callee && !cost_summary_of(frame->costs, callee)->steps))
+    return false;
+  vec_each (other, &frame->instance->calls)
+    for (uint32_t i = 0; i < other->call->operand_count; i++)
+      if (value_def_if(other->call->operands[i], OP_SLOT))
+        return true;
+  return false;
+}
+
 static void cost_alone(const Pass *pass, const CallNode *node, const NodeVec *group) {
   arena_reset(pass->scratch);
   Frame *frame = frame_new(pass->costs, node, group);
   frame_add_up(frame);
-  if (group)
+  if (group) {
     frame_give_up(frame);
+  } else if (may_gain_by_inlining(frame)) {
+    FunctionSummary *summary = summary_of(pass->costs->program, node);
+    arena_reset(pass->scratch);
+    summary->inlines_all = true;
+    frame = frame_new(pass->costs, node, NULL);
+    summary->inlines_all = false;
+    frame_add_up(frame);
+  }
   finish(pass, &frame, 1);
 }
 

@@ -286,20 +286,22 @@ static bool renew(Group *group, ProgramCosts *costs, const NodeVec *members, int
 }
 
 // An inlined callee has lost the calls on its way to an abort.
-static bool has_inlined_member(const Group *group) {
-  for (uint32_t i = 0; i < group->count; i++)
+static bool hides_calls(const Group *group) {
+  for (uint32_t i = 0; i < group->count; i++) {
+    if (group->frames[i]->has_hidden_work)
+      return true;
     vec_each (call, &group->frames[i]->instance->inlined) {
       const CallSite *site = frame_note(group->frames[i], *call)->site;
       if (site && site->targets->component == group->frames[i]->node->component)
         return true;
     }
+  }
   return false;
 }
 
 Expr *group_depths(ProgramCosts *costs, const NodeVec *members, Frame **frames) {
   Group group = {frames, .count = members->count};
-  for (int attempt = 0; renew(&group, costs, members, attempt) && !has_inlined_member(&group);
-       attempt++) {
+  for (int attempt = 0; renew(&group, costs, members, attempt) && !hides_calls(&group); attempt++) {
     Builder b = builder_new(&group, LICENCE_VALUES);
     const CallTree *trees = trees_of(&b);
     if (!trees)

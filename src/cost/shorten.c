@@ -149,7 +149,7 @@ static Expr push_into_choice(Rewriter *rewriter, Expr e) {
       return sum;
     choice = is_variable(term.atom) ? choice : term;
   }
-  if (!choice.atom)
+  if (!choice.atom || expr_term_count(sum) == 1)
     return sum;
   bool is_max = (choice.atom->kind == EXPR_MAX) == (int_sign(choice.coefficient) > 0);
   Expr rest = expr_without(pool, sum, choice), result = NULL;

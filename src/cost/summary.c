@@ -1,6 +1,7 @@
 #include "cost/summary.h"
 
 #include "expr/rewrite.h"
+#include "ir/mlir/globals.h"
 #include "program/variables.h"
 
 ProgramCosts *program_costs_empty(WholeProgram *program, Arena *scratch) {
@@ -17,6 +18,22 @@ static void note_targets(Frame *frame) {
       frame_note(frame, instance->calls.at[i].call)->targets = &instance->calls.at[i];
 }
 
+static void note_hidden_loop(void *frame, const Op *op) {
+  ((Frame *)frame)->has_hidden_work |= mlir_may_hide_loop(op);
+}
+
+static void find_hidden_work(Frame *frame) {
+  const CallNode *node = frame->node;
+  Map seen = {0};
+  mlir_each_op(node->unit->definitions.at[node->definition].func, note_hidden_loop, frame);
+  region_each_block (block, frame->basis->function->body)
+    block_each_op (op, block)
+      if (op->code == OP_CALL && op->data.callee.length)
+        *map_slot(frame_pool(frame)->arena, &seen, op->position) = op;
+  vec_each (site, &node->calls)
+    frame->has_hidden_work |= !map_get(&seen, (*site)->position);
+}
+
 Frame *frame_new(ProgramCosts *costs, const CallNode *node, const NodeVec *group) {
   Arena *scratch = costs->program->scratch;
   Instance *instance = instance_new(costs->program, node, scratch, NULL, false);
@@ -28,6 +45,8 @@ Frame *frame_new(ProgramCosts *costs, const CallNode *node, const NodeVec *group
                    .basis = basis_new(subject->analysis, subject->function, subject->cfg, NULL)};
   *cost_summary_of(costs, node) = (CostSummary){0};
   note_targets(frame);
+  if (subject->flat)
+    find_hidden_work(frame);
   return frame;
 }
 

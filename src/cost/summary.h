@@ -58,7 +58,8 @@ typedef struct {
   Instance *instance;
   Basis *basis;
   Cost cost;
-  ExprVec leaves; // of the analysis, for the symbols of its summary
+  bool has_hidden_work; // a call or a loop of MLIR that the analysis does not see
+  ExprVec leaves;       // of the analysis, for the symbols of its summary
 
   Map notes;        // of CallNote, by the id of a call
   NodeVec counted;  // the callees whose summaries were used, with what those rest on and leave out

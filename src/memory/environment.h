@@ -38,6 +38,7 @@ typedef struct Environment {
   // As in `Program`, for a variable of any file.
   bool (*read_constant)(void *context, Arena *arena, const Global *global, uint64_t offset,
                         uint32_t bytes, Int *value);
+  bool inlines_all; // small calls, and not only those that loops depend on
   Map calls;        // of CallWrites, by the id of an operation
   ValueVec exposed; // the private globals that any other operation with unknown effects may write
   bool has_no_privates; // private globals count as any others

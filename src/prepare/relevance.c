@@ -1,6 +1,8 @@
 // Backward slices from the branches that matter.
 #include "prepare/relevance.h"
 
+#include "memory/environment.h"
+
 Value *slot_behind(Value **address) {
   for (int step = 0; step < MAX_LOOKBACK; step++) {
     Value *value = use_update(address);
@@ -74,7 +76,9 @@ static void follow_through_slots(Slice *slice, bool *is_relevant) {
 OpVec relevant_calls(const Preparation *preparation) {
   const Cfg *cfg = preparation->cfg;
   Arena *arena = preparation->arena;
-  bool takes_all = preparation->is_callee || preparation->follows_all_memory;
+  const Environment *environment = preparation->function->environment;
+  bool takes_all = preparation->is_callee || preparation->follows_all_memory ||
+                   (environment && environment->inlines_all);
   bool *is_relevant = arena_array(arena, bool, preparation->ir->op_count);
   bool *is_added = arena_array(arena, bool, cfg->blocks.count);
   Slice slice = slice_new(cfg);

@@ -494,6 +494,7 @@ Instance *instance_new(WholeProgram *program, const CallNode *node, Arena *arena
   *instance = (Instance){program, node,
                          subject, {instance, expand, .read_constant = read_constant},
                          context, .wants_outputs = wants_outputs};
+  instance->environment.inlines_all = summary_of(program, node)->inlines_all;
   if (!subject->flat)
     subject->function->environment = &instance->environment;
   OpVec calls = calls_in(subject->function->body, NULL, arena);

@@ -113,6 +113,7 @@ typedef struct {
   Output result;
   Vec(Output) outputs;
   Vec(Quantity) quantities;
+  bool inlines_all;      // for its next instances: see `Environment`
   bool wants_extents;    // some loop, here or below, has no formula
   bool needs_contexts;   // it or a callee has a loop, or writes a private variable
   bool runs_beside_main; // a way in that may be taken at any time leads to it

@@ -97,7 +97,9 @@ void scribe_explain(Scribe *s, CostRecord *record) {
   const Cost *cost = &s->frame->cost;
   const CostPart *fault = cost->fault;
   Text why = {.arena = s->subject->arena}, cause = {.arena = s->arena};
-  if (cost->cycle) {
+  if (s->frame->has_hidden_work) {
+    text_put(&why, "an operation of another dialect");
+  } else if (cost->cycle) {
     bool is_jump = !s->subject->cfg->irreducible.count;
     text_put(&why, is_jump ? "the setjmp near " : "the cycle with several entries at ");
     place_print(&why, place_of_block(s->subject, cost->cycle));
@@ -108,7 +110,8 @@ void scribe_explain(Scribe *s, CostRecord *record) {
   }
   size_t subject_length = why.length;
   if (cost->cycle)
-    text_put(&why, " may repeat without a bound");
+    text_put(&why, s->frame->has_hidden_work ? " may loop or call, and is not followed"
+                                             : " may repeat without a bound");
   else if (!fault)
     text_format(&why, " is more than %d %s", MAX_BOUND_SIZE, MAX_BOUND_SIZE_UNIT);
   else if (fault->loop)

@@ -1,4 +1,4 @@
-// What the files that word a cost share: costs.c, cost_faults.c and cost_given.c.
+// What the files that word a cost share.
 #pragma once
 
 #include "cost/summary.h"
@@ -25,6 +25,9 @@ static inline CostRecord *scribe_record(const Scribe *s, const CallNode *node) {
 void scribe_take_given(Scribe *s, const ExprVec *formulas);
 // False unless the bindings give it a number.
 bool scribe_evaluate(Scribe *s, Expr e, Int *value);
+
+// cost_orders.c. It lives in the arena of the subject.
+Order scribe_order(Scribe *s, Expr e);
 
 // cost_faults.c. Sets `why` and `cause`.
 void scribe_explain(Scribe *s, CostRecord *record);

@@ -3,8 +3,8 @@
 #include "base/escape.h"
 #include "cost/program.h"
 #include "cost/shorten.h"
+#include "cost/wraps.h"
 #include "report/gate.h"
-#include "sums/growth.h"
 
 #include <stdlib.h>
 
@@ -51,13 +51,11 @@ static Amount amount_of(Scribe *s, Expr e) {
   if (!e)
     return (Amount){0};
   ExprPool *pool = frame_pool(s->frame);
-  e = as_assumed(s, shortened(pool, wording_in_sizes(&s->wording, e)));
+  e = as_assumed(s, shortened(pool, wording_in_sizes(&s->wording, without_pointer_wraps(s->frame->basis, e))));
   Amount amount = {formula_text(s, e), .order = STR("1")};
   if (!expr_is_const(e)) {
     Text order = {.arena = pool->arena};
-    amount.growth =
-        kept_order(s->arena, growth_of(pool->arena, pool, with_falling_names(pool, e),
-                                       &(PrintStyle){wording_name, &s->wording, NOTATION_PLAIN}));
+    amount.growth = kept_order(s->arena, scribe_order(s, e));
     order_print(&order, amount.growth);
     amount.order = str_copy(s->arena, text_str(&order));
   }
