@@ -236,6 +236,7 @@ enum {
   MAX_SPREADING_ROUNDS = 2,     // each takes the guesses one path further
   MAX_EXACT_TERM_SIZE = 24,     // nodes of a term that is summed exactly, and not just bounded
   MAX_INPUT_LOADS = 6,          // in a chain such as p->a->b that a bound may name
+  MAX_LITERAL_BYTES = 512,      // of a constant string whose length is found by reading it
   MAX_LIST_LINKS = 2,           // fields by which lists are measured
 };
 

@@ -13,6 +13,14 @@ typedef struct {
   bool is_stopped;
 } Builder;
 
+// NULL if the bound is of no use.
+static Expr tidied(const Builder *b, Expr bound) {
+  if (!bound || expr_is_const(bound))
+    return bound;
+  bound = with_whole_choices(b->pool, without_falling_wraps(b->pool, bound));
+  return has_bare_address(b->cost.basis, bound) ? NULL : bound;
+}
+
 // Most calls take a constant number of steps, so this is remembered.
 static Expr executions_of(Builder *b, const Block *block) {
   const BlockInfo *info = cfg_info(b->cost.basis->cfg, block);
@@ -39,9 +47,7 @@ static Expr summed(Builder *b, Expr each, const Block *block) {
 static void add_part(Builder *b, CostPart part) {
   b->is_stopped |= !part.steps && b->calls.stops_at_fault;
   if (!part.steps)
-    totals_limit(b->cost.totals, EFFORT_NONE);
-  else
-    part.steps = with_whole_choices(b->pool, without_falling_wraps(b->pool, part.steps));
+    totals_limit(b->cost.totals, EFFORT_SMALL_NESTS);
   if (!part.steps || !expr_is(part.steps, 0))
     vec_push(b->pool->arena, &b->cost.parts, part);
 }
@@ -62,7 +68,7 @@ static void add_loop(Builder *b, const Loop *loop) {
   basis->licence = LICENCE_MEASURES;
   if (!loop->parent || !b->is_unbounded[loop->parent->index])
     do
-      part.steps = total_trips(b->cost.totals, loop);
+      part.steps = tidied(b, total_trips(b->cost.totals, loop));
     while (!part.steps && widen_licence(basis));
   b->is_unbounded[loop->index] = !part.steps;
   add_part(b, part);
@@ -77,7 +83,7 @@ static void add_call(Builder *b, const Op *call) {
   basis->licence = LICENCE_MEASURES;
   do {
     each = b->calls.of_call(b->calls.context, b->cost.totals, call);
-    part.steps = summed(b, each.steps, call->block);
+    part.steps = tidied(b, summed(b, each.steps, call->block));
   } while (!part.steps && !each.fallback && widen_licence(basis));
   if (!part.steps && each.fallback) {
     part.steps = summed(b, each.fallback, call->block);

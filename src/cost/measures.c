@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "cost/changes.h"
 #include "expr/rewrite.h"
+#include "memory/environment.h"
 #include "memory/pointers.h"
 #include "scev/plain.h"
 
@@ -34,8 +35,25 @@ const Value *string_start(Basis *basis, const Value *pointer) {
   return NULL;
 }
 
+// Of a literal, or another constant; or NULL.
+static Expr constant_length(Basis *basis, const Value *start) {
+  const Op *op = start ? value_def_if(start, OP_GLOBAL) : NULL;
+  const Global *global = op && op->data.global->is_constant ? op->data.global : NULL;
+  Int byte;
+  for (uint64_t i = 0; global && i < global->bytes && i < MAX_LITERAL_BYTES; i++) {
+    if (!function_read_constant(basis->function, pool_of(basis)->arena, global, i, 1, &byte))
+      break;
+    if (!int_sign(byte))
+      return expr_int(pool_of(basis), (int64_t)i);
+  }
+  return NULL;
+}
+
 Expr string_length(Basis *basis, const Value *start, const Op *reader) {
   bool is_assumed;
+  Expr constant = basis->scope ? NULL : constant_length(basis, start);
+  if (constant)
+    return constant;
   if (!start || value_constant(start) || !basis_allows(basis, LICENCE_MEASURES) ||
       !basis_sees_entry(basis, reader, start, &is_assumed))
     return NULL;

@@ -5,7 +5,7 @@
 #include "cost/estimate.h"
 #include "cost/levels.h"
 #include "cost/recursion.h"
-#include "cost/shorten.h"
+#include "expr/rewrite.h"
 
 #include <stdlib.h>
 
@@ -60,9 +60,31 @@ static void bound_result(Frame *frame, CostSummary *summary) {
   summary->most_result[1] = least ? frame_export(frame, least) : NULL;
 }
 
+static bool is_length(const Basis *basis, Expr leaf) {
+  const Datum *datum = basis_datum(basis, leaf);
+  return datum && datum->kind == DATUM_LENGTH;
+}
+
+// That links do not change is said of every list, and it is enough to say it of those in the bound.
+static void drop_idle_lengths(Frame *frame) {
+  ExprVec *stable = &frame->basis->stable, kept = {0};
+  ExprPool *pool = frame_pool(frame);
+  bool has_length = false;
+  vec_each (leaf, stable) {
+    if (is_length(frame->basis, *leaf) &&
+        !(frame->cost.known && expr_mentions(pool, frame->cost.known, *leaf)))
+      continue;
+    has_length |= is_length(frame->basis, *leaf);
+    vec_push(pool->arena, &kept, *leaf);
+  }
+  if (has_length)
+    *stable = kept;
+}
+
 static void summarize_cost(Frame *frame, bool has_borrowed) {
   CostSummary *summary = cost_summary_of(frame->costs, frame->node);
   Cost *cost = &frame->cost;
+  drop_idle_lengths(frame);
   if (!cost->steps || cost->steps->size > MAX_BOUND_SIZE) {
     cost->steps = NULL;
     return;

@@ -1,5 +1,6 @@
 #include "cost/wraps.h"
 
+#include "base/limits.h"
 #include "cost/estimate.h"
 #include "expr/rewrite.h"
 
@@ -105,4 +106,18 @@ Expr without_pointer_wraps(const Basis *basis, Expr e) {
   ExprPool *pool = analysis_pool(basis->analysis);
   return may_wrap(e) ? rewrite(&(Rewriter){pool, pointer_rule, (void *)basis, .first_leaf = 1}, e)
                      : e;
+}
+
+bool has_bare_address(const Basis *basis, Expr e) {
+  ExprPool *pool = analysis_pool(basis->analysis);
+  if (e->width || is_variable(e) || e->size > MAX_BOUND_SIZE)
+    return is_pointer_atom(basis, e);
+  Int balance = INT_ZERO;
+  for (uint32_t i = 0; i < e->count; i++) {
+    if (e->kind == EXPR_SUM && is_pointer_atom(basis, e->args[i]))
+      balance = int_add(pool->arena, balance, e->coefficients[i]);
+    else if (has_bare_address(basis, e->args[i]))
+      return true;
+  }
+  return int_sign(balance);
 }

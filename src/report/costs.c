@@ -51,7 +51,8 @@ static Amount amount_of(Scribe *s, Expr e) {
   if (!e)
     return (Amount){0};
   ExprPool *pool = frame_pool(s->frame);
-  e = as_assumed(s, shortened(pool, wording_in_sizes(&s->wording, without_pointer_wraps(s->frame->basis, e))));
+  e = as_assumed(
+      s, shortened(pool, wording_in_sizes(&s->wording, without_pointer_wraps(s->frame->basis, e))));
   Amount amount = {formula_text(s, e), .order = STR("1")};
   if (!expr_is_const(e)) {
     Text order = {.arena = pool->arena};
