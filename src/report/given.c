@@ -225,13 +225,19 @@ static size_t qualifier_length(Str name) {
   return 0;
 }
 
+static const Named *named_so(Inputs *inputs, Str name) {
+  const Named *named = strmap_get(&inputs->names, name);
+  const Value *load = named ? NULL : load_in_place_of(inputs->subject, name);
+  return load ? strmap_get(&inputs->names, load->name) : named;
+}
+
 static const ValueVec *values_called(Inputs *inputs, Str name) {
   Subject *subject = inputs->subject;
-  const Named *named = strmap_get(&inputs->names, name);
+  const Named *named = named_so(inputs, name);
   size_t skipped = qualifier_length(name);
   if (!named && skipped &&
       function_is_called(subject->arena, subject->function->name, (Str){name.at, skipped - 1}))
-    named = strmap_get(&inputs->names, (Str){name.at + skipped, name.length - skipped});
+    named = named_so(inputs, (Str){name.at + skipped, name.length - skipped});
   return named ? &named->values : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "expr/rewrite.h"
 #include "ir/llvm/container.h"
 #include "ir/mlir/fortran_names.h"
+#include "ir/timeline.h"
 #include "prepare/prepare.h"
 
 #include <ctype.h>
@@ -271,6 +272,22 @@ ValueName value_name_at(const Viewpoint *view, const Value *value) {
   if (value_def_if(value, OP_CALL) && has_source(subject))
     return (ValueName){0};
   return (ValueName){.name.name = name_in_input(view, value), .stride = !has_source(subject)};
+}
+
+const Value *load_in_place_of(Subject *subject, Str name) {
+  Int number;
+  if (!str_starts_with(name, "%"))
+    return NULL;
+  const Value *value = NULL;
+  if (subject->debug && int_parse(subject->arena, (Str){name.at + 1, name.length - 1}, &number) &&
+      int_sign(number) >= 0 && int_fits_int64(number))
+    value = llvm_numbered_value(subject->debug, (uint64_t)int_to_int64(number));
+  for (uint32_t i = 0; subject->flat && !value && i < subject->flat->values.capacity; i++) {
+    const Value *copy = subject->flat->values.entries[i].value;
+    value = copy && str_equal(copy->name, name) ? copy : NULL;
+  }
+  const Value *same = value ? value_without_copies(value) : NULL;
+  return same && same != value && value_def_if(same, OP_LOAD) ? same : NULL;
 }
 
 const Loop *loop_of_variable(const Subject *subject, const Value *value) {

@@ -32,6 +32,9 @@ bool name_has_reserved_member(Str name);
 Str value_spelling(Subject *subject, const Value *value);
 Str value_made_up_name(Subject *subject, const Value *value);
 
+// The load that preparation has put in the place of the one that the input calls `%7`; or NULL.
+const Value *load_in_place_of(Subject *subject, Str name);
+
 // The loop that `value` is a variable of, or NULL.
 const Loop *loop_of_variable(const Subject *subject, const Value *value);
 // Adds the values in `e`, which may be NULL, that are defined before `loop` and are no variable of

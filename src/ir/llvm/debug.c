@@ -182,3 +182,10 @@ LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop) {
                             has_unroller_counter(loop)),
                        properties->peeled};
 }
+
+const Value *llvm_numbered_value(const LlvmDebug *debug, uint64_t number) {
+  const Body *body = debug->body;
+  const Local *local =
+      number < body->number_limit ? &body->numbered[number] : map_get(&body->far_numbered, number);
+  return local ? local->value : NULL;
+}

@@ -37,4 +37,7 @@ const SourcePlace *llvm_debug_loop(LlvmDebug *debug, const Loop *loop);
 // NULL in optimized code, and where the compiler does not mark its statements.
 const Block *llvm_debug_loop_body(LlvmDebug *debug, const Cfg *cfg, const Loop *loop);
 
+// The value that the input calls by a number, as in `%7`, even if it has been removed; or NULL.
+const Value *llvm_numbered_value(const LlvmDebug *debug, uint64_t number);
+
 LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop);
