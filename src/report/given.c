@@ -176,6 +176,21 @@ static void add_merged_inputs(Inputs *inputs, const Value *merge) {
   }
 }
 
+// A long computation is one symbol to the analysis, but the loop depends on what goes into it.
+static void add_operands(Inputs *inputs, const Loop *loop, const Value *computed) {
+  enum { MOST_OPERANDS = 64 };
+  ValueVec found = {0};
+  vec_push(inputs->subject->arena, &found, (Value *)computed);
+  for (uint32_t i = 0; i < found.count && i < MOST_OPERANDS; i++) {
+    const Value *value = found.at[i];
+    if (is_read_or_call(value))
+      add_input(inputs, loop, value);
+    else if (value->def && (op_is(value->def, TRAIT_ELEMENTWISE) || value->def->code == OP_COPY))
+      for (uint32_t j = 0; j < value->def->operand_count; j++)
+        add_value(inputs->subject->arena, &found, value->def->operands[j]);
+  }
+}
+
 static void add_input(Inputs *inputs, const Loop *loop, const Value *value) {
   Subject *subject = inputs->subject;
   void **seen = map_slot(subject->arena, &inputs->seen,
@@ -189,6 +204,8 @@ static void add_input(Inputs *inputs, const Loop *loop, const Value *value) {
     return;
   }
   add_spellings(inputs, (Input){loop, value, source});
+  if (value->def && op_is(value->def, TRAIT_ELEMENTWISE))
+    add_operands(inputs, loop, value);
 }
 
 static void add_inputs_of(Inputs *inputs, const Loop *loop, const Claim *claim) {

@@ -113,6 +113,13 @@ Test(scevq_names, fir_has_the_names_of_its_source) {
        "max(0, p(n+1)) = 2 trips\n~\n~size(x)~ = 4 trips\n"});
 }
 
+Test(scevq_names, what_goes_into_a_long_computation_can_be_set) {
+  skip_without("clang");
+  expect_runs({"echo 'int G; void f(void) { long n = (G % 7 + G % 5) * (G % 3 + G % 11) / 2;\n"
+               "for (long i = 0; i < n; i++); }' | scevq -x c --set G=13" COUNTS,
+               0, "~13 trips\n"});
+}
+
 Test(scevq_names, a_helper_writes_what_was_given) {
   skip_without("clang");
   expect_runs(
