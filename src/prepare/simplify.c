@@ -168,7 +168,7 @@ Cfg *function_simplify(Function *function, bool threads) {
       cfg = graph_of(function);
     if (round >= MAX_SIMPLIFYING_ROUNDS)
       return cfg;
-    if (!changed && !(threads && function->ir->op_count < most_ops && jumps_thread(cfg)))
+    if (!changed && !(threads && function->ir->op_count < most_ops && jumps_thread(function, cfg)))
       return cfg;
     cfg = changed ? cfg : graph_of(function);
   }

@@ -17,7 +17,7 @@ Value *op_evaluated(Ir *ir, const Op *op, Value *const *operands);
 Edge *edge_taken(const Op *terminator, Int selector);
 
 // prepare/thread.c. Whether it changed anything, which leaves slots to promote.
-bool jumps_thread(const Cfg *cfg);
+bool jumps_thread(const Function *function, const Cfg *cfg);
 
 static inline void turn_into_jump(Op *terminator, Edge *edge) {
   terminator->code = OP_JUMP;

@@ -5,6 +5,7 @@
 // Headers are never copied, so each loop keeps its iterations.
 #include "base/limits.h"
 #include "ir/build.h"
+#include "ir/timeline.h"
 #include "prepare/clone.h"
 #include "prepare/simplify.h"
 
@@ -113,7 +114,27 @@ static void demote_values(Threader *threader, Block *block) {
       use_through_slot(threader, block_end(block), argument);
 }
 
-bool jumps_thread(const Cfg *cfg) {
+static bool is_alive(const Value *value) {
+  const Block *home = value_block(value);
+  if (!home || !home->region)
+    return false;
+  return value->def
+             ? value->def->next != NULL
+             : value->index < home->parameters.count && home->parameters.at[value->index] == value;
+}
+
+// What was assigned to a variable is a use too: reports find the names of values by it.
+static void demote_assignment(Threader *threader, const Cfg *cfg, Assignment *assignment) {
+  const Block *block = assignment->block;
+  if (assignment->is_merge || !assignment->value || !block->region || !cfg_is_reachable(cfg, block))
+    return;
+  Value *value = (Value *)value_without_copies(assignment->value), *use = value;
+  if (is_alive(value))
+    use_through_slot(threader, block->first, &use);
+  assignment->value = use == value ? assignment->value : use;
+}
+
+bool jumps_thread(const Function *function, const Cfg *cfg) {
   Ir *ir = cfg->ir;
   Threader threader = {ir, .is_copied = arena_array(ir->arena, bool, ir->block_count)};
   if (cfg->irreducible.count)
@@ -129,6 +150,9 @@ bool jumps_thread(const Cfg *cfg) {
     return false;
   vec_each (block, &cfg->blocks)
     demote_values(&threader, *block);
+  vec_each (timeline, &function->promoted)
+    vec_each (assignment, &(*timeline)->assignments)
+      demote_assignment(&threader, cfg, assignment);
   vec_each (edge, &threader.edges) {
     Cloner cloner = {ir, .scratch = ir->arena};
     const Block *block = (*edge)->to;

@@ -130,6 +130,14 @@ static bool says_more(LoopView expanded, LoopView compiled, bool has_parent_gain
           size_of(best_claim(expanded)) < size_of(best_claim(compiled)));
 }
 
+// As compiled, the variable of Rust's `for` is a choice between an item and nothing. Only with the
+// iterator inlined is it the counter itself, and so a name for the iteration.
+static bool needs_item_name(LoopView view) {
+  Expr count = best_claim(view)->count;
+  return count && expr_has_kind(count, EXPR_ITERATION) &&
+         llvm_language_is(view.subject->debug, "DW_LANG_Rust");
+}
+
 // ---- Expanding ----
 
 typedef struct {
