@@ -29,6 +29,10 @@ typedef struct {
 typedef Vec(Relocation) RelocationVec;
 
 typedef struct {
+  uint64_t offset, bytes;
+} ByteRange;
+
+typedef struct {
   Str name;
   SymbolKind kind;
   Linkage linkage;
@@ -44,6 +48,8 @@ typedef struct {
   // Those of a variable's initializer, an alias's target, an ifunc's resolver, or a function's
   // personality and prefix data.
   RelocationVec relocations;
+  // Where a variable's initializer has numbers other than zero, which a union may read as pointers.
+  Vec(ByteRange) numbers;
 } Declaration;
 
 typedef Vec(Declaration) DeclarationVec;

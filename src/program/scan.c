@@ -147,6 +147,9 @@ static void note_holder(Scan *scan, const LinkedSymbol *variable, const Relocati
 static void scan_variable(Scan *scan, LinkedSymbol *variable) {
   PointsTo *points = &scan->points;
   Pointee start = scan_address(scan, variable);
+  vec_each (range, &variable->declared.numbers)
+    points_to_access_data(points, points_to_add(points, start, (int64_t)range->offset, 0),
+                          range->bytes < UINT32_MAX ? (uint32_t)range->bytes : 0);
   uint64_t address_point = 0;
   vec_each (relocation, &variable->declared.relocations) {
     Pointee place = points_to_add(points, start, (int64_t)relocation->offset, 0);

@@ -5,7 +5,6 @@
 #include "program/scan.h"
 
 #include "ir/llvm/globals.h"
-#include "memory/pointers.h"
 #include "program/library.h"
 
 typedef struct {
@@ -104,21 +103,6 @@ static void note_access(Scanner *s, const Op *op, const Value *address) {
   Pointee pointee = pointee_of(s, address);
   *map_slot(s->scan->arena, &s->scan->graph->accesses, key_in_unit(s->unit, op->position)) =
       arena_copy(s->scan->arena, &pointee, sizeof pointee);
-}
-
-// A union may be initialized with a number and read as a pointer. Of an array, the first element
-// stands for all.
-static bool starts_as_number(const Scanner *s, const Op *load) {
-  LinkedSymbol *variable = symbol_behind(s, load->operands[0]);
-  if (!variable || variable->declared.kind != SYMBOL_VARIABLE || !variable->home->unit->llvm)
-    return false;
-  int64_t offset = 0, step;
-  for (const Op *op = load->operands[0]->def; op->code != OP_GLOBAL; op = op->operands[0]->def)
-    offset += op->code == OP_PTR_ADD && op_constant_offset(op, &step) ? step : 0;
-  Int bits;
-  return link_initial_value(&variable->home->loader, s->scan->scratch, variable, (uint64_t)offset,
-                            load->data.access.bytes, &bits) &&
-         int_sign(bits);
 }
 
 static void note_tellable(Scanner *s, const Value *pointer) {
@@ -366,8 +350,6 @@ static void scan_effect(Scanner *s, const Op *op) {
   case OP_LOAD:
     note_access(s, op, op->operands[0]);
     load(s, op_result(op), pointee_of(s, op->operands[0]), op->data.access.bytes);
-    if (is_pointer(op_result(op)) && starts_as_number(s, op))
-      escape_results(s, op, ESCAPE_CHOSEN);
     return;
   case OP_STORE:
     scan_store(s, op);

@@ -49,13 +49,30 @@ static bool text_has(Lexer start, Lexer end, const char *part) {
   return str_contains((Str){start.token.text.at, here(&end) - here(&start)}, part);
 }
 
-static void note_addresses(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
+static void note_number(Lister *lister, uint64_t offset, uint64_t bytes) {
+  Declaration *variable = lister->current;
+  ByteRange *last = variable->numbers.count ? &vec_last(&variable->numbers) : NULL;
+  if (last && last->offset + last->bytes == offset)
+    last->bytes += bytes;
+  else
+    vec_push(lister->walk.reader->arena, &variable->numbers, (ByteRange){offset, bytes});
+}
+
+// A string, a float, a vector, or an integer other than zero.
+static bool sees_number(const Lexer *in) {
+  return sees(in, K_c) || sees(in, TOKEN_FLOAT) || sees(in, '<') ||
+         (sees(in, TOKEN_INTEGER) && !str_is(in->token.text, "0"));
+}
+
+static void note_contents(ConstantWalk *walk, LlvmType *type, uint64_t offset) {
   Lister *lister = (Lister *)walk;
   RelocationVec *relocations = &lister->current->relocations;
   Relocation exact = {.offset = offset, .is_exact = true};
   bool is_exact = type->type.kind == TYPE_POINTER && read_address(lister, type, &exact);
   Lexer start = walk->in;
   llvm_skip_constant(&walk->in);
+  if (sees_number(&start))
+    note_number(lister, offset, type->size);
   if (is_exact)
     vec_push(walk->reader->arena, relocations, exact);
   else if (!sees(&start, K_blockaddress))
@@ -67,12 +84,10 @@ static void note_addresses(ConstantWalk *walk, LlvmType *type, uint64_t offset) 
 static void read_initializer(Lister *lister, LlvmType *type) {
   Lexer *in = &lister->walk.in, after = *in;
   llvm_skip_constant(&after);
-  if (text_has(*in, after, "@") || text_has(*in, after, "inttoptr")) {
-    if (llvm_type_measure(lister->walk.reader, in, type))
-      llvm_walk_constant(&lister->walk, type, 0);
-    else
-      add_inexact(*in, here(&after), &lister->current->relocations);
-  }
+  if (llvm_type_measure(lister->walk.reader, in, type))
+    llvm_walk_constant(&lister->walk, type, 0);
+  else
+    add_inexact(*in, here(&after), &lister->current->relocations);
   *in = after;
 }
 
@@ -155,7 +170,7 @@ static void read_alias(Lister *lister, Declaration *alias) {
   llvm_read_type(lister->walk.reader, in);
   expect(in, ',');
   if (!llvm_sees_constant_expression(in)) {
-    note_addresses(&lister->walk, llvm_read_type(lister->walk.reader, in), 0);
+    note_contents(&lister->walk, llvm_read_type(lister->walk.reader, in), 0);
     return;
   }
   bool is_cast = sees(in, K_bitcast) && peek(in) == '(';
@@ -210,7 +225,7 @@ static void read_variable(Lister *lister, Declaration *variable) {
 DeclarationVec llvm_declarations(LlvmReader *reader, Arena *scratch) {
   uint32_t count = reader->module->entries.count;
   DeclarationVec all = {arena_array(reader->arena, Declaration, count), count, count};
-  Lister lister = {{.reader = reader, .visit = note_addresses}, .scratch = scratch};
+  Lister lister = {{.reader = reader, .visit = note_contents}, .scratch = scratch};
   for (uint32_t i = 0; i < count; i++) {
     const SymbolEntry *entry = reader->module->entries.at[i];
     Declaration *declaration = lister.current = &all.at[i];

@@ -3,6 +3,7 @@ volatile int port;
 static void (*in_rom)(int *) = (void (*)(int *))0x1fff0000;
 static const struct { int version; void (*read)(int *); } rom_table = {1, (void (*)(int *))0x1fff0100};
 static union { unsigned long number; void (*call)(int *); } by_number = {0x1fff0200};
+static union entry { unsigned long number; void (*call)(int *); } by_index[] = {{0}, {0x1fff0300}};
 static int *mailbox = (int *)0x20000000, *same_mailbox = (int *)0x20000000;
 __attribute__((section(".noinit"))) static int resets;
 __attribute__((section("table"))) int in_table;
@@ -30,6 +31,10 @@ int main(void) {
   int k = 2;
   by_number.call(&k);
   for (int i = 0; i < k; i++) port = i; // runs 40
+  int j = 2;
+  const union entry *entry = &by_index[port];
+  entry->call(&j);
+  for (int i = 0; i < j; i++) port = i; // runs 40
   *mailbox = 2, *same_mailbox = 40;
   for (int i = 0; i < *mailbox; i++) port = i; // runs 40
 #ifndef __OPTIMIZE__ // which takes different names for different objects
