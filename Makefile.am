@@ -8,7 +8,7 @@ include sources.am
 # The tools and the tests link this statically, so they are real executables.
 noinst_LTLIBRARIES = libscev_core.la
 libscev_core_la_SOURCES = $(library_sources)
-libscev_core_la_LIBADD = $(NUMBERS_LIBS) $(JANSSON_LIBS) $(LIBM) -liberty
+libscev_core_la_LIBADD = $(NUMBERS_LIBS) $(JANSSON_LIBS) -liberty -lm
 
 lib_LTLIBRARIES = libscev.la
 libscev_la_SOURCES =

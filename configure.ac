@@ -11,7 +11,6 @@ AC_ARG_VAR([TOOL_LDFLAGS], [linker flags for scevq and scev-opt alone])
 
 AC_CHECK_TYPE([__int128], [], [AC_MSG_ERROR([a 64-bit target with __int128 is needed])])
 PKG_CHECK_MODULES([NUMBERS], [mpfr gmp])
-LT_LIB_M
 PKG_CHECK_MODULES([XXHASH], [libxxhash])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 AC_CHECK_LIB([iberty], [cplus_demangle], [:], [AC_MSG_ERROR([libiberty is needed])])
