@@ -1,6 +1,7 @@
 #include "report/views.h"
 
 #include "expr/rewrite.h"
+#include "ir/llvm/description.h"
 #include "ir/llvm/mentions.h"
 #include "ir/llvm/origin.h"
 #include "prepare/openmp.h"
@@ -183,6 +184,8 @@ static bool is_worth_expanding(const Viewer *viewer) {
     LoopView view = {task->subject, *loop};
     if (task->subject->cfg->depends_on_callees ? may_gain(view) : mentions(view, is_in_temporary))
       return true;
+    if (task->subject->cfg->depends_on_callees && needs_item_name(view))
+      return true;
   }
   return false;
 }
@@ -285,7 +288,8 @@ static void choose_views(Viewer *viewer) {
     if (!original)
       continue;
     bool has_parent_gained =
-        original->parent && views->own[original->parent->index].subject == views->expanded;
+        original->parent && (views->own[original->parent->index].subject == views->expanded ||
+                             needs_item_name(views->own[original->index]));
     if (viewer->is_parallel ? can_be_told(view) || !knowledge_of(views->own[original->index])
                             : says_more(view, views->own[original->index], has_parent_gained))
       views->own[original->index] = view;

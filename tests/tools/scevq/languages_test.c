@@ -60,6 +60,13 @@ Test(scevq_languages, a_trip_of_rust_is_a_run_of_the_body) {
                0, "a::f\n~  3 trips\n~\n~  8 in total\n"});
 }
 
+Test(scevq_languages, an_inner_loop_of_rust_names_the_outer_variable) {
+  skip_without("rustc");
+  expect_runs({"echo 'pub fn f(n: usize, t: fn()) { for i in 0..n { for _ in i + 1..n { t() } } }' "
+               ">a.rs; scevq a.rs",
+               0, "a::f\n~  n trips\n~  n - i - 1 trips\n~  n*(n-1)/2 in total, O(n^2)\n"});
+}
+
 #define COUNTDOWN(type, get, set)                                                                  \
   "echo 'pub struct S { " type " } pub fn f(s: &mut S, t: fn()) { while " get " > 0 { " set        \
   "; t() } }' >a.rs; scevq a.rs | sed -n 2p | grep -c 'loop  s.* trips$'"
