@@ -100,15 +100,18 @@ static bool has_names_to_find(const Report *report) {
   return report->selection.loops.count || given->bindings.count || given->assumptions.count;
 }
 
-// The loops of the system's own functions are many, and get the closer look only on request.
+// Two kinds of function get the closer look only on request: the system's own, which are many, and
+// those with no variable in a slot, in which an optimizer has inlined what was worth it.
 static LoopVec loops_to_view(const Report *report, const Outcome *outcome, const Page *page) {
   Subject *subject = page->subject;
   if (outcome->gated)
     return subject->cfg->loops;
+  bool is_optimized = !subject->function->promoted.count && !report->given->bindings.count &&
+                      !report->given->assumptions.count;
   bool is_unasked = subject->cfg->depends_on_callees && page->loops.count &&
                     !(report->flags & SCEV_REPORT_SYSTEM) && !report->selection.functions.count &&
                     !report->selection.loops.count &&
-                    place_of_loop(subject, page->loops.at[0]).is_system;
+                    (is_optimized || place_of_loop(subject, page->loops.at[0]).is_system);
   return report->format->has_views && !is_unasked ? page->loops : (LoopVec){0};
 }
 
