@@ -35,6 +35,19 @@ const Value *basis_value(const Basis *basis, Expr leaf) {
                                    expr_is_lifted_symbol(leaf) ? leaf->args[0] : leaf);
 }
 
+Expr datum_base(const Basis *basis, const Datum *datum, int64_t *offset) {
+  Expr address = datum->address;
+  Term term = expr_term_count(address) == 1 ? expr_term(address, 0) : (Term){0};
+  if (!term.atom || !expr_is_lifted_symbol(term.atom) || !int_is(term.coefficient, 1))
+    return NULL;
+  Int bytes =
+      int_wrap(basis->function->ir->arena, address->value, term.atom->args[0]->width, SIGNED);
+  if (!int_fits_int64(bytes) || basis_value(basis, term.atom)->type->kind != TYPE_POINTER)
+    return NULL;
+  *offset = int_to_int64(bytes);
+  return term.atom;
+}
+
 const Block *basis_home(const Basis *basis, Expr leaf) {
   if (leaf->kind == EXPR_ITERATION)
     return analysis_loop_of(basis->analysis, leaf)->header;

@@ -2,6 +2,7 @@
 // function. Besides the values of the IR, they are what memory holds then, and measures of it.
 #pragma once
 
+#include "expr/text/print.h"
 #include "scev/analysis.h"
 
 // What a bound may rest on. Each allows more than the one before.
@@ -26,6 +27,7 @@ typedef struct {
       address; // what is read or measured, over inputs; for a length that is no input, over `value`
   int64_t link; // of a length: the offset of the link in a node
   Expr symbol;
+  LeafName member; // of a read: what a callee calls it, as the `n` of `s->n`; or empty
 } Datum;
 
 typedef struct {
@@ -59,6 +61,8 @@ bool basis_allows(Basis *basis, Licence needed);
 
 // NULL for a leaf of the analysis.
 const Datum *basis_datum(const Basis *basis, Expr leaf);
+// The lifted pointer that the address of a datum is `*offset` bytes from; or NULL.
+Expr datum_base(const Basis *basis, const Datum *datum, int64_t *offset);
 // The value that a symbol stands for or measures; NULL for an iteration.
 const Value *basis_value(const Basis *basis, Expr leaf);
 // The block that gives a leaf its value; NULL if it has one before any.

@@ -29,6 +29,35 @@ static const Value *argument_for(const Target *t, uint32_t input) {
 
 // ---- Substitution ----
 
+static bool is_null(const Value *value) {
+  return value->type->kind == TYPE_POINTER && value_constant(value) &&
+         !int_sign(*value_constant(value));
+}
+
+// The caller's datum that `value` is, if it is read from where the callee reads that symbol.
+static Datum *same_read(const Target *t, const CostSymbol *symbol, Expr value) {
+  Basis *basis = t->frame->basis;
+  const Input *input = &summary_of(t->frame->costs->program, t->callee)->inputs.at[symbol->input];
+  const Datum *datum = expr_is_lifted_symbol(value) ? basis_datum(basis, value) : NULL;
+  const Value *base = input->kind == INPUT_READ ? argument_for(t, input->base) : NULL;
+  if (!datum || datum->kind != DATUM_READ || !base)
+    return NULL;
+  ExprPool *pool = frame_pool(t->frame);
+  Expr address = expr_plus(pool, basis_plain(basis, base, UNSIGNED), input->offset);
+  return expr_residue(pool, address, int_pow2(pool->arena, base->width)) == datum->address
+             ? (Datum *)datum
+             : NULL;
+}
+
+// The caller's types may not tell which member the callee reads, as behind a cast or a union.
+static void pass_on_member(const Target *t, const CostSymbol *symbol, Expr value) {
+  const Input *input = &summary_of(t->frame->costs->program, t->callee)->inputs.at[symbol->input];
+  Datum *datum = symbol->member.name.length ? same_read(t, symbol, value) : NULL;
+  int64_t offset;
+  if (datum && datum_base(t->frame->basis, datum, &offset) && offset == input->offset)
+    datum->member = symbol->member;
+}
+
 // NULL if it is not known exactly.
 static Expr value_of(const Target *t, uint32_t index, Signedness signedness) {
   const CostSymbol *symbol = &t->summary->symbols.at[index];
@@ -36,8 +65,13 @@ static Expr value_of(const Target *t, uint32_t index, Signedness signedness) {
   const Value *argument = argument_for(t, symbol->input);
   if (!argument)
     return NULL;
-  if (symbol->kind == DATUM_READ)
-    return basis_plain(basis, argument, signedness);
+  if (symbol->kind == DATUM_READ) {
+    Expr value = basis_plain(basis, argument, signedness);
+    pass_on_member(t, symbol, value);
+    return value;
+  }
+  if (is_null(argument)) // a callee that went through it would be undefined
+    return frame_pool(t->frame)->zero;
   Expr measure = symbol->kind == DATUM_STRLEN
                      ? string_length_at(basis, argument, t->call)
                      : list_length_at(basis, argument, symbol->link, t->call);
@@ -158,16 +192,7 @@ static Expr same_datum(Target *t, uint32_t index) {
   const Datum *datum = value && expr_is_lifted_symbol(value) ? basis_datum(basis, value) : NULL;
   if (!datum || !is_fixed_in(basis, value, NULL) || datum->kind != symbol->kind)
     return NULL;
-  if (datum->kind != DATUM_READ)
-    return value;
-  const Input *input = &summary_of(t->frame->costs->program, t->callee)->inputs.at[symbol->input];
-  const Value *base = argument_for(t, input->base);
-  if (!base)
-    return NULL;
-  ExprPool *pool = frame_pool(t->frame);
-  Expr address = expr_plus(pool, basis_plain(basis, base, UNSIGNED), input->offset);
-  return expr_residue(pool, address, int_pow2(pool->arena, base->width)) == datum->address ? value
-                                                                                           : NULL;
+  return datum->kind != DATUM_READ || same_read(t, symbol, value) ? value : NULL;
 }
 
 static bool grant_provisos(Target *t) {
@@ -322,11 +347,6 @@ void frame_add_up(Frame *frame) {
 }
 
 // ---- Failure paths ----
-
-static bool is_null(const Value *value) {
-  return value->type->kind == TYPE_POINTER && value_constant(value) &&
-         !int_sign(*value_constant(value));
-}
 
 // Compilers have all paths return from one block.
 static bool returns_null(const Edge *edge) {

@@ -65,12 +65,12 @@ static Expr divided(ExprPool *pool, Expr polynomial, Int divisor) {
   return result;
 }
 
-static Expr of_choice(Facts *facts, int sign, Expr choice) {
+static Expr of_choice(Facts *facts, Int factor, Expr choice) {
   ExprPool *pool = facts_pool(facts);
-  bool takes_any = choice->kind == (sign > 0 ? EXPR_MIN : EXPR_MAX);
+  bool takes_any = choice->kind == (int_sign(factor) > 0 ? EXPR_MIN : EXPR_MAX);
   Expr result = NULL;
   for (uint32_t i = choice->kind == EXPR_SELECT; i < choice->count; i++) {
-    Expr arm = relaxed(facts, expr_scale(pool, choice->args[i], int_of(sign)));
+    Expr arm = relaxed(facts, expr_scale(pool, choice->args[i], factor));
     if (takes_any)
       result = is_telling(arm->value) || !result ? lower_order(arm, result) : result;
     else
@@ -103,10 +103,6 @@ static Expr of_product(Facts *facts, const Expr *factors, uint32_t stride, int64
 
 static Expr of_atom(Facts *facts, int sign, Expr atom) {
   ExprPool *pool = facts_pool(facts);
-  if (sign < 0 && is_natural(facts, atom))
-    return pool->zero;
-  if (atom->kind == EXPR_SELECT || expr_is_extremum(atom))
-    return of_choice(facts, sign, atom);
   if (atom->kind == EXPR_PRODUCT)
     return of_product(facts, atom->args, 1, atom->count);
   if (atom->kind == EXPR_BINOMIAL) // |C(x, d)| <= |x|^d
@@ -115,11 +111,29 @@ static Expr of_atom(Facts *facts, int sign, Expr atom) {
     return of_logarithm(facts, atom);
   if (atom->kind == EXPR_POW && expr_is(atom->args[0], 2) && atom->args[1]->kind == EXPR_ILOG)
     return envelope(pool, pool->one, relaxed(facts, atom->args[1]->args[0]));
-  bool is_quotient = atom->kind == EXPR_FLOORDIV || atom->kind == EXPR_TRUNCDIV;
-  if (is_quotient && expr_is_const(atom->args[1]) && is_natural(facts, atom->args[1]))
-    return divided(pool, relaxed(facts, expr_scale(pool, atom->args[0], int_of(sign))),
-                   atom->args[1]->value);
   return clamped(facts, expr_scale(pool, atom, int_of(sign)));
+}
+
+// The coefficient goes into a choice or a quotient, so that 4 * (x / 4) is x and not 4 * x.
+static Expr of_term(Facts *facts, Term term) {
+  ExprPool *pool = facts_pool(facts);
+  Expr atom = term.atom;
+  if (int_sign(term.coefficient) < 0 && is_natural(facts, atom))
+    return pool->zero;
+  if (atom->kind == EXPR_SELECT || expr_is_extremum(atom))
+    return of_choice(facts, term.coefficient, atom);
+  bool is_quotient = atom->kind == EXPR_FLOORDIV || atom->kind == EXPR_TRUNCDIV;
+  if (is_quotient && expr_is_const(atom->args[1]) && is_natural(facts, atom->args[1])) {
+    Int divisor = atom->args[1]->value;
+    // Rounding down costs a negative multiple up to its coefficient.
+    Int slack = atom->kind == EXPR_FLOORDIV && int_sign(term.coefficient) < 0
+                    ? int_neg(pool->arena, term.coefficient)
+                    : INT_ZERO;
+    Expr whole = relaxed(facts, expr_scale(pool, atom->args[0], term.coefficient));
+    return expr_linear(pool, INT_ONE, divided(pool, whole, divisor), slack);
+  }
+  return expr_scale(pool, of_atom(facts, int_sign(term.coefficient), atom),
+                    int_abs(pool->arena, term.coefficient));
 }
 
 static Expr relaxed(Facts *facts, Expr e) {
@@ -130,8 +144,7 @@ static Expr relaxed(Facts *facts, Expr e) {
     if (is_variable(term.atom))
       linear = expr_add_scaled(pool, linear, term.coefficient, term.atom);
     else
-      sum = expr_add_scaled(pool, sum, int_abs(pool->arena, term.coefficient),
-                            of_atom(facts, int_sign(term.coefficient), term.atom));
+      sum = expr_add(pool, sum, of_term(facts, term));
   }
   return expr_add(pool, sum, of_linear(facts, linear));
 }

@@ -76,20 +76,6 @@ static uint32_t demanded(Frame *frame, Input input) {
   return index;
 }
 
-static uint32_t input_of(Frame *frame, Expr leaf, bool is_followed);
-
-// The input that an address is `*offset` bytes from; or NO_INDEX.
-static uint32_t base_of(Frame *frame, Expr address, int64_t *offset) {
-  Term term = expr_term_count(address) == 1 ? expr_term(address, 0) : (Term){0};
-  if (!term.atom || !expr_is_lifted_symbol(term.atom) || !int_is(term.coefficient, 1))
-    return NO_INDEX;
-  Int bytes = int_wrap(frame_pool(frame)->arena, address->value, term.atom->args[0]->width, SIGNED);
-  if (!int_fits_int64(bytes) || basis_value(frame->basis, term.atom)->type->kind != TYPE_POINTER)
-    return NO_INDEX;
-  *offset = int_to_int64(bytes);
-  return input_of(frame, term.atom->args[0], true);
-}
-
 // A parameter that is passed by copy has the contents of the caller's object but not its address,
 // so it may only be followed.
 static uint32_t input_of(Frame *frame, Expr leaf, bool is_followed) {
@@ -109,7 +95,8 @@ static uint32_t input_of(Frame *frame, Expr leaf, bool is_followed) {
                                                         .width = value->width, .is_pointer = true})
                               : NO_INDEX;
   int64_t offset = 0;
-  uint32_t base = base_of(frame, datum->address, &offset);
+  Expr pointer = datum_base(frame->basis, datum, &offset);
+  uint32_t base = pointer ? input_of(frame, pointer->args[0], true) : NO_INDEX;
   if (datum->kind != DATUM_READ)
     return offset ? NO_INDEX : base;
   if (base == NO_INDEX || value->width != 8 * value->def->data.access.bytes ||

@@ -11,7 +11,8 @@ typedef struct {
   uint32_t input; // of its FunctionSummary; NO_INDEX if no caller can tell its value
   int64_t link;
   uint32_t width;
-  bool is_stable; // the formulas take it not to change
+  bool is_stable;  // the formulas take it not to change
+  LeafName member; // see `Datum`; for the client to set
 } CostSymbol;
 
 // Symbol n of its formulas is `symbols.at[n - 1]`.

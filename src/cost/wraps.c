@@ -52,8 +52,8 @@ bool is_pointer_atom(const Basis *basis, Expr atom) {
   if (!expr_is_lifted_symbol(atom))
     return false;
   const Datum *datum = basis_datum(basis, atom);
-  return (!datum || datum->kind == DATUM_READ) &&
-         basis_value(basis, atom)->type->kind == TYPE_POINTER;
+  const Value *value = basis_value(basis, atom);
+  return (!datum || datum->kind == DATUM_READ) && value && value->type->kind == TYPE_POINTER;
 }
 
 typedef struct {

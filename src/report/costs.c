@@ -180,13 +180,26 @@ static void list_names(Scribe *scribes, uint32_t count, uint32_t own) {
 
 // ---- Records ----
 
+// Callers use these names where they have none of their own.
+static void name_symbols(Scribe *s, CostRecord *record) {
+  CostSummary *summary = cost_summary_of(s->frame->costs, s->frame->node);
+  for (uint32_t i = 0; i < s->frame->leaves.count; i++) {
+    LeafName name = wording_name(&s->wording, s->frame->leaves.at[i]);
+    Str text = str_copy(s->arena, name.name);
+    vec_push(s->arena, &record->symbols, text);
+    if (summary->symbols.at[i].kind == DATUM_READ)
+      summary->symbols.at[i].member = member_in((LeafName){text, name.reading});
+  }
+}
+
 static void take_given(Scribe *s) {
   const Cost *cost = &s->frame->cost;
   ExprVec formulas = {0};
   vec_push(s->subject->arena, &formulas, cost->basis->condition);
   vec_each (part, &cost->parts)
     if (part->steps)
-      vec_push(s->subject->arena, &formulas, part->steps);
+      vec_push(s->subject->arena, &formulas,
+               wording_in_sizes(&s->wording, without_pointer_wraps(cost->basis, part->steps)));
   scribe_take_given(s, &formulas);
 }
 
@@ -196,8 +209,7 @@ static void fill(Scribe *s) {
   CostRecord *record = scribe_record(s, s->frame->node);
   take_given(s);
   record->steps = amount_of(s, cost->steps);
-  vec_each (leaf, &s->frame->leaves)
-    vec_push(s->arena, &record->symbols, str_copy(s->arena, wording_name(&s->wording, *leaf).name));
+  name_symbols(s, record);
   Expr condition = as_assumed(s, cost->basis->condition);
   if (condition != frame_pool(s->frame)->always)
     record->condition = formula_text(s, condition);

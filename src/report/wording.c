@@ -108,8 +108,48 @@ static LeafName name_on_entry(Wording *wording, const Value *value) {
   return value_display_name(wording->subject, value);
 }
 
+static Name *name_of_leaf(Wording *wording, Expr leaf);
+
+LeafName member_in(LeafName name) {
+  for (size_t i = name.name.length; i >= 2; i--)
+    if (name.name.at[i - 2] == '-' && name.name.at[i - 1] == '>')
+      return (LeafName){{name.name.at + i, name.name.length - i}, name.reading};
+  return (LeafName){0};
+}
+
+// A cost has no legend, so what the source has no spelling for is spelled by its address: `s->n` if
+// a callee or a local knows the member, and else `s->at_8` for the byte. Empty if that is not
+// needed.
+static LeafName name_by_address(Wording *wording, const Datum *datum) {
+  Viewpoint view = viewpoint(wording);
+  int64_t offset = 0;
+  Expr base = wording->scope ? NULL : datum_base(wording->basis, datum, &offset);
+  if (!base || (datum->kind != DATUM_READ && (offset || !basis_datum(wording->basis, base))))
+    return (LeafName){0};
+  if (datum->kind != DATUM_READ)
+    return name_of_leaf(wording, base->args[0])->name;
+  ValueName read = read_name(&view, prepared_original(datum->value));
+  if (read.name.name.length && !read.is_vague)
+    return (LeafName){0};
+  const Value *pointer = basis_value(wording->basis, base);
+  bool is_global = value_def_if(pointer, OP_GLOBAL);
+  Text text = {.arena = wording->subject->arena};
+  text_add(&text, is_global ? value_display_name(wording->subject, pointer).name
+                            : name_of_leaf(wording, base->args[0])->name.name);
+  LeafName member = datum->member.name.length
+                        ? datum->member
+                        : member_in(value_display_name(wording->subject, datum->value));
+  if (member.name.length && !str_contains(member.name, "..."))
+    text_format(&text, "%s%.*s", is_global ? "." : "->", STR_ARG(member.name));
+  else if (offset || !is_global)
+    text_format(&text, "%sat_%s%llu", is_global ? "." : "->", offset < 0 ? "minus_" : "",
+                offset < 0 ? -(unsigned long long)offset : (unsigned long long)offset);
+  return (LeafName){text_str(&text), member.reading};
+}
+
 static LeafName name_of_datum(Wording *wording, const Datum *datum) {
-  LeafName name = name_on_entry(wording, datum->value);
+  LeafName name = name_by_address(wording, datum);
+  name = name.name.length ? name : name_on_entry(wording, datum->value);
   if (datum->kind == DATUM_READ)
     return name;
   Text text = {.arena = wording->subject->arena};

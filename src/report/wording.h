@@ -17,6 +17,8 @@ typedef struct {
   Vec(struct Name *) marks, legend; // all of them, and those shown with made-up iterations
 } Wording;
 
+// What follows the last `->`; or empty.
+LeafName member_in(LeafName name);
 // A LeafNamer whose context is a Wording. Its names are fit for a terminal.
 LeafName wording_name(void *context, Expr leaf);
 // `e`, which may be NULL, with `v.size()` for the distance of a container's two pointers. The
