@@ -151,44 +151,13 @@ static Expr tidy_connective(const Tidier *t, Expr e) {
   return expr_rebuild(pool, e, operands);
 }
 
-// The other factors of `product`, if `factor` is one; else NULL.
-static Expr cofactor(ExprPool *pool, Expr product, Expr factor) {
-  Expr rest = pool->one;
-  bool is_found = product == factor;
-  for (uint32_t i = 0; product->kind == EXPR_PRODUCT && i < product->count; i++) {
-    if (!is_found && product->args[i] == factor)
-      is_found = true;
-    else
-      rest = expr_mul(pool, rest, product->args[i]);
-  }
-  return is_found ? rest : NULL;
-}
-
-// For a positive d, floor(q*d / d) is q and floor((q*d - 1) / d) is q - 1.
-static Expr tidy_quotient(const Tidier *t, Expr e) {
-  ExprPool *pool = t->pool;
-  Expr x = e->args[0], divisor = e->args[1], whole = pool->zero, rest = x;
-  for (uint32_t i = 0; !expr_is_const(divisor) && i < expr_term_count(x); i++) {
-    Term term = expr_term(x, i);
-    Expr quotient = cofactor(pool, term.atom, divisor);
-    if (quotient) {
-      whole = expr_add_scaled(pool, whole, term.coefficient, quotient);
-      rest = expr_without(pool, rest, term);
-    }
-  }
-  if (rest == x || !expr_is_const(rest) || !(int_is(rest->value, -1) || int_is(rest->value, 0)) ||
-      !facts_prove_at_least(t->facts, divisor, INT_ONE))
-    return e;
-  return expr_add(pool, whole, rest);
-}
-
 static Expr tidy_rule(Rewriter *rewriter, Expr e) {
   return tidied(rewriter->context, e);
 }
 
 static Expr tidied(const Tidier *t, Expr e) {
-  const uint32_t choices = 1U << EXPR_MIN | 1U << EXPR_MAX | 1U << EXPR_SELECT |
-                           1U << EXPR_NONNEGATIVE | 1U << EXPR_FLOORDIV;
+  const uint32_t choices =
+      1U << EXPR_MIN | 1U << EXPR_MAX | 1U << EXPR_SELECT | 1U << EXPR_NONNEGATIVE;
   if (!(e->kinds & choices) || e->size > MAX_TIDIED_SIZE || facts_work(t->facts) > t->work_limit)
     return e;
   if (e->kind == EXPR_SELECT)
@@ -198,8 +167,6 @@ static Expr tidied(const Tidier *t, Expr e) {
   if (expr_is_comparison(e))
     return tidy_comparison(t, e);
   e = rewrite_operands(&(Rewriter){t->pool, tidy_rule, .context = (void *)t}, e);
-  if (e->kind == EXPR_FLOORDIV)
-    return tidy_quotient(t, e);
   return e->kind == EXPR_SUM ? tidy_sum(t, e) : expr_is_extremum(e) ? tidy_extremum(t, e) : e;
 }
 
