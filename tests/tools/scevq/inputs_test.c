@@ -59,7 +59,7 @@ Test(scevq_inputs, rust) {
                "ranges::halve\n  ranges.rs:10  loop  ~ = 10 trips\n"},
               {"echo 'pub fn f(a: &[u8]) { let mut i = 0; while i < a.len() { i += 1 } }' >s.rs; "
                "scevq s.rs --set a.length=5",
-               0, "s::f\n  s.rs:1  loop  a.length = 5 trips\n"});
+               0, "s::f\n  s.rs:1  loop  a.len() = 5 trips\n"});
 }
 
 Test(scevq_inputs, ir_however_it_is_saved_or_sent) {
