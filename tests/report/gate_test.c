@@ -67,6 +67,31 @@ Test(gate, follows_calls_across_inputs_in_any_order) {
        "scevq: gate: 0 loops proved, 0 trusted, 0 waived, 1 failed\n"});
 }
 
+#define RECURSIONS                                                                                 \
+  "echo 'int down(int n) { return n == 0 ? 0 : 1 + down(n - 1); }\n"                               \
+  "int bits(unsigned n) { return n < 2 ? 1 : 1 + bits(n / 2); }\n"                                 \
+  "int walk(const char *s) { return *s ? 1 + walk(s + 1) : 0; }\n"                                 \
+  "int main(void) { return down(99) + bits(5); }' >a.c;"
+#define PASSES "scevq: gate: 0 loops proved, 0 trusted, 0 waived\n"
+#define FAILS "scevq: gate: 0 loops proved, 0 trusted, 0 waived, 1 failed\n"
+
+Test(gate, bounds_the_depth_of_a_recursion) {
+  skip_without("clang");
+  expect_runs(
+      {RECURSIONS "scevq a.c --function bits --require-bound=33 >/dev/null", 0, PASSES},
+      {RECURSIONS "scevq a.c --function bits --require-bound=32 >/dev/null", 1,
+       "~ (bits -> bits), and the bound on its depth is 33, which is more than 32\n" FAILS},
+      {RECURSIONS "scevq a.c --function down --require-bound >/dev/null", 1,
+       "~ (down -> down), and the depth has no proven bound\n" FAILS},
+      {RECURSIONS "scevq a.c --function down --require-bound --assume 'n >= 0' >/dev/null", 0,
+       PASSES},
+      {RECURSIONS "scevq a.c --function walk --require-bound >/dev/null", 1,
+       "~ (walk -> walk), and the depth has no proven bound\n" FAILS},
+      {RECURSIONS "scevq a.c --entry main --require-bound=100 >/dev/null", 0, PASSES},
+      {RECURSIONS "scevq a.c --entry main --require-bound=99 >/dev/null", 1,
+       "~ (down -> down), and the bound on its depth is 100, which is more than 99\n" FAILS});
+}
+
 Test(gate, the_closing_line_says_what_was_not_proved) {
   skip_without("clang");
   expect_runs(
