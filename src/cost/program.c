@@ -2,9 +2,8 @@
 
 #include "base/scc.h"
 #include "cost/calls.h"
-#include "cost/estimate.h"
-#include "cost/levels.h"
 #include "cost/recursion.h"
+#include "cost/results.h"
 #include "expr/rewrite.h"
 
 #include <stdlib.h>
@@ -18,47 +17,6 @@ typedef struct {
 } Pass;
 
 // ---- Summaries ----
-
-// Whether a caller may need bounds of the result, because it has no formula.
-static bool wants_result(const Frame *frame) {
-  const FunctionSummary *summary = summary_of(frame->costs->program, frame->node);
-  bool is_called = false;
-  vec_each (callees, &frame->node->called_as)
-    is_called |= (*callees)->sites.count != 0;
-  return is_called && !frame->group && !summary->result.formula &&
-         !expr_is_const(frame->cost.steps) && scope_is_small(frame->cost.totals, NULL);
-}
-
-static Expr most_result(Frame *frame, Signedness reading, int sign) {
-  ExprPool *pool = frame_pool(frame);
-  Expr greatest = NULL;
-  vec_each (block, &frame->basis->cfg->blocks) {
-    const Op *last = (*block)->last;
-    if (last->code != OP_RETURN)
-      continue;
-    const Value *result = last->operand_count == 1 ? last->operands[0] : NULL;
-    if (!result || result->type->kind != TYPE_INTEGER || result->width == 1)
-      return NULL;
-    Expr term = expr_scale(pool, basis_plain(frame->basis, result, reading), int_of(sign));
-    Expr most = upper_at(frame->cost.totals, term, *block);
-    if (!most || most->size > MAX_SUMMARY_SIZE || !is_telling(most->value))
-      return NULL;
-    greatest = greatest ? expr_max(pool, greatest, most) : most;
-  }
-  return greatest;
-}
-
-static void bound_result(Frame *frame, CostSummary *summary) {
-  frame->basis->licence = LICENCE_MEASURES;
-  totals_limit(frame->cost.totals, EFFORT_SMALL_NESTS);
-  Expr most = most_result(frame, SIGNED, 1), least = most ? most_result(frame, SIGNED, -1) : NULL;
-  // A counter that may wrap has no lower bound when it is read as signed.
-  Expr unsigned_most = least ? NULL : most_result(frame, UNSIGNED, 1);
-  summary->result_reading = unsigned_most ? UNSIGNED : SIGNED;
-  most = unsigned_most ? unsigned_most : most;
-  summary->most_result[0] = most ? frame_export(frame, most) : NULL;
-  summary->most_result[1] = least ? frame_export(frame, least) : NULL;
-}
 
 static bool is_length(const Basis *basis, Expr leaf) {
   const Datum *datum = basis_datum(basis, leaf);
@@ -89,8 +47,7 @@ static void summarize_cost(Frame *frame, bool has_borrowed) {
     cost->steps = NULL;
     return;
   }
-  if (wants_result(frame))
-    bound_result(frame, summary);
+  bound_result(frame);
   summary->steps = frame_export(frame, cost->steps);
   summary->condition = frame_export(frame, frame->basis->condition);
   summary->has_borrowed = has_borrowed;

@@ -326,7 +326,7 @@ static bool iterate_effects(WholeProgram *program, const NodeVec *members) {
   return false;
 }
 
-// In a recursion, a second pass finds what is demanded only by way of another member.
+// In a recursion, a second pass finds what contexts demand only by way of another member.
 void summarize_component(WholeProgram *program, const Component *component) {
   if (!component->members.at[0]->is_reached)
     return;
@@ -336,7 +336,7 @@ void summarize_component(WholeProgram *program, const Component *component) {
       summary_of(program, *node)->effects = effects;
     program->epoch++;
   }
-  for (int pass = 0; pass <= component->is_recursive; pass++)
+  for (int pass = 0; pass <= (component->is_recursive && program->client.analyze); pass++)
     vec_each (node, &component->members) {
       summarize(program, *node);
       inherit_needs(program, *node);

@@ -41,6 +41,11 @@ static const char *const callees[] = {
     "h: %p = phi ptr [%list, %e], [%q, %b]\n%k = phi i32 [0, %e], [%l, %b]\n"
     "%c = icmp ne ptr %p, null\nbr i1 %c, label %b, label %x\n"
     "b: STEP %q = load ptr, ptr %p\n%l = add nsw i32 %k, 1\nbr label %h\nx: ret i32 %k\n}\n",
+    "define i32 @rest" PARAMETERS
+    " {\ne: %c = icmp ne ptr %list, null\nbr i1 %c, label %b, label %x\n"
+    "b: %q = load ptr, ptr %list\n"
+    "STEP %r = call i32 @rest(i32 %n, i32 %m, ptr %s, ptr %q, ptr %box)\n%l = add i32 %r, 2\n"
+    "br label %x\nx: %k = phi i32 [1, %e], [%l, %b]\nret i32 %k\n}\n",
     FUNCTION("relay", CALL("f", "%n", "%m"), "0")};
 
 #define STOP_AT(least) UNLESS("%t$ = icmp sle i32 %n, " least)
@@ -248,7 +253,8 @@ Test(cost_calls, a_caller_substitutes) {
 
 Test(cost_calls, results_have_bounds) {
   expect_orders({"m", {UP_TO_RESULT("count")}}, {"strlen(s)", {UP_TO_RESULT("letters")}},
-                {"length(list)", {UP_TO_RESULT("nodes")}});
+                {"length(list)", {UP_TO_RESULT("nodes")}},
+                {"length(list)", {UP_TO_RESULT("rest")}});
 }
 
 Test(cost_calls, a_read_is_as_the_caller_has_left_it) {
