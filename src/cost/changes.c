@@ -113,11 +113,20 @@ ReadStability changes_before(Changes *changes, const Op *reader, const Value *ob
   return *(const ReadStability *)*answer;
 }
 
-bool changes_spare_lists(Changes *changes, const Op *reader) {
+ReadStability changes_of_links(Changes *changes, const Op *reader, const Value *list,
+                               int64_t link) {
   Location anywhere = memory_location(changes->memory, NULL, 0, 0);
-  vec_each (write, &changes->writes)
-    if (may_overlap(changes->memory, &write->location, &anywhere) &&
-        may_come_before(changes->cfg, write->op, reader))
-      return false;
-  return true;
+  Location first = memory_location(changes->memory, list, list->width / 8, 0);
+  ReadStability stability = READ_INVARIANT;
+  vec_each (write, &changes->writes) {
+    const Location *place = &write->location;
+    if (!may_come_before(changes->cfg, write->op, reader))
+      continue;
+    if (place->base && place->base == first.base && place->bytes &&
+        ranges_overlap(place->offset, place->bytes, first.offset + link, first.bytes))
+      return READ_CHANGES;
+    if (may_overlap(changes->memory, place, &anywhere))
+      stability = READ_UNSURE;
+  }
+  return stability;
 }

@@ -11,5 +11,5 @@ Changes *changes_new(const Function *function, const Cfg *cfg, const Loop *scope
 // Whether what runs in the scope before `reader` can change what that reads. If `object` is given,
 // the question is about all that `reader` may read in any run, from that pointer at any offset.
 ReadStability changes_before(Changes *changes, const Op *reader, const Value *object);
-// Whether nothing before `reader` writes memory that a link may lead to.
-bool changes_spare_lists(Changes *changes, const Op *reader);
+// The same for the links of a list, whose later nodes may be anywhere.
+ReadStability changes_of_links(Changes *changes, const Op *reader, const Value *list, int64_t link);

@@ -139,12 +139,10 @@ Expr list_length_at(Basis *basis, const Value *pointer, int64_t link, const Op *
   if (!basis_allows(basis, LICENCE_MEASURES) ||
       !basis_sees_entry(basis, reader, pointer, &is_assumed))
     return NULL;
-  if (!is_assumed && !changes_spare_lists(basis->changes, reader)) {
-    if (!basis_allows(basis, LICENCE_ASSUMPTIONS))
-      return NULL;
-    is_assumed = true;
-  }
-  basis->assumes_links |= is_assumed;
+  ReadStability links = changes_of_links(basis->changes, reader, pointer, link);
+  if (links == READ_CHANGES || (links == READ_UNSURE && !basis_allows(basis, LICENCE_ASSUMPTIONS)))
+    return NULL;
+  basis->assumes_links |= is_assumed || links == READ_UNSURE;
   return list_length(basis, pointer, link);
 }
 

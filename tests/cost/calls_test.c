@@ -263,6 +263,7 @@ Test(cost_calls, a_read_is_as_the_caller_has_left_it) {
                 {"n", {STORE("0"), EACH("bump"), PLAIN("boxed")}},
                 {"unknown", {PLAIN("spoil"), PLAIN("boxed")}},
                 {"unknown", {EACH("spoil"), PLAIN("boxed")}},
+                {"unknown", {"store ptr %box, ptr %list\n", PLAIN("nodes")}},
                 {"strlen(s) if stable", {STORE("%m"), PLAIN("letters")}});
 }
 
