@@ -252,7 +252,7 @@ Expr call_tree_sum(CallTree *tree, uint32_t function, const ExprVec *guard, Expr
   Expr most = greatest(tree, function, guard, work), nodes = activations(tree, function);
   Expr sum = most ? expr_mul(pool, nodes, most) : NULL;
   if (tree->shrinking && degree_of(most))
-    sum = lower_order(sum, shrinking_sum(tree, guard, work, nodes));
+    sum = lower_order(shrinking_sum(tree, guard, work, nodes), sum);
   budget_close(&pool->budget, outer);
   return sum && !budget_exceeds(&pool->budget, sum->size, MAX_BOUND_SIZE) ? sum : NULL;
 }

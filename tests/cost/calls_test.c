@@ -157,7 +157,8 @@ typedef struct {
 
 static Expr size_called(void *context, Str name, size_t position, Reading *reading) {
   const Trial *trial = context;
-  (void)position, (void)reading;
+  (void)position;
+  *reading = READING_UNKNOWN;
   for (int i = 0; i < SIZES; i++)
     if (str_is(name, size_names[i]))
       return expr_int(trial->pool, trial->sizes[i]);
