@@ -29,7 +29,7 @@ typedef struct {
 } scev_cost_part;
 
 typedef struct {
-  const char *function; // as it is linked
+  const char *function, *name; // as it is linked, and as the source has it
   const char *file;
   unsigned line;
   const scev_cost_bound *steps;
@@ -38,7 +38,9 @@ typedef struct {
   // Each of these lists ends in NULL.
   const char *const *stable; // the reads that are taken not to change
   const char *const *unseen; // the callees whose cost is left out
-  const scev_cost_part *const *parts;
+  const scev_cost_part *const
+      *parts;      // none if the report is JSON without a baseline, which is faster
+  bool is_reached; // from an entry; if not, it has no bound
 } scev_cost;
 
 // Each function that the report is about in turn: the known costs, worst first, and then the

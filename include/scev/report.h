@@ -18,6 +18,7 @@ typedef enum {
   SCEV_REPORT_SMT,      // the counts, in SMT-LIB
   SCEV_REPORT_ANNOTATE, // the source files, with trips in the margin
   SCEV_REPORT_SARIF,    // what the checks find, and loops that never end, for code review
+  SCEV_REPORT_FOLDED,   // of costs alone: the steps of each call stack, for a flame graph
 } scev_report_format;
 
 enum {
@@ -61,6 +62,8 @@ SCEV_API const char *scev_report_write(scev_report *report, scev_module *module)
 // That text, for the modules written so far; "" if the format has none. `is_complete` says that no
 // input is missing, which a SARIF log records.
 SCEV_API const char *scev_report_finish(scev_report *report, bool is_complete);
+// Lines that say what that text leaves out, such as functions that a flame graph has no number for.
+SCEV_API const char *scev_report_notes(const scev_report *report);
 // For the module written last, a `file:line:column: error: ...` line for each cycle that fails the
 // gate, and each cost that is worse than the baseline's; "" if there is none.
 SCEV_API const char *scev_report_violations(const scev_report *report);

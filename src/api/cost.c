@@ -35,6 +35,7 @@ static const scev_cost *public_cost(Arena *arena, const CostRecord *record) {
     parts[part - record->parts.at] = arena_copy(arena, &made, sizeof made);
   }
   scev_cost cost = {kept(arena, record->linked_name),
+                    kept(arena, record->name),
                     str_copy(arena, record->place.path).at,
                     record->place.line,
                     public_bound(arena, &record->steps),
@@ -42,7 +43,8 @@ static const scev_cost *public_cost(Arena *arena, const CostRecord *record) {
                     kept(arena, record->why),
                     kept_list(arena, &record->stable),
                     kept_list(arena, &record->unseen),
-                    parts};
+                    parts,
+                    record->is_reached};
   return arena_copy(arena, &cost, sizeof cost);
 }
 

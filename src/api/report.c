@@ -10,7 +10,7 @@ static const Format *format_of_loops(scev_context *context, scev_report_format f
       [SCEV_REPORT_SMT] = &smt_format,    [SCEV_REPORT_ANNOTATE] = &annotate_format,
       [SCEV_REPORT_SARIF] = &sarif_format};
   if ((size_t)format >= countof(formats))
-    context_refuse(context, "there is no format %d", (int)format);
+    context_refuse(context, "loops have no format %d", (int)format);
   return formats[format];
 }
 
@@ -18,7 +18,8 @@ static const Format *format_of_costs(scev_context *context, scev_report_format f
   static const Format *const formats[] = {[SCEV_REPORT_TREE] = &cost_listing_format,
                                           [SCEV_REPORT_JSON] = &json_format,
                                           [SCEV_REPORT_DOT] = &cost_graph_format,
-                                          [SCEV_REPORT_SARIF] = &sarif_format};
+                                          [SCEV_REPORT_SARIF] = &sarif_format,
+                                          [SCEV_REPORT_FOLDED] = &folded_format};
   if ((size_t)format >= countof(formats) || !formats[format])
     context_refuse(context, "costs have no format %d", (int)format);
   return formats[format];
@@ -203,10 +204,15 @@ const char *scev_report_finish(scev_report *report, bool is_complete) {
     return NULL;
   scev_context *context = report->context;
   API_GUARD(context, NULL);
-  Text text = {.arena = &context->scratch};
+  Text text = {.arena = &context->scratch}, notes = text;
   const Format *format = report->report.format;
   const Linked *linked = format->needs_costs ? report_linked_costs(report) : NULL;
   if (format->finish)
-    format->finish(&text, &(Ending){&report->report, linked, text.arena, is_complete});
+    format->finish(&text, &(Ending){&report->report, linked, &notes, is_complete});
+  report->notes = str_copy(&context->arena, text_str(&notes)).at;
   return str_copy(&context->arena, text_str(&text)).at;
+}
+
+const char *scev_report_notes(const scev_report *report) {
+  return !report ? NULL : report->notes ? report->notes : "";
 }

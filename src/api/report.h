@@ -9,6 +9,7 @@ struct scev_report {
   Report report;
   const Linked *linked;  // or NULL
   uint64_t broken_links; // of the context, when that was made
+  const char *notes;     // of the last finish; or NULL
   // Copies for the caller, made when they are first asked for.
   Vec(const scev_violation *) violations;
   Vec(const scev_cost *) costs;

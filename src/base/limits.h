@@ -272,3 +272,10 @@ enum {
   MAX_NULL_STEPS = 32,         // back from a pointer, to show that it is not null
   MAX_LIBRARY_FUNCTIONS = 48,  // that a call may come to, if its loops are shown as the caller's
 };
+
+// ---- The stacks of a flame graph ----
+//
+// Their number grows with the paths of the call graph. The steps of a stack beyond these go to the
+// deepest frame that is kept, so none is lost, and they are not recorded.
+
+enum { MAX_CALL_STACKS = 256, MAX_CALL_STACK_DEPTH = 32 }; // from one function

@@ -346,6 +346,25 @@ void frame_add_up(Frame *frame) {
   }
 }
 
+Expr frame_share_of_call(Frame *frame, const CostPart *part, const CallNode *callee, Expr steps) {
+  if (expr_is_const(steps))
+    return expr_scale(frame_pool(frame), part->executions, steps->value);
+  Basis *basis = frame->basis, before = *basis;
+  bool assumes = basis->stable.count || !expr_is_const(basis->condition);
+  basis->licence = assumes ? LICENCE_ASSUMPTIONS : LICENCE_MEASURES;
+  Target t = target_of(frame, frame->cost.totals, part->call, callee);
+  Expr each = frame->has_assumed_more ? NULL : upper_at_call(&t, steps);
+  Expr share = each ? total_at(t.totals, each, part->call->block) : NULL;
+  frame->has_assumed_more |=
+      basis->stable.count != before.stable.count || basis->condition != before.condition;
+  basis->stable.count = before.stable.count;
+  basis->condition = before.condition;
+  return share && !frame->has_assumed_more && share->size <= MAX_BOUND_SIZE &&
+                 degree_of(share) <= degree_of(part->steps)
+             ? share
+             : NULL;
+}
+
 // ---- Failure paths ----
 
 // Compilers have all paths return from one block.

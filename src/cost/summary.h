@@ -66,7 +66,8 @@ typedef struct {
   NodeVec counted;  // the callees whose summaries were used, with what those rest on and leave out
   NodeVec left_out; // functions that the C library calls back, and whose steps are not counted
   Vec(CalleeSymbol) borrowed; // stable symbols of those for which it has no name of its own
-  bool *fails; // by the order of a block, once it is needed: see `is_on_failure_path`
+  bool *fails;           // by the order of a block, once it is needed: see `is_on_failure_path`
+  bool has_assumed_more; // than the cost does, so that what the totals remember cannot be used
 } Frame;
 
 // It is read and analyzed in the scratch arena of the program.

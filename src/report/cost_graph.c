@@ -89,17 +89,6 @@ static void put_order(Text *out, Str order) {
   }
 }
 
-static bool is_above_linear(const Amount *amount) {
-  bool is_above = false;
-  vec_each (monomial, &amount->growth.monomials) {
-    double degree = 0;
-    vec_each (factor, monomial)
-      degree += factor->ratio > 1 ? 2 : factor->degree;
-    is_above |= degree > 1;
-  }
-  return is_above;
-}
-
 static void put_node(Drawing *d, const CostRecord *record, uint32_t number) {
   Text *out = d->out, place = {.arena = out->arena};
   const Amount *steps = &record->steps;
@@ -110,10 +99,10 @@ static void put_node(Drawing *d, const CostRecord *record, uint32_t number) {
   place_print(&place, record->place);
   text_dot_escaped(out, text_str(&place));
   text_format(out, "\", fillcolor=\"%s\"];\n",
-              !steps->text.at          ? "#dddddd"
-              : is_above_linear(steps) ? "#fdae91"
-              : amount_grows(steps)    ? "#fff2b3"
-                                       : "#ffffff");
+              !steps->text.at            ? "#dddddd"
+              : amount_degree(steps) > 1 ? "#fdae91"
+              : amount_grows(steps)      ? "#fff2b3"
+                                         : "#ffffff");
 }
 
 // The calls that make up the leading term, or leave the caller without a cost, stand out.

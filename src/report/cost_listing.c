@@ -8,154 +8,78 @@
 #include <stdlib.h>
 
 enum {
-  MOST_PARTS = 3, // for a function that was not asked for by name
-  MOST_NAMES = 4, // in a list of reads or of unseen callees, likewise
+  MOST_IN_FULL = 30, // in a longer listing, a function that has nothing of its own gets one line
   LINE_WIDTH = 100,
-  WIDEST_LABEL = 48, // amounts are not lined up behind wider ones
 };
 
-static bool is_brief(const Report *report) {
-  return !report->selection.functions.count;
-}
+typedef struct {
+  Text *out;
+  const Report *report;
+  bool is_long;
+} Listing;
 
 // ---- One function ----
 
-static bool is_choice(Str formula) {
-  int depth = 0;
-  for (size_t i = 0; i < formula.length; i++) {
-    depth += (formula.at[i] == '(') - (formula.at[i] == ')');
-    if (!depth && formula.at[i] == '?')
-      return true;
-  }
-  return false;
-}
-
-// As in `n^2 + n = 110 steps`.
-static void put_amount(Text *out, const Amount *amount, const char *unit) {
-  Text number = {.arena = out->arena};
-  if (amount->has_value)
-    int_print(&number, amount->value);
-  text_format(out, is_choice(amount->text) ? "(%s)" : "%s", amount->text.at);
-  if (number.length && !str_equal(text_str(&number), amount->text))
-    text_format(out, " = %s", number.at);
-  text_format(out, " %s%s", unit, amount->has_value && int_is(amount->value, 1) ? "" : "s");
-}
-
-static void put_names(Text *out, const Report *report, const StrVec *names) {
-  uint32_t shown = is_brief(report) && names->count > MOST_NAMES ? MOST_NAMES - 1 : names->count;
-  for (uint32_t i = 0; i < shown; i++)
-    text_format(out, "%s%s", !i ? "" : i + 1 == names->count ? " and " : ", ", names->at[i].at);
-  if (shown < names->count)
-    text_format(out, " and %u more", names->count - shown);
-}
-
-static void put_bound(Text *out, const Report *report, const CostRecord *record,
-                      const Amount *bound) {
-  text_put(out, "at most ");
-  put_amount(out, bound, "step");
-  if (record->condition.at)
-    text_format(out, " if %s", record->condition.at);
-  if (record->stable.count) {
-    text_put(out, record->condition.at ? " and " : " if ");
-    put_names(out, report, &record->stable);
-    text_put(out, record->stable.count > 1 ? " do not change" : " does not change");
-  }
-  if (record->unseen.count) {
-    text_put(out, ", not counting ");
-    put_names(out, report, &record->unseen);
-  }
-  text_char(out, '\n');
-}
-
-static Str label_of(Arena *arena, const PartRecord *part) {
-  Text label = {.arena = arena};
-  if (part->place.line) {
-    place_print(&label, part->place);
-    text_put(&label, "  ");
-  }
-  text_format(&label, "%s%s  ", part->label.at, part->kind == PART_LOOP ? "" : "()");
-  return text_str(&label);
-}
-
-static void put_part(Text *out, const PartRecord *part, size_t column) {
-  Str label = label_of(out->arena, part);
-  text_put(out, "    ");
-  text_add(out, label);
-  put_spaces(out, column <= WIDEST_LABEL ? column - display_width(label) : 0);
-  const Amount *times = &part->executions;
-  bool is_repeated = times->text.at && !str_is(times->text, "1");
-  if (part->steps.text.at)
-    put_amount(out, &part->steps,
-               part->kind == PART_LOOP        ? "trip"
-               : part->kind == PART_RECURSION ? "recursive call"
-                                              : "step");
-  else
-    text_put(out, "unknown");
-  if (is_repeated && part->kind != PART_RECURSION && !str_equal(times->text, part->steps.text)) {
-    text_put(out, ", in ");
-    put_amount(out, times, part->kind == PART_LOOP ? "run" : "call");
-  }
-  text_char(out, '\n');
-}
-
-// Those without a bound come first, and equal ones stay in their order.
-static int by_weight(const void *left, const void *right) {
-  const PartRecord *a = *(const PartRecord *const *)left, *b = *(const PartRecord *const *)right;
-  int order = a->steps.text.at && b->steps.text.at ? compare_amounts(&a->steps, &b->steps)
-                                                   : !b->steps.text.at - !a->steps.text.at;
-  return order ? order : (a > b) - (a < b);
-}
-
-static void put_parts(Text *out, const Report *report, const CostRecord *record) {
-  Vec(const PartRecord *) parts = {0};
-  vec_each (part, &record->parts)
-    if (!is_brief(report) || !part->steps.text.at || (part->is_leading && record->steps.text.at))
-      vec_push(out->arena, &parts, part);
-  if (parts.count)
-    qsort(parts.at, parts.count, sizeof *parts.at, by_weight);
-  uint32_t shown = is_brief(report) && parts.count > MOST_PARTS + 1 ? MOST_PARTS : parts.count;
-  size_t column = 0;
-  for (uint32_t i = 0; i < shown; i++) {
-    size_t width = display_width(label_of(out->arena, parts.at[i]));
-    column = width > column ? width : column;
-  }
-  for (uint32_t i = 0; i < shown; i++)
-    put_part(out, parts.at[i], column);
-  if (shown < parts.count)
-    text_format(out, "    and %u more\n", parts.count - shown);
-}
-
-void put_cost_details(Text *out, const Report *report, const CostRecord *record) {
+static void put_title(const Listing *l, const CostRecord *record, Style style, Str verdict) {
+  Text *out = l->out, place = {.arena = out->arena};
+  put_styled(out, l->report->flags, STYLE_BOLD, record->name);
   text_put(out, "  ");
-  if (record->steps.text.at)
-    put_bound(out, report, record, &record->steps);
-  else
-    text_format(out, "%s\n", record->why.at);
-  put_parts(out, report, record);
-  if (!record->steps.text.at && record->known.text.at && !str_is(record->known.text, "0")) {
-    text_put(out, "  the rest takes ");
-    put_bound(out, report, record, &record->known);
-  }
-}
-
-static void put_title(Text *out, const Report *report, const CostRecord *record, Style style,
-                      Str verdict) {
-  put_styled(out, report->flags, STYLE_BOLD, record->name);
-  text_put(out, "  ");
-  put_styled(out, report->flags, style, verdict);
-  Text place = {.arena = out->arena};
+  put_styled(out, l->report->flags, style, verdict);
   if (record->place.line) {
     text_put(out, "  ");
     place_print(&place, record->place);
   }
-  put_styled(out, report->flags, STYLE_FAINT, text_str(&place));
-  text_char(out, '\n');
+  put_styled(out, l->report->flags, STYLE_FAINT, text_str(&place));
 }
 
-static void put_function(Text *out, const Report *report, const CostRecord *record) {
-  put_title(out, report, record, record->steps.text.at ? STYLE_GOOD : STYLE_DOUBTFUL,
+static const CostRecord *callee_at_fault(const CostRecord *record) {
+  const PartRecord *part = cost_chief_part(record);
+  bool is_inherited = part && !part->steps.text.at && part->kind == PART_CALL && part->callee &&
+                      !part->callee->steps.text.at &&
+                      part->callee->node->component != record->node->component;
+  return is_inherited ? part->callee : NULL;
+}
+
+// Whether its order, or its lack of one, is only that of what it calls outside any loop.
+static bool passes_on(const CostRecord *record) {
+  if (!record->steps.text.at)
+    return callee_at_fault(record);
+  vec_each (part, &record->parts)
+    if (part->is_leading && (part->kind != PART_CALL || !str_is(part->executions.text, "1") ||
+                             (!part->callee && amount_grows(&part->steps))))
+      return false;
+  return record->parts.count;
+}
+
+static void put_function(const Listing *l, const CostRecord *record) {
+  Text *out = l->out;
+  put_title(l, record, record->steps.text.at ? STYLE_GOOD : STYLE_DOUBTFUL,
             order_in_words(out->arena, record->steps.order));
-  put_cost_details(out, report, record);
+  if (!l->is_long || !passes_on(record)) {
+    text_char(out, '\n');
+    put_cost_details(out, l->report, record);
+    return;
+  }
+  text_format(out, "  through %s()", cost_chief_part(record)->label.at);
+  if (record->steps.text.at && !amount_grows(&record->steps))
+    text_format(out, ", at most %s step%s", record->steps.text.at,
+                str_is(record->steps.text, "1") ? "" : "s");
+  bool is_conditional = record->steps.text.at && (record->condition.at || record->stable.count);
+  text_put(out, is_conditional ? ", under conditions\n" : "\n");
+}
+
+// Among functions of one degree, those that are the cause of it come first.
+static void put_known(const Listing *l, const RecordVec *records) {
+  for (uint32_t start = 0, end = 0; start < records->count; start = end) {
+    double degree = amount_degree(&records->at[start]->steps);
+    for (end++;
+         degree > 0 && end < records->count && amount_degree(&records->at[end]->steps) == degree;)
+      end++;
+    for (int passing = 0; passing < 2; passing++)
+      for (uint32_t i = start; i < end; i++)
+        if (passes_on(records->at[i]) == passing)
+          put_function(l, records->at[i]);
+  }
 }
 
 // ---- Functions without a cost ----
@@ -165,14 +89,6 @@ typedef struct {
   const CostRecord *source; // whose own loop or call is at fault
   uint32_t dependents;      // of that source
 } Unknown;
-
-static const CostRecord *callee_at_fault(const CostRecord *record) {
-  const PartRecord *part = cost_chief_part(record);
-  bool is_inherited = part && !part->steps.text.at && part->kind == PART_CALL && part->callee &&
-                      !part->callee->steps.text.at &&
-                      part->callee->node->component != record->node->component;
-  return is_inherited ? part->callee : NULL;
-}
 
 static int by_source(const void *left, const void *right) {
   const Unknown *a = left, *b = right;
@@ -184,8 +100,8 @@ static int by_source(const void *left, const void *right) {
 }
 
 // Each stands after the function whose fault it inherits, and the fault with most heirs is first.
-static void put_unknown(Text *out, const Report *report, const CallGraph *graph,
-                        const RecordVec *records) {
+static void put_unknown(const Listing *l, const CallGraph *graph, const RecordVec *records) {
+  Text *out = l->out;
   Arena *arena = out->arena;
   const CostRecord **sources = arena_array(arena, const CostRecord *, graph->nodes.count);
   uint32_t *heirs = arena_array(arena, uint32_t, graph->nodes.count);
@@ -205,7 +121,7 @@ static void put_unknown(Text *out, const Report *report, const CallGraph *graph,
     all[i].dependents = heirs[all[i].source->node->index];
   qsort(all, records->count, sizeof *all, by_source);
   for (uint32_t i = 0; i < records->count; i++) {
-    put_function(out, report, all[i].record);
+    put_function(l, all[i].record);
     uint32_t count = all[i].record == all[i].source ? all[i].dependents : 0;
     if (count)
       text_format(out,
@@ -261,14 +177,15 @@ static void put_counts(Text *out, const RecordVec *groups, uint32_t all) {
               groups[GROUP_UNKNOWN].count, groups[GROUP_CONSTANT].count + groups[GROUP_FREE].count);
   if (groups[GROUP_UNREACHED].count)
     text_format(out, ", %u not reached", groups[GROUP_UNREACHED].count);
-  text_char(out, '\n');
+  text_put(out, all > MOST_IN_FULL ? "; --function NAME shows all of one\n" : "\n");
 }
 
 static void put_listing(Text *out, const Report *report, const CostRecords *records) {
   RecordVec shown = shown_costs(report, records, out->arena), groups[GROUPS] = {0};
-  if (!is_brief(report)) {
+  Listing l = {out, report, !report->selection.functions.count && shown.count > MOST_IN_FULL};
+  if (report->selection.functions.count) {
     vec_each (record, &shown)
-      put_function(out, report, *record);
+      put_function(&l, *record);
     return;
   }
   vec_each (record, &shown)
@@ -277,10 +194,9 @@ static void put_listing(Text *out, const Report *report, const CostRecords *reco
   for (Group group = 0; group < GROUP_FREE; group++) {
     text_put(out, groups[group].count ? "\n" : "");
     if (group == GROUP_UNKNOWN)
-      put_unknown(out, report, records->graph, &groups[group]);
+      put_unknown(&l, records->graph, &groups[group]);
     else
-      vec_each (record, &groups[group])
-        put_function(out, report, *record);
+      put_known(&l, &groups[group]);
   }
   put_names_of(out, "no steps of their own:", &groups[GROUP_FREE]);
   put_names_of(out, "not reached from an entry:", &groups[GROUP_UNREACHED]);
@@ -303,11 +219,12 @@ static void put_change(Text *out, const Report *report, const CostChange *change
     text_put(&verdict, ", was unconditional");
   else
     text_format(&verdict, ", was %s", order_in_words(out->arena, change->before).at);
-  put_title(out, report, change->record,
+  put_title(&(Listing){out, .report = report}, change->record,
             cost_change_fails(change)                                           ? STYLE_BAD
             : change->kind == SCEV_COST_FELL || change->kind == SCEV_COST_FOUND ? STYLE_GOOD
                                                                                 : STYLE_PLAIN,
             text_str(&verdict));
+  text_char(out, '\n');
   put_cost_details(out, report, change->record);
 }
 

@@ -2,6 +2,8 @@
 
 #include "report/report.h"
 
+#include <math.h>
+
 bool report_shows_function(const Report *report, Arena *scratch, Str linked_name, bool is_system) {
   vec_each (wanted, &report->selection.functions)
     if (function_is_called(scratch, linked_name, *wanted))
@@ -28,6 +30,18 @@ RecordVec shown_costs(const Report *report, const CostRecords *records, Arena *a
     *slot = &seen;
   }
   return shown;
+}
+
+double amount_degree(const Amount *amount) {
+  const double logarithm = 1.0 / 64; // less than any power
+  double most = 0;
+  vec_each (monomial, &amount->growth.monomials) {
+    double sum = 0;
+    vec_each (x, monomial)
+      sum += x->ratio > 1 ? INFINITY : fmax(0, x->degree) + logarithm * x->logs;
+    most = fmax(most, sum);
+  }
+  return most;
 }
 
 const PartRecord *cost_chief_part(const CostRecord *record) {

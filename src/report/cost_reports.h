@@ -20,6 +20,9 @@ static inline bool amount_grows(const Amount *amount) {
   return amount->text.at && !order_is_constant(amount->growth);
 }
 
+// The greatest sum of the exponents in a term of its order; infinite if it is exponential.
+double amount_degree(const Amount *amount);
+
 // The first part without a bound, or else the worst; NULL if there is no part.
 const PartRecord *cost_chief_part(const CostRecord *record);
 // As in `O(n^2)`; or `unknown`. `order` is that of an amount.

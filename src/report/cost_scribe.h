@@ -34,3 +34,8 @@ void scribe_explain(Scribe *s, CostRecord *record);
 // The callee as the source names it, or the pointer that is called.
 Str scribe_callee(Scribe *s, const Op *call);
 Place scribe_place(Scribe *s, const CostPart *part);
+
+// costs.c. The formula, simplified by the user's assumptions.
+Expr scribe_as_assumed(Scribe *s, Expr e);
+// cost_stacks.c. Sets `stacks`, once the record has its bound and its parts.
+void scribe_share_out(Scribe *s, CostRecord *record);

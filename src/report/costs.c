@@ -17,7 +17,7 @@ static Place kept_place(Arena *arena, Place place) {
 
 // ---- Formulas ----
 
-static Expr as_assumed(Scribe *s, Expr e) {
+Expr scribe_as_assumed(Scribe *s, Expr e) {
   e = wording_in_sizes(&s->wording, e);
   return s->assumed ? facts_simplify(s->assumed, e) : e;
 }
@@ -51,7 +51,7 @@ static Amount amount_of(Scribe *s, Expr e) {
   if (!e)
     return (Amount){0};
   ExprPool *pool = frame_pool(s->frame);
-  e = as_assumed(
+  e = scribe_as_assumed(
       s, shortened(pool, wording_in_sizes(&s->wording, without_pointer_wraps(s->frame->basis, e))));
   Amount amount = {formula_text(s, e), .order = STR("1")};
   if (!expr_is_const(e)) {
@@ -61,7 +61,7 @@ static Amount amount_of(Scribe *s, Expr e) {
     amount.order = str_copy(s->arena, text_str(&order));
   }
   Int holds;
-  amount.has_value = scribe_evaluate(s, as_assumed(s, s->frame->basis->condition), &holds) &&
+  amount.has_value = scribe_evaluate(s, scribe_as_assumed(s, s->frame->basis->condition), &holds) &&
                      int_sign(holds) && scribe_evaluate(s, e, &amount.value);
   amount.value = amount.has_value ? int_copy(s->arena, amount.value) : INT_ZERO;
   return amount;
@@ -210,21 +210,23 @@ static void fill(Scribe *s) {
   take_given(s);
   record->steps = amount_of(s, cost->steps);
   name_symbols(s, record);
-  Expr condition = as_assumed(s, cost->basis->condition);
+  Expr condition = scribe_as_assumed(s, cost->basis->condition);
   if (condition != frame_pool(s->frame)->always)
     record->condition = formula_text(s, condition);
   if (!cost->steps)
     scribe_explain(s, record);
-  if (!s->request->wants_parts)
-    return;
-  record->known = cost->steps ? (Amount){0} : amount_of(s, cost->known);
   record->place = kept_place(s->arena, place_of_function(subject));
   vec_each (parameter, &subject->function->body->first->parameters)
     vec_push(s->arena, &record->parameters,
              str_copy(s->arena,
                       str_visible(subject->arena, value_display_name(subject, *parameter).name)));
+  if (!s->request->wants_parts)
+    return;
+  record->known = cost->steps ? (Amount){0} : amount_of(s, cost->known);
   vec_each (part, &cost->parts)
     vec_push(s->arena, &record->parts, part_record(s, part));
+  if (s->request->wants_stacks && cost->steps)
+    scribe_share_out(s, record);
 }
 
 // `context` is a Scribe that has no function yet.
@@ -277,7 +279,7 @@ CostRecords *cost_records_new(const CallGraph *graph, WholeProgram *program, Are
   CostRecords *records = arena_new(arena, CostRecords);
   *records = (CostRecords){graph, .by_node = arena_array(arena, CostRecord *, graph->nodes.count)};
   vec_each (node, &graph->nodes) {
-    Str name = (*node)->symbol->declared.name;
+    Str name = unit_definitions((*node)->unit)->at[(*node)->definition].name;
     CostRecord record = {*node, str_copy(arena, name),
                          str_copy(arena, str_visible(scratch, demangled(scratch, name, true))),
                          .is_reached = (*node)->is_reached};

@@ -32,6 +32,15 @@ typedef struct {
   bool is_leading;   // it grows as fast as any part that has a bound
 } PartRecord;
 
+// The steps that are taken with one call stack on top of a function's, and not deeper. A call is a
+// step of its callee. Unlike the rest, this holds a formula of the function's summary.
+typedef struct CostStack {
+  Str name; // of the last callee; no text for the function itself
+  Expr steps;
+  Int value; // where the function's cost has one
+  Vec(struct CostStack *) children;
+} CostStack;
+
 struct CostRecord {
   const CallNode *node;
   Str linked_name, name;
@@ -42,9 +51,10 @@ struct CostRecord {
   Amount steps;
   Str condition; // `if`
   StrVec stable, unseen;
-  Str why;               // where `steps` is unknown
-  Amount known;          // likewise: the sum of the parts that have a bound
-  Vec(PartRecord) parts; // loops, then calls, without those that take no step
+  Str why;                 // where `steps` is unknown
+  Amount known;            // likewise: the sum of the parts that have a bound
+  Vec(PartRecord) parts;   // loops, then calls, without those that take no step
+  const CostStack *stacks; // if they are wanted and there is a bound
 
   // For the records of its callers:
   StrVec symbols;  // the names in its summary
@@ -65,7 +75,8 @@ typedef struct {
   const Selection *selection;
   Findings *findings;
   Arena *lasting;
-  bool wants_parts; // otherwise the records lack them, and `known`, `place` and `parameters`
+  bool wants_parts; // otherwise the records lack them, and `known`
+  bool wants_stacks;
 } CostRequest;
 
 CostRecords *cost_records_new(const CallGraph *graph, WholeProgram *program, Arena *scratch,

@@ -56,8 +56,8 @@ typedef struct {
 typedef struct {
   const struct Report *report;
   const struct Linked *linked; // with `needs_costs`
-  Arena *scratch;
-  bool is_complete; // no input is missing
+  Text *notes;                 // for lines about what is left out
+  bool is_complete;            // no input is missing
 } Ending;
 
 typedef struct {
@@ -67,7 +67,7 @@ typedef struct {
   bool hides_system;                                 // unless told otherwise
   bool has_views;                                    // it tells of loops by `Page.views`
   bool has_library_loops;
-  bool needs_costs;
+  bool needs_costs, needs_stacks;
   // The section of a function that has a cost and no loop to show; or NULL.
   void (*write_cost)(Text *out, const CostRecord *cost);
 } Format;

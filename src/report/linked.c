@@ -88,7 +88,8 @@ Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const 
     linked->costs = cost_records_new(
         linked->graph, program, scratch,
         &(CostRequest){report->given, &report->selection, &report->findings, report->arena,
-                       .wants_parts = report->format != &json_format || report->baseline});
+                       .wants_parts = report->format != &json_format || report->baseline,
+                       .wants_stacks = report->format->needs_stacks});
   if (report->baseline)
     linked->changes = cost_changes_new(report, linked->costs, link->arena);
   report->program_seconds += thread_seconds() - start;

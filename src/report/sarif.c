@@ -214,7 +214,7 @@ static Str working_directory(Arena *arena) {
 
 static void finish(Text *out, const Ending *ending) {
   const Report *report = ending->report;
-  Log log = {ending->scratch, out, .root = working_directory(ending->scratch)};
+  Log log = {out->arena, out, .root = working_directory(out->arena)};
   text_put(out, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
                 "\"version\":\"2.1.0\",\"runs\":[{");
   put_tool(out);

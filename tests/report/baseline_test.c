@@ -44,7 +44,7 @@ Test(baseline, lists_each_kind_of_change) {
        1,
        "baseline.ll:~: error: the cost of line was O(n), and is now unknown: ~\n"
        "2 functions compared with baseline-1.json: 1 worse, 1 better; 1 new, 1 removed\n\n"
-       "line  unknown, was O(n)~\n  ~\n    ~unknown\n"
+       "line  unknown, was O(n)~\n  the loop at ~\n"
        "wait  O(n), was unknown~\n  at most max(0, n) steps\n    ~\n\n"
        "new, and constant: idle\n\nremoved: nothing\n"},
       {SAMPLE "sed -i 's/%i, %n/%i, 9/' baseline.ll;" COMPARE " | grep was", 0,
@@ -59,6 +59,12 @@ Test(baseline, a_name_that_is_not_utf8_is_found_again) {
                "sed -i 's/@line/@\"l\\\\FF\\\\0A\\\\22\"/; s/%n\\>/%\"\\\\1B\\\\FF\"/' baseline.ll;"
                "scevq --cost --json baseline.ll >baseline-1.json;" COMPARE,
                0, UNCHANGED});
+}
+
+Test(baseline, code_of_mlir_outside_any_function_is_found_again) {
+  expect_runs({"echo 'affine.for %i = 0 to 9 {}' >a.mlir; scevq --cost --json a.mlir >a.json;"
+               "scevq --cost --baseline a.json a.mlir",
+               0, "1 function compared with a.json: 0 worse, 0 better; 0 new, 0 removed\n"});
 }
 
 #define COUNT_AND_FILL                                                                             \

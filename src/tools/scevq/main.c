@@ -113,12 +113,19 @@ static bool report_on(Reporting *r, scev_module *module, bool is_last) {
   return goes_on;
 }
 
+static void tell(const char *lines) {
+  for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
+    fprintf(stderr, "scevq: %.*s\n", (int)(end - lines), lines);
+}
+
 static void finish(Reporting *r) {
   const char *text = scev_report_finish(r->report, r->has_read_all);
   if (!text)
     cli_library_error(r->context);
   if (!text || !print(text))
     r->status = STATUS_FAILED;
+  else
+    tell(scev_report_notes(r->report));
 }
 
 static void report_one_by_one(Reporting *r, Inputs *inputs) {
@@ -150,10 +157,10 @@ static void report_together(Reporting *r, Inputs *inputs, bool is_program) {
   if (goes_on)
     finish(r);
   const char *summary = goes_on && r->has_read_all ? scev_report_gate_summary(r->report) : NULL;
-  if (!summary)
+  if (summary)
+    tell(summary);
+  else
     r->status = STATUS_FAILED;
-  for (const char *end; summary && (end = strchr(summary, '\n')); summary = end + 1)
-    fprintf(stderr, "scevq: %.*s\n", (int)(end - summary), summary);
 }
 
 static Status count_loops(scev_context *context, const Options *options) {

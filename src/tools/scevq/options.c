@@ -27,8 +27,7 @@ static const char help[] =
     "  --program            the inputs are one program, which other code may still call\n"
     "  --entry NAME         likewise, but control enters only at this function\n"
     "Costs:\n"
-    "  --cost               the steps that each function takes, callees included; implies "
-    "--program\n"
+    "  --cost               the steps of each function, worst first; implies --program\n"
     "  --baseline FILE      list what differs from this --cost --json; fail if an order grew\n"
     "The gate:\n"
     "  --require-bound[=N]  fail if a cycle has no proven bound, or one above N trips\n"
@@ -42,8 +41,8 @@ static const char help[] =
     "  --values             list each value's recurrence, range and exit value\n"
     "  --annotate           print the source, with trips in the margin\n"
     "  --json, --dot, --smt print JSON, a graph for Graphviz, or SMT-LIB\n"
-    "  --format FORMAT      tree, annotate, json, dot, smt, sarif, or llvm for the lines of LLVM's "
-    "opt\n"
+    "  --format FORMAT      tree, annotate, json, dot, smt; llvm for the lines of LLVM's opt;\n"
+    "                       sarif for code review; with --cost, folded for a flame graph\n"
     "  --color WHEN         auto, always or never\n"
     "  --time               add the time taken to read and to analyze\n"
     "  -j, --jobs N         threads, and compilers at once (default: one for each processor)\n"
@@ -55,6 +54,7 @@ static const char help[] =
     "  scevq sort.c --loop sort.c:12 --explain\n"
     "  scevq sort.c -- -O2 -Iinclude         the loops that the optimizer leaves\n"
     "  scevq -p build --require-bound=4096   check a whole project\n"
+    "  scevq -p build --cost                 find its slowest functions\n"
     "  scevq -e '(4*i + 3) / 4' --assume 'i >= 0'\n";
 
 // An option that only picks a format or sets a flag carries that in its low bits.
@@ -103,9 +103,10 @@ static const struct option long_options[] = {
 };
 
 static const char *const format_names[] = {
-    [SCEV_REPORT_TREE] = "tree",  [SCEV_REPORT_JSON] = "json", [SCEV_REPORT_LLVM] = "llvm",
-    [SCEV_REPORT_DOT] = "dot",    [SCEV_REPORT_SMT] = "smt",   [SCEV_REPORT_ANNOTATE] = "annotate",
-    [SCEV_REPORT_SARIF] = "sarif"};
+    [SCEV_REPORT_TREE] = "tree",   [SCEV_REPORT_JSON] = "json",
+    [SCEV_REPORT_LLVM] = "llvm",   [SCEV_REPORT_DOT] = "dot",
+    [SCEV_REPORT_SMT] = "smt",     [SCEV_REPORT_ANNOTATE] = "annotate",
+    [SCEV_REPORT_SARIF] = "sarif", [SCEV_REPORT_FOLDED] = "folded"};
 
 unsigned positive_number(const char *text) {
   char *end;
@@ -126,7 +127,8 @@ static Status pick_format_by_name(Options *options, const char *name) {
     if (!strcmp(name, format_names[i]))
       return pick_format(options, (scev_report_format)i);
   return cli_usage_error(
-      "unknown format '%s'; there are tree, annotate, json, dot, smt, sarif and llvm", name);
+      "unknown format '%s'; there are tree, annotate, json, dot, smt, sarif, folded and llvm",
+      name);
 }
 
 static Status pick_color(Options *options, const char *when) {
@@ -220,6 +222,8 @@ static Status take_option(Options *options, int option, const char *value) {
 
 static Status check_costs(const Options *options) {
   scev_report_format format = options->format;
+  if (!(options->flags & SCEV_REPORT_COST) && format == SCEV_REPORT_FOLDED)
+    return cli_usage_error("--format=folded shows the costs of --cost, which is not given");
   if (!(options->flags & SCEV_REPORT_COST))
     return options->baseline
                ? cli_usage_error("--baseline compares the costs of --cost, which is not given")
