@@ -1,8 +1,9 @@
 // The libFuzzer target for LLVM IR.
+#include "fuzz/cost_exercise.h"
 #include "fuzz/llvm_exercise.h"
 #include "fuzz/word_mutation.h"
 
-#include <scev/scev.h>
+#include <stdio.h>
 
 // Each input gets one of the formats, and every other one a value and an assumption.
 static void report_on(const char *text, size_t size) {
@@ -11,11 +12,17 @@ static void report_on(const char *text, size_t size) {
     scev_bind(context, "n", scev_expr_int(context, (int64_t)(size % 23)));
     scev_assume(context, scev_expr_parse(context, "m > 0"));
   }
-  // The last format is left out, since it opens any file that the input names, even a pipe.
+  // SCEV_REPORT_ANNOTATE is left out, since it opens any file that the input names, even a pipe.
   scev_report *report = scev_report_new(context, (scev_report_format)(size % SCEV_REPORT_ANNOTATE),
                                         SCEV_REPORT_EXPLAIN | SCEV_REPORT_VALUES, 1);
   scev_report_require_bound(report, NULL);
-  scev_report_write(report, scev_module_read(context, SCEV_LLVM, "input", text, size));
+  scev_module *module = scev_module_read(context, SCEV_LLVM, "input", text, size);
+  const char *fault =
+      scev_report_write(report, module) ? cost_fault(context, module, size / 2) : NULL;
+  if (fault) {
+    fprintf(stderr, "fault: %s\n", fault);
+    abort();
+  }
   scev_context_free(context);
 }
 

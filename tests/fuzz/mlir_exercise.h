@@ -1,8 +1,8 @@
-// Takes any text as far as it will go as MLIR: through the reader, the writer, the analysis and the
-// passes. The fuzzer and the seeded test of mutations share this.
+// Takes any text as far as it will go as MLIR: through the reader, the writer, the analysis, the
+// costs and the passes. The fuzzer and the seeded test of mutations share this.
 #pragma once
 
-#include <scev/scev.h>
+#include "fuzz/cost_exercise.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -63,5 +63,6 @@ static const char *exercise_mlir(scev_context *context, const char *text, size_t
   if (!fault && !scev_report_write(report, module) &&
       scev_context_error(context)->kind != SCEV_ERROR_LIMIT)
     fault = scev_context_error(context)->message;
+  fault = fault ? fault : cost_fault(context, module, length);
   return fault ? fault : pass_fault(context, module, length);
 }
