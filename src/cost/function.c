@@ -133,6 +133,8 @@ void cost_add_up(Cost *cost) {
   vec_each (part, &cost->parts)
     part->is_leading = degree_of(part->steps) == greatest;
   cost->known = shortened(pool, sum_finish(&sum));
+  if (budget_exceeds(&pool->budget, cost->known->size, MAX_BOUND_SIZE))
+    cost->known = NULL;
   cost->steps = cost->fault || cost->cycle ? NULL : cost->known;
 }
 

@@ -40,7 +40,7 @@ typedef Vec(CostPart) CostParts;
 
 typedef struct {
   Expr steps; // never negative for any input; NULL if there is no bound
-  Expr known; // the sum of the parts that have a bound
+  Expr known; // the sum of the parts that have a bound; NULL if that is too long
   // What the symbols stand for, and what the bound rests on: see `stable` and `condition` there.
   Basis *basis;
   Totals *totals;

@@ -43,10 +43,8 @@ static void summarize_cost(Frame *frame, bool has_borrowed) {
   CostSummary *summary = cost_summary_of(frame->costs, frame->node);
   Cost *cost = &frame->cost;
   drop_idle_lengths(frame);
-  if (!cost->steps || cost->steps->size > MAX_BOUND_SIZE) {
-    cost->steps = NULL;
+  if (!cost->steps)
     return;
-  }
   bound_result(frame);
   summary->steps = frame_export(frame, cost->steps);
   summary->condition = frame_export(frame, frame->basis->condition);

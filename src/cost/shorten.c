@@ -1,5 +1,6 @@
 #include "cost/shorten.h"
 
+#include "base/limits.h"
 #include "cost/basis.h"
 #include "cost/estimate.h"
 #include "cost/system.h"
@@ -138,15 +139,18 @@ static Expr of_term(Facts *facts, Term term) {
 
 static Expr relaxed(Facts *facts, Expr e) {
   ExprPool *pool = facts_pool(facts);
-  Expr linear = pool->zero, sum = expr_const(pool, int_max(expr_constant_term(e), INT_ZERO));
+  SumBuilder linear, sum;
+  sum_start(&linear, pool, INT_ZERO);
+  sum_start(&sum, pool, int_max(expr_constant_term(e), INT_ZERO));
   for (uint32_t i = 0; i < expr_term_count(e); i++) {
     Term term = expr_term(e, i);
     if (is_variable(term.atom))
-      linear = expr_add_scaled(pool, linear, term.coefficient, term.atom);
+      sum_add(&linear, term.coefficient, term.atom);
     else
-      sum = expr_add(pool, sum, of_term(facts, term));
+      sum_add(&sum, INT_ONE, of_term(facts, term));
   }
-  return expr_add(pool, sum, of_linear(facts, linear));
+  sum_add(&sum, INT_ONE, of_linear(facts, sum_finish(&linear)));
+  return sum_finish(&sum);
 }
 
 // ---- Choices ----
@@ -224,6 +228,8 @@ Expr shortened(ExprPool *pool, Expr bound) {
   if (bound->size <= SHORT_SIZE)
     return bound;
   Expr result = as_polynomial(pool, bound);
+  if (expr_term_count(result) > MAX_BOUND_SIZE) // it would stay too long, and pairs take long
+    return bound;
   for (Expr fewer;
        expr_term_count(result) > FEW_MONOMIALS && (fewer = with_one_absorbed(pool, result));)
     result = fewer;
