@@ -43,7 +43,7 @@ static void read_function(const Reading *r, Str input, const json_t *function) {
 static void read_document(const Reading *r, const json_t *document) {
   json_int_t version = json_integer_value(json_object_get(document, "cost_version"));
   if (version < 1)
-    refuse(r, "it has no 'cost_version'");
+    refuse(r, "it has no 'cost_version' that is an integer");
   if (version > BASELINE_VERSION)
     fail(r->arena->failure, FAILURE_INPUT, r->position,
          "this baseline is of version %lld, and this scevq reads none after %d; use a later scevq, "

@@ -150,7 +150,7 @@ static bool is_new(Log *log, const Artifact *artifact, const Violation *v) {
       count_in(log->arena, &log->written, str_copy(log->arena, text_str(&key))) == 1;
   text_format(&key, ":%s", v->message.at);
   bool is_text_new = count_in(log->arena, &log->written, text_str(&key)) == 1;
-  return rule_text(v->rule)->is_warning ? is_place_new : is_text_new;
+  return rule_is_warning(v->rule) ? is_place_new : is_text_new;
 }
 
 // The rule, the function and a count identify a result, so moving lines keeps its alert.
@@ -166,7 +166,7 @@ static void put_fingerprint(Log *log, const Artifact *artifact, const Violation 
 }
 
 static const char *level_of(Rule rule) {
-  return rule_text(rule)->is_warning ? "warning" : "error";
+  return rule_is_warning(rule) ? "warning" : "error";
 }
 
 static void put_results(Log *log, const ViolationVec *violations) {

@@ -46,8 +46,7 @@ const RuleText *rule_text(Rule rule) {
                              "The loop is proved never to take an exit, for every input or for "
                              "those that the message describes.",
                              "Check its test and its step. If it is meant never to end, say so in "
-                             "a comment 'scevq: endless'.",
-                             .is_warning = true},
+                             "a comment 'scevq: endless'."},
   };
   return &texts[rule];
 }

@@ -22,10 +22,14 @@ typedef enum {
 typedef struct {
   const char *name; // as in "unbounded-loop"
   const char *title, *meaning, *remedy;
-  bool is_warning; // it fails nothing
 } RuleText;
 
 const RuleText *rule_text(Rule rule);
+
+// Such a rule fails nothing.
+static inline bool rule_is_warning(Rule rule) {
+  return rule == RULE_ENDLESS_LOOP;
+}
 
 // Each text has a NUL after it.
 typedef struct {

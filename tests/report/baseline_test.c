@@ -26,7 +26,7 @@ Test(baseline, another_file_is_refused_with_a_position) {
               {SAMPLE "echo '<<<<<<< HEAD' >>baseline-1.json;" COMPARE, 1, REFUSED("2:1") "~\n"},
               {SAMPLE "truncate -s 99 baseline-1.json;" COMPARE, 1, REFUSED("1:99") "~\n"},
               {SAMPLE "scevq --json baseline.ll >>baseline-1.json;" COMPARE, 1,
-               REFUSED("2:1") "it has no 'cost_version'\n"},
+               REFUSED("2:1") "it has no 'cost_version' that is an integer\n"},
               {SAMPLE "sed -i 's/\"order\":\"n\"/\"order\":2/' baseline-1.json;" COMPARE, 1,
                REFUSED("1:1") "a function has no 'cost' with an 'order'\n"},
               {SAMPLE "sed -i 's/version\":1/version\":2/' baseline-1.json;" COMPARE, 1,
