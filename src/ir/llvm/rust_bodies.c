@@ -14,8 +14,10 @@ typedef struct {
   LlvmDebug *debug;
   const Cfg *cfg;
   const Loop *loop;
-  uint32_t last_line; // on which a test may be the statement's own condition
-  bool is_for;        // which has only one such test
+  Spot keyword;
+  bool is_for;        // which has only one test for a condition
+  bool has_test;      // so far
+  uint32_t last_line; // on which a test may be the statement's own condition; 0 if it has none
   Spot work;          // the first call or store that is no part of a test
   Spot latest;        // of all that was seen
   Spot head_end;      // of the condition. What a pattern binds lies before that.
@@ -98,6 +100,25 @@ static Edge *way_on(const Head *head, const Block *block, bool *only_panics) {
   return on;
 }
 
+// A pattern stands before the value that it is matched with, whose discriminant is read there.
+static bool matches_pattern(const Head *head, const Op *test) {
+  const Op *read = test->operands[0]->def;
+  if (read && test->code == OP_BRANCH)
+    read = read->code != OP_CALL && read->operand_count ? read->operands[0]->def : NULL;
+  return read && read->code != OP_CALL && op_result(read)->width > 8 &&
+         spot_of(head->debug, read) > spot_of(head->debug, test);
+}
+
+// `while !f()` and `loop { if f() { break }` compile to the same code. Only a test that is too near
+// the keyword for the second is surely a condition. `while let` means the same either way.
+static bool starts_condition(const Head *head, const Op *test) {
+  if (!head->keyword || head->is_for)
+    return true;
+  Spot spot = spot_of(head->debug, test);
+  return line_of(spot) == line_of(head->keyword) &&
+         (spot < head->keyword + strlen("loop{if ") || matches_pattern(head, test));
+}
+
 // False once the body has begun.
 static bool pass_test(Head *head, const Block *block) {
   const Loop *loop = head->loop;
@@ -105,7 +126,9 @@ static bool pass_test(Head *head, const Block *block) {
   Edge *on = way_on(head, block, &only_panics);
   Spot spot = spot_of(head->debug, block->last);
   if (!on || !only_panics) {
-    head->last_line = head->last_line ? head->last_line : line_of(spot);
+    if (!head->has_test && starts_condition(head, block->last))
+      head->last_line = line_of(head->keyword ? head->keyword : spot);
+    head->has_test = true;
     bool is_own = line_of(spot) <= head->last_line && !(head->is_for && head->head_end);
     if (head->work != NO_WORK && (!is_own || head->work < spot))
       return false;
@@ -143,7 +166,7 @@ static Edge *edge_into_body(LlvmDebug *debug, const Cfg *cfg, const Loop *loop, 
   Head head = {debug,
                cfg,
                loop,
-               keyword ? line_of(spot_of(debug, keyword)) : 0,
+               keyword ? spot_of(debug, keyword) : 0,
                keyword && opens_scope(debug, keyword),
                .work = NO_WORK};
   vec_each (block, &loop->blocks) {

@@ -24,6 +24,7 @@ pub fn while_calls(n: usize) { let mut i = 0; while { std::hint::black_box(&STEP
 pub fn halving(n: usize) { let mut m = n; while m > 0 { tick(); m /= 2 } }
 pub fn loop_late(n: usize) { let mut i = 0; loop { tick(); i += 1; if i > n { break } } }
 pub fn loop_early(n: usize) { let mut i = 0; loop { if i >= n { break } tick(); i += 1 } }
+pub fn loop_calls(n: usize) { let mut i = 0; loop { if { tick(); i >= n } { break } i += 1 } }
 pub fn array() { for _ in [1, 2, 3] { tick() } }
 pub fn static_array() { for _ in &STEPS { tick() } }
 pub fn static_slice() { for _ in NAMES { tick() } }
@@ -65,7 +66,7 @@ pub fn main() {
         println!("{} {}", stringify!($f), TICKS.swap(0, Ordering::Relaxed));
     )* } }
     run!((n): range inclusive reversed reversed_inclusive step_by step_by_inclusive step_by_reversed take
-         for_each while_less while_calls halving loop_late loop_early chain_ranges made);
+         for_each while_less while_calls halving loop_late loop_early loop_calls chain_ranges made);
     run!((n as i32): signed step_by_signed);
     run!((): array static_array static_slice);
     run!((&v): slice indices indexed backwards enumerate enumerate_back zip zip_range chain skip skip_take
