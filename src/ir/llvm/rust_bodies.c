@@ -102,11 +102,15 @@ static Edge *way_on(const Head *head, const Block *block, bool *only_panics) {
 
 // A pattern stands before the value that it is matched with, whose discriminant is read there.
 static bool matches_pattern(const Head *head, const Op *test) {
+  Spot spot = spot_of(head->debug, test);
   const Op *read = test->operands[0]->def;
-  if (read && test->code == OP_BRANCH)
-    read = read->code != OP_CALL && read->operand_count ? read->operands[0]->def : NULL;
+  if (read && test->code == OP_BRANCH) { // on a comparison of the discriminant
+    if (read->code == OP_CALL || !read->operand_count || spot_of(head->debug, read) != spot)
+      return false;
+    read = read->operands[0]->def;
+  }
   return read && read->code != OP_CALL && op_result(read)->width > 8 &&
-         spot_of(head->debug, read) > spot_of(head->debug, test);
+         spot_of(head->debug, read) > spot;
 }
 
 // `while !f()` and `loop { if f() { break }` compile to the same code. Only a test that is too near
