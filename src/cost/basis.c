@@ -108,7 +108,7 @@ void basis_assume_stable(Basis *basis, Expr lifted) {
 
 bool basis_sees_entry(Basis *basis, const Op *reader, const Value *address, bool *is_assumed) {
   if (!basis->changes)
-    basis->changes = changes_new(basis->function, basis->cfg, basis->scope);
+    basis->changes = changes_new(analysis_memory(basis->analysis), basis->scope);
   ReadStability stability = changes_before(basis->changes, reader, address);
   *is_assumed = stability != READ_INVARIANT;
   return stability == READ_INVARIANT ||

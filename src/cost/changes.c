@@ -27,9 +27,10 @@ static void add_writes(Changes *changes, const Op *op) {
     vec_push(memory->arena, &changes->writes, (Write){op, *location, shape});
 }
 
-Changes *changes_new(const Function *function, const Cfg *cfg, const Loop *scope) {
-  Changes *changes = arena_new(function->ir->arena, Changes);
-  *changes = (Changes){memory_new(function, cfg), cfg, .scope = scope};
+Changes *changes_new(Memory *memory, const Loop *scope) {
+  const Cfg *cfg = memory->cfg;
+  Changes *changes = arena_new(memory->arena, Changes);
+  *changes = (Changes){memory, cfg, .scope = scope};
   vec_each (block, &cfg->blocks)
     if (!scope || loop_contains(cfg, scope, *block))
       block_each_op (op, *block)

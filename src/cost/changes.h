@@ -6,7 +6,7 @@
 typedef struct Changes Changes;
 
 // `scope` is a loop, or NULL for the whole function.
-Changes *changes_new(const Function *function, const Cfg *cfg, const Loop *scope);
+Changes *changes_new(Memory *memory, const Loop *scope);
 
 // Whether what runs in the scope before `reader` can change what that reads. If `object` is given,
 // the question is about all that `reader` may read in any run, from that pointer at any offset.

@@ -2,10 +2,12 @@
 
 void slice_add(Slice *slice, const Value *value) {
   Arena *arena = slice->cfg->ir->arena;
-  void **slot = value_block(value) ? map_slot(arena, &slice->has, value->id) : NULL;
-  if (!slot || *slot)
+  if (!value_block(value) || slice_has(slice, value))
     return;
-  *slot = (Value *)value;
+  if (slice->marks)
+    slice->marks[value->id] = true;
+  else
+    *map_slot(arena, &slice->has, value->id) = (Value *)value;
   vec_push(arena, &slice->values, (Value *)value);
 }
 

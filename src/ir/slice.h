@@ -6,13 +6,19 @@
 
 typedef struct {
   const Cfg *cfg;
-  Map has; // by value id
+  Map has;     // by value id
+  bool *marks; // likewise, in its place; or NULL
   ValueVec values;
   uint32_t taken;
 } Slice;
 
 static inline Slice slice_new(const Cfg *cfg) {
   return (Slice){.cfg = cfg};
+}
+
+// For a slice that may take in much of the function, which must gain no values meanwhile.
+static inline Slice slice_new_dense(const Cfg *cfg) {
+  return (Slice){cfg, .marks = arena_array(cfg->ir->arena, bool, cfg->ir->value_count)};
 }
 
 // A value that is in no block is left out.
@@ -25,5 +31,5 @@ void slice_add_sources(Slice *slice, const Value *value);
 Value *slice_next(Slice *slice);
 
 static inline bool slice_has(const Slice *slice, const Value *value) {
-  return map_get(&slice->has, value->id);
+  return slice->marks ? slice->marks[value->id] : map_get(&slice->has, value->id) != NULL;
 }

@@ -194,17 +194,26 @@ static void rule_out_unwinding_exits(Preparation *preparation, const Loop *loop)
   }
 }
 
+static bool exits_depend_on_callees(const Preparation *preparation) {
+  OpVec calls = calls_behind_exits(preparation);
+  vec_each (call, &calls)
+    if (callee_of(preparation->function, *call, preparation->call_depth))
+      return true;
+  return false;
+}
+
 bool calls_see_through(Preparation *preparation) {
   Arena *arena = preparation->arena;
   if (!preparation->is_callee)
     vec_each (loop, &preparation->cfg->loops)
       rule_out_unwinding_exits(preparation, *loop);
   OpVec calls = relevant_calls(preparation), straight = {0};
+  if (calls.count && !preparation->is_callee)
+    preparation->cfg->depends_on_callees = exits_depend_on_callees(preparation);
   vec_each (call, &calls) {
     const Callee *callee = callee_of(preparation->function, *call, preparation->call_depth);
     if (!callee)
       continue;
-    preparation->cfg->depends_on_callees = true;
     (*call)->flags |= callee->flags;
     if (callee->flags & FLAG_RETURNS && call_is_invoke(*call))
       rule_out_unwinding(preparation->ir, (*call)->next);

@@ -17,7 +17,8 @@ typedef struct {
   BlockVec blocks; // in reverse postorder; none if it cannot be inlined
   uint32_t size;   // in operations
   uint32_t height; // of the tree of calls that was looked at
-  bool has_loop, may_unwind;
+  bool may_unwind;
+  bool has_unwanted_loop; // of its own, or in a callee; it then has no blocks
   FloatEnvironment float_environment;
 } Template;
 
@@ -27,7 +28,7 @@ typedef struct {
   const Template *by_depth[MAX_INLINING_DEPTH + 1];
 } Templates;
 
-static const Template OPAQUE = {.height = 1};
+static const Template OPAQUE = {.height = 1}, LOOPING = {.height = 1, .has_unwanted_loop = true};
 
 // ---- Inlining one call ----
 
@@ -141,7 +142,6 @@ static void keep_template(Template *template, const Function *function, const Cf
   Arena *arena = function->program->arena;
   Cloner cloner = {ir_new(arena), function->ir->arena, .is_foreign = true};
   template->blocks = clone_blocks(&cloner, &cfg->blocks, arena_new(arena, Region), NULL);
-  template->has_loop = cfg_has_cycle(cfg);
   template->float_environment = function->float_environment;
 }
 
@@ -179,10 +179,10 @@ static Cfg *without_dead_ends(Function *function, const Cfg *cfg) {
   return cfg->loops.count ? cfg_new(function->ir, function->body) : (Cfg *)cfg;
 }
 
-static const Template *template_of(Expander *expander, const Function *caller, Str name,
+static const Template *template_of(TemplateCache *cache, const Function *caller, Str name,
                                    uint32_t depth);
 
-static const Template *new_template(Expander *expander, const Function *caller, Str name,
+static const Template *new_template(TemplateCache *cache, const Function *caller, Str name,
                                     uint32_t depth) {
   const Program *program = caller->program;
   uint32_t most_lines = openmp_is_outlined(name) ? UINT32_MAX : MAX_INLINED_LINES;
@@ -192,13 +192,18 @@ static const Template *new_template(Expander *expander, const Function *caller, 
   if (!cfg)
     return &OPAQUE;
   cfg = without_dead_ends(function, cfg);
+  if (cfg_has_cycle(cfg) && !cache->takes_loops)
+    return &LOOPING;
   Template *template = arena_copy(program->arena, &OPAQUE, sizeof OPAQUE);
   OpVec calls = calls_in(cfg);
   uint32_t added = 0;
   vec_each (call, &calls) {
     Str inner = (*call)->data.callee;
-    const Template *callee = template_of(expander, function, inner, depth - 1);
+    const Template *callee = template_of(cache, function, inner, depth - 1);
     template->height = callee->height < template->height ? template->height : callee->height + 1;
+    template->has_unwanted_loop = callee->has_unwanted_loop;
+    if (template->has_unwanted_loop)
+      return template;
     if (suits(callee, *call) &&
         (added + callee->size <= MAX_INLINED_SIZE || openmp_is_outlined(inner))) {
       inline_call(function, *call, callee);
@@ -209,16 +214,16 @@ static const Template *new_template(Expander *expander, const Function *caller, 
   return template;
 }
 
-static const Template *template_of(Expander *expander, const Function *caller, Str name,
+static const Template *template_of(TemplateCache *cache, const Function *caller, Str name,
                                    uint32_t depth) {
   if (!depth)
     return &OPAQUE;
   Arena *arena = caller->program->arena, *scratch = caller->ir->arena, mark = *scratch;
-  void **slot = map_slot(arena, &expander->callees, (uintptr_t)name.at);
+  void **slot = map_slot(arena, &cache->by_callee, (uintptr_t)name.at);
   Templates *known = *slot = *slot ? *slot : arena_new(arena, Templates);
   if (known->by_depth[depth])
     return known->by_depth[depth];
-  const Template *template = new_template(expander, caller, name, depth);
+  const Template *template = new_template(cache, caller, name, depth);
   if (scratch != arena)
     arena_rewind(scratch, &mark);
   for (uint32_t enough = template->height;
@@ -238,8 +243,11 @@ static uint32_t try_inlining(Function *function, Expansion *expansion, Op *call)
   Str name = call->data.callee;
   if (!name.length || !call->block)
     return 0;
-  const Template *callee = template_of(expansion->expander, function, name, MAX_INLINING_DEPTH);
-  if (!suits(callee, call) || (callee->has_loop && !are_loops_wanted(expansion, name)))
+  bool takes_loops = are_loops_wanted(expansion, name);
+  TemplateCache *cache = &expansion->expander->caches[takes_loops];
+  cache->takes_loops = takes_loops;
+  const Template *callee = template_of(cache, function, name, MAX_INLINING_DEPTH);
+  if (!suits(callee, call))
     return 0;
   void **slot = map_slot(function->ir->arena, &expansion->inlined, call->position);
   *slot = *slot ? *slot : &call->data.callee;

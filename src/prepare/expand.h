@@ -7,9 +7,14 @@
 
 #include "ir/cfg.h"
 
+typedef struct {
+  Map by_callee;
+  bool takes_loops; // if not, the reading of a callee stops at the first loop that it comes to
+} TemplateCache;
+
 // What one thread has learned of the callees in a module of LLVM IR. It starts zeroed.
 typedef struct {
-  Map callees;
+  TemplateCache caches[2]; // by `takes_loops`
 } Expander;
 
 typedef struct {

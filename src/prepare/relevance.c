@@ -73,7 +73,7 @@ static void follow_through_slots(Slice *slice, bool *is_relevant) {
   }
 }
 
-OpVec relevant_calls(const Preparation *preparation) {
+static OpVec calls_behind(const Preparation *preparation, bool includes_guards) {
   const Cfg *cfg = preparation->cfg;
   Arena *arena = preparation->arena;
   const Environment *environment = preparation->function->environment;
@@ -81,11 +81,13 @@ OpVec relevant_calls(const Preparation *preparation) {
                    (environment && environment->inlines_all);
   bool *is_relevant = arena_array(arena, bool, preparation->ir->op_count);
   bool *is_added = arena_array(arena, bool, cfg->blocks.count);
-  Slice slice = slice_new(cfg);
+  Slice slice = slice_new_dense(cfg);
   for (uint32_t i = 0; !takes_all && i < cfg->loops.count; i++) {
     vec_each (exit, &cfg->loops.at[i]->exits)
       slice_add_branch(&slice, (*exit)->from);
-    add_branches_above(&slice, cfg_info(cfg, cfg->loops.at[i]->header)->dominator, NULL, is_added);
+    if (includes_guards)
+      add_branches_above(&slice, cfg_info(cfg, cfg->loops.at[i]->header)->dominator, NULL,
+                         is_added);
   }
   follow_through_slots(&slice, is_relevant);
   OpVec calls = {0};
@@ -94,6 +96,14 @@ OpVec relevant_calls(const Preparation *preparation) {
       if (op->code == OP_CALL && (takes_all || is_relevant[op->id]))
         vec_push(arena, &calls, op);
   return calls;
+}
+
+OpVec relevant_calls(const Preparation *preparation) {
+  return calls_behind(preparation, true);
+}
+
+OpVec calls_behind_exits(const Preparation *preparation) {
+  return calls_behind(preparation, false);
 }
 
 // ---- Memory ----

@@ -7,6 +7,8 @@
 // Those whose result, or whose writes to a slot, can reach a branch that leaves a loop or dominates
 // one. They come in the order of `Cfg.preorder`.
 OpVec relevant_calls(const Preparation *preparation);
+// Those of them that an exit depends on, and not just a branch before a loop.
+OpVec calls_behind_exits(const Preparation *preparation);
 
 // Starts a slice with the branches within loops that decide whether one is left or entered.
 void relevant_to_memory(const Preparation *preparation, Slice *slice);

@@ -28,7 +28,7 @@ static void update_uses(Block *block) {
 
 // The values that effects and branches depend on.
 static Slice live_values(const Cfg *cfg) {
-  Slice live = slice_new(cfg);
+  Slice live = slice_new_dense(cfg);
   vec_each (block, &cfg->blocks) {
     update_uses(*block);
     block_each_op (op, *block)
@@ -59,10 +59,7 @@ static bool drop_dead_code(Preparation *preparation) {
       op->block = *block;
     }
   }
-  bool *used = arena_array(preparation->arena, bool, preparation->ir->value_count);
-  vec_each (value, &live.values)
-    used[(*value)->id] = true;
-  parameters_finish(preparation, used);
+  parameters_finish(preparation, live.marks);
   return frees_address;
 }
 

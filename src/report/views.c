@@ -103,6 +103,15 @@ static bool is_address(Subject *subject, const Value *value) {
   return value->type->kind == TYPE_POINTER;
 }
 
+// After `int n = length(x)`, n reads better than what it is made of.
+static bool is_left_without_name(Subject *subject, const Value *value) {
+  Str name = value_display_name(subject, value).name;
+  bool is_variable = name.at[0] != '%' && name.at[0] != '_' && !str_contains(name, "(");
+  bool has_source = llvm_debug_function(subject->debug);
+  return is_left_by_call(subject, value) &&
+         !(has_source && is_variable && value_def_if(prepared_original(value), OP_CALL));
+}
+
 static bool may_gain(LoopView view) {
   return !claim_is_unconditional(&analysis_answer(view.subject->analysis, view.loop)->trips) ||
          mentions(view, is_left_by_call) || mentions(view, is_address);
@@ -126,7 +135,7 @@ static bool says_more(LoopView expanded, LoopView compiled, bool has_parent_gain
     return false;
   if (more == less && mentions(expanded, is_private) && !mentions(compiled, is_private))
     return false;
-  return more > less || has_parent_gained || mentions(compiled, is_left_by_call) ||
+  return more > less || has_parent_gained || mentions(compiled, is_left_without_name) ||
          (best_claim(expanded)->count &&
           size_of(best_claim(expanded)) < size_of(best_claim(compiled)));
 }

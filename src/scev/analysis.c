@@ -26,6 +26,10 @@ ExprPool *analysis_pool(const Analysis *a) {
   return a->pool;
 }
 
+Memory *analysis_memory(const Analysis *a) {
+  return a->memory;
+}
+
 void analysis_bind(Analysis *a, const Value *value, Int bits) {
   ValueState *state = value_state(a, value);
   state->bits = expr_const(a->pool, int_wrap(a->arena, bits, value->width, UNSIGNED));

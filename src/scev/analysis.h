@@ -8,7 +8,7 @@
 #pragma once
 
 #include "facts/facts.h"
-#include "ir/cfg.h"
+#include "memory/memory.h"
 
 typedef struct Analysis Analysis;
 
@@ -92,6 +92,7 @@ static inline uint32_t answer_trips_assume(const LoopAnswer *answer) {
 // `cfg` comes from `function_prepare`. Everything is allocated in the arena of the function.
 Analysis *analysis_new(const Function *function, const Cfg *cfg);
 ExprPool *analysis_pool(const Analysis *analysis);
+Memory *analysis_memory(const Analysis *analysis);
 
 // Before `analysis_run`: take an integer value to be this constant; take a
 // parameter or a load to lie in a range; take a condition, over

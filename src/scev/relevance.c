@@ -81,7 +81,7 @@ static void spread_forwards(Analysis *a, const Block *block) {
 }
 
 void find_relevant_values(Analysis *a) {
-  Slice slice = slice_new(a->cfg);
+  Slice slice = slice_new_dense(a->cfg);
   vec_each (loop, &a->cfg->loops)
     add_loop(a, &slice, *loop);
   for (const Value *value; (value = slice_next(&slice));)

@@ -66,6 +66,7 @@ struct LlvmReader {
   Map loops;               // of LoopProperties, by the position of their node
   Map loop_items;          // likewise
   Map tag_nodes;           // of TagNode, likewise
+  Map tag_pairs;           // whether they may alias
   StrMap tag_nodes_by_text;
   Map debug_nodes;  // of DebugNode, by position
   Map callees;      // for `Program`

@@ -114,7 +114,7 @@ static bool may_contain(LlvmReader *reader, const Tag *outer, const Tag *inner,
   return false;
 }
 
-bool llvm_tags_may_alias(LlvmReader *reader, Node a, Node b) {
+static bool tags_may_alias(LlvmReader *reader, Node a, Node b) {
   Tag x, y;
   if (a == b || !read_tag(reader, a, &x) || !read_tag(reader, b, &y))
     return true;
@@ -123,4 +123,13 @@ bool llvm_tags_may_alias(LlvmReader *reader, Node a, Node b) {
   return !common || ((may_contain(reader, &x, &y, common, &may_alias) ||
                       may_contain(reader, &y, &x, common, &may_alias)) &&
                      may_alias);
+}
+
+// A module has few tags, and each load asks about many stores.
+bool llvm_tags_may_alias(LlvmReader *reader, Node a, Node b) {
+  static const bool ANSWERS[] = {false, true};
+  void **answer = map_slot(reader->arena, &reader->tag_pairs, (uint64_t)a << 32 | b);
+  if (!*answer)
+    *answer = (void *)&ANSWERS[tags_may_alias(reader, a, b)];
+  return *(const bool *)*answer;
 }
