@@ -177,14 +177,39 @@ static Str in_new_names(Arena *arena, const StoredCost *before, const StoredCost
 
 // ---- Orders ----
 
-// A read such as `*p` is no name in a formula, so its star becomes a part of one.
+// The length of the name that `at` begins with. A name is any text, such as `(*v)->n`, `*p` or
+// `(end - begin)`, up to an operator or a bracket that closes outside it.
+static size_t name_length(const char *at) {
+  size_t length = strspn(at, "*");
+  for (uint32_t depth = 0; at[length] && (depth || !strchr("*/^ ,)", at[length])); length++)
+    depth += strchr("([", at[length]) ? 1 : depth && strchr(")]", at[length]) ? -1 : 0;
+  return length;
+}
+
+// The length of the number or the function's name that an operand begins with; else 0.
+static size_t syntax_length(const char *at) {
+  static const char *const functions[] = {"log(", "sqrt(", "min("};
+  for (size_t i = 0; i < countof(functions); i++)
+    if (!strncmp(at, functions[i], strlen(functions[i])))
+      return strlen(functions[i]);
+  return strspn(at, "0123456789");
+}
+
+// Each name is spelled in hexadecimal, so that the parser takes it whole.
 static Order order_from(Arena *arena, Str order) {
   Text text = {.arena = arena};
-  for (size_t i = 0; i < order.length; i++)
-    if (order.at[i] == '*' && (!i || strchr("*/^( ", order.at[i - 1])))
-      text_put(&text, "pointee__");
-    else
-      text_char(&text, order.at[i]);
+  bool wants_operand = true;
+  for (const char *at = order.at; *at;) {
+    size_t syntax = wants_operand && *at != ' ' ? syntax_length(at) : 1;
+    size_t length = syntax ? syntax : name_length(at);
+    if (!length)
+      fail(arena->failure, FAILURE_INPUT, NO_POSITION, "an order lacks an operand");
+    text_add(&text, syntax ? (Str){at, length} : STR("x"));
+    for (size_t i = 0; !syntax && i < length; i++)
+      text_format(&text, "%02x", (unsigned char)at[i]);
+    at += length;
+    wants_operand = at[-1] == ' ' ? wants_operand : syntax && strchr("*/^+,(", at[-1]);
+  }
   return growth_parse(arena, text_str(&text));
 }
 
@@ -195,7 +220,7 @@ static OrderChange compare_texts(Arena *arena, Str before, Str now) {
                                           : ORDER_FELL;
 }
 
-// An order that cannot be read, because of a name that no formula can have, proves nothing.
+// An order that cannot be read proves nothing.
 static OrderChange try_to_compare(Arena *arena, Str before, Str now) {
   if (setjmp(arena->failure->resume))
     return ORDER_GREW;

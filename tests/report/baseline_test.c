@@ -118,6 +118,12 @@ Test(baseline, orders_are_compared_under_new_names) {
       {"p", "*p^2", "p", "*p", ORDER_FELL},
       {"pn", "n^2**p^2", "qn", "*q*n", ORDER_FELL},
       {"p", "p[1]^2", "p", "p[1]", ORDER_FELL},
+      {"vn", "n + (*v)->key", "vn", "(*v)->key", ORDER_FELL},
+      {"pn", "*p[1] + (*p)[1]", "pn", "(*p)[1] + *p[1]", ORDER_SAME},
+      {"pn", "n*log(*(address(p) + 4*n))", "pn", "n", ORDER_FELL},
+      {"bec", "(e - b)", "bec", "(e - b) + (e - c)", ORDER_GREW},
+      {"be", "(e - b)*log((e - b))", "xy", "(y - x)", ORDER_FELL},
+      {"l", "length(l) + length(l)'", "l", "length(l)", ORDER_FELL},
       {"", "limit", "", "most", ORDER_SAME},
       {"n", "n^^", "n", "n", ORDER_GREW},
   };
