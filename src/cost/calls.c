@@ -296,6 +296,19 @@ static Expr steps_of_callback(Frame *frame, CallNote *note) {
   return expr_plus(pool, expr_const(pool, most), 1);
 }
 
+// Any other comparison may be one that is not seen.
+static bool passes_defined_function(const Frame *frame, const Op *call) {
+  const CallGraph *graph = frame->costs->program->graph;
+  const LinkedUnit *unit = frame->node->symbol->home;
+  for (uint32_t i = 0; i < call->operand_count; i++) {
+    const Op *global = value_def_if(call->operands[i], OP_GLOBAL);
+    const LinkedSymbol *symbol = global ? link_global(unit, global->data.global) : NULL;
+    if (symbol && call_graph_uses(graph, symbol)->node)
+      return true;
+  }
+  return false;
+}
+
 static CallCost cost_of_call(void *context, Totals *totals, const Op *call) {
   Frame *frame = context;
   ExprPool *pool = frame_pool(frame);
@@ -312,6 +325,7 @@ static CallCost cost_of_call(void *context, Totals *totals, const Op *call) {
   } else if (site->kind == CALL_DIRECT) {
     bool calls_back = library_calls_back(call->data.callee);
     cost = library_cost(totals, call, calls_back ? steps_of_callback(frame, note) : pool->one);
+    cost.is_unseen |= calls_back && !passes_defined_function(frame, call);
   }
   if (!(cost.steps && expr_is_const(cost.steps)) && !note->is_recursive &&
       is_on_failure_path(frame, call->block))

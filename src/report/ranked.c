@@ -6,6 +6,7 @@
 #include "cost/shorten.h"
 #include "cost/totals.h"
 #include "cost/walks.h"
+#include "cost/wraps.h"
 #include "expr/rewrite.h"
 
 // What is kept of a loop.
@@ -46,7 +47,8 @@ static bool is_nameless_datum(void *context, Expr e) {
 
 static RankedBound finished(Subject *subject, const Basis *basis, RankedBound bound) {
   ExprPool *pool = analysis_pool(basis->analysis);
-  if (!bound.count || expr_find(pool, bound.count, 1, is_nameless_datum, &(Naming){subject, basis}))
+  if (!bound.count || has_bare_address(basis, bound.count) ||
+      expr_find(pool, bound.count, 1, is_nameless_datum, &(Naming){subject, basis}))
     return (RankedBound){0};
   if (!bound.is_exact)
     bound.count = facts_simplify(analysis_entry_facts(basis->analysis, basis->scope),

@@ -117,20 +117,30 @@ LeafName member_in(LeafName name) {
   return (LeafName){0};
 }
 
+// The name of a variable that was given this address would be read as its value on entry.
+static LeafName computed_address(Wording *wording, const Datum *datum, const char *before,
+                                 const char *after) {
+  Text text = {.arena = wording->subject->arena};
+  text_put(&text, before);
+  wording_with_iterations(wording, &text, datum->address);
+  text_put(&text, after);
+  return (LeafName){.name = text_str(&text)};
+}
+
 // A cost has no legend, so what the source has no spelling for is spelled by its address: `s->n` if
-// a callee or a local knows the member, and else `s->at_8` for the byte. Empty if that is not
-// needed.
+// a callee or a local knows the member, else `s->at_8` for the byte, or `*(address(s) + 4*i)`.
 static LeafName name_by_address(Wording *wording, const Datum *datum) {
   Viewpoint view = viewpoint(wording);
   int64_t offset = 0;
-  Expr base = wording->scope ? NULL : datum_base(wording->basis, datum, &offset);
-  if (!base || (datum->kind != DATUM_READ && (offset || !basis_datum(wording->basis, base))))
-    return (LeafName){0};
+  Expr base = datum_base(wording->basis, datum, &offset);
   if (datum->kind != DATUM_READ)
-    return name_of_leaf(wording, base->args[0])->name;
+    return base && !offset ? name_of_leaf(wording, base->args[0])->name
+                           : computed_address(wording, datum, "", "");
   ValueName read = read_name(&view, prepared_original(datum->value));
   if (read.name.name.length && !read.is_vague)
-    return (LeafName){0};
+    return read.name;
+  if (!base)
+    return computed_address(wording, datum, "*(", ")");
   const Value *pointer = basis_value(wording->basis, base);
   bool is_global = value_def_if(pointer, OP_GLOBAL);
   Text text = {.arena = wording->subject->arena};
@@ -148,8 +158,12 @@ static LeafName name_by_address(Wording *wording, const Datum *datum) {
 }
 
 static LeafName name_of_datum(Wording *wording, const Datum *datum) {
-  LeafName name = name_by_address(wording, datum);
-  name = name.name.length ? name : name_on_entry(wording, datum->value);
+  // A parameter keeps its name from a global that it hides, and that a callee reads.
+  vec_each (parameter, &wording->subject->function->body->first->parameters)
+    if (!wording->scope && (*parameter)->width)
+      name_of_value(wording, *parameter);
+  LeafName name =
+      wording->scope ? name_on_entry(wording, datum->value) : name_by_address(wording, datum);
   if (datum->kind == DATUM_READ)
     return name;
   Text text = {.arena = wording->subject->arena};
@@ -351,7 +365,17 @@ void wording_growth(Wording *wording, Text *out, Expr e) {
                &(PrintStyle){wording_name, wording, NOTATION_PLAIN});
 }
 
+// The name of a datum may have a formula in it, and one cannot be printed while another is.
+static bool name_if_datum(void *context, Expr e) {
+  Wording *wording = context;
+  if (expr_is_leaf(e) && basis_datum(wording->basis, e))
+    name_of_leaf(wording, e);
+  return false;
+}
+
 void wording_with_iterations(Wording *wording, Text *out, Expr e) {
+  if (wording->basis && !wording->scope)
+    expr_find(analysis_pool(wording->analysis), e, 1, name_if_datum, wording);
   expr_print(out, analysis_pool(wording->analysis), in_elements(wording, e),
              &(PrintStyle){wording_name, wording, NOTATION_PLAIN});
 }

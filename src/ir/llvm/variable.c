@@ -27,7 +27,8 @@ typedef struct VariableIndex {
   Map originals;    // of ValueVec, by the position of the definition
   Map records_of;   // of CandidateVec, by the address of a variable's node
   StrMap namesakes; // of DebugNodeVec
-  Map timelines;    // of those that are made from records, by variable and offset
+  DebugNodeVec parameters;
+  Map timelines; // of those that are made from records, by variable and offset
   bool has_originals, has_variables;
 } VariableIndex;
 
@@ -204,6 +205,8 @@ static VariableIndex *index_with_variables(LlvmDebug *debug) {
     vec_push(arena, records, index->records.at[i]);
     if (records->count > 1 || !variable->name.length)
       continue;
+    if (variable->argument && is_own(debug, variable))
+      vec_push(arena, &index->parameters, variable);
     slot = strmap_slot(arena, &index->namesakes, variable->name);
     DebugNodeVec *namesakes = list_in(arena, slot, DebugNodeVec);
     vec_push(arena, namesakes, variable);
@@ -285,6 +288,21 @@ static bool read_store(LlvmDebug *debug, const Op *store, Binding *binding) {
   return true;
 }
 
+// The variable that a parameter of the IR is passed for: that of its name, or that of its place if
+// the calling convention has added and removed none. NULL if neither tells.
+static const DebugNode *variable_passed_as(LlvmDebug *debug, const Value *parameter) {
+  const DebugNode *in_place = NULL;
+  uint64_t count = 0;
+  Str name = parameter->name;
+  vec_each (own, &index_with_variables(debug)->parameters) {
+    if (name.length && str_equal((*own)->name, (Str){name.at + 1, name.length - 1}))
+      return *own;
+    count = (*own)->argument > count ? (*own)->argument : count;
+    in_place = (*own)->argument == parameter->index + 1 ? *own : in_place;
+  }
+  return count == parameter->owner->parameters.count ? in_place : NULL;
+}
+
 static bool read_holder(LlvmDebug *debug, const Candidate *candidate, Binding *binding) {
   if (candidate->kind == PROMOTED)
     return read_assignment(debug, candidate, binding);
@@ -296,6 +314,13 @@ static bool read_holder(LlvmDebug *debug, const Candidate *candidate, Binding *b
   binding->is_passed = binding->is_parameter && is_function_parameter(candidate->value) &&
                        llvm_timeline(debug, binding)->assignments.count &&
                        llvm_timeline(debug, binding)->assignments.at->value == candidate->value;
+  // After `a = b; b = 0;` an optimizer keeps only the last record of each, so `a` seems to be
+  // passed the value of `b`.
+  const DebugNode *passed = binding->is_passed ? variable_passed_as(debug, candidate->value) : NULL;
+  if (passed && passed != binding->variable) {
+    binding->variable = passed;
+    binding->offset = 0;
+  }
   return true;
 }
 

@@ -82,6 +82,53 @@ Test(scevq_names, containers_of_cxx) {
                "v.size() = 3 trips\n1\n\"order\":\"v.size()\"\n"});
 }
 
+#define ORDER_OF(function, flags)                                                                  \
+  "scevq a.c --cost --json --function " function " -- " flags " | grep -o '\"order\":\"[^\"]*' | " \
+  "tail -1 | cut -c10-\n"
+
+Test(scevq_names, a_cost_names_only_values_on_entry) {
+  skip_without("clang");
+  expect_runs(
+      {"echo 'struct node { struct node *next; }; int g; unsigned long strlen(const char *);\n"
+       "int pick(int) __attribute__((const));\n"
+       "static int spin(int n) { int k = 0; while (n-- > 0) k += pick(n); return k; }\n"
+       "static int by_g(void) { return spin(g); }\n"
+       "int hides(int g) { return by_g(); }\n"
+       "int moved(struct node *p) { int k = 0; for (p++; p; p = p->next) k++; return k; }\n"
+       "int cast(void *p, int n) { n = ((int *)p)[n]; return spin(n); }\n"
+       "long chosen(char *s, char *t, int n) { s = n ? s : t; return strlen(s); }' >a.c\n" //
+       ORDER_OF("hides", "-O0") ORDER_OF("moved", "-O0") ORDER_OF("cast", "-O0")
+           ORDER_OF("chosen", "-O1"),
+       0, "g'\nlength(address(p) + 8)\n*(p + 4*n)\nstrlen(n == 0 ? t : s)\n"});
+}
+
+// Newer optimizers keep only the last record of each parameter.
+Test(scevq_names, swapped_parameters_are_as_they_were_passed) {
+  skip_without("clang");
+  expect_runs({"echo 'volatile long s; void f(int *a, int *b) { int *t = a; a = b; b = t;\n"
+               "for (int i = 0; i < *a; i++) s++; }' >a.c\n"
+               "scevq a.c -- -O1" COUNTS "\n"
+               "clang -O1 -g -S -emit-llvm a.c && scevq a.ll" COUNTS,
+               0, "*b trips\n*b trips\n"});
+}
+
+Test(scevq_names, an_address_is_no_bound) {
+  skip_without("clang");
+  expect_runs({"echo 'void f(char *s) { while (*s) s--; }' >a.c; scevq a.c", 0, "f\n~unknown: ~\n"});
+}
+
+Test(scevq_names, a_comparison_that_is_not_seen_is_named) {
+  skip_without("clang");
+  expect_runs(
+      {"echo '#include <stdlib.h>\ntypedef int Order(const void *, const void *); Order other;\n"
+       "static int own(const void *a, const void *b) { return 0; }\n"
+       "void f(int *a, int n) { qsort(a, n, 4, own); }\n"
+       "void g(int *a, int n) { qsort(a, n, 4, other); }\n"
+       "void h(int *a, int n, Order *given) { qsort(a, n, 4, given); }' >a.c\n"
+       "for f in f g h; do scevq a.c --cost --json --function $f | grep -o '\"unseen[^]]*'; done",
+       0, "\"unseen\":[\n\"unseen\":[\"qsort\"\n\"unseen\":[\"qsort\"\n"});
+}
+
 Test(scevq_names, slices_of_rust) {
   skip_without("rustc");
   expect_runs({"echo 'pub fn a(d: &[u32], t: fn(u32)) { for x in d { t(*x) } }\n"
