@@ -103,8 +103,13 @@ static LeafName name_on_entry(Wording *wording, const Value *value) {
   const Value *on_entry = hoisted ? hoisted->on_entry : NULL;
   bool is_alike =
       on_entry && (value_def_if(on_entry, OP_LOAD) || value_def_if(on_entry, OP_HOISTED));
-  if (wording->subject->debug && llvm_debug_function(wording->subject->debug) && is_alike)
+  bool has_source = wording->subject->debug && llvm_debug_function(wording->subject->debug);
+  if (has_source && is_alike)
     return name_of_value(wording, on_entry)->name;
+  // The variable that gets a computed address may have held another on entry.
+  if (has_source && value->def && !value_def_if(prepared_original(value), OP_LOAD) &&
+      !value_def_if(prepared_original(value), OP_CALL))
+    return mark_of(wording, value)->name;
   return value_display_name(wording->subject, value);
 }
 

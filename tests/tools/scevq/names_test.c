@@ -112,9 +112,19 @@ Test(scevq_names, swapped_parameters_are_as_they_were_passed) {
                0, "*b trips\n*b trips\n"});
 }
 
+Test(scevq_names, a_total_marks_a_list_that_the_nest_computes) {
+  skip_without("clang");
+  expect_runs({"echo 'struct node { struct node *next; };\n"
+               "void f(struct node *p, struct node *heads, int n) {\n"
+               "for (int i = 0; i < n; i++) for (p = heads + 1; p; p = p->next) {} }' >a.c\n"
+               "scevq a.c | grep total",
+               0, "~max(0, n)*length(p') in total, where p' = ~\n"});
+}
+
 Test(scevq_names, an_address_is_no_bound) {
   skip_without("clang");
-  expect_runs({"echo 'void f(char *s) { while (*s) s--; }' >a.c; scevq a.c", 0, "f\n~unknown: ~\n"});
+  expect_runs(
+      {"echo 'void f(char *s) { while (*s) s--; }' >a.c; scevq a.c", 0, "f\n~unknown: ~\n"});
 }
 
 Test(scevq_names, a_comparison_that_is_not_seen_is_named) {
