@@ -73,6 +73,10 @@ static void add_defined(Definedness *d, const Value *value) {
   const Edge *entry = op ? NULL : sole_entry(a, value->owner);
   // A sum that is not poison did not start as poison.
   bool is_sum = symbol && (symbol->kind == &polynomial_kind || symbol->kind == &wrapping_kind);
+  // That start may be what the loop before it left, and so on. Each of those takes several proofs
+  // and seldom helps, so it costs half of what is left.
+  if (entry && is_sum && !loop_encloses(loop_of(a, value->owner), a->scope))
+    d->values_left /= 2;
   if (entry && (!state->is_symbol || is_sum))
     add_defined(d, entry->arguments.at[value->index]);
   if (!op || state->is_symbol || op->code == OP_FREEZE)
