@@ -107,7 +107,8 @@ static Cfg *take_in(Function *function) {
   LlvmDebug *debug = llvm_debug_new(function);
   llvm_mark_rust_bodies(debug);
   llvm_assume_references(debug);
-  BlockVec shared_loops = llvm_may_be_optimized(debug) ? (BlockVec){0} : openmp_serialize(function);
+  BlockVec shared_loops =
+      llvm_may_be_optimized(debug) ? (BlockVec){0} : openmp_serialize(function, debug);
   Cfg *cfg = callee_prepare(function, 0);
   if (!cfg)
     return NULL;

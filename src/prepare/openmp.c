@@ -2,6 +2,7 @@
 #include "prepare/openmp.h"
 
 #include "ir/build.h"
+#include "ir/llvm/description.h"
 #include "ir/llvm/globals.h"
 #include "prepare/simplify.h"
 
@@ -17,6 +18,7 @@ enum { SCHEDULE_MASK = 0xFFFF, STATIC_CHUNKS = 33, STATIC_BLOCKS = 34 };
 typedef struct {
   Ir *ir;
   const Cfg *cfg;
+  LlvmDebug *debug;
   BlockVec headers;
   LoopVec chunk_loops; // that fetch the next part of a shared loop
 } Serializer;
@@ -68,8 +70,89 @@ static Loop *loop_after(const Cfg *cfg, const Block *block, const Loop *parent) 
   return NULL;
 }
 
+static uint64_t schedule_of(const Op *init) {
+  const Int *schedule = value_constant(init->operands[SCHEDULE]);
+  return schedule ? schedule->low & SCHEDULE_MASK : 0;
+}
+
+bool openmp_hands_out_chunks(const Cfg *cfg, const Loop *loop) {
+  vec_each (block, &cfg->blocks)
+    block_each_op (op, *block) {
+      const Loop *around = cfg_info(cfg, *block)->loop;
+      if ((calls(op, "__kmpc_dispatch_next_", NEXT_COUNT) && around == loop) ||
+          (calls(op, "__kmpc_for_static_init_", STATIC_COUNT) && schedule_of(op) == STATIC_CHUNKS &&
+           loop_after(cfg, *block, around) == loop))
+        return true;
+    }
+  return false;
+}
+
+// ---- The test of a shared loop ----
+
+// The branch that stays in the loop while its condition holds; or NULL.
+static Op *test_of(const Loop *shared) {
+  Op *test = shared->exits.count ? shared->exits.at[0]->from->last : NULL;
+  return test && test->code == OP_BRANCH && shared->exits.at[0] == &test->edges[1] ? test : NULL;
+}
+
+static void add_to_test(const Serializer *s, const Loop *shared, Value *condition) {
+  Op *test = test_of(shared);
+  Builder b = {.ir = s->ir};
+  builder_before(&b, test);
+  test->operands[0] =
+      build_value(&b, OP_AND, condition->type, (Value *[]){test->operands[0], condition}, 2);
+}
+
+// The source reaches the loop even if its range is empty. Where the compiler goes around it then,
+// the count would be one that holds only for other ranges: `n` for `max(0, n)`.
+static void absorb_guard(const Serializer *s, const Loop *shared, Op *guard) {
+  if (guard->code != OP_BRANCH || !test_of(shared) ||
+      !cfg_dominates(s->cfg, guard->block, shared->header) ||
+      !cfg_dominates(s->cfg, guard->edges[0].to, shared->header))
+    return;
+  add_to_test(s, shared, guard->operands[0]);
+  Builder b = {.ir = s->ir};
+  builder_before(&b, guard);
+  guard->operands[0] = build_bool(&b, true);
+}
+
+// Clang gives the branches that it makes for a directive the directive's place.
+static bool is_of_directive(const Serializer *s, const Loop *shared, const Op *branch) {
+  const AttachmentVec *locations = &s->debug->body->locations;
+  Node place = llvm_attached(locations, branch->position);
+  return branch->code == OP_BRANCH && place && !llvm_language_is(s->debug, "DW_LANG_Fortran") &&
+         place == llvm_attached(locations, shared->header->last->position);
+}
+
+// Of `collapse` on a nest such as `j < i`, clang runs through a rectangle and skips the body where
+// it lies outside of the nest. The rectangle is then only a bound.
+static void bound_by_rectangle(const Serializer *s, const Loop *shared) {
+  Op *test = test_of(shared);
+  if (!test || !is_of_directive(s, shared, test->edges[0].to->last))
+    return;
+  Builder b = {.ir = s->ir};
+  builder_before(&b, test);
+  Value *unknown = build_value(&b, OP_OTHER, test->operands[0]->type, NULL, 0);
+  unknown->def->flags = FLAG_NO_WRITE | FLAG_RETURNS;
+  add_to_test(s, shared, unknown);
+}
+
+static void note_shared(Serializer *s, const Loop *shared, const Op *init) {
+  vec_push(s->ir->arena, &s->headers, shared->header);
+  const Block *above = cfg_info(s->cfg, init->block)->dominator;
+  const Block *end =
+      above && is_of_directive(s, shared, above->last) ? above->last->edges[1].to : NULL;
+  // With `collapse` there is a guard for each loop of the nest.
+  for (; above && above->last->code == OP_BRANCH && above->last->edges[1].to == end;
+       above = cfg_info(s->cfg, above)->dominator)
+    absorb_guard(s, shared, above->last);
+  bound_by_rectangle(s, shared);
+}
+
+// ---- The calls of the runtime ----
+
 // The one chunk is all of the range, so the loop over chunks has nothing to come back for.
-static bool note_chunks(Serializer *s, Loop *chunks) {
+static bool note_chunks(Serializer *s, Loop *chunks, const Op *init) {
   const Loop *shared = chunks ? loop_after(s->cfg, chunks->header, chunks) : NULL;
   if (!shared || chunks->exits.count != 1 || chunks->exits.at[0]->arguments.count)
     return false;
@@ -77,7 +160,8 @@ static bool note_chunks(Serializer *s, Loop *chunks) {
     if (!cfg_dominates(s->cfg, chunks->exits.at[0]->from, (*edge)->from))
       return false;
   vec_push(s->ir->arena, &s->chunk_loops, chunks);
-  vec_push(s->ir->arena, &s->headers, shared->header);
+  note_shared(s, shared, init);
+  absorb_guard(s, shared, chunks->exits.at[0]->from->last);
   return true;
 }
 
@@ -90,12 +174,11 @@ static void forget_call(Op *call) {
 // The call would narrow the bounds, which the program has stored, to the part of one thread. What
 // else it sets stays unknown.
 static void keep_static_bounds(Serializer *s, Op *init) {
-  const Int *schedule = value_constant(init->operands[SCHEDULE]);
   Loop *loop = loop_after(s->cfg, init->block, cfg_info(s->cfg, init->block)->loop);
-  uint64_t kind = schedule && loop ? schedule->low & SCHEDULE_MASK : 0;
+  uint64_t kind = loop ? schedule_of(init) : 0;
   if (kind == STATIC_BLOCKS)
-    vec_push(s->ir->arena, &s->headers, loop->header);
-  else if (kind != STATIC_CHUNKS || !note_chunks(s, loop))
+    note_shared(s, loop, init);
+  else if (kind != STATIC_CHUNKS || !note_chunks(s, loop, init))
     return;
   init->code = OP_OTHER;
   init->flags = FLAGS_ONLY_ARGUMENTS | FLAG_RETURNS;
@@ -107,7 +190,7 @@ static void keep_static_bounds(Serializer *s, Op *init) {
 static void hand_out_all(Serializer *s, Op *init, Op *next) {
   Ir *ir = s->ir;
   if (!cfg_dominates(s->cfg, init->block, next->block) || !next->result_count ||
-      !op_result(next)->width || !note_chunks(s, cfg_info(s->cfg, next->block)->loop))
+      !op_result(next)->width || !note_chunks(s, cfg_info(s->cfg, next->block)->loop, init))
     return;
   Builder b = {.ir = ir};
   builder_before(&b, next);
@@ -163,11 +246,11 @@ bool openmp_calls_runtime(const Function *function) {
   return false;
 }
 
-BlockVec openmp_serialize(Function *function) {
+BlockVec openmp_serialize(Function *function, LlvmDebug *debug) {
   if (!openmp_calls_runtime(function))
     return (BlockVec){0};
   always_fork(function);
-  Serializer s = {function->ir, .cfg = cfg_new(function->ir, function->body)};
+  Serializer s = {function->ir, cfg_new(function->ir, function->body), .debug = debug};
   Op *last_init = NULL;
   vec_each (block, &s.cfg->preorder)
     serialize_block(&s, *block, &last_init);
@@ -180,10 +263,11 @@ BlockVec openmp_serialize(Function *function) {
 }
 
 static bool is_tested(const Loop *loop, const Value *parameter) {
-  const Op *branch = loop->exits.count ? loop->exits.at[0]->from->last : NULL;
-  const Op *test =
-      branch && branch->code == OP_BRANCH ? value_def_if(branch->operands[0], OP_ICMP) : NULL;
-  return test && (test->operands[0] == parameter || test->operands[1] == parameter);
+  const Op *branch = test_of(loop), *test = branch ? branch->operands[0]->def : NULL;
+  while (test && test->code == OP_AND)
+    test = test->operands[0]->def;
+  return test && test->code == OP_ICMP &&
+         (test->operands[0] == parameter || test->operands[1] == parameter);
 }
 
 static void forget_iteration(const Cfg *cfg, const Loop *loop, Edge *back) {

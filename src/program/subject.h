@@ -42,6 +42,7 @@ typedef struct {
   Flat *flat;       // of MLIR
 
   Cfg *cfg;
+  Map inlined; // as in an Expansion (prepare/expand.h), if the function was expanded
   Constraints constraints;
   const OverCalls *over_calls; // in a whole program; or NULL
   Analysis *analysis;          // under the assumptions

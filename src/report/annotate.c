@@ -25,7 +25,8 @@ static void mark_loop(Page *page, Place place, LoopView view) {
 
 static void write_page(Page *page) {
   vec_each (loop, &page->loops)
-    mark_loop(page, place_to_show(page->subject, *loop), page->views.own[(*loop)->index]);
+    if (!page->views.is_runtime_loop[(*loop)->index])
+      mark_loop(page, place_to_show(page->subject, *loop), page->views.own[(*loop)->index]);
   vec_each (loop, &page->views.library)
     mark_loop(page, loop->place, loop->view);
 }

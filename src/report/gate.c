@@ -110,7 +110,7 @@ static void fail_loop(Check *check, const Loop *loop, Int most, const Annotation
     text_put(&message, " trips, which is more than ");
     int_print(&message, check->gate->limit);
   } else {
-    LoopView view = check->task->views[loop->index];
+    LoopView view = check->task->views->own[loop->index];
     Summary summary = summarize(view.subject, view.loop);
     text_format(&message, "this loop has no proven bound (%s)",
                 summary.verdict == VERDICT_WARNING ? "it never ends" : summary.lines.at[0].at);
@@ -135,7 +135,7 @@ static bool is_enough(const Check *check, const Annotation *annotation) {
 
 static bool is_bounded_in_some_view(const Check *check, const Loop *loop, Int *most) {
   Int limit = check->gate->limit;
-  LoopView view = check->task->views[loop->index];
+  LoopView view = check->task->views->own[loop->index];
   bool is_bounded = loop_is_bounded(check->subject, loop, limit, most);
   if (view.subject == check->subject || (is_bounded && int_at_most(*most, limit)))
     return is_bounded;
@@ -178,7 +178,9 @@ static void check_loops(Check *check) {
   const Cfg *cfg = check->subject->cfg;
   bool is_waived = check->is_waived;
   vec_each (loop, &cfg->loops) {
-    if (!covers_block(check, (*loop)->header))
+    // A chunk of a shared loop has a trip, so the bound on that loop bounds the chunks too.
+    if (!covers_block(check, (*loop)->header) ||
+        check->task->views->is_runtime_loop[(*loop)->index])
       continue;
     if (is_loop_waived(check, *loop)) {
       check->findings.waived++;

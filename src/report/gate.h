@@ -31,8 +31,8 @@ typedef struct {
   Subject *subject;
   const LoopVec *selected_loops;
   const Annotation **annotations;
-  const LoopView *views; // by the index of a loop
-  const Depth *depths;   // by the index of a component; or NULL
+  const Views *views;
+  const Depth *depths; // by the index of a component; or NULL
 } GateTask;
 
 bool gate_covers(const Coverage *coverage, const CallNode *node);

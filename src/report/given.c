@@ -114,12 +114,14 @@ static void add_source_spellings(Inputs *inputs, Input input) {
               : viewpoint_contains(&view, value)
                   ? read_name(&view, prepared_original(value)).name.name
                   : value_name_at(&view, value).name.name;
-  add_spelling(inputs, shown, input, SPELLING_SHOWN);
   if (value->type->kind == TYPE_POINTER && shown.length) {
     Text address = {.arena = subject->arena};
     text_format(&address, "address(%.*s)", STR_ARG(shown));
     add_spelling(inputs, text_str(&address), input, SPELLING_SHOWN);
   }
+  if (value_is_reference(subject, value))
+    return; // its name stands for what it refers to
+  add_spelling(inputs, shown, input, SPELLING_SHOWN);
   add_spelling(inputs, defined, input, shown.length ? SPELLING_OTHER : SPELLING_MARKED);
   StrVec aliases = value_aliases(subject, value);
   vec_each (alias, &aliases)

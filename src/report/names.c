@@ -40,7 +40,14 @@ Str demangled(Arena *arena, Str linked_name, bool with_parameters) {
 Str without_template_arguments(Arena *arena, Str name) {
   Text plain = {.arena = arena};
   size_t depth = 0;
-  for (size_t i = 0; i < name.length; i++) {
+  // Rust's `<Type as Trait>::method` is `Type::method`.
+  bool is_qualified = str_starts_with(name, "<");
+  for (size_t i = is_qualified; i < name.length; i++) {
+    if (is_qualified && !depth &&
+        (name.at[i] == '>' || str_starts_with((Str){name.at + i, name.length - i}, " as "))) {
+      is_qualified = false;
+      depth++;
+    }
     depth += name.at[i] == '<';
     if (!depth)
       text_char(&plain, name.at[i]);
@@ -113,7 +120,7 @@ static ValueName from_source(SourceName source) {
   Reading reading = !source.knows_signedness      ? READING_UNKNOWN
                     : source.signedness == SIGNED ? READING_SIGNED
                                                   : READING_UNSIGNED;
-  return (ValueName){{source.text, reading}, source.stride, source.is_vague};
+  return (ValueName){{source.text, reading}, source.stride, source.is_vague, source.is_reference};
 }
 
 // `view` may be NULL.
@@ -208,6 +215,10 @@ LeafName value_display_name(Subject *subject, const Value *value) {
 
 uint64_t value_stride(Subject *subject, const Value *value) {
   return name_where_defined(subject, value).stride;
+}
+
+bool value_is_reference(Subject *subject, const Value *value) {
+  return value->type->kind == TYPE_POINTER && name_where_defined(subject, value).is_reference;
 }
 
 StrVec value_aliases(Subject *subject, const Value *value) {

@@ -12,7 +12,7 @@ Str function_display_name(Subject *subject);
 typedef struct {
   LeafName name;
   uint64_t stride; // see SourceName
-  bool is_vague;
+  bool is_vague, is_reference;
 } ValueName;
 
 // A name that stands for just this value at the viewpoint; empty if there is none.
@@ -24,6 +24,7 @@ ValueName read_name(const Viewpoint *view, const Value *read);
 // Other values may have the same. Never empty.
 LeafName value_display_name(Subject *subject, const Value *value);
 uint64_t value_stride(Subject *subject, const Value *value);
+bool value_is_reference(Subject *subject, const Value *value);
 // Further names that the source has for it. Some may be empty.
 StrVec value_aliases(Subject *subject, const Value *value);
 // Whether it goes into a member that only the C++ library may name, as `q._M_impl._M_map` does.

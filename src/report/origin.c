@@ -1,6 +1,7 @@
 #include "report/origin.h"
 
 #include "base/escape.h"
+#include "prepare/openmp.h"
 #include "prepare/prepare.h"
 #include "report/place.h"
 
@@ -66,6 +67,11 @@ static uint32_t first_line(Subject *subject, const Block *block) {
 
 // A load that preparation made has the line of its model, which may read something else.
 static void put_moment(Subject *subject, Text *out, const Op *load) {
+  const Str *callee = map_get(&subject->inlined, load->position);
+  if (callee && openmp_is_outlined(*callee)) {
+    put_position(out, "as it is read in the parallel region of", line_of(subject, load), NULL);
+    return;
+  }
   if (!(load->flags & FLAG_SPECULATIVE)) {
     put_position(out, "at", line_of(subject, load), load->block);
     return;

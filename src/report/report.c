@@ -187,7 +187,7 @@ static void report_function(void *context, Worker *worker, uint32_t index) {
     findings_add_values(outcome->findings, arena, page.views.expanded);
   if (outcome->gated) {
     GateTask task = {run->linked->coverage, outcome->gated,   subject,
-                     &page.loops,           page.annotations, page.views.own,
+                     &page.loops,           page.annotations, &page.views,
                      run->linked->depths};
     GateFindings findings = gate_check_function(&report->gate, &task, arena);
     outcome->gate = arena_copy(arena, &findings, sizeof findings);

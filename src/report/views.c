@@ -210,6 +210,7 @@ static Subject *expand(Viewer *viewer) {
   expanded->cfg = function_expand(expanded->function, &viewer->expansion);
   if (!expanded->cfg || !expanded->cfg->loops.count)
     return NULL;
+  expanded->inlined = viewer->expansion.inlined;
   expanded->over_calls = viewer->is_parallel ? NULL : task->subject->over_calls;
   subject_analyze(expanded, task->given);
   return expanded;
@@ -303,7 +304,8 @@ static void choose_views(Viewer *viewer) {
                             : says_more(view, views->own[original->index], has_parent_gained))
       views->own[original->index] = view;
     const Loop *outer = (*loop)->parent ? originals[(*loop)->parent->index] : NULL;
-    if (viewer->is_parallel && original->parent && original->parent != outer)
+    if (viewer->is_parallel && original->parent && original->parent != outer &&
+        openmp_hands_out_chunks(viewer->task->subject->cfg, original->parent))
       views->is_runtime_loop[original->parent->index] = true;
   }
 }

@@ -336,6 +336,7 @@ static Expr without_iteration(Wording *wording, Expr e, const Loop *loop) {
   if (!expr_mentions(analysis_pool(wording->analysis), e, iteration))
     return e;
   const ValueVec *variables = &loop->header->parameters;
+  bool is_best_named = false;
   for (uint32_t i = 0; i < variables->count && i < MOST_VARIABLES_TRIED; i++) {
     const Value *variable = variables->at[i];
     if (variable->width < 2 || !variable->name.length)
@@ -345,8 +346,12 @@ static Expr without_iteration(Wording *wording, Expr e, const Loop *loop) {
         reading == READING_UNSIGNED ? NULL : by_counter(wording, e, iteration, variable, SIGNED);
     if (!found && reading != READING_SIGNED)
       found = by_counter(wording, e, iteration, variable, UNSIGNED);
-    if (found && (!best || found->size < best->size))
+    // The count of the trips that are left, which flang keeps, has no name in the source.
+    bool is_named = value_display_name(wording->subject, variable).name.at[0] != '%';
+    if (found && (!best || (is_named == is_best_named ? found->size < best->size : is_named))) {
       best = found;
+      is_best_named = is_named;
+    }
   }
   return best ? best : e;
 }

@@ -122,6 +122,19 @@ static Accessor member_called(LlvmDebug *debug, const DebugNode *type, const cha
   return found;
 }
 
+// As in `&mut [u8]` or `Box<str, Global>`. A structure that ends in a slice, as a `CStr` does, may
+// mean something else by `len()`.
+static bool leads_to_slice(Str name) {
+  static const char *const prefixes[] = {"&mut ", "&", "*const ", "*mut ", "alloc::boxed::Box<"};
+  for (size_t i = 0; i < countof(prefixes); i++)
+    if (str_starts_with(name, prefixes[i])) {
+      Str target = {name.at + strlen(prefixes[i]), name.length - strlen(prefixes[i])};
+      return str_starts_with(target, "[") || str_is(target, "str") ||
+             str_starts_with(target, "str,");
+    }
+  return false;
+}
+
 // The compiler describes a reference to a slice as a structure that lies in no module. A collection
 // has a field `len`, or wraps one that has, as a String does a Vec.
 static Container of_rust(LlvmDebug *debug, const DebugNode *type) {
@@ -129,7 +142,9 @@ static Container of_rust(LlvmDebug *debug, const DebugNode *type) {
   if (!type->scope) {
     Accessor data = member_called(debug, type, "data_ptr", &count);
     Accessor length = member_called(debug, type, "length", &count);
-    return data.type && length.type ? named(data, "as_ptr()", length, "len()") : (Container){0};
+    return data.type && length.type && leads_to_slice(type->name)
+               ? named(data, "as_ptr()", length, "len()")
+               : (Container){0};
   }
   for (int i = 0; i < MAX_LEVELS && type->elements && is_of_crate(debug, type, "alloc"); i++) {
     Accessor length = member_called(debug, type, "len", &count);

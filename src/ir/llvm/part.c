@@ -25,13 +25,13 @@ Str selector_join(const Selector *selector, Str first, const char *middle, Str s
 
 // ---- Types ----
 
-static bool is_reference(const DebugNode *type) {
+bool debug_type_is_reference(const DebugNode *type) {
   return str_is(type->tag, "DW_TAG_reference_type") ||
          str_is(type->tag, "DW_TAG_rvalue_reference_type");
 }
 
 bool debug_type_is_pointer(const DebugNode *type) {
-  return str_is(type->tag, "DW_TAG_pointer_type") || is_reference(type);
+  return str_is(type->tag, "DW_TAG_pointer_type") || debug_type_is_reference(type);
 }
 
 static bool is_array(const DebugNode *type) {
@@ -55,7 +55,7 @@ uint64_t llvm_stride_of(LlvmDebug *debug, const DebugNode *type) {
   if (!debug_type_is_pointer(type) && !is_array(type))
     return !type->elements;
   const DebugNode *element = llvm_type_named(debug, type->type);
-  if (is_reference(type) || (is_array(type) && size_of(element) > 1))
+  if (debug_type_is_reference(type) || (is_array(type) && size_of(element) > 1))
     return 0;
   return str_is(element->kind, "!DICompositeType") || element->size ? size_of(element) : 1;
 }
@@ -278,7 +278,7 @@ Object select_through_pointer(Selector *selector, Object pointer, Access access)
       str_contains(pointer.text, " or "))
     return unknown;
   Object object = {pointer.text, llvm_type_named(selector->debug, pointer.type->type),
-                   !is_reference(pointer.type), .is_vague = pointer.is_vague};
+                   !debug_type_is_reference(pointer.type), .is_vague = pointer.is_vague};
   Access rest = access;
   Str subscript = object.is_pointee
                       ? take_subscript(selector, &rest, size_of(object.type), &object.is_vague)

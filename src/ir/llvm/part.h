@@ -51,6 +51,7 @@ void put_subscript(Text *out, Str term, int64_t constant);
 
 // Looks through typedefs, qualifiers and enumerations.
 const DebugNode *llvm_type_named(LlvmDebug *debug, Node node);
+bool debug_type_is_reference(const DebugNode *type);
 bool debug_type_is_pointer(const DebugNode *type);
 // See SourceName.
 uint64_t llvm_stride_of(LlvmDebug *debug, const DebugNode *type);

@@ -406,7 +406,8 @@ static SourceName source_name(LlvmDebug *debug, Spelling spelling) {
                       type->kind.length ? llvm_stride_of(debug, type) : 0,
                       spelling.choice != CHOICE_FIRST,
                       spelling.choice == CHOICE_LAST,
-                      spelling.object.is_vague};
+                      spelling.object.is_vague,
+                      debug_type_is_reference(type)};
 }
 
 // Marks are the last resort, so they get a second try to themselves.

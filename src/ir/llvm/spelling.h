@@ -26,10 +26,11 @@ typedef struct {
   Str text; // `n`, `s->len`, `v.size`, `a[3]`, `*p`
   bool knows_signedness;
   Signedness signedness;
-  uint64_t stride;  // the bytes that a difference of 1 stands for; 0 for a pointer that hides them
-  bool is_borrowed; // a variable that has a copy, goes on to hold others, or was inlined
-  bool is_made_up;  // by the compiler
-  bool is_vague;    // it has `[...]`, or is `u.a or u.b`
+  uint64_t stride;   // the bytes that a difference of 1 stands for; 0 for a pointer that hides them
+  bool is_borrowed;  // a variable that has a copy, goes on to hold others, or was inlined
+  bool is_made_up;   // by the compiler
+  bool is_vague;     // it has `[...]`, or is `u.a or u.b`
+  bool is_reference; // the value is the address of what `text` stands for
 } SourceName;
 
 // False where the compiler was asked for no debug information, or for lines alone.

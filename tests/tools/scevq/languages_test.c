@@ -40,6 +40,69 @@ Test(scevq_languages, openmp) {
                0, "8 loops\n"});
 }
 
+#define SHARED(clauses, loops)                                                                     \
+  "printf 'int c; void f(int n, int m) {\\n#pragma omp parallel for reduction(+:c) " clauses       \
+  "\\n" loops " c++; }' >a.c; scevq a.c "
+#define RECTANGLE "for (int i = 0; i < n; i++) for (int j = 0; j < m; j++)"
+
+Test(scevq_languages, a_shared_loop_may_be_empty) {
+  skip_without("clang");
+  expect_runs(
+      {SHARED("", "for (int i = 2; i < n; i++)") "-- -fopenmp", 0, "f\n~  max(0, n - 2) trips\n"},
+      {SHARED("collapse(2)", RECTANGLE) "-- -fopenmp", 0,
+       "f\n~  n*m trips (0 if n <= 0 || m <= 0)\n"},
+      {SHARED("collapse(2)", RECTANGLE) "--set n=-2 --set m=-3 -- -fopenmp", 0, "f\n~ 0 trips\n"});
+}
+
+Test(scevq_languages, a_collapsed_triangle_is_not_counted_as_a_rectangle) {
+  skip_without("clang");
+  expect_runs(
+      {SHARED("collapse(2)",
+              "for (int i = 0; i < 10; i++) for (int j = 0; j < i; j++)") "-- -fopenmp | sed -n 2p",
+       0, "~  at most 90 trips\n"});
+}
+
+#define CHUNKED(schedule, bound)                                                                   \
+  SHARED("schedule(" schedule ")", "for (int i = 0; i < 50; i++)")                                 \
+  "--require-bound=" bound " -- -fopenmp >/dev/null 2>&1"
+
+Test(scevq_languages, the_gate_bounds_a_shared_loop_whatever_its_schedule) {
+  skip_without("clang");
+  expect_runs({CHUNKED("dynamic", "50"), 0, ""}, {CHUNKED("dynamic", "49"), 1, ""},
+              {CHUNKED("static, 3", "50"), 0, ""}, {CHUNKED("static, 3", "49"), 1, ""});
+}
+
+Test(scevq_languages, a_value_is_given_to_what_a_reference_refers_to) {
+  skip_without("clang");
+#define REFERENCE "echo 'void f(int &n) { for (int i = n; i < 5; i++); }' >a.cpp; scevq a.cpp "
+  expect_runs({REFERENCE "--set n=-3", 0, "f(int&)\n~  max(0, 5 - n) = 8 trips\n"},
+              {REFERENCE "--assume 'n < 0'", 0, "f(int&)\n~  5 - n trips\n"});
+}
+
+Test(scevq_languages, only_a_slice_of_rust_has_the_length_of_its_reference) {
+  skip_without("rustc");
+  expect_runs(
+      {"echo 'pub struct Bits([u8]); impl Bits { pub fn len(&self) -> usize { 8 * self.0.len() } }"
+       "pub fn f(b: &Bits, t: fn()) { for _ in &b.0 { t() } }' >a.rs; scevq a.rs",
+       0, "a::f\n~  b.length trips\n"});
+}
+
+Test(scevq_languages, a_method_of_a_trait_is_named_after_its_type) {
+  skip_without("rustc");
+  expect_runs({"echo 'pub struct S(fn() -> u8); impl Iterator for S { type Item = u8;"
+               "fn next(&mut self) -> Option<u8> { loop { if self.0() == 1 { return None } if "
+               "self.0() == 2 { return Some(2) } } } } pub fn f(s: S) { for _ in s {} }' >a.rs;"
+               "scevq a.rs --function f",
+               0, "a::f\n~ a call of a::S::next at line 1\n"});
+}
+
+Test(scevq_languages, an_inner_loop_of_fortran_names_the_outer_variable) {
+  skip_without("flang");
+  expect_runs({"echo 'subroutine f(n); do j = 1, n; do i = j, n; end do; end do; end' >a.f90;"
+               "scevq a.f90 | sed -n 3p",
+               0, "~  n - j + 1 trips\n"});
+}
+
 #define RUST(body)                                                                                 \
   "printf 'pub fn f(ok: fn() -> bool) {\\n let mut i = 0;\\n" body "}' >a.rs; scevq a.rs"
 
