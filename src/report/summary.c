@@ -114,8 +114,12 @@ static void put_reason(Writer *w) {
   const LoopAnswer *answer = w->answer;
   const Op *cause = answer->culprit ? prepared_original(answer->culprit)->def : NULL;
   Text *out = &w->line;
+  // As when an iterator of Rust gives its next item together with whether there is one.
+  const Op *whole =
+      cause && cause->code == OP_EXTRACT_FIELD ? value_def_if(cause->operands[0], OP_CALL) : NULL;
+  cause = whole ? whole : cause;
 
-  switch (answer->reason) {
+  switch (whole && answer->reason == REASON_OPERATION ? REASON_CALL : answer->reason) {
   case REASON_LOAD:
     text_put(out, "the exit depends on a load");
     put_loaded(w, cause);
