@@ -10,7 +10,7 @@ Test(scevq_languages, rust) {
                "--emit=llvm-ir,link loops.rs &&"
                "sh compare.sh loops.ll ./loops n 'd.len()' 's.len()' 'v.len()' 'g.cells.len()'",
                0,
-               "48 loops\nno number: chain\nno number: chain_ranges\n"
+               "49 loops\nno number: chain\nno number: chain_ranges\n"
                "no number: step_by_inclusive\n"});
 }
 
