@@ -170,7 +170,7 @@ scev_value *scev_build_compare(scev_block *block, scev_predicate predicate, scev
                                               pair[0], pair[1]));
 }
 
-Value *condition_in(const scev_function *function, const scev_value *condition) {
+static Value *condition_in(const scev_function *function, const scev_value *condition) {
   Value *value = value_of_kind(function, condition, TYPE_INTEGER);
   if (value->width != 1)
     context_refuse(function->context, "a condition has 1 bit, not %u", value->width);

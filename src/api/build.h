@@ -13,5 +13,4 @@ const Type *pointer_of_width(scev_function *function, unsigned width);
 
 // `kind` is that of an integer or of a pointer.
 Value *value_of_kind(const scev_function *function, const scev_value *value, TypeKind kind);
-Value *condition_in(const scev_function *function, const scev_value *condition);
 scev_value *named_handle(scev_function *function, Value *value, const char *name);

@@ -166,26 +166,3 @@ Op *build_for(Builder *b, Value *lower, Value *upper, Value *step, Value *const 
   add_body(b, op, operands + 2, count + 1);
   return op;
 }
-
-Op *build_while(Builder *b, Value *const *initial, uint32_t count, const Type *const *results,
-                uint32_t result_count) {
-  Op *op = with_results(b, build_op(b, OP_WHILE, initial, count), results, result_count);
-  add_body(b, op, initial, count);
-  add_body(b, op, op->results, result_count);
-  return op;
-}
-
-Op *build_index_switch(Builder *b, Value *selector, IntVec cases, const Type *const *results,
-                       uint32_t result_count) {
-  Op *op = with_results(b, build_op(b, OP_INDEX_SWITCH, &selector, 1), results, result_count);
-  op->data.cases = cases;
-  for (uint32_t i = 0; i <= cases.count; i++)
-    add_body(b, op, NULL, 0);
-  return op;
-}
-
-Op *build_execute_region(Builder *b, const Type *const *results, uint32_t result_count) {
-  Op *op = with_results(b, build_op(b, OP_EXECUTE_REGION, NULL, 0), results, result_count);
-  add_body(b, op, NULL, 0);
-  return op;
-}

@@ -52,10 +52,3 @@ Op *build_if(Builder *b, Value *condition, const Type *const *results, uint32_t 
 // The parameters of the body are the induction variable and then the carried values.
 Op *build_for(Builder *b, Value *lower, Value *upper, Value *step, Value *const *initial,
               uint32_t count);
-// The first region takes the carried values; the second takes values of the results' types.
-Op *build_while(Builder *b, Value *const *initial, uint32_t count, const Type *const *results,
-                uint32_t result_count);
-// Region 0 is the default, and region i + 1 that of `cases.at[i]`.
-Op *build_index_switch(Builder *b, Value *selector, IntVec cases, const Type *const *results,
-                       uint32_t result_count);
-Op *build_execute_region(Builder *b, const Type *const *results, uint32_t result_count);

@@ -167,12 +167,3 @@ RegionVec region_successors(Arena *arena, const Op *op, const Region *from) {
   }
   return successors;
 }
-
-bool ops_are_exclusive(const Op *a, const Op *b) {
-  for (const Op *parent = op_parent(a); parent; a = parent, parent = op_parent(a)) {
-    const Region *of_b = region_holding(parent, b->block);
-    if (of_b)
-      return op_is_choice(parent) && of_b != a->block->region;
-  }
-  return false;
-}

@@ -29,9 +29,6 @@ typedef struct {
 
 Invocations region_invocations(Arena *arena, const Region *region);
 
-// Whether the two lie in different regions of one choice, so that one run of it reaches only one.
-bool ops_are_exclusive(const Op *a, const Op *b);
-
 // A bound or the step of a loop: a value, or else a literal index.
 typedef struct {
   Value *value;

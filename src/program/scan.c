@@ -87,7 +87,7 @@ void scan_add_shared(Scan *scan, LinkedSymbol *symbol) {
   points_to_escape(is_function ? points_to_frame(&scan->points, address) : address, ESCAPE_KNOWN);
 }
 
-void scan_add_leaving(Scan *scan, LinkedSymbol *symbol) {
+static void scan_add_leaving(Scan *scan, LinkedSymbol *symbol) {
   call_graph_uses(scan->graph, symbol)->is_address_taken = true;
   points_to_escape(scan_address(scan, symbol), ESCAPE_KNOWN);
 }

@@ -50,9 +50,8 @@ typedef struct {
 
 // Makes a symbol live.
 void scan_add(Scan *scan, LinkedSymbol *symbol);
-// Likewise, and tells that unseen code uses it: by name, or by its address.
+// Likewise, and tells that unseen code uses it by name.
 void scan_add_shared(Scan *scan, LinkedSymbol *symbol);
-void scan_add_leaving(Scan *scan, LinkedSymbol *symbol);
 // Reads all that is live and unread.
 void scan_run(Scan *scan);
 // The symbols whose names are words of the text.

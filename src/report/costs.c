@@ -244,10 +244,6 @@ static void take_frames(void *context, Frame *const *frames, uint32_t count) {
     list_names(scribes, count, i);
 }
 
-bool amount_exceeds(Arena *arena, const Amount *a, const Amount *b) {
-  return b->text.at && (!a->text.at || !order_at_most(arena, a->growth, b->growth));
-}
-
 int compare_amounts(const Amount *a, const Amount *b) {
   if (!a->text.at || !b->text.at)
     return !a->text.at - !b->text.at;

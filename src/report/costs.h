@@ -85,9 +85,7 @@ CostRecords *cost_records_new(const CallGraph *graph, WholeProgram *program, Are
 // A definition that the linker drops has the record of the one that it keeps.
 const CostRecord *cost_record_of(const CostRecords *records, const CallNode *node);
 
-// Whether `a` may grow faster than `b`. An unknown amount exceeds any known one, and no other.
-bool amount_exceeds(Arena *arena, const Amount *a, const Amount *b);
-// Negative if `a` comes first: known costs, the worst first, and then unknown ones. The second is a
-// total order.
+// Negative if `a` comes first: known costs, the worst first, and then unknown ones. This is a total
+// order.
 int compare_amounts(const Amount *a, const Amount *b);
 int cost_records_compare(const CostRecord *a, const CostRecord *b);

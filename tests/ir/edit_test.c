@@ -85,40 +85,16 @@ Test(build, for_loop) {
   expect_sum(&e, op_result(loop));
 }
 
-Test(build, while_loop) {
-  TEST_ARENA(arena);
-  Edited e = open_for_editing(arena, SUM);
-  Builder *b = &e.b;
-  const Type *type = e.parameters[0]->type;
-  Value *zero = build_integer(b, type, 0), *one = build_integer(b, type, 1);
-  Op *loop = build_while(b, e.parameters, 2, (const Type *[]){type, type}, 2);
-  Value **tested = op_body(loop, 0)->parameters.at, **passed = op_body(loop, 1)->parameters.at;
-  builder_at_end(b, op_body(loop, 0));
-  Value *goes_on = build_compare(b, CMP_NE, tested[1], zero);
-  build_op(b, OP_CONDITION, (Value *[]){goes_on, tested[0], tested[1]}, 3);
-  builder_at_end(b, op_body(loop, 1));
-  Value *next[] = {build_binary(b, OP_ADD, passed[0], one, 0),
-                   build_binary(b, OP_SUB, passed[1], one, 0)};
-  build_op(b, OP_YIELD, next, 2);
-  expect_sum(&e, op_result(loop));
-}
-
 Test(build, choices) {
   TEST_ARENA(arena);
   Edited e = open_for_editing(arena, SUM);
   Builder *b = &e.b;
   Value *x = e.parameters[0], *y = e.parameters[1], *sum = b->before->operands[0];
-  Value *selector = build_resize(b, y, ir_index_type(b->ir), SIGNED);
   Op *test =
       build_if(b, build_compare(b, CMP_EQ, x, build_integer(b, x->type, 0)), &x->type, 1, true);
-  Op *choice = build_index_switch(b, selector, (IntVec){&INT_ZERO, 1, 1}, &x->type, 1);
-  Op *once = build_execute_region(b, &x->type, 1);
   yield_at_end(b, test, 0, y);
   yield_at_end(b, test, 1, sum);
-  yield_at_end(b, choice, 0, op_result(test));
-  yield_at_end(b, choice, 1, x);
-  yield_at_end(b, once, 0, op_result(choice));
-  expect_sum(&e, op_result(once));
+  expect_sum(&e, op_result(test));
 }
 
 Test(build, branches) {

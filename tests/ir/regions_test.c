@@ -95,17 +95,3 @@ Test(regions, trips_are_right_for_all_bounds_of_four_bits) {
     }
   }
 }
-
-Test(regions, only_different_arms_of_one_choice_are_exclusive) {
-  TEST_ARENA(arena);
-  Op *choice = structured(arena, "scf.if %c { scf.for %i = %0 to %n step %1 {} } else {}\n"
-                                 "scf.while : () -> () { scf.condition(%c) } do { scf.yield }");
-  Op *loop = op_body(choice, 0)->first, *in_loop = op_body(loop, 0)->first;
-  Op *in_else = op_body(choice, 1)->first, *later = choice->next;
-  cr_expect(ops_are_exclusive(in_loop, in_else) && ops_are_exclusive(in_else, in_loop));
-  cr_expect_not(ops_are_exclusive(in_loop, loop->next));
-  cr_expect_not(ops_are_exclusive(in_else, in_else));
-  cr_expect_not(ops_are_exclusive(in_else, choice) || ops_are_exclusive(choice, in_else));
-  cr_expect_not(ops_are_exclusive(in_else, op_body(later, 0)->first));
-  cr_expect_not(ops_are_exclusive(op_body(later, 0)->first, op_body(later, 1)->first));
-}
