@@ -49,10 +49,11 @@ static Int most_trips(void *report, Subject *subject, const Loop *loop) {
   return loop_is_bounded(subject, loop, int_of(1 << 24), &most) ? most : INT_INFINITY;
 }
 
-// A cost holds for any caller, so it alone does not need the work of finding what callers pass.
+// A cost holds for any caller, so a report that tells of no loop can skip what callers pass.
 static bool follows_callers(const Report *report) {
   return report->flags & SCEV_REPORT_PROGRAM || report->entries.count ||
-         (report->flags & SCEV_REPORT_COST && report->gate.is_required);
+         (report->flags & SCEV_REPORT_COST &&
+          (report->gate.is_required || report->format->write_page));
 }
 
 Linked *report_link(Report *report, Arena *scratch, Source *blamed, Unit *const *units,
