@@ -24,8 +24,9 @@ static const struct {
      "fmod "
      "atoi atol atoll atof rand srand clock putchar puts getchar perror",
      {.has_state = true}},
-    {"printf", {FROM(1), .has_state = true, .moves_bytes = true}},
-    {"sprintf snprintf fprintf", {FROM(0), .has_state = true, .moves_bytes = true}},
+    {"printf", {FROM(1), .has_state = true, .moves_bytes = true, .printed = 1}},
+    {"sprintf fprintf", {FROM(0), .has_state = true, .moves_bytes = true, .printed = 2}},
+    {"snprintf", {FROM(0), .has_state = true, .moves_bytes = true, .printed = 3}},
     {"fputs fputc putc", {2, .has_state = true}},
     {"fgetc getc fflush feof ferror time", {1, .has_state = true}},
     {"fgets", {5, LIBRARY_RESULT_IS_FIRST, .has_state = true, .moves_bytes = true}},

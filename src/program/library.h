@@ -17,6 +17,7 @@ typedef struct {
   bool has_state;   // such as errno, a stream or the heap, which it may change
   bool copies;      // what its second argument points to, into its first
   bool moves_bytes; // it reads or writes as data what may be pointers
+  uint32_t printed; // the index of the first argument after a format of printf; else 0
 } LibraryFunction;
 
 // NULL for any other function. The name of an intrinsic is given without `llvm.` and its types.

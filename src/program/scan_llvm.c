@@ -4,6 +4,7 @@
 // pointer that is made of anything else is untraced.
 #include "program/scan.h"
 
+#include "base/limits.h"
 #include "ir/llvm/globals.h"
 #include "program/library.h"
 
@@ -176,6 +177,25 @@ static void scan_unknown_op(Scanner *s, const Op *op, Escape of_results) {
   escape_results(s, op, of_results);
 }
 
+// An address that `%p` has printed can be read back by `scanf`.
+static bool may_print_address(const Scanner *s, const Value *format) {
+  LinkedSymbol *text = symbol_behind(s, format);
+  if (!text || !symbol_is_defined(text) || !text->declared.is_constant || !text->home->unit->llvm)
+    return true;
+  bool is_in_conversion = false;
+  for (uint64_t i = 0; i < text->declared.bytes; i++) {
+    Int byte;
+    if (i == MAX_LITERAL_BYTES ||
+        !link_initial_value(&text->home->loader, s->scan->scratch, text, i, 1, &byte))
+      return true;
+    char c = (char)byte.low;
+    if (is_in_conversion && c == 'p')
+      return true;
+    is_in_conversion = c == '%' || (is_in_conversion && c && strchr("0123456789$*.#+-' ", c));
+  }
+  return false;
+}
+
 // False unless the library's table has the function.
 static bool scan_known_call(Scanner *s, const Op *op, Str name) {
   const LibraryFunction *function = library_function(name);
@@ -188,6 +208,10 @@ static bool scan_known_call(Scanner *s, const Op *op, Str name) {
     points_to_unify(s->points, pointee_of(s, op->operands[0]), pointee_of(s, op->operands[1]));
   for (uint32_t i = 0; function->moves_bytes && i < op->operand_count; i++)
     points_to_access_data(s->points, pointee_of(s, op->operands[i]), 0);
+  if (function->printed && op->operand_count > function->printed &&
+      may_print_address(s, op->operands[function->printed - 1]))
+    for (uint32_t i = function->printed; i < op->operand_count; i++)
+      points_to_escape(pointee_of(s, op->operands[i]), ESCAPE_KNOWN);
   if (!op->result_count)
     return true;
   if (function->result == LIBRARY_RESULT_IS_NEW || function->result == LIBRARY_RESULT_IS_REALLOC)

@@ -108,10 +108,18 @@ extern int absent __attribute__((weak));
 static void if_absent(const int *p) {
   for (int i = p ? 2 : 40; i > 0; i--) port = i; // runs 40
 }
+static void through_text(void) {
+  int n, *p;
+  char text[32];
+  sprintf(text, "%-20p", (void *)&n), sscanf(text, "%p", (void **)&p);
+  n = 2, *p = 40;
+  for (int i = 0; i < n; i++) port = i; // runs 40
+}
 
 int main(void) {
   int local, row[40] = {0};
   by_argument(&a), twice(&local, &local), same(row, row), span(row, row + 40);
   clear_copy(two), copy_is_written(two), original_is_written(two), copy_of_constant(fixed);
   hidden(), library(), stream(), set_part(), by_part(), by_alias(), if_absent(&absent);
+  through_text();
 }
