@@ -222,5 +222,5 @@ Test(arith, random_programs_keep_their_meaning_at_any_width) {
     ProgramShape shape = {seed, 12, widths[seed % countof(widths)], true};
     compared += check_text(arena, random_mlir(arena, shape), 32);
   }
-  cr_assert_gt(compared, 5000);
+  cr_assert_gt(compared, test_rounds(5000));
 }

@@ -186,8 +186,8 @@ Test(expansion, random_programs_do_the_same) {
       aborted += outcome == RUN_ABORTED;
     }
   }
-  cr_assert(compared > 2000 && aborted && without_calls > 250, "%u, %u, %u", compared, aborted,
-            without_calls);
+  cr_assert(compared > test_rounds(2000) && aborted && without_calls > test_rounds(250),
+            "%u, %u, %u", compared, aborted, without_calls);
 }
 
 static const Cfg *expand_loop(Arena *arena, const char *step) {
