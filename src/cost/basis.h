@@ -27,6 +27,7 @@ typedef struct {
       address; // what is read or measured, over inputs; for a length that is no input, over `value`
   int64_t link; // of a length: the offset of the link in a node
   Expr symbol;
+  bool is_changed; // of a string: the scope plainly leaves it with another length
   LeafName member; // of a read: what a callee calls it, as the `n` of `s->n`; or empty
 } Datum;
 
@@ -50,7 +51,7 @@ typedef struct {
   // Made when first needed.
   struct Changes *changes;
   Vec(int64_t) links;
-  bool has_links, assumes_links;
+  bool has_links, assumes_links, changes_links;
   uint32_t depth;
 } Basis;
 

@@ -58,6 +58,11 @@ static void pass_on_member(const Target *t, const CostSymbol *symbol, Expr value
     datum->member = symbol->member;
 }
 
+// As a string is by a loop of calls that append to it.
+static bool is_changed_by_repeating(const Target *t, const CostSymbol *symbol) {
+  return symbol->is_changed && cfg_info(t->frame->basis->cfg, t->call->block)->loop;
+}
+
 // NULL if it is not known exactly.
 static Expr value_of(const Target *t, uint32_t index, Signedness signedness) {
   const CostSymbol *symbol = &t->summary->symbols.at[index];
@@ -72,9 +77,13 @@ static Expr value_of(const Target *t, uint32_t index, Signedness signedness) {
   }
   if (is_null(argument)) // a callee that went through it would be undefined
     return frame_pool(t->frame)->zero;
+  if (is_changed_by_repeating(t, symbol))
+    return NULL;
   Expr measure = symbol->kind == DATUM_STRLEN
                      ? string_length_at(basis, argument, t->call)
                      : list_length_at(basis, argument, symbol->link, t->call);
+  if (measure && symbol->is_changed)
+    note_changed_measure(basis, measure);
   return measure && signedness ? expr_wrap(frame_pool(t->frame), measure, symbol->width, SIGNED)
                                : measure;
 }
@@ -109,7 +118,9 @@ static bool is_known(void *context, Expr e) {
 static Expr upper_of_stand_in(Target *t, Term term) {
   uint32_t index = term.atom->leaf - FIRST_STAND_IN;
   const CostSymbol *symbol = &t->summary->symbols.at[index];
-  const Value *string = symbol->kind == DATUM_STRLEN ? argument_for(t, symbol->input) : NULL;
+  const Value *string = symbol->kind == DATUM_STRLEN && !is_changed_by_repeating(t, symbol)
+                            ? argument_for(t, symbol->input)
+                            : NULL;
   Expr most = term.atom->kind != EXPR_ZEXT     ? NULL
               : int_sign(term.coefficient) < 0 ? frame_pool(t->frame)->zero
               : string                         ? string_bound(t->totals, string, t->call)

@@ -83,6 +83,28 @@ static bool writes_string(const Write *write, const Location *read) {
          library_function(write->op->data.callee);
 }
 
+// A walk ends at a terminator or a null link. A store to that place, after the walk, extends what
+// was walked.
+static bool changes_measure(const Changes *changes, const Write *write, const Op *reader,
+                            const Location *object) {
+  const Loop *walk = cfg_info(changes->cfg, reader->block)->loop;
+  if (reader->code != OP_LOAD || write->op->code != OP_STORE)
+    return writes_string(write, object);
+  Memory *memory = changes->memory;
+  Location end = memory_location(memory, reader->operands[0], reader->data.access.bytes, 0);
+  return walk && !loop_contains(changes->cfg, walk, write->op->block) &&
+         writes_place(write, &end,
+                      pointers_get(memory_pointers(memory), reader->operands[0]).shape);
+}
+
+bool changes_measure_ever(Changes *changes, const Op *reader, const Value *object) {
+  Location read = memory_location(changes->memory, object, 0, 0);
+  vec_each (write, &changes->writes)
+    if (changes_measure(changes, write, reader, &read))
+      return true;
+  return false;
+}
+
 static ReadStability find_stability(Changes *changes, const Op *reader, const Value *object) {
   Memory *memory = changes->memory;
   const Value *address = object ? object : reader->operands[0];
@@ -97,7 +119,7 @@ static ReadStability find_stability(Changes *changes, const Op *reader, const Va
     if (!may_overlap(memory, &write->location, &read) ||
         !may_come_before(changes->cfg, write->op, reader))
       continue;
-    if (object ? writes_string(write, &read) : writes_place(write, &read, shape))
+    if (object ? changes_measure(changes, write, reader, &read) : writes_place(write, &read, shape))
       return READ_CHANGES;
     stability = READ_UNSURE;
   }

@@ -13,3 +13,6 @@ Changes *changes_new(Memory *memory, const Loop *scope);
 ReadStability changes_before(Changes *changes, const Op *reader, const Value *object);
 // The same for the links of a list, whose later nodes may be anywhere.
 ReadStability changes_of_links(Changes *changes, const Op *reader, const Value *list, int64_t link);
+// Whether the scope plainly changes the length of the string or list that `reader` goes through,
+// before it or after it.
+bool changes_measure_ever(Changes *changes, const Op *reader, const Value *object);

@@ -11,6 +11,14 @@ static ExprPool *pool_of(const Basis *basis) {
   return analysis_pool(basis->analysis);
 }
 
+void note_changed_measure(Basis *basis, Expr measure) {
+  Datum *datum = expr_is_lifted_symbol(measure) ? (Datum *)basis_datum(basis, measure) : NULL;
+  if (datum && datum->kind == DATUM_STRLEN)
+    datum->is_changed = true;
+  else if (!expr_is_const(measure))
+    basis->changes_links = true;
+}
+
 // ---- Strings ----
 
 // What the first edge that is no backedge gives a parameter; or NULL.
@@ -61,6 +69,8 @@ Expr string_length(Basis *basis, const Value *start, const Op *reader) {
       basis, (Datum){DATUM_STRLEN, start, .address = basis_plain(basis, start, UNSIGNED)});
   if (is_assumed)
     basis_assume_stable(basis, length);
+  if (!basis->scope && changes_measure_ever(basis->changes, reader, start))
+    note_changed_measure(basis, length);
   return length;
 }
 
@@ -117,6 +127,8 @@ static Expr length_after(Basis *basis, const Value *pointer, int64_t link, uint3
   if (steps < MAX_LOOKBACK && is_inside && is_link(pointer, &node, &offset) && offset == link &&
       basis_sees_entry(basis, pointer->def, node, &is_assumed)) {
     basis->assumes_links |= is_assumed;
+    basis->changes_links |=
+        !basis->scope && changes_measure_ever(basis->changes, pointer->def, node);
     return expr_plus(pool, length_after(basis, node, link, steps + 1), -1);
   }
   return basis_add(basis,

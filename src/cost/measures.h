@@ -4,6 +4,9 @@
 
 #include "cost/basis.h"
 
+// The function plainly leaves this string or list with another length.
+void note_changed_measure(Basis *basis, Expr measure);
+
 // The input that `pointer` is derived from by offsets, along the first way back.
 const Value *string_start(Basis *basis, const Value *pointer);
 // strlen(start), if `reader` sees that string's terminator where it was on entry.

@@ -114,6 +114,8 @@ uint32_t frame_symbol(Frame *frame, Expr leaf) {
   const Datum *datum = basis_datum(frame->basis, leaf);
   CostSymbol symbol = {datum ? datum->kind : DATUM_READ, input_of(frame, leaf, false),
                        datum ? datum->link : 0, .width = leaf->width};
+  symbol.is_changed =
+      datum && (datum->kind == DATUM_LENGTH ? frame->basis->changes_links : datum->is_changed);
   vec_push(frame->costs->program->arena, &cost_summary_of(frame->costs, frame->node)->symbols,
            symbol);
   vec_push(frame_pool(frame)->arena, &frame->leaves, leaf);

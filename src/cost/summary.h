@@ -12,6 +12,7 @@ typedef struct {
   int64_t link;
   uint32_t width;
   bool is_stable;  // the formulas take it not to change
+  bool is_changed; // it is a measure that the function plainly changes
   LeafName member; // see `Datum`; for the client to set
 } CostSymbol;
 

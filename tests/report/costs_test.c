@@ -10,6 +10,13 @@
 #define DOWN "static int down(int n) { return n == 0 ? 0 : 1 + down(n - 1); }\n"
 #define SPIN "int pick(void); static void spin(void) { while (pick()) {} }\n"
 
+Test(costs, the_loops_beside_them_are_those_of_the_program) {
+  skip_without("clang");
+  expect_runs({"echo '" CLEAR "void f(int *a) { clear(a, 7); }' >a.c;"
+               "scevq --cost --json a.c | grep -o '\"value\":\"7\",\"max\":\"7\"'",
+               0, "\"value\":\"7\",\"max\":\"7\"\n"});
+}
+
 Test(costs, a_caller_proves_a_condition_or_takes_it_on) {
   skip_without("clang");
   expect_runs(
@@ -19,6 +26,22 @@ Test(costs, a_caller_proves_a_condition_or_takes_it_on) {
       {COST(DOWN "int f(void) { return down(-1); }", "why", ""), 0,
        "\"why\":\"the call of down at a.c:2 has a bound only if n >= 0, which may not hold "
        "there\"\n"});
+}
+
+#define APPENDS                                                                                    \
+  "#include <string.h>\nstruct node { struct node *next; };\n"                                     \
+  "void add(char *d) { strcat(d, \"x\"); } void add_twice(char *d) { add(d), add(d); }\n"          \
+  "void append(struct node *l, struct node *x) { while (l->next) l = l->next; l->next = x; }\n"    \
+  "void f(char *d, struct node *l, struct node *x, int n) { for (int i = 0; i < n; i++) "
+
+// An order "if the length does not change" would hide that these are quadratic.
+Test(costs, a_loop_that_appends_does_not_keep_the_length) {
+  skip_without("clang");
+  expect_runs({COST(APPENDS "add_twice(d); }", "order", ""), 0, "\"order\":null\n"},
+              {COST(APPENDS "append(l, x + i); }", "order", ""), 0, "\"order\":null\n"},
+              {COST(APPENDS "{ char *p = d; while (*p) p++; *p = 1; } }", "order", ""), 0,
+               "\"order\":null\n"},
+              {COST(APPENDS "; add(d); }", "order", ""), 0, "\"order\":\"~strlen(d)~\"\n"});
 }
 
 Test(costs, a_value_needs_its_condition) {
