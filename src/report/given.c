@@ -63,7 +63,7 @@ static void add_spelling(Inputs *inputs, Str spelling, Input input, SpellingKind
   bool is_new = !*slot;
   Named *named = *slot = is_new ? arena_new(subject->arena, Named) : *slot;
   if ((is_new || named->kind == SPELLING_OTHER) && kind != SPELLING_OTHER &&
-      input.value->type->kind != TYPE_POINTER)
+      input.value->type->kind != TYPE_POINTER && !str_contains(spelling, "%#"))
     vec_push(subject->arena, &subject->inputs, spelling);
   Str size = with_other_method(subject->arena, spelling, "end()", "size()");
   if (is_new && size.length && !value_def_if(prepared_original(input.value), OP_CALL))

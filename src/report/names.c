@@ -237,6 +237,7 @@ ValueName read_name(const Viewpoint *view, const Value *read) {
   Str call = call_name(subject, view, read);
   ValueName name = call.length ? from_source(source_name(subject, NULL, read)) : (ValueName){0};
   name.name.name = call;
+  name.is_vague |= call.length && !view->moment && call_takes_changed_parameter(view, read->def);
   return name;
 }
 
@@ -276,7 +277,7 @@ ValueName value_name_at(const Viewpoint *view, const Value *value) {
     return in_fortran;
   SourceName source = source_name(subject, view, value);
   if (says_less_than_call(source, value) && has_source(subject) && value->def->data.callee.length &&
-      call_is_current(view, value->def))
+      call_is_current(view, value->def) && !call_takes_changed_parameter(view, value->def))
     return read_name(view, value);
   if (source.text.length || source_name(subject, NULL, value).text.length)
     return source.is_vague ? (ValueName){0} : from_source(source);

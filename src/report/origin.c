@@ -4,6 +4,7 @@
 #include "prepare/openmp.h"
 #include "prepare/prepare.h"
 #include "report/place.h"
+#include "report/sizes.h"
 
 #include <ctype.h>
 
@@ -117,6 +118,14 @@ static bool put_read(const Viewpoint *view, Text *out, const Value *value) {
   if (text.length)
     put_moment(subject, out, read->def);
   return text.length;
+}
+
+void put_origin_of_size(const Viewpoint *view, Text *out, const Value *end) {
+  Viewpoint then = *view;
+  then.moment = end->def;
+  text_visible(out,
+               with_other_method(out->arena, read_name(&then, end).name.name, "end()", "size()"));
+  put_moment(viewpoint_subject(view), out, end->def);
 }
 
 void put_origin(const Viewpoint *view, Text *out, const Value *value) {

@@ -7,5 +7,7 @@
 Str origin_stem(Subject *subject, const Value *value);
 // Variables in it are read as at the viewpoint.
 void put_origin(const Viewpoint *view, Text *out, const Value *value);
+// Likewise for the size of a container, by the load of the pointer to its end.
+void put_origin_of_size(const Viewpoint *view, Text *out, const Value *end);
 // `line 12`, or `%header` where there are no lines.
 void put_loop_position(Subject *subject, Text *out, const Loop *loop);

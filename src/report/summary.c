@@ -89,7 +89,7 @@ static void put_culprit(Writer *w, const char *before, const char *nameless) {
   const Value *culprit = w->answer->culprit;
   Str name = culprit ? value_display_name(w->subject, culprit).name : (Str){0};
   bool has_line = culprit && culprit->def && place_of_op(w->subject, culprit->def).line;
-  if (!culprit || (has_line && name.at[0] == '%')) {
+  if (!culprit || (has_line && name.at[0] == '%') || str_starts_with(name, "%#")) {
     text_put(&w->line, nameless);
     return;
   }

@@ -1,5 +1,6 @@
 #include "report/viewpoint.h"
 
+#include "ir/llvm/variable.h"
 #include "ir/mlir/fortran_names.h"
 #include "ir/timeline.h"
 #include "memory/callee.h"
@@ -115,9 +116,13 @@ static bool is_passed_to(Memory *memory, const Op *call, const Location *locatio
   return false;
 }
 
-static bool outdates(Subject *subject, const Op *op, const Op *call, bool only_reads) {
-  if (!only_reads)
-    return op->code == OP_CALL && str_equal(op->data.callee, call->data.callee);
+static bool calls_alike(Subject *subject, const Op *op, const void *call) {
+  (void)subject;
+  return op->code == OP_CALL && str_equal(op->data.callee, ((const Op *)call)->data.callee);
+}
+
+// Whether `op` may write what the call reads.
+static bool writes_for(Subject *subject, const Op *op, const void *call) {
   Memory *memory = is_inert(op) ? NULL : contents_of(subject)->memory;
   if (!memory || !memory_list_writes(memory, op))
     return false;
@@ -127,11 +132,12 @@ static bool outdates(Subject *subject, const Op *op, const Op *call, bool only_r
   return false;
 }
 
-bool call_is_current(const Viewpoint *view, const Op *call) {
+typedef bool OpTest(Subject *subject, const Op *op, const void *context);
+
+// Whether no operation that meets `test` runs before the loop and after `since`, which may be NULL.
+static bool none_precedes(const Viewpoint *view, const Op *since, OpTest *test,
+                          const void *context) {
   Subject *subject = view->context;
-  uint32_t flags = op_effect_flags(call, callee_of(subject->function, call, MAX_CALL_DEPTH));
-  if ((flags & FLAG_NO_READ && flags & FLAG_NO_WRITE) || !view->loop)
-    return true;
   BlockVec pending = {0};
   Map seen = {0};
   uint32_t steps = 0;
@@ -144,14 +150,52 @@ bool call_is_current(const Viewpoint *view, const Op *call) {
       continue;
     *mark = subject;
     const Op *op = block->last;
-    for (; op && op != call; op = op->previous)
-      if (steps++ > MAX_WALKED_OPS || outdates(subject, op, call, flags & FLAG_NO_WRITE))
+    for (; op && op != since; op = op->previous)
+      if (steps++ > MAX_WALKED_OPS || test(subject, op, context))
         return false;
     const EdgeVec *edges = &cfg_info(view->cfg, block)->predecessors;
     for (uint32_t i = 0; !op && i < edges->count; i++)
       vec_push(subject->arena, &pending, edges->at[i]->from);
   }
   return true;
+}
+
+static uint32_t effects_of(Subject *subject, const Op *call) {
+  return op_effect_flags(call, callee_of(subject->function, call, MAX_CALL_DEPTH));
+}
+
+bool call_is_current(const Viewpoint *view, const Op *call) {
+  uint32_t flags = effects_of(view->context, call);
+  if ((flags & FLAG_NO_READ && flags & FLAG_NO_WRITE) || !view->loop)
+    return true;
+  return none_precedes(view, call, flags & FLAG_NO_WRITE ? writes_for : calls_alike, call);
+}
+
+static const Value *object_at(const Value *address) {
+  return llvm_without_shift(address, &(int64_t){0});
+}
+
+// A store of a parameter only gives the object its first value, and a const method changes none.
+static bool may_change(Subject *subject, const Op *op, const void *object) {
+  const Value *stored = op->code == OP_STORE ? value_without_copies(op->operands[0]) : NULL;
+  if (is_inert(op) || (stored && stored != object && !stored->def && !stored->owner->previous))
+    return false;
+  bool is_call = op->code == OP_CALL;
+  for (uint32_t i = is_call && str_starts_with(op->data.callee, "_ZNK"); i < op->operand_count; i++)
+    if (object_at(op->operands[i]) == object)
+      return !is_call || !(effects_of(subject, op) & FLAG_NO_WRITE);
+  return false;
+}
+
+bool call_takes_changed_parameter(const Viewpoint *view, const Op *call) {
+  Subject *subject = view->context;
+  for (uint32_t i = 0; view->loop && subject->debug && i < call->operand_count; i++) {
+    const Value *object = object_at(call->operands[i]);
+    const Binding *variable = llvm_resident(subject->debug, object);
+    if (variable && variable->is_parameter && !none_precedes(view, NULL, may_change, object))
+      return true;
+  }
+  return false;
 }
 
 static bool plainly_writes(const Callee *callee) {

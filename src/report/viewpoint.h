@@ -13,6 +13,9 @@ bool viewpoint_contains(const Viewpoint *view, const Value *value);
 // Whether writing out a call that was made before the loop still says which result is meant: one
 // that only reads would give the same again, and any other is the last call of its function.
 bool call_is_current(const Viewpoint *view, const Op *call);
+// Whether an argument is an object that was passed by value and may have changed before the loop.
+// Written out, the call would be read as one on the object as it was passed.
+bool call_takes_changed_parameter(const Viewpoint *view, const Op *call);
 // Whether the place of a load before the loop still has what it gave. An argument counts as it was
 // passed.
 bool load_is_current(const Viewpoint *view, const Op *load, bool is_argument);

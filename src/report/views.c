@@ -262,17 +262,42 @@ static Str label_of(const Viewer *viewer, Str callee) {
                                                                                       : name;
 }
 
+// The position of the user's call that the loop came from; or 0 if it does no work of
+// one.
+static uint32_t library_call_of(const Viewer *viewer, const Loop *loop, const Loop **originals) {
+  const Subject *expanded = viewer->views.expanded;
+  uint32_t position = loop->header->last->position;
+  if (originals[loop->index] || !map_get(&viewer->expansion.inlined, position) ||
+      !is_in_library(viewer, loop) || is_in_condition(expanded->cfg, loop, originals))
+    return 0;
+  const LoopAnswer *general = analysis_answer(expanded->analysis, loop);
+  bool is_idle = general->is_unreachable || general->never_exits ||
+                 (general->trips.count && expr_is(general->trips.count, 0));
+  return is_idle ? 0 : position;
+}
+
+// The calls whose loops would mislead, by position: one is not known, so that the others seem to be
+// all the work, or the library picks among them by tests that the reader does not see.
+static Map find_intricate_calls(const Viewer *viewer, const Loop **originals) {
+  Subject *expanded = viewer->views.expanded;
+  Map firsts = {0}, intricate = {0};
+  vec_each (loop, &expanded->cfg->loops) {
+    uint32_t call = library_call_of(viewer, *loop, originals);
+    if (!call)
+      continue;
+    void **slot = map_slot(expanded->arena, &firsts, call);
+    const Loop *first = *slot = *slot ? *slot : *loop;
+    if (!can_be_told((LoopView){expanded, *loop}) ||
+        !cfg_dominates(expanded->cfg, first->header, (*loop)->header))
+      *map_slot(expanded->arena, &intricate, call) = *loop;
+  }
+  return intricate;
+}
+
 static void add_library_loop(Viewer *viewer, const Loop *loop, const Loop **originals,
                              uint32_t *depths) {
   LibraryLoop found = {.view = {viewer->views.expanded, loop}};
   const Str *callee = map_get(&viewer->expansion.inlined, loop->header->last->position);
-  if (!callee || !is_in_library(viewer, loop) || !can_be_told(found.view) ||
-      is_in_condition(found.view.subject->cfg, loop, originals))
-    return;
-  const LoopAnswer *general = analysis_answer(found.view.subject->analysis, loop);
-  if (general->is_unreachable || general->never_exits ||
-      (general->trips.count && expr_is(general->trips.count, 0)))
-    return;
   found.callee = *callee;
   found.label = label_of(viewer, *callee);
   found.place = place_of_op(found.view.subject, loop->header->last);
@@ -289,11 +314,14 @@ static void choose_views(Viewer *viewer) {
   const Cfg *cfg = views->expanded->cfg;
   const Loop **originals = match_loops(viewer->task->subject->cfg, cfg);
   uint32_t *depths = arena_array(cfg->ir->arena, uint32_t, cfg->loops.count);
+  bool lists_calls = viewer->task->wants_library_loops;
+  Map intricate = lists_calls ? find_intricate_calls(viewer, originals) : (Map){0};
   vec_each (loop, &cfg->loops) {
     const Loop *original = originals[(*loop)->index];
     LoopView view = {views->expanded, *loop};
     depths[(*loop)->index] = (*loop)->parent ? depths[(*loop)->parent->index] : 0;
-    if (!original && viewer->task->wants_library_loops)
+    uint32_t call = lists_calls ? library_call_of(viewer, *loop, originals) : 0;
+    if (call && !map_get(&intricate, call))
       add_library_loop(viewer, *loop, originals, depths);
     if (!original)
       continue;

@@ -13,6 +13,7 @@ typedef struct Name {
   uint64_t stride;
   const Value *value; // or else
   const Loop *loop;   // whose iteration it is
+  bool is_size;       // of the container that `value` is the end of
   bool is_in_legend;
 } Name;
 
@@ -197,13 +198,16 @@ static Name *name_of_leaf(Wording *wording, Expr leaf) {
   } else if (end) {
     Str size =
         with_other_method(text.arena, name_of_leaf(wording, end)->name.name, "end()", "size()");
-    wanted.name = (LeafName){size, READING_UNSIGNED};
+    wanted.name = (LeafName){size.length ? size : STR("size'"), READING_UNSIGNED};
+    const Value *read = analysis_value_of(wording->analysis, end);
+    wanted.is_size = !size.length && read && value_def_if(read, OP_LOAD);
+    wanted.value = wanted.is_size ? read : NULL;
   } else if (leaf->kind == EXPR_ITERATION) {
     wanted.loop = analysis_loop_of(wording->analysis, leaf);
     text_format(&text, "k%u", wanted.loop->depth);
     wanted.name.name = text_str(&text);
   }
-  return add_name(wording, key_of_leaf(leaf), wanted, false);
+  return add_name(wording, key_of_leaf(leaf), wanted, wanted.is_size);
 }
 
 LeafName wording_name(void *context, Expr leaf) {
@@ -237,6 +241,19 @@ static const Name *member_pointer(Wording *wording, Expr leaf) {
                                                                   : name_of_leaf(wording, leaf);
 }
 
+// Whether two marked values were read from `v.begin()` and `v.end()` of one state of `v`.
+static bool were_read_together(Wording *wording, const Value *begin, const Value *end) {
+  const Op *first = begin ? value_def_if(begin, OP_LOAD) : NULL;
+  Viewpoint then = viewpoint_of(wording->subject, wording->scope);
+  then.moment = end ? value_def_if(end, OP_LOAD) : NULL;
+  if (!first || !then.moment || viewpoint_contains(&then, begin) || viewpoint_contains(&then, end))
+    return false;
+  ValueName name = read_name(&then, end);
+  Str wanted = with_other_method(wording->subject->arena, name.name.name, "end()", "begin()");
+  return wanted.length && !name.is_vague && str_equal(wanted, read_name(&then, begin).name.name) &&
+         then.same_contents(then.context, first, first, then.moment);
+}
+
 Expr wording_in_sizes(Wording *wording, Expr e) {
   ExprPool *pool = analysis_pool(wording->analysis);
   ExprVec leaves = {0};
@@ -246,9 +263,10 @@ Expr wording_in_sizes(Wording *wording, Expr e) {
     const Name *name = leaves.count > 1 ? member_pointer(wording, *end) : NULL;
     Str wanted =
         name ? with_other_method(pool->arena, name->name.name, "end()", "begin()") : (Str){0};
-    for (uint32_t i = 0; wanted.length && i < leaves.count; i++) {
+    for (uint32_t i = 0; name && i < leaves.count; i++) {
       const Name *begin = member_pointer(wording, leaves.at[i]);
-      if (begin && str_equal(begin->name.name, wanted))
+      if (begin && (wanted.length ? str_equal(begin->name.name, wanted)
+                                  : were_read_together(wording, begin->value, name->value)))
         e = with_size(pool, e, leaves.at[i], *end, name->stride);
     }
   }
@@ -507,6 +525,10 @@ void wording_legend(Wording *wording, StrVec *lines) {
     if (name->loop) {
       text_format(&line, "%s = 0, 1, ... in the loop at ", name->name.name.at);
       put_loop_position(subject, &line, name->loop);
+    } else if (name->is_size) {
+      Viewpoint view = viewpoint(wording);
+      text_format(&line, "%s = ", name->name.name.at);
+      put_origin_of_size(&view, &line, name->value);
     } else {
       wording_definition(wording, &line, name->value);
     }

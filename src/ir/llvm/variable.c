@@ -115,6 +115,10 @@ const Value *llvm_without_shift(const Value *address, int64_t *shift) {
   return value_without_copies(address);
 }
 
+static bool is_function_parameter(const Value *value) {
+  return !value->def && !value->owner->previous;
+}
+
 static void file_under(LlvmDebug *debug, const Value *value, Candidate candidate) {
   void **slot = map_slot(debug->arena, &debug->variables->candidates, value->id);
   candidate.earlier = *slot;
@@ -173,6 +177,23 @@ static void index_store(LlvmDebug *debug, const Op *store) {
     add_candidate(debug, (Candidate){STORED, value, .store = store});
 }
 
+// Clang keeps the address of an object that is passed or returned in memory in a slot, and declares
+// the variable through that. So the variable lives at the one value that the slot is given.
+static void index_indirect(LlvmDebug *debug, const Timeline *timeline) {
+  const Value *address = timeline->assignments.count == 1 ? timeline->assignments.at->value : NULL;
+  if (!address || !is_function_parameter(address) || address->type->kind != TYPE_POINTER)
+    return;
+  const Candidate *declared = map_get(&debug->variables->candidates, timeline->slot->id);
+  if (!declared || declared->kind != RECORD_OF_ADDRESS)
+    return;
+  Lexer in = reader_lexer(debug->reader, declared->position);
+  take_node(debug, &in);
+  bool is_indirect = false;
+  if (read_expression(debug, take_node(debug, &in), &is_indirect, &(uint64_t){0}) && is_indirect)
+    add_candidate(debug, (Candidate){RECORD_OF_VALUE, address, declared->record,
+                                     .position = declared->position});
+}
+
 static VariableIndex *index_of(LlvmDebug *debug) {
   if (debug->variables)
     return debug->variables;
@@ -182,6 +203,8 @@ static VariableIndex *index_of(LlvmDebug *debug) {
   vec_each (record, &body->records)
     if (str_starts_with(record->kind, "dbg") && record->kind.length > strlen("dbg_"))
       index_record(debug, record);
+  vec_each (timeline, &body->function->promoted)
+    index_indirect(debug, *timeline);
   vec_each (timeline, &body->function->promoted)
     vec_each (assignment, &(*timeline)->assignments)
       if (!assignment->is_merge || !assignment->value->def)
@@ -244,10 +267,6 @@ const Binding *llvm_resident(LlvmDebug *debug, const Value *address) {
       *best = binding;
   *map_slot(debug->arena, &index->residents, address->id) = best;
   return best->variable ? best : NULL;
-}
-
-static bool is_function_parameter(const Value *value) {
-  return !value->def && !value->owner->previous;
 }
 
 // After `i = s->len`, that value is better called `s->len` if `i` goes on to hold others.

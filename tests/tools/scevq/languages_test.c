@@ -103,6 +103,21 @@ Test(scevq_languages, an_inner_loop_of_fortran_names_the_outer_variable) {
                0, "~  n - j + 1 trips\n"});
 }
 
+#define CXX(code)                                                                                  \
+  "printf '#include <algorithm>\\n#include <string>\\n#include <vector>\\nusing namespace "        \
+  "std;\\n" code "' >a.cpp; scevq a.cpp | grep '^ '"
+
+Test(scevq_languages, a_container_that_is_passed_by_value_is_a_parameter) {
+  skip_without("clang");
+  expect_runs({CXX("void f(vector<int> v) { for (int x : v); }\\n"
+                   "void g(vector<int> v) { v.pop_back();\\n for (int x : v); }\\n"
+                   "void h(string s) { s += s;\\n for (size_t i = 0; i < s.size(); i++); }\\n"
+                   "void k(vector<int> &v) { sort(v.begin(), v.end()); v.resize(9); }"),
+               0,
+               "~:5  for  v.size() trips\n~:7  for  size' trips\n~ size' = v.size() at line 7\n"
+               "~:9  for  size' trips if size' does not change\n~ size' = s.size() at line 9\n"});
+}
+
 #define RUST(body)                                                                                 \
   "printf 'pub fn f(ok: fn() -> bool) {\\n let mut i = 0;\\n" body "}' >a.rs; scevq a.rs"
 
