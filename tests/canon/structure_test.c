@@ -158,7 +158,7 @@ Test(structure, random_structured_programs_keep_their_meaning) {
     ProgramShape shape = {.seed = seed, .statements = 40, .width = seed % 2 ? 4 : 8};
     returned += check_passes(arena, random_mlir(arena, shape), seed);
   }
-  cr_expect_gt(returned, 10 * PROGRAMS);
+  cr_expect_gt(returned, 10 * test_rounds(PROGRAMS));
 }
 
 Test(structure, lowered_programs_keep_their_meaning) {
@@ -243,7 +243,7 @@ Test(structure, random_graphs_keep_their_meaning) {
     arena_reset(arena);
     returned += check_passes(arena, random_graph(arena, seed), seed);
   }
-  cr_expect_gt(returned, 10 * PROGRAMS);
+  cr_expect_gt(returned, 10 * test_rounds(PROGRAMS));
 }
 
 Test(structure, nothing_crosses_into_an_unknown_region) {

@@ -246,7 +246,8 @@ Test(prepare, random_functions_compute_the_same) {
       returned++;
     }
   }
-  cr_assert(returned > 4000 && without_memory > 200, "%u, %u", returned, without_memory);
+  cr_assert(returned > test_rounds(4000) && without_memory > test_rounds(200), "%u, %u", returned,
+            without_memory);
 }
 
 // A loop on a counter %i, which `test` compares with a %bound of its own making.

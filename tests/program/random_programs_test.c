@@ -299,5 +299,6 @@ Test(whole_program, bounds_hold_in_runs_of_random_programs) {
       bounded += claims.has_run[n] && claims.most[n] >= 0;
     }
   }
-  cr_expect(ran > 200 && 2 * bounded > ran, "%d of %d are bounded", (int)bounded, (int)ran);
+  cr_expect(ran > test_rounds(200) && 2 * bounded > ran, "%d of %d are bounded", (int)bounded,
+            (int)ran);
 }

@@ -2,7 +2,7 @@
 #include "scev/owed.h"
 
 Test(soundness, a_loop_that_can_only_leave_at_once_still_has_that_trip) {
-  expect_owed(5, 1024, {"i = sext7(a); do i +nsw= -30; while (i != sext7(b));", .is = CONDITIONAL});
+  expect_owed(5, 4096, {"i = sext7(a); do i +nsw= -30; while (i != sext7(b));", .is = CONDITIONAL});
 }
 
 Test(soundness, an_inner_loop_may_hang_before_the_outer_one_overflows) {
