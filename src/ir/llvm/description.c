@@ -22,6 +22,7 @@ static const struct {
     FIELD("baseType", NODE, type),
     FIELD("elements", NODE, elements),
     FIELD("var", NODE, variable),
+    FIELD("expr", NODE, expression),
     FIELD("size", NUMBER, size),
     FIELD("offset", NUMBER, offset),
     FIELD("count", NUMBER, count),

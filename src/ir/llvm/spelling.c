@@ -241,7 +241,7 @@ static Spelling spell_plain_global(Speller *speller, const Op *global, Access ac
   const Symbol *symbol = (const Symbol *)global->data.global;
   bool is_whole = symbol->type && symbol->type->form == FORM_SCALAR && !access.offset &&
                   !access.index_count && symbol->type->type.width == access.bytes * 8;
-  if (!is_whole || str_starts_with(symbol->name, "_"))
+  if (!is_whole || symbol->debug || str_starts_with(symbol->name, "_"))
     return unknown;
   return (Spelling){.object = {symbol->name, .type = llvm_debug_node(speller->debug->reader, 0)}};
 }
@@ -306,12 +306,14 @@ static Spelling spell_read(Speller *speller, const Value *value);
 
 static Spelling spell_from(Speller *speller, const Value *base, Access access) {
   base = value_without_copies(base);
-  const Binding *resident = llvm_resident(speller->debug, base);
+  const Op *step = base->def, *global = value_def_if(base, OP_GLOBAL);
+  Binding part =
+      global ? llvm_global_variable(speller->debug, global, access.offset) : (Binding){0};
+  const Binding *resident = part.variable ? &part : llvm_resident(speller->debug, base);
   if (resident)
     return spell_resident(speller, resident, access);
-  const Op *step = base->def;
-  if (step && step->code == OP_GLOBAL)
-    return spell_plain_global(speller, step, access);
+  if (global)
+    return spell_plain_global(speller, global, access);
   Spelling best = through_holders(speller, base, access);
   if (!penalty(speller, best))
     return best;
@@ -434,7 +436,7 @@ SourceName llvm_value_name(LlvmDebug *debug, const Viewpoint *view, const Value 
   bool is_storage = value_def_if(value, OP_SLOT) || value_def_if(value, OP_GLOBAL);
   const Binding *resident =
       is_storage && debug->body->symbol->debug ? llvm_resident(debug, value) : NULL;
-  if (!resident)
+  if (!resident || resident->offset)
     return name_of(debug, view, value, NULL);
   const DebugNode *type = llvm_type_named(debug, resident->variable->type);
   bool is_array = str_is(type->tag, "DW_TAG_array_type");

@@ -52,7 +52,7 @@ static void read_variable_trailers(Lexer *in, Symbol *symbol) {
     if (take(in, K_comdat) && sees(in, '('))
       llvm_skip(in);
     if (sees(in, TOKEN_METADATA_NAME)) {
-      if (take_attachment_name(in, symbol).number == K_dbg)
+      if (take_attachment_name(in, symbol).number == K_dbg && !symbol->debug)
         symbol->debug = here(in);
       llvm_skip(in);
     }

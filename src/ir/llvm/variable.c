@@ -238,6 +238,56 @@ static VariableIndex *index_with_variables(LlvmDebug *debug) {
   return index;
 }
 
+// ---- Globals ----
+
+// Each procedure has names of its own for what lies in a common block.
+static bool is_visible(LlvmDebug *debug, const DebugNode *variable) {
+  const DebugNode *block = llvm_debug_node(debug->reader, variable->scope);
+  if (!str_is(block->kind, "!DICommonBlock"))
+    return true;
+  Node scope = llvm_symbol_node(debug->reader, debug->body->symbol);
+  for (int i = 0; i < MAX_SCOPES && scope && scope != block->scope; i++)
+    scope = llvm_debug_node(debug->reader, scope)->scope;
+  return scope && scope == block->scope;
+}
+
+// Where the variable starts, in bytes from the global: before it, if an optimizer has split the
+// variable. False if the global holds it in some other form.
+static bool read_start(LlvmDebug *debug, Node expression, int64_t *start) {
+  *start = 0;
+  if (!expression)
+    return true;
+  Lexer in = llvm_open_node(debug->reader, expression, NULL);
+  if (str_is(in.token.text, "DW_OP_plus_uconst") && llvm_next_item(&in)) {
+    *start = (int64_t)in.token.number;
+    return sees(&in, TOKEN_INTEGER) && *start >= 0 && !llvm_next_item(&in);
+  }
+  uint64_t fragment = 0;
+  bool is_plain = read_expression(debug, expression, &(bool){true}, &fragment);
+  *start = -(int64_t)fragment;
+  return is_plain;
+}
+
+Binding llvm_global_variable(LlvmDebug *debug, const Op *global, int64_t offset) {
+  const Symbol *symbol = (const Symbol *)global->data.global;
+  Binding best = {0};
+  int64_t best_start = INT64_MIN, start;
+  if (!symbol->debug)
+    return best;
+  Lexer in = reader_lexer(debug->reader, symbol->debug);
+  do {
+    const DebugNode *entry = llvm_debug_node(debug->reader, llvm_take_node(debug->reader, &in));
+    const DebugNode *variable = llvm_debug_node(debug->reader, entry->variable);
+    if (variable->name.length && is_visible(debug, variable) &&
+        read_start(debug, entry->expression, &start) && (start <= offset || start <= 0) &&
+        start >= best_start) {
+      best = (Binding){variable, .offset = -(uint64_t)start};
+      best_start = start;
+    }
+  } while (take(&in, ',') && in.token.number == K_dbg && take(&in, TOKEN_METADATA_NAME));
+  return best;
+}
+
 // ---- Holders and residents ----
 
 static bool is_better(const Binding *a, const Binding *b) {
@@ -253,12 +303,8 @@ const Binding *llvm_resident(LlvmDebug *debug, const Value *address) {
     return best->variable ? best : NULL;
   best = arena_new(debug->arena, Binding);
   const Op *global = value_def_if(address, OP_GLOBAL);
-  if (global) {
-    Node expression = llvm_symbol_node(debug->reader, (const Symbol *)global->data.global);
-    const DebugNode *variable =
-        llvm_debug_node(debug->reader, llvm_debug_node(debug->reader, expression)->variable);
-    best->variable = variable->name.length ? variable : NULL;
-  }
+  if (global)
+    *best = llvm_global_variable(debug, global, 0);
   bool is_address;
   for (const Candidate *c = map_get(&index->candidates, address->id); c; c = c->earlier)
     if (c->record && value_without_copies(c->value) == address &&

@@ -34,6 +34,9 @@ typedef Vec(Binding) BindingVec;
 const BindingVec *llvm_holders(LlvmDebug *debug, const Value *value);
 // The variable that lives at that address, or NULL.
 const Binding *llvm_resident(LlvmDebug *debug, const Value *address);
+// The variable that lies `offset` bytes into a global, which may hold several or a part of one. The
+// binding is that of the global's start, and has no variable if there is none.
+Binding llvm_global_variable(LlvmDebug *debug, const Op *global, int64_t offset);
 // The stores of `value` that preparation has left, or NULL.
 const OpVec *llvm_stores_of(LlvmDebug *debug, const Value *value);
 // Flang builds a descriptor of its own for an assumed-shape argument, which nothing changes. What

@@ -192,3 +192,23 @@ Test(scevq_names, a_switch_reads_a_signed_counter_as_signed) {
                " | scevq -x c --explain | grep -c 'mod 2^32'",
                1, "0\n"});
 }
+
+Test(scevq_names, each_procedure_has_its_own_names_for_a_common_block) {
+  skip_without("flang");
+  expect_runs(
+      {"printf 'subroutine f; common /b/ m, n, l(5)\\n do i = m, n; end do\\n"
+       "do i = 1, l(3); end do; end\\n"
+       "subroutine g; common /b/ n, m, k(5)\\n do i = n, m; end do; end' >a.f90;"
+       "scevq a.f90" WITHOUT_PLACES,
+       0, "f\n  max(0, n - m + 1) trips\n  max(0, l(3)) trips\ng\n  max(0, m - n + 1) trips\n"});
+}
+
+Test(scevq_names, the_parts_of_a_global_that_an_optimizer_has_split) {
+  skip_without("clang");
+  expect_runs(
+      {"echo 'static struct { int a, b; } s; void t(void);"
+       "void set(int a, int b) { s.a = a; s.b = b; }"
+       "void f(void) { for (int i = 0; i < s.b; i++) t(); for (int i = 0; i < s.a; i++) t(); }'"
+       " >a.c; scevq a.c -- -O1" WITHOUT_PLACES,
+       0, "f\n  s.b trips if s.b does not change\n  s.a trips if s.a does not change\n"});
+}
