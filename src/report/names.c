@@ -48,6 +48,8 @@ Str without_template_arguments(Arena *arena, Str name) {
       is_qualified = false;
       depth++;
     }
+    if (str_starts_with((Str){name.at + i, name.length - i}, "::<"))
+      i += strlen("::");
     depth += name.at[i] == '<';
     if (!depth)
       text_char(&plain, name.at[i]);

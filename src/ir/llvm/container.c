@@ -122,6 +122,36 @@ static Accessor member_called(LlvmDebug *debug, const DebugNode *type, const cha
   return found;
 }
 
+// Adds the offset of the first pointer in a value of that type; false if it has none.
+static bool find_pointer(LlvmDebug *debug, const DebugNode *type, uint64_t *offset,
+                         uint32_t *classes) {
+  if (!type->elements || ++*classes > MAX_LEVELS * MAX_FIELDS)
+    return debug_type_is_pointer(type);
+  Lexer in = llvm_open_node(debug->reader, type->elements, NULL);
+  for (bool more = !sees(&in, '}'); more; more = llvm_next_item(&in)) {
+    const DebugNode *member = take_member(debug, &in);
+    if (find_pointer(debug, llvm_type_named(debug, member->type), offset, classes)) {
+      *offset += member->offset / 8;
+      return true;
+    }
+  }
+  return false;
+}
+
+// A Vec declares its pointer as one to bytes. What it leads to is the first parameter of the type.
+static Container of_vec(LlvmDebug *debug, const DebugNode *type, Accessor length) {
+  Accessor data = {0};
+  if (!type->parameters || !find_pointer(debug, type, &data.offset, &(uint32_t){0}))
+    return (Container){{length}, 1};
+  Lexer in = llvm_open_node(debug->reader, type->parameters, NULL);
+  if (sees(&in, '}'))
+    return (Container){{length}, 1};
+  DebugNode pointer = {STR("!DIDerivedType"), STR("DW_TAG_pointer_type"),
+                       .type = take_member(debug, &in)->type, .size = length.type->size};
+  data.type = arena_copy(debug->arena, &pointer, sizeof pointer);
+  return named(data, "as_ptr()", length, "len()");
+}
+
 // As in `&mut [u8]` or `Box<str, Global>`. A structure that ends in a slice, as a `CStr` does, may
 // mean something else by `len()`.
 static bool leads_to_slice(Str name) {
@@ -149,7 +179,8 @@ static Container of_rust(LlvmDebug *debug, const DebugNode *type) {
   for (int i = 0; i < MAX_LEVELS && type->elements && is_of_crate(debug, type, "alloc"); i++) {
     Accessor length = member_called(debug, type, "len", &count);
     if (length.type)
-      return (Container){{length}, 1};
+      return str_starts_with(type->name, "Vec<") ? of_vec(debug, type, length)
+                                                 : (Container){{length}, 1};
     if (count != 1)
       break;
     type = member_called(debug, type, NULL, &count).type;

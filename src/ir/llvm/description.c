@@ -23,6 +23,8 @@ static const struct {
     FIELD("elements", NODE, elements),
     FIELD("var", NODE, variable),
     FIELD("expr", NODE, expression),
+    FIELD("templateParams", NODE, parameters),
+    FIELD("declaration", NODE, declaration),
     FIELD("size", NUMBER, size),
     FIELD("offset", NUMBER, offset),
     FIELD("count", NUMBER, count),

@@ -12,8 +12,8 @@ typedef enum {
 // The fields of any kind of node. One that the node lacks is 0 or empty.
 typedef struct {
   Str kind, tag, name, encoding, language, filename, directory, checksum, is_optimized, emission;
-  Node scope, file, inlined_at, type, elements, variable, expression, unit, data_location,
-      allocation;
+  Node scope, file, inlined_at, type, elements, variable, expression, parameters, declaration, unit,
+      data_location, allocation;
   uint64_t line, column, size, offset, count, argument;
   uint32_t flags; // a set of DebugFlag
 } DebugNode;

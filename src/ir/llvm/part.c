@@ -158,13 +158,15 @@ static bool is_wrapper(const Selector *selector, const DebugNode *whole, const D
 
 static Object select_accessor(Selector *selector, Object whole, Access access) {
   Container container = llvm_container(selector->debug, whole.type);
+  // Rust subscripts through a reference.
+  Str text =
+      llvm_language_is(selector->debug, "DW_LANG_Rust") ? whole.text : text_of(selector, whole);
   for (uint32_t i = 0; i < container.count; i++) {
     const Accessor *accessor = &container.accessors[i];
     uint64_t bytes = size_of(accessor->type);
     if (access.offset == (int64_t)accessor->offset && (!bytes || bytes == access.bytes))
       return (Object){member_of(selector, whole, str_from(accessor->method)), accessor->type,
-                      .is_vague = whole.is_vague,
-                      .container = accessor->is_data ? text_of(selector, whole) : (Str){0}};
+                      .is_vague = whole.is_vague, .container = accessor->is_data ? text : (Str){0}};
   }
   return unknown;
 }
@@ -172,6 +174,33 @@ static Object select_accessor(Selector *selector, Object whole, Access access) {
 // Then `size()` does not mean that of the base class.
 static bool hides_container(LlvmDebug *debug, const DebugNode *derived, const DebugNode *base) {
   return base->elements && llvm_container(debug, base).count && llvm_declares_size(debug, derived);
+}
+
+// How many members of a class and of its bases have that name.
+static uint32_t count_namesakes(Selector *selector, const DebugNode *type, Str name) {
+  LlvmReader *reader = selector->debug->reader;
+  uint32_t count = 0;
+  if (selector_descend(selector) && type->elements) {
+    Lexer in = llvm_open_node(reader, type->elements, NULL);
+    for (bool more = !sees(&in, '}'); more; more = llvm_next_item(&in)) {
+      const DebugNode *member = llvm_debug_node(reader, llvm_take_node(reader, &in));
+      count += str_is(member->tag, "DW_TAG_inheritance")
+                   ? count_namesakes(selector, llvm_type_named(selector->debug, member->type), name)
+                   : str_equal(member->name, name);
+    }
+  }
+  selector->depth--;
+  return count;
+}
+
+// `Base::n`, where `n` would be taken for another member of the derived class.
+static Str qualified(Selector *selector, Object whole, Str name) {
+  if (!whole.derived || count_namesakes(selector, whole.derived, name) < 2)
+    return name;
+  Str base = whole.type->name;
+  const char *arguments = base.length ? memchr(base.at, '<', base.length) : NULL;
+  base.length = arguments ? (size_t)(arguments - base.at) : base.length;
+  return selector_join(selector, base, "::", name, "");
 }
 
 // A base class and a member without a name add nothing to the text.
@@ -183,13 +212,17 @@ static Object try_member(Selector *selector, Object whole, const DebugNode *memb
   Object part = whole;
   part.type = llvm_type_named(selector->debug, member->type);
   part.is_anonymous = !member->name.length;
+  if (member->name.length)
+    part.derived = NULL;
+  else if (!whole.derived && str_is(member->tag, "DW_TAG_inheritance"))
+    part.derived = whole.type;
   if (size_of(part.type) && (uint64_t)access.offset >= size_of(part.type))
     return unknown;
   if (part.is_anonymous && !selector->alternative &&
       hides_container(selector->debug, whole.type, part.type))
     return unknown;
   if (member->name.length && !is_wrapper(selector, whole.type, member, part.type)) {
-    part.text = member_of(selector, whole, member->name);
+    part.text = member_of(selector, whole, qualified(selector, whole, member->name));
     part.is_pointee = false;
   }
   return select_part(selector, part, access);

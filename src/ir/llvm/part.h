@@ -13,7 +13,8 @@ typedef struct {
   bool is_anonymous;  // a member without a name, so `text` is that of what lies around it
   bool is_stretched;  // it lies beyond the structure that a pointer leads to, as after a cast
   bool is_array_data; // the address in the descriptor of a Fortran array, which has the same text
-  Str container;      // whose first element this pointer leads to
+  const DebugNode *derived; // the class of `text`, if the object is one of its bases
+  Str container;            // whose first element this pointer leads to
 } Object;
 
 typedef struct {

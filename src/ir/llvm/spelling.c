@@ -246,6 +246,21 @@ static Spelling spell_plain_global(Speller *speller, const Op *global, Access ac
   return (Spelling){.object = {symbol->name, .type = llvm_debug_node(speller->debug->reader, 0)}};
 }
 
+// A global of another namespace, module of Rust or class has that in front of it: `limits::n`.
+static Str qualified_name(Speller *speller, const DebugNode *variable) {
+  LlvmReader *reader = speller->debug->reader;
+  Node home = variable->declaration ? llvm_debug_node(reader, variable->declaration)->scope
+                                    : variable->scope;
+  const DebugNode *scope = llvm_debug_node(reader, home);
+  bool is_foreign =
+      (str_is(scope->kind, "!DINamespace") || str_is(scope->kind, "!DICompositeType")) &&
+      scope->name.length && !str_contains(scope->name, "<") &&
+      !llvm_lies_in_scope(speller->debug, home);
+  return is_foreign && !speller->selector.alternative
+             ? selector_join(&speller->selector, scope->name, "::", variable->name, "")
+             : variable->name;
+}
+
 static Spelling spell_resident(Speller *speller, const Binding *resident, Access access) {
   if (speller->view && !llvm_owns_name(speller->debug, resident, speller->view->loop))
     return unknown;
@@ -253,9 +268,10 @@ static Spelling spell_resident(Speller *speller, const Binding *resident, Access
   bool is_read =
       access.index_count || (llvm_type_named(speller->debug, resident->variable->type)->elements &&
                              llvm_language_is(speller->debug, "DW_LANG_Fortran"));
-  return (Spelling){in_variable(speller, resident, resident->variable->name, access),
-                    resident->choice == CHOICE_LAST ? CHOICE_LAST : CHOICE_FIRST,
-                    resident->is_parameter && !is_read};
+  return (Spelling){
+      in_variable(speller, resident, qualified_name(speller, resident->variable), access),
+      resident->choice == CHOICE_LAST ? CHOICE_LAST : CHOICE_FIRST,
+      resident->is_parameter && !is_read};
 }
 
 // The less the better. A type that explains the offset is the one that the source has cast to.

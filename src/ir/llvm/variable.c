@@ -240,15 +240,17 @@ static VariableIndex *index_with_variables(LlvmDebug *debug) {
 
 // ---- Globals ----
 
+bool llvm_lies_in_scope(LlvmDebug *debug, Node wanted) {
+  Node scope = llvm_symbol_node(debug->reader, debug->body->symbol);
+  for (int i = 0; i < MAX_SCOPES && scope && scope != wanted; i++)
+    scope = llvm_debug_node(debug->reader, scope)->scope;
+  return scope && scope == wanted;
+}
+
 // Each procedure has names of its own for what lies in a common block.
 static bool is_visible(LlvmDebug *debug, const DebugNode *variable) {
   const DebugNode *block = llvm_debug_node(debug->reader, variable->scope);
-  if (!str_is(block->kind, "!DICommonBlock"))
-    return true;
-  Node scope = llvm_symbol_node(debug->reader, debug->body->symbol);
-  for (int i = 0; i < MAX_SCOPES && scope && scope != block->scope; i++)
-    scope = llvm_debug_node(debug->reader, scope)->scope;
-  return scope && scope == block->scope;
+  return !str_is(block->kind, "!DICommonBlock") || llvm_lies_in_scope(debug, block->scope);
 }
 
 // Where the variable starts, in bytes from the global: before it, if an optimizer has split the

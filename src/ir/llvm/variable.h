@@ -34,6 +34,8 @@ typedef Vec(Binding) BindingVec;
 const BindingVec *llvm_holders(LlvmDebug *debug, const Value *value);
 // The variable that lives at that address, or NULL.
 const Binding *llvm_resident(LlvmDebug *debug, const Value *address);
+// Whether the function is that scope, or is declared within it.
+bool llvm_lies_in_scope(LlvmDebug *debug, Node wanted);
 // The variable that lies `offset` bytes into a global, which may hold several or a part of one. The
 // binding is that of the global's start, and has no variable if there is none.
 Binding llvm_global_variable(LlvmDebug *debug, const Op *global, int64_t offset);

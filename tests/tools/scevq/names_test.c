@@ -212,3 +212,25 @@ Test(scevq_names, the_parts_of_a_global_that_an_optimizer_has_split) {
        " >a.c; scevq a.c -- -O1" WITHOUT_PLACES,
        0, "f\n  s.b trips if s.b does not change\n  s.a trips if s.a does not change\n"});
 }
+
+Test(scevq_names, a_name_of_another_scope_is_qualified) {
+  skip_without("clang");
+  expect_runs({"echo 'struct B { int n, m; }; struct D : B { int n; };"
+               "int n; namespace a { int n; } struct S { static int n; }; int S::n;"
+               "void f(D &d) { for (int i = d.n; i < d.B::n; i++); for (int i = 0; i < d.m; i++);"
+               " for (int i = n; i < a::n; i++); for (int i = 0; i < S::n; i++); }' >a.cpp;"
+               "scevq a.cpp --set d.B::n=7 --set d.n=2" WITHOUT_PLACES,
+               0,
+               "f(D&)\n  max(0, d.B::n - d.n) = 5 trips\n  max(0, d.m) trips\n"
+               "  max(0, a::n - n) trips\n  max(0, S::n) trips\n"});
+}
+
+Test(scevq_names, elements_of_a_vector_of_rust) {
+  skip_without("rustc");
+  expect_runs(
+      {"echo 'pub fn f(g: &Vec<Vec<u32>>, p: &Vec<u64>, u: usize) {"
+       "for _ in &g[u] {} for _ in p[u]..p[u + 1] {} for _ in p[1]..p[3] {} }' >a.rs;"
+       "scevq a.rs" WITHOUT_PLACES,
+       0,
+       "a::f\n  g[u].len() trips\n  max(0, p[u+1] - p[u]) trips\n  max(0, p[3] - p[1]) trips\n"});
+}
