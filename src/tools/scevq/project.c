@@ -208,20 +208,29 @@ static Status add_database(Inputs *inputs, const char *name, const Words *files)
   return status;
 }
 
+// NULL if the folder has none.
 static const char *description_in(Words *strings, const char *path) {
   struct stat kind;
   if (stat(path, &kind) || !S_ISDIR(kind.st_mode))
     return path;
   const char *database = words_add_path(strings, path, "compile_commands.json");
   const char *manifest = words_add_path(strings, path, "Cargo.toml");
-  return access(database, F_OK) && !access(manifest, F_OK) ? manifest : database;
+  return !access(database, F_OK) ? database : !access(manifest, F_OK) ? manifest : NULL;
 }
 
 Status project_add(Inputs *inputs, const char *path, const Words *files) {
   Words strings = {0};
   const char *name = description_in(&strings, path);
-  Status status =
-      (strcmp(file_name(name), "Cargo.toml") ? add_database : cargo_add)(inputs, name, files);
+  Status status = STATUS_FAILED;
+  if (name)
+    status =
+        (strcmp(file_name(name), "Cargo.toml") ? add_database : cargo_add)(inputs, name, files);
+  else
+    cli_error(
+        path,
+        "this folder has no compile_commands.json or Cargo.toml; give -p the build's folder, in "
+        "which "
+        "'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON', Meson or 'bear -- make' writes the first");
   words_free(&strings);
   return status;
 }

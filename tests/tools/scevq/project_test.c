@@ -171,3 +171,8 @@ Test(scevq_project, a_signal_leaves_no_compiler_and_no_files) {
   expect_runs({INTERRUPTED("TERM"), 0, "0\n143\n"}, {INTERRUPTED("HUP"), 0, "0\n129\n"},
               {INTERRUPTED("KILL"), 0, "0\n137\n"});
 }
+
+Test(scevq_project, a_folder_without_a_description) {
+  expect_runs({"mkdir empty; scevq -p empty 2>&1", 1,
+               "empty: error: this folder has no compile_commands.json or Cargo.toml~\n"});
+}
