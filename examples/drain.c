@@ -1,4 +1,7 @@
-struct queue { int head, tail; int items[64]; };
+struct queue {
+  int head, tail;
+  int items[64];
+};
 
 int drain(struct queue *q) {
   int sum = 0;

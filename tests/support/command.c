@@ -17,6 +17,7 @@ static const char *contents(Arena *arena, FILE *file) {
 }
 
 static const char runner[] = "export PATH=\"$1:$PATH\" SOURCE=\"$2\" CCACHE_DISABLE=1;"
+                             "unset MAKEFLAGS MFLAGS;"
                              "folder=$(mktemp -d) || exit;"
                              "trap 'rm -rf \"$folder\"' EXIT; cd \"$folder\" && sh -c \"$3\"";
 
