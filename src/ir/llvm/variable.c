@@ -370,6 +370,20 @@ static const DebugNode *variable_passed_as(LlvmDebug *debug, const Value *parame
   return count == parameter->owner->parameters.count ? in_place : NULL;
 }
 
+// Any calling convention keeps the parameters in their order. If the first values of two variables
+// are not, one of them has been assigned since it was passed.
+static bool is_out_of_order(LlvmDebug *debug, const DebugNode *variable, const Value *parameter) {
+  vec_each (other, &index_with_variables(debug)->parameters) {
+    const Timeline *timeline = llvm_timeline(debug, &(Binding){*other, .offset = 0});
+    const Value *first = timeline->assignments.count ? timeline->assignments.at->value : NULL;
+    if ((*other)->argument != variable->argument && first && is_function_parameter(first) &&
+        ((*other)->argument < variable->argument ? first->index >= parameter->index
+                                                 : first->index <= parameter->index))
+      return true;
+  }
+  return false;
+}
+
 static bool read_holder(LlvmDebug *debug, const Candidate *candidate, Binding *binding) {
   if (candidate->kind == PROMOTED)
     return read_assignment(debug, candidate, binding);
@@ -388,6 +402,8 @@ static bool read_holder(LlvmDebug *debug, const Candidate *candidate, Binding *b
     binding->variable = passed;
     binding->offset = 0;
   }
+  if (binding->is_passed && !passed)
+    binding->is_passed = !is_out_of_order(debug, binding->variable, candidate->value);
   return true;
 }
 

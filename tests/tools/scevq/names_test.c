@@ -234,3 +234,12 @@ Test(scevq_names, elements_of_a_vector_of_rust) {
        0,
        "a::f\n  g[u].len() trips\n  max(0, p[u+1] - p[u]) trips\n  max(0, p[3] - p[1]) trips\n"});
 }
+
+Test(scevq_names, a_slice_that_was_swapped_is_not_named_as_it_was_passed) {
+  skip_without("rustc");
+  expect_runs(
+      {"echo \"pub fn f<'a>(mut d: &'a [u32], mut e: &'a [u32], t: fn()) {"
+       "std::mem::swap(&mut d, &mut e); for _ in d { t() } }\" >a.rs;"
+       "scevq a.rs -- -O | sed -n '2{s/d[.]len()/wrong/;p}' | grep -v wrong | grep -c trips",
+       0, "1\n"});
+}
