@@ -25,7 +25,7 @@ int flush(int *words, int n) {
   return repeats;
 }
 
-void wait_for(volatile int *ready) {
+void wait_for(const volatile int *ready) {
   while (!*ready)
     continue;
 }

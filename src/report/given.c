@@ -6,6 +6,7 @@
 
 #include "expr/rewrite.h"
 #include "prepare/prepare.h"
+#include "report/hidden_guards.h"
 #include "report/names.h"
 #include "report/pointers.h"
 #include "report/selection.h"
@@ -467,4 +468,5 @@ static void analyze_as_given(Subject *subject, const Given *given) {
 void subject_analyze(Subject *subject, const Given *given) {
   analyze_as_given(subject, given);
   subject_apply_calls(subject);
+  allow_for_hidden_guards(subject);
 }

@@ -180,7 +180,7 @@ LoopHistory llvm_debug_history(LlvmDebug *debug, const Loop *loop) {
                        is_remainder(debug, properties) ||
                            (!properties->is_vectorized && !properties->forbids_unrolling &&
                             has_unroller_counter(loop)),
-                       properties->peeled};
+                       properties->peeled, properties->wants_vectors};
 }
 
 const Value *llvm_numbered_value(const LlvmDebug *debug, uint64_t number) {

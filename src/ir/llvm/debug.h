@@ -22,6 +22,7 @@ typedef struct {
   bool is_vectorized; // the vector loop, or the scalar one that finishes its work
   bool is_unrolled;   // likewise, the unrolled loop or its remainder
   uint32_t peeled;    // iterations that now run outside the loop
+  bool wants_vectors; // a directive asks for that
 } LoopHistory;
 
 // `function` is what `llvm_read_function` gave. This call costs next to nothing, and also serves a

@@ -68,6 +68,7 @@ static const LoopProperties *loop_item(LlvmReader *reader, Node node) {
   if (llvm_take_text_item(&in, &name)) {
     item->must_progress = str_is(name, "llvm.loop.mustprogress");
     item->is_vectorized = str_is(name, "llvm.loop.isvectorized");
+    item->wants_vectors = str_is(name, "llvm.loop.vectorize.enable");
     item->forbids_unrolling = str_is(name, "llvm.loop.unroll.disable");
     Int count;
     if (str_is(name, "llvm.loop.peeled.count") && llvm_next_item(&in) &&
@@ -84,6 +85,7 @@ static void add_loop_item(LoopProperties *properties, const LoopProperties *item
   properties->start = properties->start ? properties->start : item->start;
   properties->must_progress |= item->must_progress;
   properties->is_vectorized |= item->is_vectorized;
+  properties->wants_vectors |= item->wants_vectors;
   properties->forbids_unrolling |= item->forbids_unrolling;
   properties->peeled += item->peeled;
 }

@@ -18,7 +18,7 @@ bool llvm_take_text_item(Lexer *in, Str *text);
 bool llvm_take_integer_item(Lexer *in, Int *value);
 
 typedef struct {
-  bool must_progress, is_vectorized, forbids_unrolling;
+  bool must_progress, wants_vectors, is_vectorized, forbids_unrolling;
   uint32_t peeled; // iterations
   Node start, end; // its locations
 } LoopProperties;

@@ -54,6 +54,19 @@ Test(scevq_languages, a_shared_loop_may_be_empty) {
       {SHARED("collapse(2)", RECTANGLE) "--set n=-2 --set m=-3 -- -fopenmp", 0, "f\n~ 0 trips\n"});
 }
 
+#define SIMD(clauses, loops)                                                                       \
+  "printf 'void f(int n, int m, int *a) {\\n#pragma omp simd " clauses "\\n" loops                 \
+  " a[i] = 0; }' >a.c; scevq a.c -- -fopenmp"
+
+Test(scevq_languages, a_count_allows_for_a_test_that_the_source_does_not_show) {
+  skip_without("clang");
+  expect_runs({SIMD("", "for (int i = 2; i < n; i++)"), 0, "f\n~  max(0, n - 2) trips\n"},
+              {SIMD("collapse(2)", RECTANGLE), 0, "f\n~  n*m trips (0 if n <= 0 || m <= 0)\n"},
+              {"printf '#include <algorithm>\\nint *f(int *a, int n) { return "
+               "std::max_element(a, a + n); }' >a.cpp; scevq a.cpp | grep max_element",
+               0, "~  max(0, n - 1) trips\n"});
+}
+
 Test(scevq_languages, a_collapsed_triangle_is_not_counted_as_a_rectangle) {
   skip_without("clang");
   expect_runs(

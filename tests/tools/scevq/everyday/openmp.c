@@ -53,7 +53,7 @@ void orphan(int n) {
 }
 #define RUN(f) ticks = 0, f(n), printf(#f " %d\n", ticks)
 int main(int count, char **arguments) {
-  int n = atoi(arguments[1]);
+  int n = count > 1 ? (int)strtol(arguments[1], NULL, 10) : 0;
   RUN(plain), RUN(down), RUN(dynamic), RUN(guided), RUN(region), RUN(collapsed);
   RUN(conditional), RUN(orphan);
 }
