@@ -95,11 +95,20 @@ static bool is_measure(const Parser *parser, size_t start, size_t at) {
          (stands_at(parser, at, "()") && (str_contains(word, ".") || str_contains(word, "->")));
 }
 
-// Whether the colon of `function:name` is at `at`. After a question mark it belongs to the choice.
+// As it is printed, with a space on each side.
+static bool has_colon_for_each_choice(const Parser *parser) {
+  int64_t lacking = 0;
+  for (size_t at = 0; at < parser->text.length; at++)
+    lacking += (char_at(parser, at) == '?') - stands_at(parser, at, " : ");
+  return lacking <= 0;
+}
+
+// Whether the colon of `function:name` is at `at`. After a question mark it may be that of a
+// choice.
 static bool is_qualifier(const Parser *parser, size_t at) {
   int next = char_at(parser, at) == ':' ? char_at(parser, at + 1) : ' ';
   return ((is_letter(next) && !isdigit(next)) || is_one_of(next, "%@")) &&
-         !memchr(parser->text.at, '?', at);
+         (!memchr(parser->text.at, '?', at) || has_colon_for_each_choice(parser));
 }
 
 // The end of the name that starts at `start`; `start` if none does.
