@@ -285,7 +285,7 @@ Test(structure, the_driver_ends_even_if_a_pattern_does_not) {
 // whole chain.
 Test(structure, long_chains_of_maps_take_little_memory) {
   static const char *const links[] = {"(d + s)", "((d floordiv 3) * 7 + (d + s) mod 4)"};
-  for (size_t i = 0; i < countof(links); i++) {
+  for (volatile size_t i = 0; i < countof(links); i++) {
     TEST_ARENA(arena);
     Text text = {.arena = arena};
     text_put(&text, "func.func @f(%a0: index) {\n");
