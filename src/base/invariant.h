@@ -6,8 +6,8 @@
 
 #ifdef SCEV_CHECKED
 enum { IS_CHECKED_BUILD = 1 };
-#define INVARIANT(condition) assert(condition)
 #else
 enum { IS_CHECKED_BUILD = 0 };
-#define INVARIANT(condition) ((void)sizeof(!(condition)))
 #endif
+
+#define INVARIANT(condition) assert(!IS_CHECKED_BUILD || (condition))

@@ -9,7 +9,8 @@ for copy in $(seq 60); do
 done >"$work/many.c"
 clang -w -S -emit-llvm -g "$work/many.c" -o "$work/many.ll"
 
-for options in --json '--explain --values' '--smt --set n=9 --assume last<7 --require-bound'; do
+for options in --json '--explain --values' '--cost --json' \
+  '--smt --set n=9 --assume last<7 --require-bound'; do
   for jobs in 1 4; do
     "$1" $options --jobs $jobs "$work/many.ll" >"$work/$jobs" 2>&1 || [ $? = 1 ] ||
       { cat "$work/$jobs"; exit 1; }

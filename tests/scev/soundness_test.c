@@ -47,7 +47,7 @@ Test(soundness, a_total_is_not_put_in_terms_of_a_read_that_is_never_made) {
 Test(soundness, a_loop_that_is_run_on_constants_may_be_left_from_an_inner_one) {
   const char *const texts[] = {LEFT_FROM_INNER_LOOP("label %latch, label %more"),
                                LEFT_FROM_INNER_LOOP("label %more, label %latch")};
-  for (size_t i = 0; i < countof(texts); i++) {
+  for (volatile size_t i = 0; i < countof(texts); i++) {
     TEST_ARENA(arena);
     Analyzed analyzed = analyze_llvm(arena, texts[i]);
     cr_expect(check_claims(&analyzed, 256).ended);
