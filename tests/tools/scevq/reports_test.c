@@ -78,6 +78,7 @@ Test(scevq_reports, a_name_that_matches_nothing_lists_those_that_would) {
        "scevq: error: no symbol is called 'm'; there are n, k\n"},
       {"scevq -e 'affine_map<(i) -> (i)>' --set j=1", 1, "~called 'j'; there is only i\n"},
       {"scevq -e 'max(n, 0)' --assume 'n > m' --set 'm = 1'", 0, "n\n"},
+      {"scevq -e '(a > 0 ? 1 : 0) + f:n'", 0, "(a > 0 ? 1 : 0) + f:n\n"},
       {"echo 'define void @f() { ret void }' >f.ll; scevq triangle.ll f.ll --function f", 0,
        "f.ll: no loops in the selected functions\n"},
       {"scevq triangle.ll --set n=2^32", 1, "~does not fit in the 32 bits~\n"});
