@@ -109,7 +109,7 @@ static Str describe(Wording *wording, const Value *value) {
 }
 
 void list_values(Subject *subject, const Loop *loop, StrVec *lines) {
-  Wording wording = {subject, subject->analysis, .scope = loop};
+  Wording wording = {subject, subject->analysis, .scope = loop, .marks_as_ir = true};
   vec_each (block, &loop->blocks) {
     ValueVec values = named_values(subject, *block);
     vec_each (value, &values) {

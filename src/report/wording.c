@@ -44,8 +44,12 @@ static Name *mark_of(Wording *wording, const Value *value) {
   if (known)
     return known;
   Text text = {.arena = subject->arena};
-  text_add(&text, origin_stem(subject, value));
-  text_char(&text, '\'');
+  if (wording->marks_as_ir && value->name.length) {
+    text_add(&text, value->name);
+  } else {
+    text_add(&text, origin_stem(subject, value));
+    text_char(&text, '\'');
+  }
   LeafName name = {text_str(&text), value_display_name(subject, value).reading};
   return add_name(wording, value->id, (Name){name, value_stride(subject, value), .value = value},
                   true);

@@ -12,6 +12,7 @@ typedef struct {
   Analysis *analysis;
   const Loop *scope;  // the loop on whose entry the formulas are meant; NULL for the function
   const Basis *basis; // of formulas that come from cost/, whose data it names; or NULL
+  bool marks_as_ir;   // a mark is the value's name in the IR, for a listing that shows those
   Map names;          // by the id of a value, or the number of any other leaf
   StrMap taken;
   Vec(struct Name *) marks, legend; // all of them, and those shown with made-up iterations

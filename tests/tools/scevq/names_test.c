@@ -243,3 +243,10 @@ Test(scevq_names, a_slice_that_was_swapped_is_not_named_as_it_was_passed) {
        "scevq a.rs -- -O | sed -n '2{s/d[.]len()/wrong/;p}' | grep -v wrong | grep -c trips",
        0, "1\n"});
 }
+
+Test(scevq_names, the_list_of_values_marks_them_by_their_names_in_the_ir) {
+  skip_without("clang");
+  expect_runs({"echo 'int G; void f(void) { G *= 100; for (int i = 0; i < G; i++); }' |"
+               "scevq -x c --values | grep %0",
+               0, "~, on exit max(0, 100*%0)\n      %0 = G at line 1\n"});
+}
