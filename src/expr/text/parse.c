@@ -15,7 +15,8 @@ typedef struct {
   Str text;
   size_t at; // of the next token
   uint32_t nesting;
-  StrMap definitions; // of the `where` clause, and of the sums around
+  StrMap definitions;  // of the `where` clause, and of the sums around
+  bool spaces_choices; // each choice has a colon with a space on each side
 } Parser;
 
 // A value, with as much of how it was written as the construct around it may need.
@@ -108,7 +109,7 @@ static bool has_colon_for_each_choice(const Parser *parser) {
 static bool is_qualifier(const Parser *parser, size_t at) {
   int next = char_at(parser, at) == ':' ? char_at(parser, at + 1) : ' ';
   return ((is_letter(next) && !isdigit(next)) || is_one_of(next, "%@")) &&
-         (!memchr(parser->text.at, '?', at) || has_colon_for_each_choice(parser));
+         (!memchr(parser->text.at, '?', at) || parser->spaces_choices);
 }
 
 // The end of the name that starts at `start`; `start` if none does.
@@ -642,6 +643,7 @@ static void parse_definitions(Parser *parser) {
 
 Expr expr_parse(ExprPool *pool, Str text, const ParseScope *scope) {
   Parser parser = {.pool = pool, .scope = scope, .text = text};
+  parser.spaces_choices = has_colon_for_each_choice(&parser);
   expr_pool_allow_input(pool, text.length);
   size_t start = text.length - str_without_byte_order_mark(text).length;
   take_until(&parser, start);
