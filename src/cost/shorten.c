@@ -16,8 +16,13 @@ static bool is_natural(Facts *facts, Expr e) {
   return int_sign(facts_range(facts, e).low) >= 0;
 }
 
+// A ceiling is a negated floor. It stays within the maximum, so that no coefficient is negative.
 static Expr clamped(Facts *facts, Expr e) {
-  return facts_simplify(facts, positive_part(facts_pool(facts), e));
+  Expr whole = positive_part(facts_pool(facts), e), simple = facts_simplify(facts, whole);
+  for (uint32_t i = 0; i < expr_term_count(simple); i++)
+    if (int_sign(expr_term(simple, i).coefficient) < 0)
+      return whole;
+  return simple;
 }
 
 // A difference stays whole, since it may be far less than its terms.
