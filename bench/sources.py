@@ -17,7 +17,8 @@ def row(bench: Bench, name: str) -> list[str]:
     to_ir: Command = [clang, *corpus.C_FLAGS, "-g", "-Xclang",
                       "-disable-O0-optnone", "-c", "-emit-llvm", "-o", "-",
                       source]
-    count: Command = [LLVM / "opt", "-disable-output", f"-passes={PASSES}"]
+    count: Command = [LLVM / "opt", "-disable-output", f"-passes={PASSES}",
+                      "-scalar-evolution-classify-expressions=0"]
     pipeline = " | ".join(shlex.join(map(str, words))
                           for words in (to_ir, count))
     scevq: Command = [bench.build / "scevq", "--compiler", clang, source]
